@@ -34,7 +34,7 @@ PACKAGES := gcc g++ libc6-dev libinih-dev libjansson-dev libstb-dev libxxhash-de
 TEST_PACKAGES :=
 PRODUCTS :=
 LIBRARY_SOURCES := $(wildcard base/*.c csim/*.c csim/*/*.c csim/*/*/*.c \
-                              sw/compiler/*.c sw/compiler/*/*.c)
+                              sw/passes/*.c sw/passes/*/*.c)
 
 objects = $(patsubst %.c,$(OBJ)/%.o,$(1))
 

@@ -5,7 +5,7 @@
  *   if (gpu_run(gpu, &run, &error) == GPU_DONE) use(run.counters);
  */
 #pragma once
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "csim/counters.h"
 #include "csim/exec/launch.h"
 #include "csim/mem/mem.h"

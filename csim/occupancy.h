@@ -1,6 +1,6 @@
 /* How many blocks of a kernel an SM holds at once. */
 #pragma once
-#include "csim/config.h"
+#include "csim/config/config.h"
 
 /* What one block asks for. */
 typedef struct {

@@ -4,11 +4,11 @@ TEST_PACKAGES += gtkwave iverilog
 VERILATOR_INCLUDE := /usr/share/verilator/include
 CPPFLAGS += -isystem $(VERILATOR_INCLUDE) -DVERILATOR_INCLUDE='"$(VERILATOR_INCLUDE)"'
 LDLIBS += -lexpat -liberty -lz
-LIBRARY_SOURCES += $(filter-out tb/signoff/% tb/templates/% tb/systemc/%,$(wildcard tb/*/*.c))
+LIBRARY_SOURCES += $(filter-out tb/signoff/% tb/templates/% tb/systemc/%,$(wildcard tb/*/*.c tb/cosim/*/*.c))
 
-VARIANT_SOURCES := tb/verilator/variant.c tb/verilator/run.c
-$(OBJ)/tb/verilator/variant.o: $(VARIANT_SOURCES)
-$(OBJ)/tb/verilator/variant.o tidy/tb/verilator/variant.c: \
+VARIANT_SOURCES := tb/cosim/verilator/variant.c tb/cosim/verilator/run.c
+$(OBJ)/tb/cosim/verilator/variant.o: $(VARIANT_SOURCES)
+$(OBJ)/tb/cosim/verilator/variant.o tidy/tb/cosim/verilator/variant.c: \
     CPPFLAGS += -DVARIANT_SOURCES='"$(shell cat $(VARIANT_SOURCES) | cksum)"'
 
 # The FST library comes as source with Verilator.
@@ -24,7 +24,7 @@ $(LIB)/libreference.a: $(call objects,$(wildcard csim/sched/*.c) base/alloc.c)
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcsD $@ $^
 
 PRODUCTS += $(LIB)/libreference.a $(addprefix $(SHARE)/,$(REFERENCE_HEADERS) \
-  $(addprefix tb/verilator/,prelude.h shim.h shim.cpp) $(wildcard tb/templates/* tb/checkers/*))
+  $(addprefix tb/cosim/verilator/,prelude.h shim.h shim.cpp) $(wildcard tb/templates/* tb/checkers/*))
 
 .PHONY: lint-tb
 lint: $(call lint_if,tb/%.v tb/%.vh,lint-tb)

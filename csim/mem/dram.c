@@ -6,7 +6,7 @@
 #include "csim/mem/dram.h"
 
 #include "base/alloc.h"
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "csim/mem/line.h"
 
 enum { TICKS_PER_CYCLE = 256, ROWS_BOOKED = 4 };

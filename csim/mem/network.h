@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "csim/counters.h"
 
 typedef struct {

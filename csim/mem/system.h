@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/alloc.h"
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "csim/counters.h"
 #include "csim/exec/memory.h"
 #include "csim/mem/fence.h"

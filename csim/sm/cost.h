@@ -1,6 +1,6 @@
 /* What each class of instruction costs on a GPU. The pipeline and the compiler both go by this. */
 #pragma once
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "csim/exec/program.h"
 
 typedef enum { UNIT_SP, UNIT_SFU, UNIT_LSU } UnitClass;

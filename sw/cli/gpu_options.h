@@ -1,6 +1,6 @@
 /* The options that describe a GPU, for the commands that share them. */
 #pragma once
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "sw/cli/command.h"
 
 /* For a command whose table has --gpu and --set. */

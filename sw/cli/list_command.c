@@ -1,7 +1,7 @@
 /* heddle list: the names that other commands accept. */
 #include "base/alloc.h"
 #include "base/suggest.h"
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "sw/cli/command.h"
 #include "sw/run/locate.h"
 

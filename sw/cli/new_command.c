@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/paths.h"
 #include "sw/cli/command.h"
-#include "tb/port/port.h"
+#include "tb/cosim/port/port.h"
 
 enum { TEMPLATE_LIMIT = 1 << 16 };
 

@@ -6,7 +6,7 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "sw/cli/gpu_options.h"
-#include "sw/compiler/compiler.h"
+#include "sw/passes/compiler.h"
 
 static const Option options[] = {
     {"pass", "PASS[,PASS]", "none, list, trace or aco, in the order to run them", 0},

@@ -79,7 +79,7 @@ static bool report(char *const *command, bool is_ours, const RunOptions *options
 
 static bool prepare_engine(const RunOptions *options, Error *error) {
   return options->engine == ENGINE_FUNCTIONAL ||
-         (rig_prepare(&options->rig, &options->config, error) &&
+         (cosim_prepare(&options->cosim, &options->config, error) &&
           (options->engine != ENGINE_SYSTEMC || systemc_prepare(options->memory, error)));
 }
 

@@ -5,11 +5,11 @@
 #include "base/alloc.h"
 #include "base/number.h"
 #include "sw/cli/gpu_options.h"
-#include "tb/bench/bench.h"
-#include "tb/bench/sizes.h"
-#include "tb/replay/evidence.h"
-#include "tb/replay/replay.h"
-#include "tb/replay/vectors.h"
+#include "tb/cosim/replay/evidence.h"
+#include "tb/cosim/replay/replay.h"
+#include "tb/cosim/replay/vectors.h"
+#include "tb/stimulus/bench.h"
+#include "tb/stimulus/sizes.h"
 
 enum { USUAL_SEED = 1, USUAL_CYCLES = 1000000, USUAL_EXPORTED_CYCLES = 20000 };
 
@@ -34,22 +34,22 @@ static bool refuse(const Arguments *arguments, const char *option, const char *w
   return !option_value(arguments, option) || fail(error, "--%s %s", option, why);
 }
 
-static void print_pass(const Subject *subject, const char *extent) {
-  char *size = size_text(&subject->design.port.params);
-  printf("%s (%s): passed %s", subject_name(subject), size, extent);
-  if (!subject->reference.name)
+static void print_pass(const Dut *dut, const char *extent) {
+  char *size = size_text(&dut->design.port.params);
+  printf("%s (%s): passed %s", dut_name(dut), size, extent);
+  if (!dut->reference.name)
     printf("; it has no reference, so only the port's rules were checked");
-  else if (!subject->design.built_in)
-    printf("; the reference was %s", basename(subject->reference.name));
+  else if (!dut->design.built_in)
+    printf("; the reference was %s", basename(dut->reference.name));
   puts("");
   fflush(stdout);
   free(size);
 }
 
-static bool start_export(const char *folder, const Subject *subject, Vectors *vectors,
-                         Watcher *watcher, Error *error) {
+static bool start_export(const char *folder, const Dut *dut, Vectors *vectors, Watcher *watcher,
+                         Error *error) {
   *watcher = folder ? vectors_watcher(vectors) : (Watcher){0};
-  return !folder || vectors_open(vectors, &subject->design, folder, error);
+  return !folder || vectors_open(vectors, &dut->design, folder, error);
 }
 
 /* ---- Benches ---- */
@@ -62,11 +62,11 @@ typedef struct {
   Bench bench;
 } Request;
 
-static bool run_bench(const Request *request, const Subject *subject, Error *error) {
+static bool run_bench(const Request *request, const Dut *dut, Error *error) {
   Bench bench = request->bench;
   Vectors vectors;
-  bench.unit = (UnitSetup){subject, .shim = variant_load(&subject->design, VARIANT_FAST, error)};
-  if (!bench.unit.shim || !start_export(request->export, subject, &vectors, &bench.watcher, error))
+  bench.unit = (UnitSetup){dut, .shim = variant_load(&dut->design, VARIANT_FAST, error)};
+  if (!bench.unit.shim || !start_export(request->export, dut, &vectors, &bench.watcher, error))
     return false;
   BenchTally tally;
   bool passed = bench_run(&bench, &tally);
@@ -75,7 +75,7 @@ static bool run_bench(const Request *request, const Subject *subject, Error *err
   char *extent = xasprintf("%" PRIu64 " cycles, %" PRIu64 " decisions and %" PRIu64
                            " resets with seed %" PRIu64,
                            tally.cycles, tally.decisions, tally.resets, bench.seed);
-  print_pass(subject, extent);
+  print_pass(dut, extent);
   free(extent);
   return true;
 }
@@ -84,12 +84,12 @@ static bool run_bench(const Request *request, const Subject *subject, Error *err
 static bool verify_one(const Request *request, const char *file, PortKind *kind, Error *error) {
   PortParams params[PORT_KINDS] = {request->params[PORT_WARP], request->params[PORT_BLOCK]};
   for (Size next = 0;; next++) {
-    Subject subject;
-    bool ok = file ? subject_from_file(&subject, file, params, request->named, error)
-                   : subject_built_in(&subject, &params[*kind], error);
-    *kind = subject.design.port.params.kind;
-    ok = ok && run_bench(request, &subject, error);
-    subject_free(&subject);
+    Dut dut;
+    bool ok = file ? dut_from_file(&dut, file, params, request->named, error)
+                   : dut_built_in(&dut, &params[*kind], error);
+    *kind = dut.design.port.params.kind;
+    ok = ok && run_bench(request, &dut, error);
+    dut_free(&dut);
     if (!ok || !request->all_sizes || next == SIZES) return ok;
     params[*kind] = params_at_size(&params[*kind], next);
   }
@@ -137,8 +137,7 @@ static bool verify_benches(const Arguments *arguments, Error *error) {
 /* ---- Replays ---- */
 
 /* --rtl and the policy options replace what the replay names. */
-static bool open_replayed(const Arguments *arguments, Replay *replay, Subject *subject,
-                          Error *error) {
+static bool open_replayed(const Arguments *arguments, Replay *replay, Dut *dut, Error *error) {
   PortKind kind = replay->params.kind, other = kind == PORT_WARP ? PORT_BLOCK : PORT_WARP;
   const char *title = port_infos[kind].title;
   const char *policy = option_value(arguments, policy_options[kind]);
@@ -146,34 +145,34 @@ static bool open_replayed(const Arguments *arguments, Replay *replay, Subject *s
   if (option_value(arguments, policy_options[other]))
     return fail(error, "--%s does not apply to the replay of a %s", policy_options[other], title);
   if (policy && !port_set_policy(&replay->params, policy, error)) return false;
-  if (!file && !(file = replay->rtl_file)) return subject_built_in(subject, &replay->params, error);
+  if (!file && !(file = replay->rtl_file)) return dut_built_in(dut, &replay->params, error);
 
   GpuConfig config = config_default();
   PortParams params[PORT_KINDS];
   params[kind] = replay->params;
   params[other] = port_params(&config, other);
   bool named = policy || replay->has_policy;
-  return subject_from_file(subject, file, params, (bool[]){named, named}, error) &&
-         (subject->design.port.params.kind == kind ||
+  return dut_from_file(dut, file, params, (bool[]){named, named}, error) &&
+         (dut->design.port.params.kind == kind ||
           fail(error, "the replay is of a %s, and %s is not one", title, file));
 }
 
-static bool run_replay(const Arguments *arguments, const Replay *replay, const Subject *subject,
+static bool run_replay(const Arguments *arguments, const Replay *replay, const Dut *dut,
                        Error *error) {
   const char *wave = option_value(arguments, "wave"), *export = option_value(arguments, "export");
   Evidence evidence = {
-      .setup = {subject, variant_load(&subject->design, VARIANT_FAST, error), .seed = replay->seed},
+      .setup = {dut, variant_load(&dut->design, VARIANT_FAST, error), .seed = replay->seed},
       .trace = replay->trace,
       .origin = replay->origin};
   Vectors vectors;
   Watcher watcher;
   if (!evidence.setup.shim || (wave && !evidence_write_wave(&evidence, wave, UINT64_MAX, error)) ||
-      !start_export(export, subject, &vectors, &watcher, error))
+      !start_export(export, dut, &vectors, &watcher, error))
     return false;
   bool passed = evidence_play(&evidence, watcher, error);
   if ((export && !vectors_close(&vectors, error)) || !passed) return false;
   char *extent = xasprintf("the replay's %" PRIu64 " cycles", replay->trace.steps);
-  print_pass(subject, extent);
+  print_pass(dut, extent);
   free(extent);
   return true;
 }
@@ -185,11 +184,11 @@ static bool verify_replay(const Arguments *arguments, Error *error) {
                 "does not apply to a replay, which has its own sizes and cycles", error))
       return false;
   Replay replay;
-  Subject subject = {0};
+  Dut dut = {0};
   bool ok = replay_read(&replay, option_value(arguments, "replay"), error) &&
-            open_replayed(arguments, &replay, &subject, error) &&
-            run_replay(arguments, &replay, &subject, error);
-  subject_free(&subject);
+            open_replayed(arguments, &replay, &dut, error) &&
+            run_replay(arguments, &replay, &dut, error);
+  dut_free(&dut);
   replay_free(&replay);
   return ok;
 }

@@ -5,9 +5,9 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "sw/cli/command.h"
-#include "sw/wave/layout.h"
-#include "sw/wave/viewer.h"
-#include "tb/wave/wave.h"
+#include "sw/viewer/layout.h"
+#include "sw/viewer/viewer.h"
+#include "tb/cosim/wave/wave.h"
 
 static const Option options[] = {
     {"png", "FILE", .help = "save a picture; needs no display"},

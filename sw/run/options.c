@@ -88,25 +88,25 @@ static bool resolve_engine(RunOptions *options, Error *error) {
   return true;
 }
 
-static bool resolve_rig(RunOptions *options, Error *error) {
-  RigOptions *rig = &options->rig;
-  *rig = (RigOptions){.engine = options->engine == ENGINE_MODEL ? RIG_MODEL
-                                : options->engine == ENGINE_RTL ? RIG_RTL
-                                                                : RIG_LOCKSTEP,
-                      .warp_policy_named = run_options_get(options, "warp-sched"),
-                      .block_policy_named = run_options_get(options, "block-sched"),
-                      .wave = {.path = run_options_get(options, "wave"),
-                               .cycles = run_options_get(options, "wave-cycles"),
-                               .kernels = run_options_get(options, "wave-kernels"),
-                               .sms = run_options_get(options, "wave-sms")},
-                      .failure_dir = run_options_get(options, "folder")};
-  if (!rig->wave.path && (rig->wave.cycles || rig->wave.kernels || rig->wave.sms))
+static bool resolve_cosim(RunOptions *options, Error *error) {
+  CosimOptions *cosim = &options->cosim;
+  *cosim = (CosimOptions){.engine = options->engine == ENGINE_MODEL ? COSIM_MODEL
+                                    : options->engine == ENGINE_RTL ? COSIM_RTL
+                                                                    : COSIM_LOCKSTEP,
+                          .warp_policy_named = run_options_get(options, "warp-sched"),
+                          .block_policy_named = run_options_get(options, "block-sched"),
+                          .wave = {.path = run_options_get(options, "wave"),
+                                   .cycles = run_options_get(options, "wave-cycles"),
+                                   .kernels = run_options_get(options, "wave-kernels"),
+                                   .sms = run_options_get(options, "wave-sms")},
+                          .failure_dir = run_options_get(options, "folder")};
+  if (!cosim->wave.path && (cosim->wave.cycles || cosim->wave.kernels || cosim->wave.sms))
     return fail(error, "--wave-cycles, --wave-kernels and --wave-sms need --wave FILE.fst");
   size_t files = 0;
   for (size_t i = 0; i < arrlenu(options->settings); i++) {
     if (!is(&options->settings[i], "rtl")) continue;
-    if (files == RIG_MAX_RTL_FILES) return fail(error, "--rtl may be given once for each port");
-    rig->rtl_files[files++] = options->settings[i].value;
+    if (files == COSIM_MAX_RTL_FILES) return fail(error, "--rtl may be given once for each port");
+    cosim->rtl_files[files++] = options->settings[i].value;
   }
   return true;
 }
@@ -146,7 +146,7 @@ bool run_options_resolve(RunOptions *options, Error *error) {
   const char *passes = run_options_get(options, "opt");
   return (!passes || passes_parse(&options->passes, passes, error)) &&
          resolve_engine(options, error) && resolve_config(options, error) &&
-         resolve_rig(options, error) && resolve_kernels(options, error) &&
+         resolve_cosim(options, error) && resolve_kernels(options, error) &&
          resolve_numbers(options, error);
 }
 

@@ -2,9 +2,9 @@
  * and the stand-in inside the program all resolve them in one way. */
 #pragma once
 
-#include "csim/config.h"
-#include "sw/compiler/compiler.h"
-#include "tb/rig/rig.h"
+#include "csim/config/config.h"
+#include "sw/passes/compiler.h"
+#include "tb/cosim/cosim.h"
 
 #define RUN_ENVIRONMENT "HEDDLE_RUN"
 
@@ -33,7 +33,7 @@ typedef struct {
   Engine engine;
   GpuConfig config;
   Passes passes;
-  RigOptions rig;
+  CosimOptions cosim;
   uint64_t first_timed, last_timed;                          /* launches, from 1 */
   uint64_t max_cycles;                                       /* 0 for no limit */
   uint64_t detail;                                           /* 0 for none */

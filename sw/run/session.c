@@ -30,7 +30,7 @@ static void record(Session *session, const Record *entry) {
   journal_add(&session->journal, entry);
 }
 
-static void record_port(Session *session, RigPortReport port, bool is_block_port) {
+static void record_port(Session *session, CosimPortReport port, bool is_block_port) {
   if (!port.rtl_file) return;
   char *text = xasprintf("%s\n%s", port.rtl_file, port.reference ? port.reference : "");
   record(session, &(Record){RECORD_PORT, text, .port = {is_block_port, port.rules_only}});
@@ -54,20 +54,21 @@ static bool start(Session *session, Error *error) {
   session->memory = device_create(DEVICE_SPAN, true, error);
   if (!session->memory) return false;
   if (options->engine != ENGINE_FUNCTIONAL) {
-    session->rig = rig_open(&options->rig, &options->config, error);
-    if (!session->rig) return false;
-    record_port(session, rig_report(session->rig).warp, false);
-    record_port(session, rig_report(session->rig).block, true);
+    session->cosim = cosim_open(&options->cosim, &options->config, error);
+    if (!session->cosim) return false;
+    record_port(session, cosim_report(session->cosim).warp, false);
+    record_port(session, cosim_report(session->cosim).block, true);
   }
   session->watch = watch_create(options, &session->journal);
   double slots = (double)options->config.gpu_sms * options->config.sm_slots;
   if (options->engine == ENGINE_FUNCTIONAL && options->max_cycles)
     watch_limit(session->watch, (double)options->max_cycles * slots, stop_functional_run, session);
-  session->parts = (GpuParts){.config = &options->config,
-                              .memory = session->memory,
-                              .schedulers = session->rig ? rig_schedulers(session->rig) : NULL,
-                              .observer = watch_observer(session->watch),
-                              .max_cycles = options->max_cycles};
+  session->parts =
+      (GpuParts){.config = &options->config,
+                 .memory = session->memory,
+                 .schedulers = session->cosim ? cosim_schedulers(session->cosim) : NULL,
+                 .observer = watch_observer(session->watch),
+                 .max_cycles = options->max_cycles};
   if (options->engine == ENGINE_SYSTEMC) {
     session->systemc = systemc_open(options->memory, &session->parts, error);
     if (!session->systemc) return false;
@@ -108,7 +109,7 @@ static void print_for_kernel(void *context, const char *text, size_t length) {
 static void record_kernel(Session *session, const KernelRun *run, const KernelInfo *info,
                           bool is_finished) {
   const Launch *launch = run->launch;
-  RigReport checks = session->rig ? rig_report(session->rig) : (RigReport){0};
+  CosimReport checks = session->cosim ? cosim_report(session->cosim) : (CosimReport){0};
   KernelRecord kernel = {
       .launch = launch->number,
       .start = session->summary.total.cycles,
@@ -154,13 +155,13 @@ GpuOutcome session_launch(Session *session, Launch *launch, const KernelInfo *in
   launch->print = print_for_kernel;
   KernelRun run = {.launch = launch,
                    .registers = info->registers,
-                   .timed = session->rig && launch->number >= options->first_timed &&
+                   .timed = session->cosim && launch->number >= options->first_timed &&
                             launch->number <= options->last_timed};
   watch_begin(session->watch, info->name, launch->number, session->summary.total.cycles);
   GpuOutcome outcome = session->systemc ? systemc_run(session->systemc, session->gpu, &run, error)
                                         : gpu_run(session->gpu, &run, error);
   watch_end(session->watch, &run);
-  if (outcome == GPU_STOPPED && !rig_explain(session->rig, error) && !error->message)
+  if (outcome == GPU_STOPPED && !cosim_explain(session->cosim, error) && !error->message)
     fail(error, "a scheduler stopped the run");
   if (outcome == GPU_FAULT) fail(error, "%s", launch->fault.text);
   session->has_faulted = outcome == GPU_FAULT;
@@ -192,7 +193,7 @@ static bool close_outputs(Session *session, Error *error) {
   return journal_flush(&session->journal, error) &&
          (!takes_profile(session) ||
           profile_write(&session->profile, session->options.profile, error)) &&
-         (!session->rig || rig_close(session->rig, error));
+         (!session->cosim || cosim_close(session->cosim, error));
 }
 
 bool session_finish(Session *session, Error *error) {

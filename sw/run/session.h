@@ -1,6 +1,6 @@
-/* The simulation inside a program's process: the GPU, the rig behind its ports, and the journal.
- * It takes its options from RUN_ENVIRONMENT. Started without heddle run, it uses the defaults and
- * prints the summary itself. It knows nothing of CUDA's API. */
+/* The simulation inside a program's process: the GPU, the co-simulation behind its ports, and the
+ * journal. It takes its options from RUN_ENVIRONMENT. Started without heddle run, it uses the
+ * defaults and prints the summary itself. It knows nothing of CUDA's API. */
 #pragma once
 
 #include "sw/run/summary.h"
@@ -15,7 +15,7 @@ typedef struct {
   double milliseconds; /* simulated time, for events */
 
   /* Private. */
-  Rig *rig;         /* NULL under the functional engine */
+  Cosim *cosim;     /* NULL under the functional engine */
   Systemc *systemc; /* NULL under the others */
   GpuParts parts;
   Journal journal;

@@ -21,7 +21,8 @@ static bool names_option(const Study *study, const char *option) {
 static bool measure(Costs *costs, const Study *study, const RunOptions *options, Error *error) {
   json_t *found[PORT_KINDS] = {0};
   SynthRequest request = {.config = &options->config, .target = study->synth};
-  for (int i = 0; i < RIG_MAX_RTL_FILES && (request.rtl_file = options->rig.rtl_files[i]); i++) {
+  for (int i = 0; i < COSIM_MAX_RTL_FILES && (request.rtl_file = options->cosim.rtl_files[i]);
+       i++) {
     json_t *result = synth_run(&request, error);
     if (!result) return false;
     bool is_warp =

@@ -10,9 +10,9 @@
 #include "base/paths.h"
 #include "sw/cc/cc.h"
 #include "sw/run/locate.h"
-#include "tb/lockstep/reference.h"
+#include "tb/cosim/lockstep/reference.h"
+#include "tb/cosim/verilator/design.h"
 #include "tb/systemc/systemc.h"
-#include "tb/verilator/design.h"
 
 /* A file that cannot be read adds nothing, which differs from any contents. */
 static void add_file(Digest *digest, const char *path) {
@@ -80,8 +80,8 @@ static void add_verilog(Digest *digest, const RunOptions *options, Error *error)
     if (design_built_in(&design, &params[kind], error)) add_sources(digest, &design);
     design_free(&design);
   }
-  for (size_t i = 0; i < RIG_MAX_RTL_FILES && options->rig.rtl_files[i]; i++) {
-    if (design_from_file(&design, options->rig.rtl_files[i], params, error))
+  for (size_t i = 0; i < COSIM_MAX_RTL_FILES && options->cosim.rtl_files[i]; i++) {
+    if (design_from_file(&design, options->cosim.rtl_files[i], params, error))
       add_sources(digest, &design);
     design_free(&design);
   }
@@ -89,8 +89,8 @@ static void add_verilog(Digest *digest, const RunOptions *options, Error *error)
 
 /* A user's C references and SystemC memory, with their headers. */
 static void add_plugins(Digest *digest, const RunOptions *options, Error *error) {
-  for (size_t i = 0; i < RIG_MAX_RTL_FILES && options->rig.rtl_files[i]; i++) {
-    char *reference = reference_beside(options->rig.rtl_files[i]);
+  for (size_t i = 0; i < COSIM_MAX_RTL_FILES && options->cosim.rtl_files[i]; i++) {
+    char *reference = reference_beside(options->cosim.rtl_files[i]);
     add_file(digest, reference); /* so that a broken one differs from none */
     if (file_exists(reference)) add_built(digest, reference_build(reference, error));
     free(reference);

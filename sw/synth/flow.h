@@ -3,7 +3,7 @@
 
 #include "base/cache.h"
 #include "sw/synth/synth.h"
-#include "tb/verilator/design.h"
+#include "tb/cosim/verilator/design.h"
 
 typedef struct {
   const Design *design;

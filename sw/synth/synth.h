@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "csim/config.h"
-#include "tb/port/port.h"
+#include "csim/config/config.h"
+#include "tb/cosim/port/port.h"
 
 enum { SYNTH_FORMAT_VERSION = 1 };
 

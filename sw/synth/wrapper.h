@@ -2,7 +2,7 @@
  * sees each of the unit's paths whole. Its own ports are clk_i and two buses, in_i and out_o. */
 #pragma once
 
-#include "tb/verilator/design.h"
+#include "tb/cosim/verilator/design.h"
 
 char *wrapper_verilog(const Design *design); /* the caller frees it */
 

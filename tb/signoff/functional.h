@@ -1,7 +1,7 @@
 /* Functional coverage: the situations at a port that a bench must have brought about. */
 #pragma once
 
-#include "tb/replay/drive.h"
+#include "tb/cosim/replay/drive.h"
 
 /* Start from {0}. */
 typedef struct {

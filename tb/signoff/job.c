@@ -50,9 +50,9 @@ bool job_yosys(const Job *job, const char *script, unsigned argument, Error *err
   return process_check(&yosys, error);
 }
 
-Subject job_rewritten(const Job *job, const char *file) {
+Dut job_rewritten(const Job *job, const char *file) {
   Design design = {job->small.design.port, .built_in = true, .file = job_path(job, file),
                    .top = xstrdup("unit")};
   arrput(design.sources, xstrdup(design.file));
-  return (Subject){design, job->small.reference, .reference_is_policy = true};
+  return (Dut){design, job->small.reference, .reference_is_policy = true};
 }

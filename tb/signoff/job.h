@@ -3,14 +3,14 @@
 #pragma once
 
 #include "base/process.h"
-#include "tb/bench/bench.h"
+#include "tb/stimulus/bench.h"
 
 typedef struct {
   PortParams params; /* the default GPU's */
   /* The policy at the odd size, with constants small enough for its limits to be reached. Coverage,
    * mutants and the other simulators all use it. For the first two a dispatcher's grid is narrowed
    * as well, since no bench can count up to the top bit of a 31-bit position. */
-  Subject small;
+  Dut small;
   const char *folder;
   bool quick; /* a small part of the effort, for CI */
 } Job;
@@ -34,4 +34,4 @@ bool job_yosys(const Job *job, const char *script, unsigned argument, Error *err
 
 /* `small`, with Verilog that Yosys wrote in the job's folder as its design. Its reference is
  * borrowed, so free the design alone. */
-Subject job_rewritten(const Job *job, const char *file);
+Dut job_rewritten(const Job *job, const char *file);

@@ -5,8 +5,8 @@
 #include "base/file.h"
 #include "base/paths.h"
 #include "base/suggest.h"
-#include "tb/bench/sizes.h"
 #include "tb/signoff/job.h"
+#include "tb/stimulus/sizes.h"
 
 static const char *const step_names[] = {"random", "coverage", "mutants", "simulators"};
 static bool (*const steps[])(const Job *, Error *) = {signoff_random, signoff_coverage,
@@ -59,11 +59,11 @@ static bool run(int argc, char **argv, Error *error) {
   char *folder = absolute_path(argv[3]);
   PortParams small = small_params(&job.params);
   job.folder = folder;
-  bool ok = subject_built_in(&job.small, &small, error);
+  bool ok = dut_built_in(&job.small, &small, error);
   bool measures_bench = steps[step] == signoff_coverage || steps[step] == signoff_mutants;
   if (measures_bench && small.kind == PORT_BLOCK) narrow_grid(&job.small.design);
   ok = ok && steps[step](&job, error);
-  subject_free(&job.small);
+  dut_free(&job.small);
   free(folder);
   return ok;
 }

@@ -73,9 +73,9 @@ static bool judge_all(const Job *job, Bench bench, char *list, Error *error) {
 }
 
 bool signoff_mutants(const Job *job, Error *error) {
-  Subject mutated = job_rewritten(job, "mutants.v");
+  Dut mutated = job_rewritten(job, "mutants.v");
   mutated.design.has_mutants = true;
-  Bench bench = {.unit.subject = &mutated, .seed = 1, .cycles = rounds[0].cycles};
+  Bench bench = {.unit.dut = &mutated, .seed = 1, .cycles = rounds[0].cycles};
   char *path = job_path(job, "mutants.txt"), *list = NULL;
   /* With no mutant switched on it must pass, or every kill would mean nothing. */
   bool ok = job_yosys(job, "mutants", job->quick ? QUICK_MUTANTS : MUTANTS, error) &&

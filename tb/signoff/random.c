@@ -1,8 +1,8 @@
 /* The long lockstep campaign: a billion cycles, shared equally among the policies. */
 #include <time.h>
 
-#include "tb/bench/sizes.h"
 #include "tb/signoff/job.h"
+#include "tb/stimulus/sizes.h"
 
 enum { ALL_CYCLES = 1000000000, QUICK_CYCLES = 500000 };
 
@@ -16,13 +16,13 @@ static bool run_share(const Job *job, const PortParams *params, unsigned percent
                       Error *error) {
   enum { POLICIES = WARP_POLICY_COUNT + BLOCK_POLICY_COUNT };
   uint64_t all = job->quick ? QUICK_CYCLES : ALL_CYCLES / POLICIES;
-  Subject subject;
-  Bench bench = {.unit.subject = &subject, .seed = percent, .cycles = all * percent / 100 + 1};
+  Dut dut;
+  Bench bench = {.unit.dut = &dut, .seed = percent, .cycles = all * percent / 100 + 1};
   BenchTally tally = {0};
-  bool ok = subject_built_in(&subject, params, error) &&
-            (bench.unit.shim = variant_load(&subject.design, VARIANT_FAST, error)) &&
+  bool ok = dut_built_in(&dut, params, error) &&
+            (bench.unit.shim = variant_load(&dut.design, VARIANT_FAST, error)) &&
             job_bench(job, &bench, &tally, error);
-  subject_free(&subject);
+  dut_free(&dut);
   *cycles += tally.cycles;
   return ok;
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "tb/replay/vectors.h"
+#include "tb/cosim/replay/vectors.h"
 #include "tb/signoff/job.h"
 
 enum { CYCLES = 2000, QUICK_CYCLES = 1000 };
@@ -44,7 +44,7 @@ static bool simulate(const Job *job, const Design *design, const char *name, Err
 }
 
 bool signoff_simulators(const Job *job, Error *error) {
-  Subject gates = job_rewritten(job, "gates.v");
+  Dut gates = job_rewritten(job, "gates.v");
   bool ok = simulate(job, &job->small.design, "icarus", error) &&
             job_yosys(job, "gates", 0, error) && simulate(job, &gates.design, "netlist", error);
   design_free(&gates.design);

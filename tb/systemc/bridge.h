@@ -3,7 +3,7 @@
 #pragma once
 
 #include "csim/mem/dram.h"
-#include "tb/port/port.h"
+#include "tb/cosim/port/port.h"
 
 typedef struct Platform Platform;
 

@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/paths.h"
-#include "tb/plugin/plugin.h"
+#include "tb/cosim/plugin/plugin.h"
 #include "tb/systemc/bridge.h"
 
 #define OWNER_OF(pointer, Type, member) ((Type *)((char *)(pointer) - offsetof(Type, member)))

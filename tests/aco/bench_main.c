@@ -8,8 +8,8 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "sw/compiler/aco/colony.h"
-#include "sw/compiler/dependence.h"
+#include "sw/passes/aco/colony.h"
+#include "sw/passes/dependence.h"
 
 typedef struct {
   const char *name;

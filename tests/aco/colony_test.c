@@ -1,5 +1,5 @@
-#include "sw/compiler/aco/aco.h"
-#include "sw/compiler/aco/bounds.h"
+#include "sw/passes/aco/aco.h"
+#include "sw/passes/aco/bounds.h"
 #include "tests/aco/regions.h"
 #include "tests/support/test.h"
 

@@ -3,7 +3,7 @@
  * jumps out of them, calls, barriers, and pointers that alias. Some loads fault unless guarded. */
 #pragma once
 
-#include "sw/compiler/profile.h"
+#include "sw/passes/profile.h"
 
 /* The buffer holds a table that is only read, then a sum, then a slice for each thread. */
 enum {

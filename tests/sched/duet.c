@@ -7,10 +7,10 @@
 void duet_start(Duet *duet, const PortParams *params, bool verilog) {
   memset(duet, 0, sizeof *duet);
   Error error = {0};
-  assert_ok(subject_built_in(&duet->subject, params, &error), &error);
-  UnitSetup setup = {.subject = &duet->subject, .seed = 1};
+  assert_ok(dut_built_in(&duet->dut, params, &error), &error);
+  UnitSetup setup = {.dut = &duet->dut, .seed = 1};
   if (verilog) {
-    setup.shim = variant_load(&duet->subject.design, VARIANT_FAST, &error);
+    setup.shim = variant_load(&duet->dut.design, VARIANT_FAST, &error);
     assert_ok(setup.shim, &error);
   }
   unit_start(&duet->unit, &setup);
@@ -18,13 +18,13 @@ void duet_start(Duet *duet, const PortParams *params, bool verilog) {
 
 void duet_end(Duet *duet) {
   unit_end(&duet->unit);
-  subject_free(&duet->subject);
+  dut_free(&duet->dut);
 }
 
 const PortOut *duet_step(Duet *duet) {
   if (!unit_step(&duet->unit, &duet->in)) {
     char *when = xasprintf("at cycle %lu", duet->cycle);
-    fail_msg("%s", unit_explain(&duet->unit, &duet->in, subject_name(&duet->subject), when));
+    fail_msg("%s", unit_explain(&duet->unit, &duet->in, dut_name(&duet->dut), when));
   }
   duet->cycle++;
   return &duet->unit.out;

@@ -2,10 +2,10 @@
  * works out from the specification is thereby checked on both. */
 #pragma once
 
-#include "tb/lockstep/unit.h"
+#include "tb/cosim/lockstep/unit.h"
 
 typedef struct {
-  Subject subject;
+  Dut dut;
   Unit unit;
   PortIn in;
   uint64_t cycle;

@@ -1,7 +1,7 @@
 /* Yosys reads every built-in scheduler, and none of them holds a latch. */
 #include <string.h>
 
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "tests/support/test.h"
 
 /* Latches arise in `proc`, so only the two defaults pay for the whole of `synth`. */

@@ -1,7 +1,7 @@
 /* The policies that hold warps back, with their default constants. Every expected value is worked
  * out from docs/warp-policies.md. */
 #include "base/bits.h"
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "tests/sched/warp_script.h"
 
 enum { DIVERGENT_PC = 7, COHERENT_PC = 8 };

@@ -2,7 +2,7 @@
  */
 #include <jansson.h>
 
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "tests/support/test.h"
 
 #define HANDOFF "\"$ROOT/tests/sched/handoff.cu\""

@@ -1,7 +1,7 @@
 #include "tests/sched/warp_script.h"
 
 #include "base/bits.h"
-#include "csim/config.h"
+#include "csim/config/config.h"
 
 WarpMask warp_set(const int *warps) {
   WarpMask set = 0;

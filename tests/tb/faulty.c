@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
-#include "tb/bench/sizes.h"
+#include "tb/stimulus/sizes.h"
 
 typedef struct {
   union {
@@ -57,14 +57,13 @@ static BlockPort *create_block(const BlockParams *params) {
   return &faulty->block;
 }
 
-const Subject *faulty_subject(PortKind kind, Spoiler *spoil) {
-  static Subject subject;
+const Dut *faulty_dut(PortKind kind, Spoiler *spoil) {
+  static Dut dut;
   GpuConfig config = config_default();
   PortParams usual = port_params(&config, kind), params = params_at_size(&usual, SIZE_ODD);
   spoiler = spoil;
-  subject =
-      (Subject){.design = {port_describe(&params), .built_in = true}, .reference_is_policy = true};
-  subject.reference = kind == PORT_WARP ? (Reference){"faulty", .create_warp = create_warp}
-                                        : (Reference){"faulty", .create_block = create_block};
-  return &subject;
+  dut = (Dut){.design = {port_describe(&params), .built_in = true}, .reference_is_policy = true};
+  dut.reference = kind == PORT_WARP ? (Reference){"faulty", .create_warp = create_warp}
+                                    : (Reference){"faulty", .create_block = create_block};
+  return &dut;
 }

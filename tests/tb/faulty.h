@@ -1,9 +1,9 @@
-/* A subject with no Verilog: a built-in reference whose outputs a test spoils. */
+/* A Dut with no Verilog: a built-in reference whose outputs a test spoils. */
 #pragma once
 
-#include "tb/bench/bench.h"
+#include "tb/stimulus/bench.h"
 
 typedef void Spoiler(const PortIn *in, PortOut *out);
 
-/* gto or rr, at the odd size. There is one such subject, which each call replaces. */
-const Subject *faulty_subject(PortKind kind, Spoiler *spoil);
+/* gto or rr, at the odd size. There is one such Dut, which each call replaces. */
+const Dut *faulty_dut(PortKind kind, Spoiler *spoil);

@@ -1,11 +1,11 @@
 /* Traces, the recorder, shrinking and replay files. */
-#include "tb/replay/replay.h"
+#include "tb/cosim/replay/replay.h"
 
 #include <string.h>
 
-#include "tb/bench/sizes.h"
-#include "tb/replay/recorder.h"
-#include "tb/replay/shrink.h"
+#include "tb/cosim/replay/recorder.h"
+#include "tb/cosim/replay/shrink.h"
+#include "tb/stimulus/sizes.h"
 #include "tests/support/test.h"
 #include "tests/tb/faulty.h"
 
@@ -20,15 +20,15 @@ static Replay recorded_replay(PortKind kind) {
   GpuConfig config = config_default();
   PortParams usual = port_params(&config, kind);
   Replay replay = {params_at_size(&usual, SIZE_LARGEST), .has_policy = true, .seed = 77};
-  Subject subject;
+  Dut dut;
   Error error = {0};
-  assert_ok(subject_built_in(&subject, &replay.params, &error), &error);
-  Bench bench = {.unit.subject = &subject,
+  assert_ok(dut_built_in(&dut, &replay.params, &error), &error);
+  Bench bench = {.unit.dut = &dut,
                  .seed = test_seed(1),
                  .cycles = 20000,
                  .watcher = {record_first_episode, &replay.trace}};
   assert_true(bench_run(&bench, &(BenchTally){0}));
-  subject_free(&subject);
+  dut_free(&dut);
   return replay;
 }
 
@@ -145,7 +145,7 @@ static void keep_last_episode(void *trace, const Unit *unit, const Step *step) {
 static void shrinking_leaves_what_the_failure_needs(void **state) {
   (void)state;
   Trace trace = {0};
-  Bench bench = {.unit.subject = faulty_subject(PORT_WARP, forget_warp_12),
+  Bench bench = {.unit.dut = faulty_dut(PORT_WARP, forget_warp_12),
                  .seed = 3,
                  .cycles = 100000,
                  .watcher = {keep_last_episode, &trace}};

@@ -1,6 +1,6 @@
 /* The monitors: every reference obeys the ports' rules, and each rule catches a unit that does not.
  */
-#include "tb/bench/sizes.h"
+#include "tb/stimulus/sizes.h"
 #include "tests/support/test.h"
 #include "tests/tb/faulty.h"
 
@@ -9,10 +9,9 @@ static void note_rule(void *rule, const Unit *unit, const Step *step) {
   *(const char **)rule = unit->failure.rule;
 }
 
-static const char *rule_broken_by(const Subject *subject, uint64_t seed, uint64_t cycles) {
+static const char *rule_broken_by(const Dut *dut, uint64_t seed, uint64_t cycles) {
   const char *rule = NULL;
-  Bench bench = {
-      .unit.subject = subject, .seed = seed, .cycles = cycles, .watcher = {note_rule, &rule}};
+  Bench bench = {.unit.dut = dut, .seed = seed, .cycles = cycles, .watcher = {note_rule, &rule}};
   return bench_run(&bench, &(BenchTally){0}) ? "none" : rule;
 }
 
@@ -27,10 +26,10 @@ static void every_reference_obeys_the_rules_at_every_size(void **state) {
         PortParams params = port_params(&config, kind);
         assert_ok(port_set_policy(&params, port_infos[kind].policies[policy], &error), &error);
         params = params_at_size(&params, size);
-        Subject subject;
-        assert_ok(subject_built_in(&subject, &params, &error), &error);
-        assert_string_equal(rule_broken_by(&subject, seed, 40000), "none");
-        subject_free(&subject);
+        Dut dut;
+        assert_ok(dut_built_in(&dut, &params, &error), &error);
+        assert_string_equal(rule_broken_by(&dut, seed, 40000), "none");
+        dut_free(&dut);
       }
 }
 
@@ -47,7 +46,7 @@ static void each_fault_breaks_its_rule(void **state) {
   (void)state;
   const PortKind warp = PORT_WARP, block = PORT_BLOCK;
 #define FAULT(name, port, rule, action) \
-  assert_contains(rule_broken_by(faulty_subject(port, name), 1, 1000000), rule);
+  assert_contains(rule_broken_by(faulty_dut(port, name), 1, 1000000), rule);
 #include "tests/tb/faults.def"
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/ini.h"
-#include "csim/config.h"
+#include "csim/config/config.h"
 #include "tests/support/test.h"
 
 enum { INSTRUCTION_LIMIT = 30000 };

@@ -1,0 +1,173 @@
+#include "sw/passes/dependence.h"
+
+#include "base/alloc.h"
+#include "csim/ptx/liveness.h"
+#include "sw/passes/alias.h"
+#include "sw/passes/motion.h"
+
+/* After this many stores the next is ordered against every access, which bounds the edges. */
+enum { MAX_UNORDERED_STORES = 64 };
+
+typedef struct {
+  int key;      /* the register */
+  int value;    /* what it holds, or PTX_NONE */
+  int writer;   /* a node, or PTX_NONE */
+  int *readers; /* nodes, since that write */
+} Holding;
+
+typedef struct {
+  int node;
+  bool is_store;
+  Footprint footprint;
+} Touch;
+
+typedef struct {
+  const Job *job;
+  const PtxLiveSet *live_out;
+  const PtxInstruction *code;
+  Region region;
+  Holding *holdings; /* stb_ds map */
+  Pointers pointers;
+  Touch *touches; /* since the last fence */
+  int stores, fence;
+} Builder;
+
+static Holding *holding_of(Builder *builder, int reg) {
+  if (hmgeti(builder->holdings, reg) < 0)
+    hmputs(builder->holdings, ((Holding){reg, .value = PTX_NONE, .writer = PTX_NONE}));
+  return hmgetp(builder->holdings, reg);
+}
+
+/* To the nearest cycle. Rounding up would see a stall after every addition even on a full SM, and
+ * a scheduler would then delay the region's loads to fill it. */
+static int exposed_latency(const Builder *builder, int node) {
+  int latency = latency_of(builder->job->options->config, &builder->code[node]);
+  int overlap = is_long_load(&builder->code[node]) ? 1 : builder->job->overlap;
+  return MAX((latency + overlap / 2) / overlap, 1);
+}
+
+/* The scoreboard holds back a second write, like a read, until the first is done. */
+static void wait_for_writer(Builder *builder, const Holding *holding, int node) {
+  if (holding->writer == PTX_NONE) return;
+  int latency = exposed_latency(builder, holding->writer);
+  region_add_edge(&builder->region, holding->writer, node, latency);
+}
+
+static void add_read(Builder *builder, int node, int reg) {
+  Holding *holding = holding_of(builder, reg);
+  wait_for_writer(builder, holding, node);
+  arrput(holding->readers, node);
+  if (holding->value == PTX_NONE)
+    holding->value = region_add_value(&builder->region, builder->live_out->weights[reg], false);
+  region_add_use(&builder->region, node, holding->value);
+}
+
+/* A guarded write changes some lanes of the value that is there, and makes no new one. */
+static void add_write(Builder *builder, int node, int reg) {
+  Holding *holding = holding_of(builder, reg);
+  wait_for_writer(builder, holding, node);
+  for (int i = 0; i < arrlen(holding->readers); i++)
+    if (holding->readers[i] != node)
+      region_add_edge(&builder->region, holding->readers[i], node, 1);
+  arrfree(holding->readers);
+  holding->writer = node;
+  if (!ptx_overwrites(&builder->code[node])) return;
+  holding->value = region_add_value(&builder->region, builder->live_out->weights[reg], false);
+  arrput(builder->region.nodes[node].defines, holding->value);
+}
+
+static void add_memory_edges(Builder *builder, int node, Motion motion) {
+  bool is_fence = motion == MOTION_LOCAL ||
+                  (motion == MOTION_STORE && ++builder->stores > MAX_UNORDERED_STORES);
+  Touch touch = {node, motion == MOTION_STORE,
+                 footprint_of(&builder->pointers, &builder->code[node])};
+  if (builder->fence != PTX_NONE) region_add_edge(&builder->region, builder->fence, node, 1);
+  for (int i = 0; i < arrlen(builder->touches); i++) {
+    const Touch *earlier = &builder->touches[i];
+    if (is_fence ||
+        ((touch.is_store || earlier->is_store) && may_alias(&touch.footprint, &earlier->footprint)))
+      region_add_edge(&builder->region, earlier->node, node, 1);
+  }
+  arrput(builder->touches, touch);
+  if (!is_fence) return;
+  arrfree(builder->touches);
+  builder->stores = 0;
+  builder->fence = node;
+}
+
+static void add_node(Builder *builder, const PtxInstruction *instruction) {
+  int node = region_add_node(&builder->region, 1);
+  PtxUses uses;
+  ptx_uses(instruction, &uses);
+  for (int i = 0; i < uses.read_count; i++) add_read(builder, node, uses.reads[i]);
+  for (int i = 0; i < uses.write_count; i++) add_write(builder, node, uses.writes[i]);
+  Motion motion = motion_of(builder->live_out->function, instruction);
+  if (motion != MOTION_FREE) add_memory_edges(builder, node, motion);
+  pointers_step(&builder->pointers, instruction);
+}
+
+/* Later code waits for a result that is live out. One that nothing reads takes no register. */
+static void close_values(Builder *builder) {
+  Region *region = &builder->region;
+  for (Holding *holding = builder->holdings; holding < builder->holdings + hmlen(builder->holdings);
+       holding++) {
+    arrfree(holding->readers);
+    if (!ptx_is_live(builder->live_out, holding->key)) continue;
+    if (holding->value != PTX_NONE) region->values[holding->value].is_live_out = true;
+    if (holding->writer != PTX_NONE)
+      region->nodes[holding->writer].tail = exposed_latency(builder, holding->writer);
+  }
+  for (int v = 0; v < arrlen(region->values); v++)
+    if (!region->values[v].users && !region->values[v].is_live_out)
+      region->values[v] = (RegionValue){.is_live_out = true};
+}
+
+/* Walks `live` back from the region's end to its start. */
+static Region build_region(const Job *job, PtxLiveSet *live, int first, int end) {
+  const PtxInstruction *code = live->function->instructions;
+  Builder builder = {job, live, code + first, .fence = PTX_NONE};
+  for (int i = first; i < end; i++) add_node(&builder, &code[i]);
+  close_values(&builder);
+  for (int i = end - 1; i >= first; i--) ptx_live_step_back(live, &code[i]);
+  builder.region.entry_pressure = live->pressure;
+  region_finish(&builder.region);
+  hmfree(builder.holdings);
+  arrfree(builder.touches);
+  pointers_free(&builder.pointers);
+  return builder.region;
+}
+
+static void add_block(PlacedRegion **regions, const Job *job, PtxLiveSet *live,
+                      const PtxBlock *block) {
+  const PtxFunction *function = live->function;
+  for (int end = block->end, first = end; end > block->first; end = first) {
+    while (first > block->first && end - first < REGION_MAX_NODES &&
+           motion_of(function, &function->instructions[first - 1]) != MOTION_NONE)
+      first--;
+    if (first == end)
+      ptx_live_step_back(live, &function->instructions[--first]);
+    else
+      arrput(*regions, ((PlacedRegion){first, build_region(job, live, first, end)}));
+  }
+}
+
+static int by_place(const void *a, const void *b) {
+  return ((const PlacedRegion *)a)->first - ((const PlacedRegion *)b)->first;
+}
+
+PlacedRegion *find_regions(const Job *job) {
+  const PtxFunction *function = job->function;
+  PtxFlow flow = ptx_flow_build(function);
+  PtxLiveness liveness = ptx_liveness_build(function, &flow);
+  PtxLiveSet live = ptx_live_create(function);
+  PlacedRegion *regions = NULL;
+  for (int b = 0; b < flow.block_count; b++) {
+    ptx_live_start(&live, &liveness, b);
+    add_block(&regions, job, &live, &flow.blocks[b]);
+  }
+  if (regions) qsort(regions, arrlenu(regions), sizeof *regions, by_place);
+  ptx_live_free(&live);
+  ptx_liveness_free(&liveness);
+  ptx_flow_free(&flow);
+  return regions;
+}

@@ -1,0 +1,57 @@
+#include "sw/passes/motion.h"
+
+#include "csim/sm/cost.h"
+
+static bool reads_clock(const PtxOperand *operands, int count) {
+  for (int i = 0; i < count; i++) {
+    if (operands[i].kind == PTX_OPERAND_SPECIAL && operands[i].index >= PTX_SREG_CLOCK) return true;
+    if (operands[i].count && reads_clock(operands[i].elements, operands[i].count)) return true;
+  }
+  return false;
+}
+
+static bool uses_carry(const PtxInstruction *instruction) {
+  return ptx_has(instruction, PTX_MOD_CC) || ptx_reads_carry(instruction);
+}
+
+/* Such an access has to stay beside its call or return, and cannot have a guard. */
+static bool passes_argument(const PtxFunction *function, const PtxInstruction *access) {
+  if (access->space != PTX_SPACE_PARAM) return false;
+  if (access->opcode == PTX_OP_ST) return true;
+  const PtxOperand *base = access->operands[1].elements;
+  if (base->kind != PTX_OPERAND_VARIABLE) return !function->is_kernel;
+  return !ptx_is_parameter(function, base->variable);
+}
+
+static bool is_plain_access(const PtxFunction *function, const PtxInstruction *access) {
+  return !ptx_modifier_among(access, PTX_MOD_VOLATILE, PTX_MOD_MMIO) &&
+         !ptx_has(access, PTX_MOD_CV) && !passes_argument(function, access);
+}
+
+Motion motion_of(const PtxFunction *function, const PtxInstruction *instruction) {
+  if (instruction->is_opaque || reads_clock(instruction->operands, instruction->operand_count))
+    return MOTION_NONE;
+  switch (ptx_opcode_effect(instruction->opcode)) {
+    case PTX_EFFECT_PURE: return uses_carry(instruction) ? MOTION_LOCAL : MOTION_FREE;
+    case PTX_EFFECT_LOAD: return is_plain_access(function, instruction) ? MOTION_LOAD : MOTION_NONE;
+    case PTX_EFFECT_STORE:
+      return is_plain_access(function, instruction) ? MOTION_STORE : MOTION_NONE;
+    case PTX_EFFECT_COLLECTIVE: return MOTION_LOCAL;
+    default: return MOTION_NONE;
+  }
+}
+
+bool is_long_load(const PtxInstruction *instruction) {
+  OpClass class = op_class(instruction);
+  return ptx_opcode_effect(instruction->opcode) == PTX_EFFECT_LOAD &&
+         (class == OP_GLOBAL || class == OP_TEXTURE);
+}
+
+int latency_of(const GpuConfig *config, const PtxInstruction *instruction) {
+  uint32_t beyond = is_long_load(instruction) ? config->l2_latency : 0;
+  return (int)(op_cost(config, op_class(instruction)).latency + beyond);
+}
+
+int interval_of(const GpuConfig *config, const PtxInstruction *instruction) {
+  return (int)op_cost(config, op_class(instruction)).interval;
+}

@@ -1,0 +1,28 @@
+/* What the passes share while they work on one function. */
+#pragma once
+
+#include "sw/passes/aco/aco.h"
+
+typedef struct {
+  PtxModule *module;
+  PtxFunction *function;
+  const CompilerOptions *options;
+  const FunctionProfile *profile; /* or NULL */
+  Aco *aco;                       /* if a pass needs it */
+  /* For each count of registers, the highest that gives the same occupancy. */
+  int ceiling[REGION_MAX_PRESSURE + 1];
+  /* A stall on a short latency is mostly filled by other warps, and counts as 1 / overlap. */
+  int overlap;
+} Job;
+
+/* occupancy.c */
+void survey_occupancy(Job *job); /* sets the ceilings and the overlap */
+
+/* Adds a line to the explanation. `line` is in the PTX that was read. */
+void explain(const Job *job, int line, const char *format, ...) PRINTF_LIKE(3);
+
+/* Reorders each region, by PASS_LIST or PASS_ACO. Jumps keep their indices. */
+bool schedule_function(const Job *job, Pass pass, Error *error);
+
+/* Reshapes the function along its hot traces. Returns whether it changed anything. */
+bool trace_function(const Job *job);

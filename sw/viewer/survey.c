@@ -1,0 +1,126 @@
+#include "sw/viewer/survey.h"
+
+#include <errno.h>
+#include <gtkwave/fstapi.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+
+enum { OUTPUT_BITS = 128 }; /* the widest output of a port */
+
+static void read_hierarchy(Survey *survey) {
+  for (const struct fstHier *item; (item = fstReaderIterateHier(survey->reader));) {
+    const char *scope = fstReaderGetCurrentFlatScope(survey->reader);
+    if (item->htyp == FST_HT_SCOPE) {
+      if (strcmp(scope, "heddle") == 0) arrput(survey->units, xstrdup(item->u.scope.name));
+      fstReaderPushScope(survey->reader, item->u.scope.name, NULL);
+    } else if (item->htyp == FST_HT_UPSCOPE) {
+      fstReaderPopScope(survey->reader);
+    } else if (item->htyp == FST_HT_VAR) {
+      const char *name = item->u.var.name, *gap = strchrnul(name, ' ');
+      Trace trace = {xasprintf("%s.%.*s", scope, (int)(gap - name), name),
+                     xstrdup(gap + (*gap == ' ')), item->u.var.handle};
+      arrput(survey->traces, trace);
+    }
+  }
+}
+
+static const Trace *find(const Survey *survey, const char *unit, const char *name) {
+  char *path = xasprintf("heddle.%s%s", unit, name);
+  const Trace *found = NULL;
+  for (size_t i = 0; i < arrlenu(survey->traces) && !found; i++)
+    if (strcmp(survey->traces[i].name, path) == 0) found = &survey->traces[i];
+  free(path);
+  return found;
+}
+
+static void note_if_high(void *first, uint64_t tick, fstHandle handle, const unsigned char *value) {
+  (void)handle;
+  if (strchr((const char *)value, '1')) *(uint64_t *)first = MIN(*(uint64_t *)first, tick);
+}
+
+/* The first tick at which the trace is not zero, or UINT64_MAX. */
+static uint64_t first_high(const Survey *survey, const Trace *trace) {
+  uint64_t first = UINT64_MAX;
+  if (!trace) return first;
+  fstReaderClrFacProcessMaskAll(survey->reader);
+  fstReaderSetFacProcessMask(survey->reader, trace->handle);
+  fstReaderIterBlocks(survey->reader, note_if_high, &first, NULL);
+  return first;
+}
+
+bool survey_open(Survey *survey, const char *path, Error *error) {
+  *survey = (Survey){0};
+  if (access(path, R_OK) != 0) return fail(error, "cannot read %s: %s", path, strerror(errno));
+  survey->reader = fstReaderOpen(path);
+  if (!survey->reader) return fail(error, "%s is not an FST waveform", path);
+  read_hierarchy(survey);
+  if (!survey->units) return fail(error, "%s holds no scheduler that Heddle recorded", path);
+  survey->mismatch_tick = first_high(survey, find(survey, "", "mismatch"));
+  survey->has_mismatch = survey->mismatch_tick != UINT64_MAX;
+  return true;
+}
+
+void survey_close(Survey *survey) {
+  for (size_t i = 0; i < arrlenu(survey->traces); i++) {
+    free(survey->traces[i].name);
+    free(survey->traces[i].range);
+  }
+  arrfree(survey->traces);
+  strings_free(survey->units);
+  if (survey->reader) fstReaderClose(survey->reader);
+}
+
+typedef struct {
+  fstHandle handles[2];
+  char values[2][OUTPUT_BITS + 1];
+} Pair;
+
+static void keep_latest(void *context, uint64_t tick, fstHandle handle,
+                        const unsigned char *value) {
+  (void)tick;
+  Pair *pair = context;
+  snprintf(pair->values[handle == pair->handles[1]], OUTPUT_BITS + 1, "%s", (const char *)value);
+}
+
+/* A run stops at its mismatch, so the last values are those that were compared. */
+static bool end_apart(const Survey *survey, const Trace *first, const Trace *second) {
+  Pair pair = {.handles = {first->handle, second->handle}};
+  fstReaderClrFacProcessMaskAll(survey->reader);
+  fstReaderSetFacProcessMask(survey->reader, first->handle);
+  fstReaderSetFacProcessMask(survey->reader, second->handle);
+  fstReaderSetLimitTimeRange(survey->reader, survey->mismatch_tick, survey->mismatch_tick);
+  fstReaderIterBlocks(survey->reader, keep_latest, &pair, NULL);
+  fstReaderSetUnlimitedTimeRange(survey->reader);
+  return strcmp(pair.values[0], pair.values[1]) != 0;
+}
+
+static bool disagrees(const Survey *survey, const char *unit) {
+  char *prefix = xasprintf("heddle.%s.reference.", unit);
+  size_t length = strlen(prefix);
+  bool apart = false;
+  for (const Trace *at = survey->traces; at <= &arrlast(survey->traces) && !apart; at++) {
+    if (strncmp(at->name, prefix, length) != 0) continue;
+    char *name = xasprintf(".port.%s", at->name + length);
+    const Trace *own = find(survey, unit, name);
+    apart = own && end_apart(survey, own, at);
+    free(name);
+  }
+  free(prefix);
+  return apart;
+}
+
+const char *survey_suspect(const Survey *survey) {
+  size_t count = arrlenu(survey->units);
+  for (size_t i = 0; survey->has_mismatch && i < count; i++)
+    if (disagrees(survey, survey->units[i])) return survey->units[i];
+  return survey->units[count > 1 && strcmp(survey->units[0], "dispatcher") == 0];
+}
+
+uint64_t survey_first_event(const Survey *survey, const char *unit) {
+  if (survey->has_mismatch) return survey->mismatch_tick;
+  const Trace *issue = find(survey, unit, ".port.issue_o");
+  uint64_t tick = first_high(survey, issue ? issue : find(survey, unit, ".port.valid_o"));
+  return tick == UINT64_MAX ? fstReaderGetStartTime(survey->reader) : tick;
+}

@@ -1,0 +1,87 @@
+#include "sw/viewer/viewer.h"
+
+#include <inttypes.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/paths.h"
+#include "base/process.h"
+#include "sw/viewer/layout.h"
+#include "tb/cosim/wave/wave.h"
+
+enum {
+  SHOWN_CYCLES = 16,
+  GTKWAVE_UNITS_PER_TICK = 100, /* it counts in picoseconds */
+  PNG_LIMIT = 64 << 20,
+};
+
+typedef struct {
+  char *waveform, *layout, *picture; /* the last two are in a scratch folder */
+  uint64_t marker;                   /* in ticks */
+  bool is_at_end;                    /* so show what leads up to the marker */
+} View;
+
+static void set_tick(Process *process, const char *name, uint64_t tick) {
+  char *text = xasprintf("%" PRIu64, tick * GTKWAVE_UNITS_PER_TICK);
+  process_setenv(process, name, text);
+  free(text);
+}
+
+/* Values reach the script through the environment, so that none is read as Tcl. */
+static void add_gtkwave(Process *process, const View *view) {
+  uint64_t span = (uint64_t)SHOWN_CYCLES * WAVE_TICKS_PER_CYCLE;
+  uint64_t before = view->is_at_end ? span - WAVE_TICKS_PER_CYCLE : span / 4;
+  uint64_t from = view->marker - MIN(view->marker, before);
+  set_tick(process, "HEDDLE_FROM", from);
+  set_tick(process, "HEDDLE_TO", from + span);
+  set_tick(process, "HEDDLE_MARKER", view->marker);
+  char *script = install_path("share/heddle/waves/view.tcl");
+  process_add(process, "gtkwave", "--rcvar", "splash_disable on", "--rcvar", "hide_sst on",
+              "--rcvar", "hier_max_level 2", "-S", script, view->waveform, view->layout);
+  free(script);
+}
+
+static bool need(const char *program, const char *packages, Error *error) {
+  return process_on_path(program) ||
+         fail(error, "%s is missing; install it with: sudo apt-get install %s", program, packages);
+}
+
+static bool open_window(const View *view, Error *error) {
+  if (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY"))
+    return fail(error, "there is no display; --png FILE saves a picture without one");
+  Process process = {0};
+  add_gtkwave(&process, view);
+  return process_check(&process, error);
+}
+
+static bool save_picture(const View *view, const char *scratch, const char *path, Error *error) {
+  if (!need("xvfb-run", "xvfb xauth", error)) return false;
+  Process process = {0};
+  process_add(&process, "xvfb-run", "-a", "-s", "-screen 0 1920x1200x24");
+  process_setenv(&process, "HEDDLE_PNG", view->picture);
+  process_setenv(&process, "TMPDIR", scratch); /* xvfb-run does not tidy up after Ctrl-C */
+  process_setenv(&process, "GDK_BACKEND", "x11");
+  add_gtkwave(&process, view);
+  size_t size;
+  char *bytes =
+      process_check(&process, error) ? file_read(view->picture, PNG_LIMIT, &size, error) : NULL;
+  bool ok = bytes && file_write(path, bytes, size, error);
+  free(bytes);
+  return ok;
+}
+
+bool viewer_show(const char *waveform, const Survey *survey, const char *unit, uint64_t cycle,
+                 const char *png, Error *error) {
+  char *folder = need("gtkwave", "gtkwave", error) ? make_scratch_folder(error) : NULL;
+  if (!folder) return false;
+  View view = {.waveform = xasprintf("%s%s", *waveform == '-' ? "./" : "", waveform),
+               .layout = xasprintf("%s/layout.gtkw", folder),
+               .picture = xasprintf("%s/picture.png", folder),
+               .marker = cycle * WAVE_TICKS_PER_CYCLE};
+  view.is_at_end = survey->has_mismatch && view.marker == survey->mismatch_tick;
+  bool ok = layout_write(survey, unit, view.layout, error) &&
+            (png ? save_picture(&view, folder, png, error) : open_window(&view, error));
+  remove_scratch_folder(folder);
+  free(view.waveform), free(view.layout), free(view.picture);
+  return ok;
+}

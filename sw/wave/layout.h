@@ -1,5 +1,0 @@
-/* Turns a layout of waves/ into a GTKWave save file for one unit of one waveform. */
-#pragma once
-#include "sw/wave/survey.h"
-
-bool layout_write(const Survey *survey, const char *unit, const char *path, Error *error);

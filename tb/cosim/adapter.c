@@ -1,0 +1,122 @@
+#include "tb/cosim/adapter.h"
+
+#include <inttypes.h>
+
+#include "base/alloc.h"
+#include "base/demangle.h"
+#include "tb/cosim/replay/recorder.h"
+
+typedef struct {
+  union {
+    WarpPort warp;
+    BlockPort block;
+  };
+  AdapterSetup setup;
+  const GpuMoment *moment;
+  uint64_t launch; /* the last one that was held against the window */
+  bool launch_shown;
+  Recorder recorder;
+  Unit unit;
+} Adapter;
+
+static bool is_warp(const Adapter *adapter) { return adapter->unit.port->params.kind == PORT_WARP; }
+
+static void note_failure(Adapter *adapter, const PortIn *in) {
+  Findings *findings = adapter->setup.findings;
+  const GpuMoment *moment = adapter->moment;
+  if (findings->explanation) return;
+  findings->kernel = demangle_name(moment->kernel);
+  char *who = is_warp(adapter) ? xasprintf("SM %u's warp scheduler", adapter->setup.sm)
+                               : xstrdup("the block dispatcher");
+  char *when = xasprintf("at cycle %" PRIu64 " (kernel %s, launch %" PRIu64 ")", moment->cycle,
+                         findings->kernel, moment->launch);
+  findings->explanation = unit_explain(&adapter->unit, in, who, when);
+  findings->origin = xasprintf("%s %s", who, when);
+  findings->evidence = (Evidence){.setup = adapter->setup.unit,
+                                  .origin = findings->origin,
+                                  .kernel = findings->kernel,
+                                  .launch = moment->launch,
+                                  .sm = adapter->setup.sm};
+  if (!recorder_take(&adapter->recorder, &findings->evidence.trace))
+    trace_free(&findings->evidence.trace);
+  free(who);
+  free(when);
+}
+
+static void feed_probe(Adapter *adapter, const PortIn *in) {
+  const AdapterSetup *setup = &adapter->setup;
+  if (adapter->launch != adapter->moment->launch) {
+    adapter->launch = adapter->moment->launch;
+    adapter->launch_shown = window_has_kernel(setup->window, adapter->moment);
+  }
+  if (!adapter->launch_shown || !window_has_cycle(setup->window, adapter->moment->cycle)) return;
+  wave_move_to(setup->probe->wave, adapter->moment);
+  probe_sample(setup->probe, &adapter->unit, in, false);
+  if (!is_warp(adapter)) return;
+  SmView view = {0};
+  gpu_view_sm(setup->gpu, setup->sm, &adapter->unit.out.warp, &view);
+  probe_sample_warps(setup->probe, &view);
+}
+
+static inline bool step(Adapter *adapter, const PortIn *in) {
+  Unit *unit = &adapter->unit;
+  if (!unit->setup.no_monitor) recorder_add(&adapter->recorder, adapter->moment->cycle, in);
+  bool ok = unit_step(unit, in);
+  if (unit->reference) adapter->setup.findings->decisions += unit_decisions(unit);
+  if (adapter->setup.probe) feed_probe(adapter, in);
+  if (!ok) note_failure(adapter, in);
+  return ok;
+}
+
+static bool step_warps(WarpPort *port, const WarpIn *in, WarpOut *out) {
+  Adapter *adapter = (Adapter *)port;
+  bool ok = step(adapter, (const PortIn *)in); /* a WarpIn fills the whole union */
+  *out = adapter->unit.out.warp;
+  return ok;
+}
+
+static bool step_blocks(BlockPort *port, const BlockIn *in, BlockOut *out) {
+  Adapter *adapter = (Adapter *)port;
+  PortIn whole = {0};
+  whole.block = *in;
+  bool ok = step(adapter, &whole);
+  *out = adapter->unit.out.block;
+  return ok;
+}
+
+static Adapter *create(const AdapterSetup *setup) {
+  Adapter *adapter = xcalloc(1, sizeof *adapter);
+  adapter->setup = *setup;
+  adapter->moment = gpu_moment(setup->gpu);
+  adapter->launch = UINT64_MAX;
+  unit_start(&adapter->unit, &setup->unit);
+  return adapter;
+}
+
+static void destroy(Adapter *adapter) {
+  unit_end(&adapter->unit);
+  recorder_free(&adapter->recorder);
+  free(adapter);
+}
+
+static void destroy_warps(WarpPort *port) { destroy((Adapter *)port); }
+static void destroy_blocks(BlockPort *port) { destroy((Adapter *)port); }
+
+WarpPort *adapter_for_warps(const AdapterSetup *setup) {
+  Adapter *adapter = create(setup);
+  adapter->warp = (WarpPort){step_warps, destroy_warps};
+  return &adapter->warp;
+}
+
+BlockPort *adapter_for_blocks(const AdapterSetup *setup) {
+  Adapter *adapter = create(setup);
+  adapter->block = (BlockPort){step_blocks, destroy_blocks};
+  return &adapter->block;
+}
+
+void findings_free(Findings *findings) {
+  free(findings->explanation);
+  free(findings->origin);
+  free(findings->kernel);
+  trace_free(&findings->evidence.trace);
+}

@@ -1,0 +1,182 @@
+#include "tb/cosim/cosim.h"
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "csim/sched/block_reference.h"
+#include "csim/sched/warp_reference.h"
+#include "tb/cosim/adapter.h"
+#include "tb/cosim/replay/recorder.h"
+
+/* One port's design under test, and how its units start outside and inside the waveform. */
+typedef struct {
+  Dut dut;
+  UnitSetup plain, traced;
+} Side;
+
+struct Cosim {
+  Schedulers schedulers;
+  CosimOptions options;
+  Side sides[PORT_KINDS];
+  Findings findings;
+  Window window;
+  Wave *wave;
+  unsigned sms;
+  Probe probes[BLOCK_MAX_SMS], dispatcher_probe; /* attached if they have a wave */
+};
+
+/* ---- Choosing and building ---- */
+
+static bool open_users_files(Cosim *cosim, const PortParams params[PORT_KINDS], Error *error) {
+  const CosimOptions *options = &cosim->options;
+  bool named[PORT_KINDS] = {options->warp_policy_named, options->block_policy_named};
+  for (size_t i = 0; i < COSIM_MAX_RTL_FILES; i++) {
+    if (!options->rtl_files[i]) continue;
+    Dut dut;
+    bool ok = dut_from_file(&dut, options->rtl_files[i], params, named, error);
+    Dut *place = &cosim->sides[dut.design.port.params.kind].dut;
+    if (ok && place->design.file)
+      ok = fail(error, "%s and %s are both a %s; --rtl takes one file for each port",
+                place->design.file, dut.design.file, dut.design.port.info->title);
+    if (!ok) return dut_free(&dut), false;
+    *place = dut;
+  }
+  return true;
+}
+
+static bool build_side(const Cosim *cosim, Side *side, bool needs_plain, Error *error) {
+  const Design *design = &side->dut.design;
+  CosimEngine engine = cosim->options.engine;
+  /* The model trusts what a port answers, so a user's unit is held to the rules in every engine. */
+  side->plain = (UnitSetup){.dut = &side->dut,
+                            .no_reference = engine == COSIM_RTL,
+                            .no_monitor = engine == COSIM_RTL && design->built_in};
+  side->traced = side->plain;
+  if (needs_plain && !(side->plain.shim = variant_load(design, VARIANT_FAST, error))) return false;
+  return !cosim->options.wave.path ||
+         (side->traced.shim = variant_load(design, VARIANT_TRACED, error));
+}
+
+static bool build(Cosim *cosim, const GpuConfig *config, Error *error) {
+  const WaveOptions *wave = &cosim->options.wave;
+  PortParams params[PORT_KINDS] = {port_params(config, PORT_WARP), port_params(config, PORT_BLOCK)};
+  cosim->sms = params[PORT_BLOCK].block.sms;
+  if (!window_parse(&cosim->window, wave, cosim->sms, error) ||
+      (wave->path && !file_check_writable(wave->path, error)) ||
+      !open_users_files(cosim, params, error))
+    return false;
+  for (PortKind kind = 0; kind < PORT_KINDS; kind++) {
+    Side *side = &cosim->sides[kind];
+    if (cosim->options.engine == COSIM_MODEL) {
+      side->dut.reference = reference_built_in(&params[kind]);
+      continue;
+    }
+    bool needs_plain = !wave->path || (kind == PORT_WARP && (wave->sms || wave->kernels));
+    if (!side->dut.design.file && !dut_built_in(&side->dut, &params[kind], error)) return false;
+    if (!build_side(cosim, side, needs_plain, error)) return false;
+  }
+  return true;
+}
+
+static bool start_wave(Cosim *cosim, Error *error) {
+  if (!(cosim->wave = wave_open(cosim->options.wave.path, error))) return false;
+  probe_attach(&cosim->dispatcher_probe, cosim->wave, &cosim->sides[PORT_BLOCK].traced, 0, false);
+  for (unsigned sm = 0; sm < cosim->sms; sm++)
+    if (window_has_sm(&cosim->window, sm))
+      probe_attach(&cosim->probes[sm], cosim->wave, &cosim->sides[PORT_WARP].traced, sm, true);
+  return true;
+}
+
+/* ---- The model's factory ---- */
+
+static AdapterSetup adapter_setup(Cosim *cosim, PortKind kind, const Gpu *gpu, unsigned sm,
+                                  Probe *probe) {
+  const Side *side = &cosim->sides[kind];
+  AdapterSetup setup = {
+      probe ? side->traced : side->plain, gpu, sm, &cosim->findings, probe, &cosim->window};
+  setup.unit.seed = sm + 1;
+  return setup;
+}
+
+static WarpPort *make_warp_port(Schedulers *self, const Gpu *gpu, const WarpParams *params,
+                                unsigned sm) {
+  Cosim *cosim = (Cosim *)self;
+  if (cosim->options.engine == COSIM_MODEL) return warp_reference_create(params);
+  bool shown = cosim->probes[sm].wave && window_has_kernel(&cosim->window, gpu_moment(gpu));
+  AdapterSetup setup = adapter_setup(cosim, PORT_WARP, gpu, sm, shown ? &cosim->probes[sm] : NULL);
+  return adapter_for_warps(&setup);
+}
+
+static BlockPort *make_block_port(Schedulers *self, const Gpu *gpu, const BlockParams *params) {
+  Cosim *cosim = (Cosim *)self;
+  if (cosim->options.engine == COSIM_MODEL) return block_reference_create(params);
+  AdapterSetup setup =
+      adapter_setup(cosim, PORT_BLOCK, gpu, 0, cosim->wave ? &cosim->dispatcher_probe : NULL);
+  return adapter_for_blocks(&setup);
+}
+
+/* ---- Opening and closing ---- */
+
+static Cosim *create(const CosimOptions *options) {
+  Cosim *cosim = xcalloc(1, sizeof *cosim);
+  cosim->schedulers = (Schedulers){make_warp_port, make_block_port};
+  cosim->options = *options;
+  return cosim;
+}
+
+bool cosim_prepare(const CosimOptions *options, const GpuConfig *config, Error *error) {
+  Cosim *cosim = create(options);
+  bool ok = build(cosim, config, error);
+  return cosim_close(cosim, error) && ok;
+}
+
+Cosim *cosim_open(const CosimOptions *options, const GpuConfig *config, Error *error) {
+  Cosim *cosim = create(options);
+  if (build(cosim, config, error) && (!options->wave.path || start_wave(cosim, error)))
+    return cosim;
+  cosim_close(cosim, error);
+  return NULL;
+}
+
+Schedulers *cosim_schedulers(Cosim *cosim) { return &cosim->schedulers; }
+
+bool cosim_explain(Cosim *cosim, Error *error) {
+  Evidence *evidence = &cosim->findings.evidence;
+  if (!cosim->findings.explanation) return false;
+  fail_with(error, STATUS_MISMATCH, "%s", cosim->findings.explanation);
+  evidence->folder = cosim->options.failure_dir;
+  if (evidence->trace.steps)
+    evidence_leave(evidence, error);
+  else if (!evidence->setup.no_monitor)
+    error_append(error,
+                 "\n  There is no replay: the unit's inputs outgrew %d MB, or the room in /tmp.\n"
+                 "  For a waveform, run again with --wave FILE.fst and --wave-cycles.",
+                 RECORDER_LIMIT >> 20);
+  return true;
+}
+
+static CosimPortReport report_side(const Cosim *cosim, PortKind kind) {
+  const Dut *dut = &cosim->sides[kind].dut;
+  return (CosimPortReport){
+      .rtl_file = dut->design.built_in ? NULL : dut->design.file,
+      .reference = dut->reference.name,
+      .rules_only = cosim->options.engine == COSIM_LOCKSTEP && !dut->reference.name};
+}
+
+CosimReport cosim_report(const Cosim *cosim) {
+  return (CosimReport){cosim->findings.decisions, cosim->findings.explanation != NULL,
+                       report_side(cosim, PORT_WARP), report_side(cosim, PORT_BLOCK)};
+}
+
+bool cosim_close(Cosim *cosim, Error *error) {
+  if (cosim->wave && wave_is_empty(cosim->wave))
+    fputs("heddle: the waveform is empty, since no scheduler was clocked within its limits\n",
+          stderr);
+  bool ok = !cosim->wave || wave_close(cosim->wave, error);
+  for (unsigned sm = 0; sm < cosim->sms; sm++) probe_free(&cosim->probes[sm]);
+  probe_free(&cosim->dispatcher_probe);
+  for (PortKind kind = 0; kind < PORT_KINDS; kind++) dut_free(&cosim->sides[kind].dut);
+  findings_free(&cosim->findings);
+  window_free(&cosim->window);
+  free(cosim);
+  return ok;
+}

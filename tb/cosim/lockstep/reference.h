@@ -1,0 +1,24 @@
+/* The C reference of a design: a built-in policy, or a user's file. */
+#pragma once
+
+#include "tb/cosim/port/port.h"
+
+typedef struct {
+  char *name; /* the policy, or the file; NULL if there is no reference */
+  union {
+    WarpPort *(*create_warp)(const WarpParams *params);
+    BlockPort *(*create_block)(const BlockParams *params);
+  };
+} Reference;
+
+Reference reference_built_in(const PortParams *params);
+
+/* Where the reference of a user's Verilog would be. The caller frees the path. */
+char *reference_beside(const char *verilog);
+
+/* The path of the reference's shared object in the cache, which the caller frees. */
+char *reference_build(const char *path, Error *error);
+
+/* Compiles and loads a C file that defines warp_scheduler_create or block_dispatcher_create. It may
+ * use whatever the built-in references use. */
+bool reference_from_file(Reference *reference, const char *path, PortKind kind, Error *error);

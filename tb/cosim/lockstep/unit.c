@@ -1,0 +1,102 @@
+#include "tb/cosim/lockstep/unit.h"
+
+#include <string.h>
+
+static bool is_warp(const Unit *unit) { return unit->port->params.kind == PORT_WARP; }
+
+static void start_checks(Unit *unit) {
+  const Reference *reference = &unit->setup.dut->reference;
+  monitor_start(&unit->monitor, unit->port);
+  if (!reference->name || unit->setup.no_reference) return;
+  if (is_warp(unit))
+    unit->reference = reference->create_warp(&unit->port->params.warp);
+  else
+    unit->reference = reference->create_block(&unit->port->params.block);
+}
+
+static void end_checks(Unit *unit) {
+  monitor_free(&unit->monitor);
+  if (!unit->reference) return;
+  if (is_warp(unit))
+    ((WarpPort *)unit->reference)->destroy(unit->reference);
+  else
+    ((BlockPort *)unit->reference)->destroy(unit->reference);
+}
+
+void unit_start(Unit *unit, const UnitSetup *setup) {
+  memset(unit, 0, sizeof *unit);
+  unit->setup = *setup;
+  unit->port = &setup->dut->design.port;
+  start_checks(unit);
+  if (!setup->shim) return;
+  unit->rtl = setup->shim->create(setup->seed, setup->silent);
+  setup->shim->select_mutant(unit->rtl, setup->mutant);
+}
+
+void unit_end(Unit *unit) {
+  end_checks(unit);
+  if (unit->rtl) unit->setup.shim->destroy(unit->rtl);
+}
+
+static void step_reference(Unit *unit, const PortIn *in, PortOut *out) {
+  if (is_warp(unit))
+    ((WarpPort *)unit->reference)->step(unit->reference, &in->warp, &out->warp);
+  else
+    ((BlockPort *)unit->reference)->step(unit->reference, &in->block, &out->block);
+}
+
+/* A user's module may be quiet less or more often than its reference, as long as it tells the
+ * truth. A cycle can then be skipped only if both are. */
+static void agree_on_quiet(Unit *unit) {
+  bool *actual = is_warp(unit) ? &unit->out.warp.quiet : &unit->out.block.quiet;
+  bool *expected = is_warp(unit) ? &unit->expected.warp.quiet : &unit->expected.block.quiet;
+  *actual = *expected = *actual && *expected;
+}
+
+static bool same_bytes(const PortOut *a, const PortOut *b) {
+  uint64_t difference = 0;
+  for (size_t i = 0; i < sizeof a->words / sizeof a->words[0]; i++)
+    difference |= a->words[i] ^ b->words[i];
+  return !difference;
+}
+
+static void compare(Unit *unit) {
+  if (!unit->setup.dut->design.built_in) agree_on_quiet(unit);
+  unit->failure.mismatch = signals_differ(&unit->port->outputs, &unit->out, &unit->expected);
+}
+
+bool unit_step(Unit *unit, const PortIn *in) {
+  Failure *failure = &unit->failure;
+  bool monitored = !unit->setup.no_monitor;
+  if (!unit->rtl)
+    step_reference(unit, in, &unit->out);
+  else if ((failure->stop = unit->setup.shim->step(unit->rtl, false, in, &unit->out)))
+    return false;
+  if (monitored) failure->rule = monitor_check(&unit->monitor, in, &unit->out);
+  if (unit->rtl && unit->reference) {
+    step_reference(unit, in, &unit->expected);
+    if (!same_bytes(&unit->out, &unit->expected)) compare(unit);
+  }
+  if (failure->rule || failure->mismatch) return false;
+  if (monitored) monitor_clock(&unit->monitor, in, &unit->out);
+  return true;
+}
+
+void unit_reset(Unit *unit, const PortIn *in) {
+  if (unit->rtl) unit->setup.shim->step(unit->rtl, true, in, &unit->out);
+  memset(&unit->out, 0, sizeof unit->out);
+  unit->expected = unit->out;
+  end_checks(unit);
+  start_checks(unit);
+}
+
+bool unit_failed(const Unit *unit) {
+  return unit->failure.mismatch || unit->failure.rule || unit->failure.stop;
+}
+
+unsigned unit_decisions(const Unit *unit) {
+  if (!is_warp(unit)) return unit->out.block.valid;
+  unsigned decisions = unit->out.warp.fetch != 0;
+  for (WarpMask rest = unit->out.warp.issue; rest; rest &= rest - 1) decisions++;
+  return decisions;
+}

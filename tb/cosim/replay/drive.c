@@ -1,0 +1,35 @@
+#include "tb/cosim/replay/drive.h"
+
+#include <string.h>
+
+void drive(Unit *unit, Source source, Watcher watcher, Step *step) {
+  memset(step, 0, sizeof *step);
+  for (bool ok = true; ok;) {
+    PortIn before = step->in;
+    if (!source.next(source.context, unit, step)) return;
+    if (step->reset) {
+      unit_reset(unit, &step->in);
+    } else {
+      monitor_repair(&unit->monitor, &before, &step->in);
+      ok = unit_step(unit, &step->in);
+    }
+    if (watcher.see) watcher.see(watcher.context, unit, step);
+  }
+}
+
+static bool read_step(void *context, const Unit *unit, Step *step) {
+  (void)unit;
+  TraceReader *reader = context;
+  if (!trace_next(reader)) return false;
+  *step = reader->step;
+  return true;
+}
+
+Source source_from_trace(TraceReader *reader) { return (Source){read_step, reader}; }
+
+static void record_step(void *trace, const Unit *unit, const Step *step) {
+  (void)unit;
+  trace_add(trace, step->cycle, step->reset, &step->in);
+}
+
+Watcher watcher_into_trace(Trace *trace) { return (Watcher){record_step, trace}; }

@@ -1,0 +1,32 @@
+/* A trace: a unit's inputs, clock by clock from power-on, kept as the words that changed. */
+#pragma once
+
+#include "tb/cosim/port/port.h"
+
+typedef struct {
+  uint64_t cycle; /* skipped cycles leave gaps */
+  bool reset;
+  PortIn in;
+} Step;
+
+/* Start from {0}. */
+typedef struct {
+  uint64_t *words;
+  size_t used, capacity;
+  uint64_t steps, first_cycle;
+  Step last;
+} Trace;
+
+void trace_add(Trace *trace, uint64_t cycle, bool reset, const PortIn *in);
+void trace_free(Trace *trace);
+
+/* Start with only `trace` set. */
+typedef struct {
+  const Trace *trace;
+  size_t position;
+  uint64_t count; /* of the steps read */
+  Step step;
+} TraceReader;
+
+/* Moves `step` on, or returns false at the end. */
+bool trace_next(TraceReader *reader);

@@ -1,0 +1,116 @@
+#include "tb/cosim/verilator/design.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/paths.h"
+
+enum { SOURCE_LIMIT = 1 << 20 }; /* bytes of one built-in file */
+
+void design_add_library(Design *design) {
+  arrput(design->folders, install_path("share/heddle/rtl/%s", design->port.info->folder));
+  arrput(design->folders, install_path("share/heddle/rtl/common"));
+}
+
+void design_add_parameters(Design *design, bool (*declares)(const void *top, const char *name),
+                           const void *top) {
+  const PortParams *params = &design->port.params;
+  if (declares(top, "POLICY"))
+    arrput(design->parameters, xasprintf("POLICY=\"%s\"", port_policy_name(params)));
+  for (const Parameter *parameter = port_parameters(params->kind); parameter->name; parameter++) {
+    char *name = parameter_verilog_name(parameter);
+    if (declares(top, name))
+      arrput(design->parameters, xasprintf("%s=%u", name, parameter_get(parameter, params)));
+    free(name);
+  }
+}
+
+/* ---- Built-in designs. Every run opens two, so they are read here without starting Verilator. */
+
+static bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+static bool has_word(const void *code, const char *word) {
+  for (const char *at = code; (at = strstr(at, word)); at++)
+    if ((at == code || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
+      return true;
+  return false;
+}
+
+static char *read_without_comments(const char *path, Error *error) {
+  char *code = file_read(path, SOURCE_LIMIT, NULL, error);
+  for (char *comment = code; comment && (comment = strstr(comment, "//"));)
+    memset(comment, ' ', strcspn(comment, "\n"));
+  return code;
+}
+
+typedef struct {
+  char *name, *path; /* the path is given away when the file is taken */
+} LibraryFile;
+
+static LibraryFile *list_library(const Design *design) {
+  static const char *const suffixes[] = {".v", ".vh"};
+  LibraryFile *library = NULL;
+  for (size_t f = 0; f < arrlenu(design->folders); f++)
+    for (size_t s = 0; s < COUNT_OF(suffixes); s++) {
+      char **names = list_folder(design->folders[f], suffixes[s]);
+      for (size_t i = 0; i < arrlenu(names); i++)
+        arrput(library, ((LibraryFile){names[i], xasprintf("%s/%s%s", design->folders[f], names[i],
+                                                           suffixes[s])}));
+      arrfree(names);
+    }
+  return library;
+}
+
+/* A library file is named after its module, so `code` needs the files whose names it holds. */
+static void take_files_named(Design *design, LibraryFile *library, const char *code) {
+  for (size_t i = 0; i < arrlenu(library); i++) {
+    if (!library[i].path || !has_word(code, library[i].name)) continue;
+    arrput(design->sources, library[i].path);
+    library[i].path = NULL;
+  }
+}
+
+static bool add_sources(Design *design, Error *error) {
+  LibraryFile *library = list_library(design);
+  take_files_named(design, library, design->top);
+  bool ok = design->sources || fail(error, "%s is missing", design->file);
+  for (size_t i = 0; ok && i < arrlenu(design->sources); i++) {
+    char *code = read_without_comments(design->sources[i], error);
+    ok = code;
+    if (ok && !i) design_add_parameters(design, has_word, code);
+    if (ok) take_files_named(design, library, code);
+    free(code);
+  }
+  for (size_t i = 0; i < arrlenu(library); i++) {
+    free(library[i].name);
+    free(library[i].path);
+  }
+  arrfree(library);
+  return ok;
+}
+
+/* Each warp policy is a top module of its own; the dispatchers share one. */
+static char *built_in_top(const PortParams *params) {
+  if (params->kind == PORT_BLOCK) return xstrdup(port_infos[PORT_BLOCK].module);
+  char *top = xasprintf("warp_%s", port_policy_name(params));
+  for (char *dash; (dash = strchr(top, '-'));) *dash = '_';
+  return top;
+}
+
+bool design_built_in(Design *design, const PortParams *params, Error *error) {
+  *design = (Design){.port = port_describe(params), .built_in = true, .top = built_in_top(params)};
+  design_add_library(design);
+  design->file = xasprintf("%s/%s.v", design->folders[0], design->top);
+  return add_sources(design, error);
+}
+
+void design_free(Design *design) {
+  free(design->file);
+  free(design->top);
+  strings_free(design->folders);
+  strings_free(design->sources);
+  strings_free(design->parameters);
+  *design = (Design){0};
+}

@@ -1,0 +1,31 @@
+/* A design: the Verilog behind one port, at one size. It is a built-in policy or a user's file. */
+#pragma once
+
+#include "base/error.h"
+#include "tb/cosim/port/port.h"
+
+typedef struct {
+  Port port;
+  bool built_in;
+  char *file, *top;
+  char **folders;    /* where further modules and included files are looked for, in order */
+  char **sources;    /* every file that it reads */
+  char **parameters; /* "NAME=VALUE", for each of the port's that the top module declares */
+  uint64_t unused;   /* bit i: it leaves out input i of the port, as a user's module may */
+  bool has_mutants;  /* it has a further input, `mutsel` */
+} Design;
+
+/* Each of these leaves a design to be freed, even when it fails. */
+bool design_built_in(Design *design, const PortParams *params, Error *error);
+
+/* The name of the file's top module picks the port, and with it one of `params`. Syntax errors and
+ * ports that are unknown, missing or of the wrong width are reported here. */
+bool design_from_file(Design *design, const char *path, const PortParams params[PORT_KINDS],
+                      Error *error);
+
+void design_free(Design *design);
+
+/* For the two constructors: `declares` says whether the top module has a parameter. */
+void design_add_library(Design *design);
+void design_add_parameters(Design *design, bool (*declares)(const void *top, const char *name),
+                           const void *top);

@@ -1,0 +1,117 @@
+#include "tb/cosim/verilator/harness.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/bits.h"
+
+/* The inputs that a port's checker does not take one by one. */
+static const char *const unchecked_inputs[] = {"load",  "long_wait", "mshr",   "miss",
+                                               "evict", "pc",        "threads"};
+
+static void print_input(FILE *verilog, const Signal *input) {
+  fprintf(verilog, "  reg [%u:0] %s_i;\n", input->bits * input->count - 1, input->name);
+  fprintf(verilog, "  always @(posedge tick_i) %s_i <= {", input->name);
+  if (input->bits == 8 * input->size)
+    fprintf(verilog, "in_i[%u+:%u]", 8 * input->offset, input->bits * input->count);
+  else
+    for (unsigned k = input->count; k--;)
+      fprintf(verilog, "in_i[%u+:%u]%s", 8 * (input->offset + k * input->size), input->bits,
+              k ? ", " : "");
+  fputs("};\n", verilog);
+}
+
+/* The outputs are listed in the order of their offsets. */
+static void print_outputs(FILE *verilog, const Signals *outputs) {
+  size_t count = 0;
+  FOR_EACH_SIGNAL(output, outputs) {
+    fprintf(verilog, "  wire [%u:0] %s_o;\n", output->bits - 1, output->name);
+    count++;
+  }
+  fputs("  assign out_o = {", verilog);
+  for (unsigned above = 8 * outputs->size; count--; above = 8 * outputs->list[count].offset) {
+    const Signal *output = &outputs->list[count];
+    unsigned padding = above - 8 * output->offset - output->bits;
+    if (padding) fprintf(verilog, "%u'b0, ", padding);
+    fprintf(verilog, "%s_o%s", output->name, count ? ", " : "};\n");
+  }
+}
+
+/* Bit i of `left_out` stands for input i. */
+static void print_connections(FILE *verilog, const Port *port, uint64_t left_out) {
+  fputs(" (\n      .clk_i(tick_i),\n      .rst_ni(rst_ni)", verilog);
+  FOR_EACH_SIGNAL(input, &port->inputs) {
+    if (!bits_has(left_out, (unsigned)(input - port->inputs.list)))
+      fprintf(verilog, ",\n      .%s_i(%s_i)", input->name, input->name);
+  }
+  FOR_EACH_SIGNAL(output, &port->outputs) {
+    fprintf(verilog, ",\n      .%s_o(%s_o)", output->name, output->name);
+  }
+}
+
+static void print_unit(FILE *verilog, const Design *design) {
+  fprintf(verilog, "  %s ", design->top);
+  for (size_t i = 0; i < arrlenu(design->parameters); i++) {
+    const char *name = design->parameters[i], *equals = strchr(name, '=');
+    fprintf(verilog, "%s.%.*s(%s)", i ? ", " : "#(", (int)(equals - name), name, equals + 1);
+  }
+  fputs(design->parameters ? ") unit" : "unit", verilog);
+  print_connections(verilog, &design->port, design->unused);
+  fputs(design->has_mutants ? ",\n      .mutsel(mutant_q)\n  );\n" : "\n  );\n", verilog);
+}
+
+static uint64_t inputs_unchecked(const Port *port) {
+  uint64_t left_out = 0;
+  FOR_EACH_SIGNAL(input, &port->inputs) {
+    for (size_t i = 0; i < COUNT_OF(unchecked_inputs); i++)
+      if (!strncmp(input->name, unchecked_inputs[i], strlen(unchecked_inputs[i])))
+        left_out |= bit((unsigned)(input - port->inputs.list));
+  }
+  return left_out;
+}
+
+static void print_checker(FILE *verilog, const Port *port) {
+  fprintf(verilog,
+          "  reg [%u:0] inputs;\n  always @(posedge tick_i) inputs <= in_i;\n"
+          "  %s_port_checker #(.INPUT_BITS(%u)",
+          8 * port->inputs.size - 1, port->info->name, 8 * port->inputs.size);
+  for (const Parameter *size = port_parameters(port->params.kind); size->is_size; size++) {
+    char *name = parameter_verilog_name(size);
+    fprintf(verilog, ", .%s(%u)", name, parameter_get(size, &port->params));
+    free(name);
+  }
+  fputs(") rules", verilog);
+  print_connections(verilog, port, inputs_unchecked(port));
+  fputs(",\n      .inputs_i(inputs),\n      .failed_o(failed_o)\n  );\n", verilog);
+}
+
+char *harness_text(const Design *design, HarnessKind kind) {
+  const Port *port = &design->port;
+  char *text;
+  size_t size;
+  FILE *verilog = open_memstream(&text, &size);
+  fprintf(verilog,
+          "// Written by Heddle: registers each cycle's inputs, and gathers the outputs.\n"
+          "module harness (\n"
+          "    input wire tick_i,\n"
+          "    input wire reset_i,\n"
+          "    input wire [%u:0] in_i,\n"
+          "    output wire [%u:0] out_o,\n"
+          "    %s\n"
+          ");\n"
+          "  reg rst_ni = 1'b0;\n"
+          "  always @(posedge tick_i) rst_ni <= !reset_i;\n",
+          8 * port->inputs.size - 1, 8 * port->outputs.size - 1,
+          kind == HARNESS_CHECKED ? "output wire failed_o" : "input wire [15:0] mutant_i");
+  if (design->has_mutants)
+    fputs("  reg [15:0] mutant_q = 16'd0;\n  always @(posedge tick_i) mutant_q <= mutant_i;\n",
+          verilog);
+  FOR_EACH_SIGNAL(input, &port->inputs) print_input(verilog, input);
+  print_outputs(verilog, &port->outputs);
+  print_unit(verilog, design);
+  if (kind == HARNESS_CHECKED) print_checker(verilog, port);
+  fputs("endmodule\n", verilog);
+  fclose(verilog);
+  return text;
+}

@@ -1,0 +1,19 @@
+/* The harness: a generated Verilog module that puts a design between the port's two C structs.
+ *
+ *   module harness(input tick_i, reset_i, [..] in_i, output [..] out_o, ...);
+ *
+ * in_i and out_o are the structs' raw bytes, so a clock costs one copy each way. The inputs are
+ * registered: one rising edge of tick_i ends the design's previous cycle and presents the next, and
+ * a simulator evaluates the combinational logic once a cycle instead of three times. It powers on
+ * in reset. */
+#pragma once
+
+#include "tb/cosim/verilator/design.h"
+
+typedef enum {
+  HARNESS_SHIM,    /* its last port is `input [15:0] mutant_i` */
+  HARNESS_CHECKED, /* it holds the port's checker module, whose failed_o is its last port */
+} HarnessKind;
+
+/* The caller frees the text. */
+char *harness_text(const Design *design, HarnessKind kind);

@@ -1,0 +1,38 @@
+/* The outline of a design, as Verilator elaborates it: its parameters, ports and nets. */
+#pragma once
+
+#include "tb/cosim/verilator/design.h"
+
+typedef enum { PIN_PARAMETER, PIN_INPUT, PIN_OUTPUT, PIN_INOUT } PinKind;
+
+typedef struct {
+  char *name;
+  PinKind kind;
+  unsigned bits; /* 0 if its type is not a plain vector */
+  unsigned type; /* Verilator's number for that type */
+} Pin;
+
+typedef struct {
+  char *name;
+  Pin *pins;
+} OutlineModule;
+
+/* A net or register that a waveform can show. Integers count loops, and are left out. */
+typedef struct {
+  char *key;  /* "MODULE NAME" */
+  bool value; /* false if the name is also an integer's */
+} OutlineNet;
+
+typedef struct {
+  OutlineNet *nets;    /* an stb_ds map */
+  OutlineModule *tops; /* the modules that no other instantiates */
+  char **files;        /* all that Verilator read */
+} Outline;
+
+/* Elaborates the design's top module with its parameters, or if it has no top yet, all that its
+ * file holds. If Verilator refuses the Verilog, the message is its own. */
+bool outline_read(Outline *outline, const Design *design, Error *error);
+void outline_free(Outline *outline);
+
+/* Or NULL. */
+const Pin *outline_pin(const OutlineModule *module, const char *name);

@@ -1,0 +1,147 @@
+/* A design from a user's file, checked against its port. */
+#include <libgen.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/bits.h"
+#include "base/file.h"
+#include "base/paths.h"
+#include "base/suggest.h"
+#include "tb/cosim/verilator/design.h"
+#include "tb/cosim/verilator/outline.h"
+
+enum { FILE_LIMIT = 16 << 20 };
+
+static bool check_readable(const char *path, Error *error) {
+  size_t size;
+  char *text = file_read(path, FILE_LIMIT, &size, error);
+  if (!text) return false;
+  bool plain = strlen(text) == size;
+  bool has_module = strstr(text, "module") || strstr(text, "`include");
+  free(text);
+  if (plain && !has_module) return fail(error, "%s holds no Verilog module", path);
+  return plain || fail(error, "%s is not plain text; save it as UTF-8 rather than UTF-16", path);
+}
+
+static bool declares_parameter(const void *top, const char *name) {
+  const Pin *pin = outline_pin(top, name);
+  return pin && pin->kind == PIN_PARAMETER;
+}
+
+/* The port's own name for its module, or that of a built-in one which the user has copied. */
+static bool names_port(const char *module, PortKind kind) {
+  const PortInfo *info = &port_infos[kind];
+  if (!strcmp(module, info->module)) return true;
+  if (kind != PORT_WARP || strncmp(module, "warp_", strlen("warp_")) != 0) return false;
+  for (unsigned i = 0; i < info->policy_count; i++)
+    if (names_match(module + strlen("warp_"), info->policies[i])) return true;
+  return false;
+}
+
+static bool choose_top(Design *design, const Outline *outline, const PortParams params[PORT_KINDS],
+                       Error *error) {
+  for (size_t i = 0; i < arrlenu(outline->tops); i++) {
+    const OutlineModule *top = &outline->tops[i];
+    for (PortKind kind = 0; kind < PORT_KINDS; kind++) {
+      if (!names_port(top->name, kind)) continue;
+      if (design->top)
+        return fail(error, "%s has two schedulers, %s and %s; give each a file of its own",
+                    design->file, design->top, top->name);
+      design->top = xstrdup(top->name);
+      design->port = port_describe(&params[kind]);
+      design_add_parameters(design, declares_parameter, top);
+    }
+  }
+  return design->top ||
+         fail(error, "%s: the top module is %s; name it %s or %s, after the port that it serves",
+              design->file, outline->tops ? outline->tops[0].name : "missing",
+              port_infos[PORT_WARP].module, port_infos[PORT_BLOCK].module);
+}
+
+/* A first reading, with the module's default parameters and both ports' libraries. */
+static bool find_top(Design *design, const PortParams params[PORT_KINDS], Error *error) {
+  Design unknown = {.file = xstrdup(design->file)};
+  arrput(unknown.folders, xstrdup(design->folders[0]));
+  const char *libraries[] = {port_infos[PORT_WARP].folder, port_infos[PORT_BLOCK].folder, "common"};
+  for (size_t i = 0; i < COUNT_OF(libraries); i++)
+    arrput(unknown.folders, install_path("share/heddle/rtl/%s", libraries[i]));
+  Outline outline;
+  bool ok = outline_read(&outline, &unknown, error) && choose_top(design, &outline, params, error);
+  design_free(&unknown);
+  outline_free(&outline);
+  return ok;
+}
+
+/* The pins of the port: the clock, the reset, the inputs and the outputs, in that order. */
+enum { FIRST_INPUT = 2 };
+
+static OutlineModule expected_pins(const Port *port) {
+  OutlineModule module = {.name = xstrdup(port->info->module)};
+  arrput(module.pins, ((Pin){.name = xstrdup("clk_i"), PIN_INPUT, 1}));
+  arrput(module.pins, ((Pin){.name = xstrdup("rst_ni"), PIN_INPUT, 1}));
+  FOR_EACH_SIGNAL(s, &port->inputs)
+    arrput(module.pins, ((Pin){.name = xasprintf("%s_i", s->name), PIN_INPUT, s->bits * s->count}));
+  FOR_EACH_SIGNAL(s, &port->outputs)
+    arrput(module.pins,
+           ((Pin){.name = xasprintf("%s_o", s->name), PIN_OUTPUT, s->bits * s->count}));
+  return module;
+}
+
+static bool fail_unknown_pin(const Pin *pin, const OutlineModule *port, Error *error) {
+  const char **names = NULL;
+  for (size_t i = 0; i < arrlenu(port->pins); i++) arrput(names, port->pins[i].name);
+  fail(error, "%s is not a signal of the port; did you mean %s?", pin->name,
+       suggest_nearest(pin->name, names, arrlenu(names)));
+  arrfree(names);
+  return false;
+}
+
+static bool check_pin(const Pin *pin, const OutlineModule *port, Error *error) {
+  const Pin *expected = outline_pin(port, pin->name);
+  if (!expected) return fail_unknown_pin(pin, port, error);
+  if (pin->kind != expected->kind)
+    return fail(error, "%s must be an %s", pin->name,
+                expected->kind == PIN_INPUT ? "input" : "output");
+  if (pin->bits && pin->bits != expected->bits)
+    return fail(error, "%s has %u bits, and on this GPU the port has %u", pin->name, pin->bits,
+                expected->bits);
+  return true;
+}
+
+static bool check_pins(Design *design, const OutlineModule *top, const OutlineModule *port,
+                       Error *error) {
+  for (size_t i = 0; i < arrlenu(top->pins); i++)
+    if (top->pins[i].kind != PIN_PARAMETER && !check_pin(&top->pins[i], port, error)) return false;
+  for (unsigned i = 0; i < arrlenu(port->pins); i++) {
+    const Pin *pin = &port->pins[i];
+    if (outline_pin(top, pin->name)) continue;
+    if (i < FIRST_INPUT || pin->kind == PIN_OUTPUT) return fail(error, "%s is missing", pin->name);
+    design->unused |= bit(i - FIRST_INPUT);
+  }
+  return true;
+}
+
+/* The second reading, with the GPU's parameters. */
+static bool elaborate(Design *design, Error *error) {
+  Outline found, port = {0};
+  arrput(port.tops, expected_pins(&design->port));
+  bool ok = outline_read(&found, design, error) &&
+            (check_pins(design, found.tops, port.tops, error) ||
+             fail(error, "%s: module %s: %s", design->file, design->top, error->message));
+  design->sources = found.files;
+  found.files = NULL;
+  outline_free(&found);
+  outline_free(&port);
+  return ok;
+}
+
+bool design_from_file(Design *design, const char *path, const PortParams params[PORT_KINDS],
+                      Error *error) {
+  *design = (Design){.file = absolute_path(path)};
+  char *copy = xstrdup(design->file);
+  arrput(design->folders, xstrdup(dirname(copy)));
+  free(copy);
+  if (!check_readable(path, error) || !find_top(design, params, error)) return false;
+  design_add_library(design);
+  return elaborate(design, error);
+}

@@ -1,0 +1,202 @@
+#include "tb/cosim/verilator/variant.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/cache.h"
+#include "base/file.h"
+#include "base/paths.h"
+#include "tb/cosim/verilator/harness.h"
+#include "tb/cosim/verilator/outline.h"
+#include "tb/cosim/verilator/run.h"
+
+static const char *const compiler[] = {"g++",
+                                       "-std=c++17",
+                                       "-fPIC",
+                                       "-fvisibility=hidden",
+                                       "-w",
+                                       "-I" VERILATOR_INCLUDE,
+                                       "-I" VERILATOR_INCLUDE "/vltstd",
+                                       NULL};
+
+static const struct {
+  const char *purpose, *optimize;
+  const char *flags[7]; /* Verilator's */
+} kinds[] = {
+    [VARIANT_FAST] = {"", "-O2", {"-O3", "--inline-mult", "0"}},
+    [VARIANT_TRACED] = {" for waves", "-O1", {0}},
+    /* Instances of a module that is not inlined would share their counters. */
+    [VARIANT_COVERAGE] = {" for coverage",
+                          "-Og",
+                          {"--coverage-line", "--coverage-toggle", "--coverage-max-width", "65536",
+                           "--inline-mult", "0"}},
+};
+
+static bool write_in(const char *folder, const char *name, const char *text, Error *error) {
+  char *path = xasprintf("%s/%s", folder, name);
+  bool ok = file_write(path, text, strlen(text), error);
+  free(path);
+  return ok;
+}
+
+static bool digest_shim_file(Digest *digest, const char *name, Error *error) {
+  char *path = install_path("share/heddle/tb/cosim/verilator/%s", name);
+  bool ok = digest_file(digest, path, error);
+  free(path);
+  return ok;
+}
+
+/* ---- Verilator's runtime and a precompiled header, which all variants share ---- */
+
+static bool build_runtime(void *context, const char *folder, Error *error) {
+  (void)context;
+  fputs("heddle: compiling Verilator's runtime (first use only)\n", stderr);
+  const char *threads = VERILATOR_INCLUDE "/verilated_threads.cpp";
+  char *prelude = install_path("share/heddle/tb/cosim/verilator/prelude.h");
+  Process copy = {.folder = folder}, header = copy, runtime = copy;
+  process_add(&copy, "cp", prelude, ".");
+  process_add_all(&header, compiler);
+  process_add(&header, "-O2", "-x", "c++-header", "prelude.h", "-o", "prelude.h.gch");
+  process_add_all(&runtime, compiler);
+  process_add(&runtime, "-O1", "-include", "prelude.h", "-include", "verilated.cpp", "-c", threads,
+              "-o", "runtime.o");
+  bool ok = process_check(&copy, error) && process_check(&header, error) &&
+            process_check(&runtime, error);
+  process_free(&header);
+  process_free(&runtime);
+  free(prelude);
+  return ok;
+}
+
+static bool digest_runtime(Digest *digest, Error *error) {
+  for (const char *const *word = compiler; *word; word++) digest_text(digest, *word);
+  return digest_file(digest, VERILATOR_INCLUDE "/verilated_config.h", error) &&
+         digest_shim_file(digest, "prelude.h", error);
+}
+
+/* ---- One variant ---- */
+
+typedef struct {
+  const Design *design;
+  VariantKind kind;
+  char *harness;
+  Digest runtime_key;
+} Recipe;
+
+/* Nets are named one by one: a wildcard would take in genvars, on which Verilator trips. */
+static bool print_public_nets(FILE *config, const Design *design, Error *error) {
+  Outline outline;
+  bool ok = outline_read(&outline, design, error);
+  for (size_t i = 0; i < shlenu(outline.nets); i++) {
+    const char *module = outline.nets[i].key, *space = strchr(module, ' ');
+    if (outline.nets[i].value)
+      fprintf(config, "public_flat_rd -module \"%.*s\" -var \"%s\"\n", (int)(space - module),
+              module, space + 1);
+  }
+  outline_free(&outline);
+  return ok;
+}
+
+static bool write_inputs(const Recipe *recipe, const char *folder, Error *error) {
+  char *config;
+  size_t size;
+  FILE *stream = open_memstream(&config, &size);
+  fputs("`verilator_config\nlint_off -file \"harness.v\"\ncoverage_off -file \"harness.v\"\n",
+        stream);
+  bool ok = recipe->kind != VARIANT_TRACED || print_public_nets(stream, recipe->design, error);
+  fclose(stream);
+  ok = ok && write_in(folder, "harness.vlt", config, error) &&
+       write_in(folder, "harness.v", recipe->harness, error);
+  free(config);
+  return ok;
+}
+
+static bool verilate(const Recipe *recipe, const char *folder, Error *error) {
+  Process arguments = {0};
+  process_add(&arguments, "harness.vlt", "harness.v", "--top-module", "harness", "--cc", "--prefix",
+              "Vunit", "--output-split", "0", "--x-initial", "unique", "--assert", "--unroll-count",
+              "256");
+  process_add_all(&arguments, kinds[recipe->kind].flags);
+  char *warnings = verilator_run(recipe->design, folder, &arguments, error);
+  if (!warnings) return false;
+  bool users_own = !recipe->design->built_in && !recipe->design->has_mutants;
+  if (users_own && recipe->kind == VARIANT_FAST) fputs(warnings, stderr);
+  free(warnings);
+  return true;
+}
+
+/* All of it as one translation unit, so that the headers are read once and calls can be inlined. */
+static bool compile(const Recipe *recipe, const char *runtime, const char *work, Error *error) {
+  Process cxx = {.folder = work};
+  process_add_all(&cxx, compiler);
+  process_add(&cxx, kinds[recipe->kind].optimize, "-shared", "-o", "../unit.so", "-I.", "-I",
+              runtime, "-include", "prelude.h");
+  if (recipe->kind == VARIANT_COVERAGE)
+    process_add(&cxx, "-DSHIM_COVERAGE", "-include", "verilated_cov.cpp");
+  char **sources = list_folder(work, ".cpp");
+  for (size_t i = 0; i < arrlenu(sources); i++) {
+    if (strstr(sources[i], "__Dpi")) continue;
+    process_add(&cxx, "-include");
+    process_addf(&cxx, "%s.cpp", sources[i]);
+  }
+  strings_free(sources);
+  char *shim = install_path("share/heddle/tb/cosim/verilator/shim.cpp");
+  process_add(&cxx, shim);
+  process_addf(&cxx, "%s/runtime.o", runtime);
+  free(shim);
+  return process_check(&cxx, error);
+}
+
+static bool build_variant(void *context, const char *folder, Error *error) {
+  const Recipe *recipe = context;
+  const Design *design = recipe->design;
+  char *runtime = cache_get("verilator", recipe->runtime_key, build_runtime, NULL, error);
+  if (!runtime) return false;
+  fprintf(stderr, "heddle: compiling the %s %s%s\n", design->port.info->title,
+          design->built_in ? port_policy_name(&design->port.params) : basename(design->file),
+          kinds[recipe->kind].purpose);
+  char *work = xasprintf("%s/work", folder);
+  bool ok = make_folders(work, error) && write_inputs(recipe, work, error) &&
+            verilate(recipe, work, error) && compile(recipe, runtime, work, error);
+  remove_tree(work);
+  free(work);
+  free(runtime);
+  return ok;
+}
+
+/* A design is known by its contents alone, so that copies of Heddle share variants.
+ * VARIANT_SOURCES, a checksum of this file and run.c, stands for the options of the tools. */
+static bool digest_variant(void *context, Digest *digest, Error *error) {
+  const Recipe *recipe = context;
+  *digest = recipe->runtime_key;
+  digest_text(digest, HEDDLE_VERSION " " VARIANT_SOURCES);
+  digest_text(digest, recipe->harness);
+  digest_bytes(digest, &recipe->kind, sizeof recipe->kind);
+  for (size_t i = 0; i < arrlenu(recipe->design->sources); i++) {
+    const char *path = recipe->design->sources[i];
+    digest_text(digest, basename(path));
+    if (!digest_file(digest, path, error)) return false;
+  }
+  return digest_shim_file(digest, "shim.cpp", error) && digest_shim_file(digest, "shim.h", error);
+}
+
+static const Shim *open_variant(const char *folder, Error *error) {
+  char *path = xasprintf("%s/unit.so", folder);
+  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  const Shim *shim = library ? dlsym(library, "heddle_shim") : NULL;
+  if (!shim) fail(error, "cannot load the compiled Verilog: %s", dlerror());
+  free(path);
+  return shim;
+}
+
+const Shim *variant_load(const Design *design, VariantKind kind, Error *error) {
+  Recipe recipe = {.design = design, .kind = kind, .harness = harness_text(design, HARNESS_SHIM)};
+  char *folder = NULL;
+  if (digest_runtime(&recipe.runtime_key, error))
+    folder = cache_get_checked("rtl", digest_variant, build_variant, &recipe, error);
+  const Shim *shim = folder ? open_variant(folder, error) : NULL;
+  free(folder);
+  free(recipe.harness);
+  return shim;
+}

@@ -1,0 +1,15 @@
+/* Variants: a design Verilated and compiled into a shared object, on first use, in the cache. */
+#pragma once
+
+#include "tb/cosim/verilator/design.h"
+#include "tb/cosim/verilator/shim.h"
+
+typedef enum {
+  VARIANT_FAST,
+  VARIANT_TRACED,   /* keeps every net, for waves */
+  VARIANT_COVERAGE, /* counts lines and toggles */
+} VariantKind;
+
+/* The variant stays loaded until the process ends. Says on stderr when it has to compile, and
+ * passes on Verilator's warnings about a user's file. */
+const Shim *variant_load(const Design *design, VariantKind kind, Error *error);

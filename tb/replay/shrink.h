@@ -1,9 +1,0 @@
-/* Shrinking a failure: cycles are dropped and inputs zeroed, as long as the unit still fails on the
- * same output or rule. The effort is bounded, to a few million clocks. */
-#pragma once
-
-#include "tb/replay/drive.h"
-
-/* Replaces `trace` with a short one whose cycles count from 0. Returns false, changing nothing, if
- * the unit does not fail on it. */
-bool shrink(const UnitSetup *setup, Trace *trace);

@@ -1,0 +1,42 @@
+#include "tb/stimulus/sizes.h"
+
+#include "base/alloc.h"
+
+static const struct {
+  uint32_t warps, blocks, slots;
+  uint32_t sms, registers, shared, queue;
+} sizes[SIZES] = {
+    [SIZE_SMALLEST] = {1, 1, 1, 1, 32, 0, 1},
+    [SIZE_ODD] = {13, 5, 3, 5, 600, 419, 3},
+    [SIZE_LARGEST] = {WARP_MAX_WARPS, WARP_MAX_BLOCKS, WARP_MAX_SLOTS, BLOCK_MAX_SMS,
+                      BLOCK_MAX_NEED, BLOCK_MAX_NEED, BLOCK_MAX_STEAL_QUEUE},
+};
+
+PortParams params_at_size(const PortParams *params, Size size) {
+  PortParams sized = *params;
+  if (params->kind == PORT_WARP) {
+    sized.warp.warps = sizes[size].warps;
+    sized.warp.blocks = sizes[size].blocks;
+    sized.warp.slots = sizes[size].slots;
+  } else {
+    sized.block.sms = sizes[size].sms;
+    sized.block.sm_blocks = sizes[size].blocks;
+    sized.block.sm_warps = sizes[size].warps;
+    sized.block.sm_registers = sizes[size].registers;
+    sized.block.sm_shared = sizes[size].shared;
+    sized.block.steal_queue = sizes[size].queue;
+  }
+  return sized;
+}
+
+static const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
+
+char *size_text(const PortParams *params) {
+  const WarpParams *warp = &params->warp;
+  const BlockParams *block = &params->block;
+  if (params->kind == PORT_BLOCK)
+    return xasprintf("%u SM%s of %u block%s", block->sms, plural(block->sms), block->sm_blocks,
+                     plural(block->sm_blocks));
+  return xasprintf("%u warp%s, %u block%s, %u slot%s", warp->warps, plural(warp->warps),
+                   warp->blocks, plural(warp->blocks), warp->slots, plural(warp->slots));
+}

@@ -1,0 +1,80 @@
+#include "tb/stimulus/warp_mix.h"
+
+#include "tb/stimulus/stimulus.h"
+
+#define BUSY .launch = 100, .fetchable = HALF_OF_WARPS, .report = 100
+#define LOADING BUSY, .ready = FEW_WARPS, .stays_ready = true, .load = FEW_WARPS, .block_warps = 8
+
+const WarpScenario warp_scenarios[] = {
+    {"age across reused slots",
+     {BUSY, .ready = HALF_OF_WARPS, .exit = 30, .scattered = true, .block_warps = 8}},
+    {"slots that want one unit",
+     {BUSY, .ready = ALL_WARPS, .sfu = HALF_OF_WARPS, .lsu = FEW_WARPS, .unit_busy = 100, .exit = 3,
+      .block_warps = 32}},
+    {"rounds of barriers", {BUSY, .ready = MOST_WARPS, .arrive = 100, .block_warps = 32}},
+    {"exits that complete barriers",
+     {BUSY, .ready = HALF_OF_WARPS, .arrive = 60, .exit = 30, .block_warps = 6}},
+    {"barriers during a slow launch",
+     {.launch = 3, .ready = ALL_WARPS, .arrive = 90, .exit = 3, .block_warps = 6, .report = 100}},
+    {"producers and consumers",
+     {BUSY, .ready = MOST_WARPS, .arrive = 90, .counted = 100, .passing = 50, .block_warps = 32}},
+    {"arrivals that never wait",
+     {BUSY, .ready = FEW_WARPS, .arrive = 100, .exit = 1, .counted = 100, .passing = 100,
+      .block_warps = 13}},
+    {"long counts with a few waiters",
+     {BUSY, .ready = FEW_WARPS, .arrive = 100, .exit = 1, .counted = 100, .passing = 96,
+      .block_warps = 32}},
+    {"a cache that holds every warp, then none",
+     {LOADING, .swing = 2000, .divergent = 100, .cached = 100, .mshrs = 64}},
+    {"a thrashed cache, and no exit",
+     {LOADING, .divergent = 90, .conflicting = 30, .miss = 90, .evict = 90, .tags = 15,
+      .long_wait = FEW_WARPS, .mshrs = 32, .mshr_idle = 10}},
+    {"one MSHR", {LOADING, .divergent = 100, .exit = 1, .mshrs = 1, .mshr_idle = 30}},
+    {"nothing in the way",
+     {.launch = 100,
+      .ready = ALL_WARPS,
+      .fetchable = ALL_WARPS,
+      .block_warps = 8,
+      .mshrs = 32,
+      .mshr_idle = 100}},
+    {"long silences",
+     {.launch = 3,
+      .exit = 1,
+      .arrive = 3,
+      .ready = ONE_WARP,
+      .load = ONE_WARP,
+      .still = 90,
+      .report = 10,
+      .divergent = 60,
+      .miss = 3,
+      .evict = 3,
+      .block_warps = 4,
+      .mshrs = 32}},
+};
+
+static Density random_density(Random *random) { return (Density)random_below(random, DENSITIES); }
+
+WarpMix warp_mix_random(Random *random, bool risky) {
+  WarpMix mix = {0};
+  Density *densities[] = {&mix.ready, &mix.fetchable, &mix.long_wait,
+                          &mix.sfu,   &mix.lsu,       &mix.load};
+  uint8_t *odds[] = {&mix.still,   &mix.unit_busy,   &mix.launch,    &mix.exit,    &mix.arrive,
+                     &mix.miss,    &mix.evict,       &mix.report,    &mix.cached,  &mix.divergent,
+                     &mix.passing, &mix.conflicting, &mix.mshr_idle, &mix.counted, &mix.stray};
+  for (size_t i = 0; i < sizeof densities / sizeof *densities; i++)
+    *densities[i] = random_density(random);
+  for (size_t i = 0; i < sizeof odds / sizeof *odds; i++) *odds[i] = random_odds(random);
+  /* Mostly keep the SM occupied and its inputs moving. */
+  if (random_chance(random, 80)) mix.exit = (uint8_t)(mix.exit * mix.launch / 200);
+  if (random_chance(random, 60)) mix.still = 0;
+  if (!mix.report) mix.report = 1;
+  mix.counted = risky ? mix.counted : 0;
+  mix.stray = risky ? mix.stray / 4 : 0;
+  mix.scrambled = random_chance(random, 30) ? 20 : 0;
+  mix.stays_ready = random_chance(random, 50);
+  mix.scattered = random_chance(random, 50);
+  mix.block_warps = (uint8_t)random_magnitude(random, 2, 32);
+  mix.tags = (uint16_t)random_magnitude(random, 1, 255);
+  mix.mshrs = (uint8_t)random_magnitude(random, 0, 255);
+  return mix;
+}
