@@ -10,7 +10,7 @@ shift
 
 for folder in common warp dispatch; do
   printf '  %s:\n    file_type: verilogSource-2005\n    files:\n' $folder
-  for file in "$folder"/*.v*; do
+  for file in $(find $folder $([ $folder != common ] || echo ports) -name '*.v*' | sort); do
     case $file in
       *.vh) echo "      - $file: {is_include_file: true}" ;;
       *) echo "      - $file" ;;

@@ -30,7 +30,7 @@ PRODUCTS += $(LIB)/libreference.a $(addprefix $(SHARE)/,$(REFERENCE_HEADERS) \
 lint: $(call lint_if,tb/%.v tb/%.vh,lint-tb)
 lint-tb: | packages
 	@for file in tb/checkers/*_checker.v; do $(LINT_VERILOG) -y tb/checkers $$file || exit 1; done
-	@$(LINT_VERILOG) -Wno-DECLFILENAME -y rtl/warp tb/templates/warp.v
-	@$(LINT_VERILOG) -Wno-DECLFILENAME -y rtl/dispatch tb/templates/block.v
-	@$(LINT_VERILOG) -y rtl/dispatch -DORIGINAL=block_dispatcher -DMUTANT=block_dispatcher \
+	@$(LINT_VERILOG) -Wno-DECLFILENAME tb/templates/warp.v
+	@$(LINT_VERILOG) -Wno-DECLFILENAME tb/templates/block.v
+	@$(LINT_VERILOG) -DORIGINAL=block_dispatcher -DMUTANT=block_dispatcher \
 	  tb/signoff/block_miter.v

@@ -1,4 +1,4 @@
-// Stands in for rtl/dispatch/range_cutter.v with anything that keeps its contract. That takes the
+// Stands in for range_cutter.v with anything that keeps its contract. That takes the
 // division out of the dispatcher's proof, which can then run on wide grids.
 module range_cutter #(
     parameter SMS = 5,

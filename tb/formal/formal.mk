@@ -8,7 +8,7 @@ PROOF_TAGS := $(shell awk '/^[a-z]/ { row = FILENAME; gsub(".*/|proofs$$", "", r
   for (i = split($$1 "," $$2, tags, ","); i; i--) print tags[i] ":" row FNR }' $(PROOF_LISTS))
 proofs_tagged = $(patsubst $(1):%,$(PROOFS)/%/verdict,$(filter $(1):%,$(PROOF_TAGS)))
 
-$(PROOFS)/%/verdict: $(wildcard tb/formal/* rtl/*/*) | packages
+$(PROOFS)/%/verdict: $(wildcard tb/formal/* rtl/*/* rtl/*/*/*) | packages
 	@mkdir -p $(@D)
 	@set -- $$(sed -n '$(subst .,,$(suffix $*))p' tb/formal/$(basename $*).proofs) && shift 2 && \
 	  echo "$$*: $$(tb/formal/prove.sh $(@D) "$$@")" >$@.part && mv $@.part $@ && cat $@

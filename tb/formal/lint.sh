@@ -6,4 +6,4 @@ awk '/^[a-z]/ {
   for (i = 4; i <= NF; i++) if ($i !~ /^-k/) printf " %s", ($i ~ /^-D/ ? "" : "-G") $i
   print ""
 }' "$@" | sed 's/"/\\"/g' | xargs -L 1 verilator --lint-only -Wall tb/formal/waivers.vlt \
-  -y tb/formal -y rtl/common -y rtl/warp -y rtl/dispatch
+  -y tb/formal $(printf ' -y %s' rtl/ports rtl/common rtl/warp/* rtl/dispatch/*)

@@ -26,7 +26,7 @@ proc selected {args} {
   split [string trim [regsub -all -line {^[^/]*/} [output_of select -list {*}$args] {}]] \n
 }
 
-foreach folder [list $here $env(RTL)/common $env(RTL)/warp $env(RTL)/dispatch] {
+foreach folder [list $here $env(RTL)/ports $env(RTL)/common {*}[glob -types d $env(RTL)/*/*]] {
   yosys verilog_defaults -add -formal -I$folder
   lappend search -libdir $folder
 }

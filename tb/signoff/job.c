@@ -34,7 +34,8 @@ bool job_yosys(const Job *job, const char *script, unsigned argument, Error *err
     for (const char *rtl; (rtl = strstr(path, "/rtl/"));) path = rtl + 1;
     if (has_suffix(path, ".v")) arrput(modules, (char *)path);
   }
-  char *includes = xasprintf("rtl/%s\nrtl/common", design->port.info->folder);
+  char *includes = xasprintf("rtl/ports\nrtl/common\nrtl/%s/core\nrtl/%s/parts",
+                             design->port.info->folder, design->port.info->folder);
   char *number = xasprintf("%u", argument);
   Process yosys = {.folder = job->folder};
   process_add(&yosys, "yosys", "-q", "-c");

@@ -13,7 +13,7 @@ $(SIGNOFF): $(call objects,$(wildcard tb/signoff/*.c)) $(LIBRARY)
 
 # EFFORT/POLICY/STEP.txt has a step's figures. A step that fails leaves none, which the table shows;
 # the step's folder has the rest. Its links let Yosys use plain paths wherever the checkout is.
-$(BUILD)/signoff/%.txt: $(SIGNOFF) $(wildcard rtl/*/* tb/checkers/* $(addprefix tb/signoff/*.,tcl ini v)) \
+$(BUILD)/signoff/%.txt: $(SIGNOFF) $(wildcard rtl/*/* rtl/*/*/* tb/checkers/* $(addprefix tb/signoff/*.,tcl ini v)) \
     | all test-packages
 	@echo "SIGNOFF $*"
 	@rm -rf $@ $(basename $@) && mkdir -p $(basename $@)

@@ -8,7 +8,8 @@
 static Outcome synthesize(const char *files, const char *top, const char *parameters) {
   bool whole = !strcmp(top, "warp_gto") || strstr(parameters, "\"rr\"");
   return shell(
-      "ln -sfn \"$ROOT/rtl\" rtl && yosys -q -p 'read_verilog -defer -Irtl/common -Irtl/warp %s;"
+      "ln -sfn \"$ROOT/rtl\" rtl && yosys -q -p 'read_verilog -defer -Irtl/ports -Irtl/common"
+      " -Irtl/warp/core -Irtl/warp/parts %s;"
       " chparam %s $abstract\\%s; hierarchy -check -top %s; %s; check -assert;"
       " select -assert-none t:$*latch* t:$*LATCH*'",
       files, parameters, top, top, whole ? "synth -noabc" : "proc; opt_clean");
@@ -21,8 +22,8 @@ static void no_warp_scheduler_has_a_latch(void **state) {
 #include "csim/sched/warp_policies.def"
   };
   for (size_t i = 0; i < COUNT_OF(tops); i++)
-    assert_status(synthesize("rtl/common/*.v rtl/warp/*.v", tops[i], "-set WARPS 3 -set BLOCKS 2"),
-                  0);
+    assert_status(
+        synthesize("rtl/common/*.v rtl/warp/*/*.v", tops[i], "-set WARPS 3 -set BLOCKS 2"), 0);
 }
 
 static void no_dispatcher_has_a_latch(void **state) {
@@ -30,7 +31,8 @@ static void no_dispatcher_has_a_latch(void **state) {
   for (size_t i = 0; i < BLOCK_POLICY_COUNT; i++) {
     char *parameters =
         xasprintf("-set POLICY \"%s\" -set SMS 3 -set STEAL_QUEUE 2", block_policy_names[i]);
-    assert_status(synthesize("rtl/common/*.v rtl/dispatch/*.v", "block_dispatcher", parameters), 0);
+    assert_status(synthesize("rtl/common/*.v rtl/dispatch/*/*.v", "block_dispatcher", parameters),
+                  0);
     free(parameters);
   }
 }

@@ -11,7 +11,7 @@ static Outcome prove_with(const char *edit, const char *file) {
 
 static void an_overfilled_sm_is_found(void **state) {
   (void)state;
-  Outcome outcome = prove_with("s/!= limit_q/<= limit_q/", "rtl/dispatch/dispatch_resources.v");
+  Outcome outcome = prove_with("s/!= limit_q/<= limit_q/", "rtl/dispatch/core/dispatch_resources.v");
   assert_status(outcome, 1);
   assert_contains(outcome.out, "NOT INDUCTIVE");
   assert_contains(outcome.out, "no_sm_overfilled");

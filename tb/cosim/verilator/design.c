@@ -10,8 +10,15 @@
 enum { SOURCE_LIMIT = 1 << 20 }; /* bytes of one built-in file */
 
 void design_add_library(Design *design) {
-  arrput(design->folders, install_path("share/heddle/rtl/%s", design->port.info->folder));
+  static const char *const layers[] = {"policies", "parts", "core"};
+  for (size_t kind = 0; kind < PORT_KINDS; kind++) {
+    if (design->port.info && design->port.info != &port_infos[kind]) continue;
+    for (size_t i = 0; i < COUNT_OF(layers); i++)
+      arrput(design->folders,
+             install_path("share/heddle/rtl/%s/%s", port_infos[kind].folder, layers[i]));
+  }
   arrput(design->folders, install_path("share/heddle/rtl/common"));
+  arrput(design->folders, install_path("share/heddle/rtl/ports"));
 }
 
 void design_add_parameters(Design *design, bool (*declares)(const void *top, const char *name),

@@ -62,9 +62,7 @@ static bool choose_top(Design *design, const Outline *outline, const PortParams 
 static bool find_top(Design *design, const PortParams params[PORT_KINDS], Error *error) {
   Design unknown = {.file = xstrdup(design->file)};
   arrput(unknown.folders, xstrdup(design->folders[0]));
-  const char *libraries[] = {port_infos[PORT_WARP].folder, port_infos[PORT_BLOCK].folder, "common"};
-  for (size_t i = 0; i < COUNT_OF(libraries); i++)
-    arrput(unknown.folders, install_path("share/heddle/rtl/%s", libraries[i]));
+  design_add_library(&unknown);
   Outline outline;
   bool ok = outline_read(&outline, &unknown, error) && choose_top(design, &outline, params, error);
   design_free(&unknown);
