@@ -12,5 +12,6 @@ sudo=
 [ "$(id -u)" -eq 0 ] || sudo=sudo
 install="apt-get -o DPkg::Lock::Timeout=600 install -y --no-install-recommends$missing"
 echo "${sudo:+sudo }apt-get update && ${sudo:+sudo }$install"
+exec 9<"$0" && flock 9 # parallel targets take turns, since apt-get update does not wait
 $sudo apt-get update -qq
 $sudo env DEBIAN_FRONTEND=noninteractive $install -qq >/dev/null
