@@ -44,68 +44,9 @@ char *file_read(const char *path, size_t limit, size_t *size, Error *error) {
   return NULL;
 }
 
-static bool is_special(const char *path) {
-  struct stat status;
-  return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
-         (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
-}
-
-static bool is_folder(const char *path) {
+bool is_folder(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool output_open(Output *output, const char *path, Error *error) {
-  *output = (Output){0};
-  if (is_folder(path)) return fail(error, "cannot write %s: it is a folder", path);
-  if (is_special(path)) {
-    output->path = xstrdup(path);
-    output->stream = fopen(path, "ae");
-  } else {
-    char *target = realpath(path, NULL); /* a link stays a link */
-    output->path = target ? target : xstrdup(path);
-    output->temporary = xasprintf("%s.%d.tmp", output->path, (int)gettid());
-    temporary_note(output->temporary);
-    output->stream = fopen(output->temporary, "we");
-  }
-  if (output->stream) return true;
-  fail_on(error, "write", path);
-  output_discard(output);
-  return false;
-}
-
-bool output_commit(Output *output, Error *error) {
-  bool written = !ferror(output->stream);
-  written &= fclose(output->stream) == 0;
-  output->stream = NULL;
-  if (written && output->temporary) written = rename(output->temporary, output->path) == 0;
-  if (!written) fail_on(error, "write", output->path);
-  output_discard(output);
-  return written;
-}
-
-void output_discard(Output *output) {
-  if (output->stream) fclose(output->stream);
-  if (output->temporary) unlink(output->temporary);
-  temporary_forget(output->temporary);
-  free(output->temporary);
-  free(output->path);
-  *output = (Output){0};
-}
-
-bool file_write(const char *path, const void *bytes, size_t size, Error *error) {
-  Output output;
-  if (!output_open(&output, path, error)) return false;
-  fwrite(bytes, 1, size, output.stream);
-  return output_commit(&output, error);
-}
-
-bool file_check_writable(const char *path, Error *error) {
-  if (is_special(path)) return access(path, W_OK) == 0 || fail_on(error, "write", path);
-  Output output;
-  if (!output_open(&output, path, error)) return false;
-  output_discard(&output);
-  return true;
 }
 
 bool file_check_room(const char *path, Error *error) {

@@ -1,7 +1,8 @@
-/* Files. Reads are bounded, and a write is whole or absent. Messages name the path and cause. */
+/* Files. Reads are bounded; base/output.h writes. Messages name the path and cause. */
 #pragma once
 #include <stddef.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/error.h"
 
@@ -9,28 +10,11 @@
  * without being read. `size` may be NULL. */
 char *file_read(const char *path, size_t limit, size_t *size, Error *error);
 
-/* A file being written under a temporary name beside `path`, which Ctrl-C removes. A path that is
- * no regular file (/dev/stdout, a pipe) is written directly. */
-typedef struct {
-  FILE *stream;
-  char *path, *temporary;
-} Output;
-
-bool output_open(Output *output, const char *path, Error *error);
-
-/* Each ends the Output. Commit checks every write, then renames; on failure it discards. */
-bool output_commit(Output *output, Error *error);
-void output_discard(Output *output);
-
-bool file_write(const char *path, const void *bytes, size_t size, Error *error);
-
-/* Fails now if `path` could not be written later. Leaves nothing behind. */
-bool file_check_writable(const char *path, Error *error);
-
 /* Fails if the disk that holds `path` is full. For after writers that do not report it. */
 bool file_check_room(const char *path, Error *error);
 
 bool file_exists(const char *path);
+bool is_folder(const char *path);
 bool make_folders(const char *path, Error *error); /* like mkdir -p */
 void remove_tree(const char *path);                /* like rm -rf */
 
@@ -42,3 +26,8 @@ void remove_scratch_folder(char *path); /* and frees the path, which may be NULL
 char **list_folder(const char *folder, const char *suffix);
 
 bool has_suffix(const char *text, const char *suffix);
+
+/* Text after the byte order mark that some editors put first. */
+static inline const char *skip_bom(const char *text) {
+  return strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3;
+}

@@ -2,9 +2,10 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 
-static bool check_format(const char *path, const json_t *root, const JsonFormat *format,
-                         Error *error) {
+bool json_check_format(const char *path, const json_t *root, const JsonFormat *format,
+                       Error *error) {
   const char *name = json_string_value(json_object_get(root, "format"));
   json_int_t version = json_integer_value(json_object_get(root, "version"));
   if (!name || strcmp(name, format->name) != 0)
@@ -25,14 +26,15 @@ json_t *json_read_file(const char *path, const JsonFormat *format, Error *error)
   free(text);
   if (!root)
     fail(error, "%s:%d:%d: not JSON in UTF-8: %s", path, cause.line, cause.column, cause.text);
-  if (root && check_format(path, root, format, error)) return root;
+  if (root && json_check_format(path, root, format, error)) return root;
   json_decref(root);
   return NULL;
 }
 
-bool json_write_file(const char *path, const json_t *root, size_t flags, Error *error) {
+bool json_write_file(const char *path, FileKind kind, const json_t *root, size_t flags,
+                     Error *error) {
   Output output;
-  if (!output_open(&output, path, error)) return false;
+  if (!output_open(&output, path, kind, error)) return false;
   json_dumpf(root, output.stream, flags);
   fputc('\n', output.stream);
   return output_commit(&output, error);

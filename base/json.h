@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "base/output.h"
 
 /* A kind of file, which states its "format" and "version". */
 typedef struct {
@@ -20,16 +20,16 @@ typedef struct {
  * version. */
 json_t *json_read_file(const char *path, const JsonFormat *format, Error *error);
 
+/* The same check, for a root that was read some other way. */
+bool json_check_format(const char *path, const json_t *root, const JsonFormat *format,
+                       Error *error);
+
 /* Writes it whole or not at all. `flags` are those of json_dumpf. */
-bool json_write_file(const char *path, const json_t *root, size_t flags, Error *error);
+bool json_write_file(const char *path, FileKind kind, const json_t *root, size_t flags,
+                     Error *error);
 
 /* A new string, from any text: if that is not UTF-8, its bytes above 127 become '?'. */
 json_t *json_text(const char *text);
 
 /* Writes such a string, for a file that is too large to build in memory. */
 void json_put_string(FILE *stream, const char *text);
-
-/* Text after the byte order mark that some editors put first. */
-static inline const char *skip_bom(const char *text) {
-  return strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3;
-}

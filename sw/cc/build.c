@@ -9,6 +9,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 
 typedef enum { INPUT_CUDA, INPUT_C, INPUT_CXX, INPUT_OBJECT, INPUT_UNKNOWN } InputKind;
@@ -25,12 +26,6 @@ static InputKind kind_of(const Request *request, const char *path) {
   for (size_t i = 0; i < COUNT_OF(kinds); i++)
     if (has_suffix(path, kinds[i].suffix)) kind = kinds[i].kind;
   return request->all_cuda && kind != INPUT_OBJECT ? INPUT_CUDA : kind;
-}
-
-static bool same_file(const char *a, const char *b) {
-  struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
 }
 
 static bool check_input(const Request *request, const char *path, Error *error) {
@@ -93,7 +88,7 @@ static bool publish(Build *build, const char *result, const char *path) {
   if (!bytes) return false;
   if (!path) return fwrite(bytes, 1, size, stdout) == size || fail(build->error, "cannot print");
   Output output;
-  if (!output_open(&output, path, build->error)) return false;
+  if (!output_open(&output, path, FILE_UNGUARDED, build->error)) return false;
   fwrite(bytes, 1, size, output.stream);
   if (output.temporary) fchmod(fileno(output.stream), made.st_mode); /* FAT has no modes */
   return output_commit(&output, build->error);

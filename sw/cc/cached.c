@@ -11,6 +11,7 @@
 #include "base/alloc.h"
 #include "base/cache.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "sw/cc/build.h"
 

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
-#include "base/file.h"
+#include "base/output.h"
 
 #define BLANKS " \t\r\n"
 

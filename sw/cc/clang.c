@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "base/cache.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "sw/cc/build.h"
 #include "sw/cc/chevrons.h"
@@ -48,7 +49,7 @@ static bool write_with_header(Build *build, const char *path, const void *header
                               size_t header_size, const char *body, size_t body_size,
                               size_t padding) {
   Output output;
-  if (!output_open(&output, path, build->error)) return false;
+  if (!output_open(&output, path, FILE_UNGUARDED, build->error)) return false;
   fwrite(header, 1, header_size, output.stream);
   fwrite(body, 1, body_size, output.stream);
   while (padding--) fputc(0, output.stream);

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "sw/cc/build.h"
 
 enum { OBJECT_LIMIT = 1 << 30 }; /* bytes */

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "sw/cli/command.h"
 #include "tb/cosim/port/port.h"
@@ -23,7 +24,7 @@ static bool write_from_template(const char *path, const char *port, const char *
   char *source = install_path("share/heddle/tb/templates/%s%s", port, suffix);
   char *text = file_read(source, TEMPLATE_LIMIT, NULL, error);
   Output output;
-  bool ok = text && output_open(&output, path, error);
+  bool ok = text && output_open(&output, path, FILE_UNGUARDED, error);
   if (ok) {
     const char *rest = text;
     for (const char *at; (at = strstr(rest, placeholder)); rest = at + strlen(placeholder))
@@ -52,7 +53,8 @@ static bool write_pair(const char *stem, const char *port, Error *error) {
   const char *name = basename(stem);
   char *verilog = xasprintf("%s.v", stem), *c = xasprintf("%s.c", stem);
   bool ok = check_name(name, error) && check_absent(verilog, error) && check_absent(c, error) &&
-            file_check_writable(c, error) && write_from_template(verilog, port, ".v", name, error);
+            output_check(c, FILE_UNGUARDED, error) &&
+            write_from_template(verilog, port, ".v", name, error);
   if (ok && !(ok = write_from_template(c, port, ".c", name, error))) remove(verilog);
   if (ok) printf("wrote %s, and its reference %s\n", verilog, c);
   free(verilog);

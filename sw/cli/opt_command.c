@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "base/output.h"
 #include "base/suggest.h"
 #include "sw/cli/gpu_options.h"
 #include "sw/passes/compiler.h"
@@ -53,7 +54,7 @@ static PtxModule *read_module(const char *path, Error *error) {
 
 static bool write_module(const PtxModule *module, const char *path, Error *error) {
   Output output;
-  if (!output_open(&output, path, error)) return false;
+  if (!output_open(&output, path, FILE_PTX, error)) return false;
   ptx_print(module, output.stream);
   return output_commit(&output, error);
 }

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "sw/cc/cc.h"
 #include "sw/cli/command.h"
@@ -46,7 +47,7 @@ static bool check_output(const RunOptions *options, const Setting *output, const
     if (strcmp(other->name, output->name) != 0 && is_same_file(path, other->value))
       return fail(error, "--%s would overwrite the file of --%s", output->name, other->name);
   }
-  return file_check_writable(path, error);
+  return output_check(path, FILE_UNGUARDED, error);
 }
 
 /* A long run must not end by finding that it cannot keep its results. */

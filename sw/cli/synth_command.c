@@ -1,7 +1,7 @@
 /* heddle synth: the area and speed of one scheduler. */
 #include "base/alloc.h"
-#include "base/file.h"
 #include "base/json.h"
+#include "base/output.h"
 #include "base/suggest.h"
 #include "sw/cli/gpu_options.h"
 #include "sw/synth/synth.h"
@@ -46,13 +46,14 @@ static int synth(const Arguments *arguments, Error *error) {
   const char *json = option_value(arguments, "json");
   if (!read_request(arguments, &request, error) ||
       !gpu_options_read_with_policies(arguments, &config, error) ||
-      (json && !file_check_writable(json, error)))
+      (json && !output_check(json, FILE_SYNTH, error)))
     return STATUS_UNABLE;
 
   json_t *result = synth_run(&request, error);
   if (!result) return STATUS_UNABLE;
   synth_print(result, stdout);
-  bool ok = !json || json_write_file(json, result, JSON_INDENT(2) | JSON_REAL_PRECISION(12), error);
+  bool ok = !json || json_write_file(json, FILE_SYNTH, result,
+                                     JSON_INDENT(2) | JSON_REAL_PRECISION(12), error);
   if (ok && json_is_false(json_object_get(result, "fits")))
     ok = fail(error, "the design does not fit the iCE40 HX8K; make it smaller with --set");
   json_decref(result);

@@ -28,7 +28,7 @@ bool profile_write(const Profile *profile, const char *path, Error *error) {
     json_array_append_new(functions, function_json(&profile->functions[i]));
   json_t *root = json_pack("{ss si so}", "format", format.name, "version", format.version,
                            "functions", functions);
-  bool is_written = json_write_file(path, root, JSON_INDENT(1), error);
+  bool is_written = json_write_file(path, FILE_PROFILE, root, JSON_INDENT(1), error);
   json_decref(root);
   return is_written;
 }

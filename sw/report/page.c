@@ -1,5 +1,6 @@
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "sw/report/report.h"
 
@@ -34,7 +35,7 @@ static int put_escaped(const char *json, size_t size, void *stream) {
 
 bool report_write(const char *path, const char *script, const json_t *data, Error *error) {
   Output output;
-  if (!output_open(&output, path, error)) return false;
+  if (!output_open(&output, path, FILE_REPORT, error)) return false;
   FILE *stream = output.stream;
   fputs(head, stream);
   bool ok = put_part(stream, "style", "report.css", error);

@@ -10,6 +10,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "sw/run/child.h"
 
 enum { CHUNK_BYTES = 1 << 16 };

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/file.h"
 #include "base/json.h"
+#include "base/output.h"
 
 static const JsonFormat format = {"heddle-stats", .version = 1, .max_bytes = 512 << 20,
                                   "a stats file", "heddle run --stats"};
@@ -108,7 +108,7 @@ static void put_kernel(void *context, const Record *record) {
 bool stats_write(const RunOptions *options, char *const *command, const Summary *summary,
                  FILE *journal, Error *error) {
   Output output;
-  if (!output_open(&output, options->stats, error)) return false;
+  if (!output_open(&output, options->stats, FILE_STATS, error)) return false;
   FILE *stream = output.stream;
   fprintf(stream, "{\"format\": \"%s\", \"version\": %d,\n \"command\": [", format.name,
           format.version);

@@ -4,8 +4,8 @@
 
 #include "base/alloc.h"
 #include "base/bits.h"
-#include "base/file.h"
 #include "base/json.h"
+#include "base/output.h"
 #include "sw/run/stats.h"
 
 /* Thread numbers are unique across processes, and order an SM's tracks. */
@@ -86,7 +86,7 @@ static void put_event(void *context, const Record *record) {
 
 bool timeline_write(const RunOptions *options, FILE *journal, Error *error) {
   Output output;
-  if (!output_open(&output, options->timeline, error)) return false;
+  if (!output_open(&output, options->timeline, FILE_TIMELINE, error)) return false;
   Timeline timeline = {.stream = output.stream};
   fprintf(output.stream,
           "{\"otherData\":{\"format\":\"heddle-timeline\",\"version\":1},\"traceEvents\":[\n"

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/output.h"
 #include "base/suggest.h"
 #include "sw/sweep/results.h"
 #include "sw/sweep/study.h"
@@ -176,7 +177,7 @@ static bool update(const char *root, const char *path, Error *error) {
   char *page = file_read(path, MAX_PAGE_BYTES, NULL, error);
   Output output;
   bool ok = page != NULL;
-  if (ok && strstr(page, OPENING) && (ok = output_open(&output, path, error))) {
+  if (ok && strstr(page, OPENING) && (ok = output_open(&output, path, FILE_UNGUARDED, error))) {
     ok = rewrite(root, page, output.stream, error) && output_commit(&output, error);
     output_discard(&output);
   }

@@ -7,7 +7,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "base/process.h"
 #include "sw/sweep/fingerprint.h"

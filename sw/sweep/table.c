@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/output.h"
 #include "base/suggest.h"
 
 #define FORMULA_STARTS "=+-@\t\r'"
@@ -51,7 +52,7 @@ static void write_cell(FILE *stream, const char *text) {
 
 bool table_write(const Table *table, const char *path, Error *error) {
   Output output;
-  if (!output_open(&output, path, error)) return false;
+  if (!output_open(&output, path, FILE_RESULTS, error)) return false;
   for (size_t row = 0; row < arrlenu(table->rows); row++) {
     for (int column = 0; column < arrlen(table->rows[0]); column++) {
       if (column) fputc(',', output.stream);

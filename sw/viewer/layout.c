@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 
 enum { LAYOUT_LIMIT = 1 << 20, GROUP_END = 0x1000000 /* one of GTKWave's trace flags */ };
@@ -73,7 +74,7 @@ bool layout_write(const Survey *survey, const char *unit, const char *path, Erro
   char *source = install_path("share/heddle/waves/%s.gtkw", name);
   char *text = file_read(source, LAYOUT_LIMIT, NULL, error), *rest;
   Output output;
-  bool ok = text && output_open(&output, path, error);
+  bool ok = text && output_open(&output, path, FILE_LAYOUT, error);
   if (ok) {
     fputs("[size] 1500 1000\n[pos] 0 0\n[signals_width] 400\n", output.stream);
     Writer writer = {.survey = survey, .unit = unit};

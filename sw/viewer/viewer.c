@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "base/process.h"
 #include "sw/viewer/layout.h"
@@ -65,7 +66,7 @@ static bool save_picture(const View *view, const char *scratch, const char *path
   size_t size;
   char *bytes =
       process_check(&process, error) ? file_read(view->picture, PNG_LIMIT, &size, error) : NULL;
-  bool ok = bytes && file_write(path, bytes, size, error);
+  bool ok = bytes && output_write(path, FILE_PICTURE, bytes, size, error);
   free(bytes);
   return ok;
 }

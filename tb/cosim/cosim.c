@@ -1,7 +1,7 @@
 #include "tb/cosim/cosim.h"
 
 #include "base/alloc.h"
-#include "base/file.h"
+#include "base/output.h"
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
 #include "tb/cosim/adapter.h"
@@ -61,7 +61,7 @@ static bool build(Cosim *cosim, const GpuConfig *config, Error *error) {
   PortParams params[PORT_KINDS] = {port_params(config, PORT_WARP), port_params(config, PORT_BLOCK)};
   cosim->sms = params[PORT_BLOCK].block.sms;
   if (!window_parse(&cosim->window, wave, cosim->sms, error) ||
-      (wave->path && !file_check_writable(wave->path, error)) ||
+      (wave->path && !output_check(wave->path, FILE_WAVE, error)) ||
       !open_users_files(cosim, params, error))
     return false;
   for (PortKind kind = 0; kind < PORT_KINDS; kind++) {

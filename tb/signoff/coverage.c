@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/file.h"
 #include "base/ini.h"
+#include "base/output.h"
 #include "tb/signoff/functional.h"
 #include "tb/signoff/job.h"
 #include "tb/signoff/points.h"
@@ -115,7 +115,7 @@ static bool report_all(const Job *job, const Coverage *coverage, Error *error) {
   Output details;
   bool ok = (netlist || fail(error, "%s: %s", tied, problem.text)) &&
             ini_read_file(WAIVERS, read_waiver, &waivers, error) &&
-            output_open(&details, path, error);
+            output_open(&details, path, FILE_UNGUARDED, error);
   if (ok) {
     report(job, "line", coverage->points.lines, NULL, waivers, details.stream);
     report(job, "toggle", coverage->points.toggles, nets, waivers, details.stream);

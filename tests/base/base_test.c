@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/ini.h"
 #include "base/number.h"
+#include "base/output.h"
 #include "base/process.h"
 #include "base/suggest.h"
 #include "tests/support/test.h"

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/output.h"
 #include "tb/cosim/replay/replay.h"
 
 /* Bytes that would end an INI value, or be trimmed from it, are written as %XX. */
@@ -56,7 +56,7 @@ static bool has_event(const Port *port, const Step *step) {
 
 bool replay_write(const Replay *replay, const char *path, Error *error) {
   Output output;
-  if (!output_open(&output, path, error)) return false;
+  if (!output_open(&output, path, FILE_REPLAY, error)) return false;
   Port port = port_describe(&replay->params);
   print_header(output.stream, replay, &port);
   fputs("\n[cycles]\n", output.stream);

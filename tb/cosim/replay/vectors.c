@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "base/paths.h"
 #include "tb/cosim/verilator/harness.h"
 
@@ -11,7 +12,7 @@ enum { SOURCE_LIMIT = 256 << 20 }; /* bytes; a netlist can be large */
 
 static bool open_in(Output *output, const Vectors *vectors, const char *name, Error *error) {
   char *path = xasprintf("%s/%s", vectors->folder, name);
-  bool ok = output_open(output, path, error);
+  bool ok = output_open(output, path, FILE_UNGUARDED, error);
   free(path);
   return ok;
 }

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "base/file.h"
+#include "base/output.h"
 #include "tb/cosim/replay/drive.h"
 
 typedef struct {

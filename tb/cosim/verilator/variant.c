@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "base/cache.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "tb/cosim/verilator/harness.h"
 #include "tb/cosim/verilator/outline.h"

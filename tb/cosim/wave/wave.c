@@ -7,6 +7,7 @@
 #include "base/alloc.h"
 #include "base/demangle.h"
 #include "base/file.h"
+#include "base/output.h"
 
 enum {
   TICK_EXPONENT = -10,   /* of a second */
@@ -45,7 +46,7 @@ static void emit_text(Wave *wave, fstHandle handle, const char *text) {
 
 Wave *wave_open(const char *path, Error *error) {
   Output output;
-  if (!output_open(&output, path, error)) return NULL;
+  if (!output_open(&output, path, FILE_WAVE, error)) return NULL;
   void *fst = output.temporary ? fstWriterCreate(output.temporary, true) : NULL;
   if (!fst) {
     output_discard(&output);
