@@ -55,7 +55,8 @@ static _Noreturn void become_program(const char *executable, char *const *argume
   Error error = {0};
   fail(&error, "cannot run %s: %s", executable, strerror(errno));
   Journal journal = {.path = run_options_get(options, "journal")};
-  journal_add(&journal, &(Record){RECORD_STOP, .stop = (Status)error_report(&error)});
+  journal_add(&journal, &(Record){RECORD_STOP, error.message, .stop = error.status});
+  error_report(&error);
   journal_flush(&journal, &error);
   _exit(STATUS_UNABLE);
 }

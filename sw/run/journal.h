@@ -20,7 +20,9 @@ typedef enum {
   RECORD_KERNEL,      /* the text is its name */
   RECORD_LINE,        /* the text is the kernel's name, a newline and the source file */
   RECORD_FAILED_CALL, /* the text is the error that the program was given */
-  RECORD_STOP,        /* Heddle ended the program */
+  RECORD_REFUSAL,     /* a launch that did not run; the text says why */
+  RECORD_FAULT,       /* the text explains the fault of the kernel before it */
+  RECORD_STOP,        /* Heddle ended the program; the text says why */
 } RecordKind;
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef struct {
   Dim3 grid, block;
   uint32_t registers, blocks_per_sm, shared_bytes;
   bool is_timed, is_finished, is_from_nvcc;
+  uint64_t digest; /* of its name and shape, and its place among its process's launches */
   uint64_t decisions, mismatches;
   Counters counters;
 } KernelRecord;

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
@@ -100,6 +101,20 @@ void session_note_failure(Session *session, const char *reason) {
   record(session, &(Record){.kind = RECORD_FAILED_CALL, .text = reason});
 }
 
+void session_note_refusal(Session *session, const char *reason) {
+  record(session, &(Record){.kind = RECORD_REFUSAL, .text = reason});
+  Error ignored = {0}; /* the journal remembers */
+  journal_flush(&session->journal, &ignored);
+  error_clear(&ignored);
+}
+
+static uint64_t digest_of(const Launch *launch, const char *name, uint64_t place) {
+  Dim3 grid = launch->grid, block = launch->block;
+  uint32_t shape[] = {
+      grid.x, grid.y, grid.z, block.x, block.y, block.z, launch->dynamic_shared_bytes};
+  return XXH3_64bits_withSeed(name, strlen(name), XXH3_64bits_withSeed(shape, sizeof shape, place));
+}
+
 static void print_for_kernel(void *context, const char *text, size_t length) {
   Session *session = context;
   watch_hide_progress(session->watch);
@@ -121,6 +136,7 @@ static void record_kernel(Session *session, const KernelRun *run, const KernelIn
       .is_timed = run->timed,
       .is_finished = is_finished,
       .is_from_nvcc = info->is_from_nvcc,
+      .digest = digest_of(launch, info->name, session->summary.launches),
       .decisions = checks.decisions - session->summary.decisions,
       .mismatches = checks.mismatches - session->summary.mismatches,
       .counters = run->counters};
@@ -167,7 +183,10 @@ GpuOutcome session_launch(Session *session, Launch *launch, const KernelInfo *in
   session->has_faulted = outcome == GPU_FAULT;
   if (outcome != GPU_DONE) use_plain_name(error, launch->kernel->name, info->name);
   if (outcome == GPU_NO_ROOM) return outcome;
+  run.counters.failed_launches = outcome == GPU_FAULT;
   record_kernel(session, &run, info, outcome == GPU_DONE);
+  if (outcome == GPU_FAULT)
+    record(session, &(Record){.kind = RECORD_FAULT, .text = error->message});
   advance_time(session, &run);
   if (takes_profile(session)) profile_add_launch(&session->profile, launch);
   return journal_flush(&session->journal, error) ? outcome : GPU_STOPPED;
@@ -210,8 +229,8 @@ bool session_finish(Session *session, Error *error) {
 
 void session_stop(Session *session, Error *error) {
   fflush(NULL);
+  record_now(&(Record){RECORD_STOP, error->message, .stop = error->status});
   Status status = (Status)error_report(error);
-  record_now(&(Record){RECORD_STOP, .stop = status});
   if (session && !close_outputs(session, error)) error_report(error);
   _exit((int)status);
 }

@@ -37,6 +37,9 @@ bool session_optimize(Session *session, PtxModule *module, Error *error);
 /* Counts a call that returned an error to the program, since many programs never look. */
 void session_note_failure(Session *session, const char *reason);
 
+/* Counts a launch that did not run. */
+void session_note_refusal(Session *session, const char *reason);
+
 typedef struct {
   const char *name; /* for people; it lasts as long as the session */
   uint32_t registers;

@@ -35,6 +35,18 @@ static void put_counters(FILE *stream, const Counters *counters) {
             counter_value(counters, i));
 }
 
+static void put_outcome(FILE *stream, const Summary *summary) {
+  Failure failure = summary_failure(summary);
+  fprintf(stream, " \"status\": %d", summary->status);
+  put_text(stream, "failure_kind", failure.kind);
+  put_text(stream, "failure", failure.text);
+  free(failure.text);
+  fprintf(stream,
+          ",\n \"launches\": %" PRIu64 ", \"launch_digest\": \"%016" PRIx64
+          "\", \"failed_calls\": %" PRIu64 ",\n",
+          summary->launches, summary->launch_digest, summary->failed_calls);
+}
+
 /* Each --set, as given. */
 static void put_changes(FILE *stream, const RunOptions *options) {
   fputs(", \"set\": [", stream);
@@ -116,7 +128,8 @@ bool stats_write(const RunOptions *options, char *const *command, const Summary 
     if (word != command) fputs(", ", stream);
     json_put_string(stream, *word);
   }
-  fprintf(stream, "], \"status\": %d,\n", summary->status);
+  fputs("],\n", stream);
+  put_outcome(stream, summary);
   put_config(stream, options, summary);
   fputs(" \"total\": {", stream);
   put_counters(stream, &summary->total);

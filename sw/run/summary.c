@@ -7,12 +7,22 @@
 
 #define ROW "  %-13s "
 
+static void keep_first(char **line, const char *text) {
+  if (*line) return;
+  size_t length = strcspn(text, "\n");
+  *line = xstrndup(text, length - (length && text[length - 1] == ':'));
+}
+
 void summary_add(void *context, const Record *record) {
   Summary *summary = context;
   if (record->kind == RECORD_ARRIVAL) summary->has_arrived = true;
   if (record->kind == RECORD_STOP && !summary->stop) summary->stop = record->stop;
+  if (record->kind == RECORD_STOP) keep_first(&summary->why_stopped, record->text);
   if (record->kind == RECORD_FAILED_CALL && !summary->failed_calls++)
-    summary->first_failure = xstrdup(record->text);
+    keep_first(&summary->first_failed_call, record->text);
+  if (record->kind == RECORD_REFUSAL) summary->total.failed_launches++;
+  if (record->kind == RECORD_REFUSAL || record->kind == RECORD_FAULT)
+    keep_first(&summary->first_failed_launch, record->text);
   if (record->kind == RECORD_PORT) {
     UserPort *port = record->port.is_block_port ? &summary->block : &summary->warp;
     const char *newline = strrchr(record->text, '\n');
@@ -25,11 +35,33 @@ void summary_add(void *context, const Record *record) {
     summary->launches++;
     summary->timed_launches += kernel->is_timed;
     summary->is_from_nvcc |= kernel->is_from_nvcc;
+    summary->launch_digest += kernel->digest;
     summary->decisions += kernel->decisions;
     summary->mismatches += kernel->mismatches;
     counters_add(&summary->total, &kernel->counters);
     if (kernel->is_timed) summary->timed_instructions += kernel->counters.warp_instructions;
   }
+}
+
+static char *describe_failed_launches(const Summary *summary) {
+  uint64_t count = summary->total.failed_launches;
+  return xasprintf("%" PRIu64 " launch%s: %s", count,
+                   count == 1 ? " failed" : "es failed, the first", summary->first_failed_launch);
+}
+
+Failure summary_failure(const Summary *summary) {
+  if (summary->stop)
+    return (Failure){summary->stop == STATUS_MISMATCH ? "mismatch"
+                     : summary->stop == STATUS_STUCK  ? "stuck"
+                                                      : "unable",
+                     xstrdup(summary->why_stopped)};
+  if (summary->first_failed_launch) return (Failure){"launch", describe_failed_launches(summary)};
+  if (summary->signal)
+    return (Failure){"signal", xasprintf("the program was ended by signal %d (%s)", summary->signal,
+                                         strsignal(summary->signal))};
+  if (summary->status)
+    return (Failure){"status", xasprintf("the program exited with status %d", summary->status)};
+  return (Failure){0};
 }
 
 const char *user_port_name(const UserPort *port, const char *policy) {
@@ -51,6 +83,8 @@ static void print_title(const Summary *summary, const RunOptions *options, FILE 
   fprintf(stream, ", engine %s", engine_names[options->engine]);
   if (options->engine != ENGINE_FUNCTIONAL && summary->timed_launches < summary->launches)
     fprintf(stream, "; --kernels timed %" PRIu64, summary->timed_launches);
+  if (summary->total.failed_launches)
+    fprintf(stream, "; incomplete, with %" PRIu64 " failed", summary->total.failed_launches);
   fputc('\n', stream);
 }
 
@@ -103,7 +137,12 @@ static void print_port(const UserPort *port, FILE *stream) {
 void summary_print(const Summary *summary, const RunOptions *options, FILE *stream) {
   if (summary->failed_calls)
     fprintf(stream, "heddle: %" PRIu64 " of the program's CUDA calls failed, the first with %s\n",
-            summary->failed_calls, summary->first_failure);
+            summary->failed_calls, summary->first_failed_call);
+  if (summary->first_failed_launch) {
+    char *text = describe_failed_launches(summary);
+    fprintf(stream, "heddle: %s\n", text);
+    free(text);
+  }
   if (!summary->launches) {
     fputs("heddle: the program ran no kernel\n", stream);
     return;
@@ -123,7 +162,9 @@ void summary_print(const Summary *summary, const RunOptions *options, FILE *stre
 }
 
 void summary_free(Summary *summary) {
-  free(summary->first_failure);
+  free(summary->first_failed_call);
+  free(summary->first_failed_launch);
+  free(summary->why_stopped);
   free(summary->warp.file);
   free(summary->warp.reference);
   free(summary->block.file);

@@ -21,8 +21,8 @@ typedef struct {
   uint64_t launches, timed_launches, timed_instructions, decisions, mismatches;
   Counters total;
   UserPort warp, block;
-  uint64_t failed_calls;
-  char *first_failure;
+  uint64_t failed_calls, launch_digest;
+  char *first_failed_call, *first_failed_launch, *why_stopped; /* one line each, or NULL */
 
   /* From whoever watched the process. */
   int status, signal; /* the signal that ended it, or 0 */
@@ -31,5 +31,14 @@ typedef struct {
 } Summary;
 
 void summary_add(void *context, const Record *record); /* the context is a Summary */
+
+/* Why the run is not a sound measurement. Both are NULL if it is; the caller frees the text. */
+typedef struct {
+  const char *kind;
+  char *text;
+} Failure;
+
+Failure summary_failure(const Summary *summary);
+
 void summary_print(const Summary *summary, const RunOptions *options, FILE *stream);
 void summary_free(Summary *summary);

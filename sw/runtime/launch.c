@@ -74,11 +74,10 @@ static cudaError_t check_shape(const Function *function, const Launch *launch, s
 
 /* Many programs never ask whether a launch worked, so say why it did not, once for each kernel. */
 static cudaError_t refuse(Function *function, cudaError_t status, Error *why) {
-  if (!function->was_refused)
-    fprintf(stderr, "heddle: a launch of %s is refused with %s: %s\n", function->info.name,
-            cudaGetErrorName(status), why->message);
+  fail(why, "a launch of %s is refused with %s: %s", function->info.name, cudaGetErrorName(status),
+       why->message);
+  if (!function->was_refused) fprintf(stderr, "heddle: %s\n", why->message);
   function->was_refused = true;
-  error_clear(why);
   return status;
 }
 
@@ -107,23 +106,22 @@ static cudaError_t fault_status(FaultKind kind) {
 }
 
 /* As on a GPU, a fault is not the launch's own error: it is every later call's. */
-static cudaError_t run(Function *function, Launch *launch) {
-  Error error = {0};
+static cudaError_t run(Function *function, Launch *launch, Error *error) {
   sharing_before_launch();
-  switch (session_launch(runtime.session, launch, &function->info, &error)) {
+  switch (session_launch(runtime.session, launch, &function->info, error)) {
     case GPU_DONE: sharing_after_launch(); return cudaSuccess;
-    case GPU_NO_ROOM: return refuse(function, cudaErrorLaunchOutOfResources, &error);
+    case GPU_NO_ROOM: return refuse(function, cudaErrorLaunchOutOfResources, error);
     case GPU_FAULT:
       fflush(stdout);
-      error_report(&error);
+      error_report(error);
       runtime.sticky = fault_status(launch->fault.kind);
       return cudaSuccess;
-    default: runtime_stop(&error);
+    default: runtime_stop(error);
   }
 }
 
 static cudaError_t launch_kernel(const void *host, Configuration shape, void **arguments,
-                                 bool is_from_nvcc) {
+                                 bool is_from_nvcc, Error *why) {
   Function *function = module_function(host);
   if (!function) return cudaErrorInvalidDeviceFunction;
   if (!arguments && function->kernel->parameter_count) return cudaErrorInvalidValue;
@@ -133,15 +131,28 @@ static cudaError_t launch_kernel(const void *host, Configuration shape, void **a
                    .block = {shape.block.x, shape.block.y, shape.block.z},
                    .dynamic_shared_bytes = (unsigned)shape.shared_bytes,
                    .parameters = pack_parameters(function->kernel, arguments)};
+  cudaError_t status = check_shape(function, &launch, shape.shared_bytes, why);
+  return status ? refuse(function, status, why) : run(function, &launch, why);
+}
+
+/* Every launch comes through here, so that it is counted whatever refuses it. */
+static cudaError_t submit(const void *host, Configuration shape, void **arguments,
+                          bool is_from_nvcc) {
   Error why = {0};
-  cudaError_t status = check_shape(function, &launch, shape.shared_bytes, &why);
-  return status ? refuse(function, status, &why) : run(function, &launch);
+  cudaError_t status =
+      STREAM_CALL(shape.stream, launch_kernel(host, shape, arguments, is_from_nvcc, &why));
+  if (status == cudaSuccess) return status;
+  if (!why.message) fail(&why, "a launch is refused with %s", cudaGetErrorName(status));
+  runtime_lock();
+  session_note_refusal(runtime.session, why.message);
+  runtime_unlock();
+  error_clear(&why);
+  return status;
 }
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream) {
-  Configuration shape = {grid, block, shared_bytes, stream};
-  return STREAM_CALL(stream, launch_kernel(kernel, shape, arguments, false));
+  return submit(kernel, (Configuration){grid, block, shared_bytes, stream}, arguments, false);
 }
 
 /* nvcc's launches go through a handle, which here is the kernel's host address. */
@@ -151,8 +162,7 @@ cudaError_t __cudaGetKernel(cudaKernel_t *handle, const void *kernel) {
 
 cudaError_t __cudaLaunchKernel(cudaKernel_t handle, dim3 grid, dim3 block, void **arguments,
                                size_t shared_bytes, cudaStream_t stream) {
-  Configuration shape = {grid, block, shared_bytes, stream};
-  return STREAM_CALL(stream, launch_kernel(handle, shape, arguments, true));
+  return submit(handle, (Configuration){grid, block, shared_bytes, stream}, arguments, true);
 }
 
 /* Attributes and occupancy. */
