@@ -87,7 +87,13 @@ static Handler *handler_of(Op *op, bool use_vectors) {
     case PTX_OP_ATOM:
     case PTX_OP_RED: return access_handler(op, ACCESS_ATOMIC, use_vectors);
     case PTX_OP_CP: return copy_handler(op);
-    case PTX_OP_TEX ... PTX_OP_SURED: return texture_handler(op);
+    case PTX_OP_TEX:
+    case PTX_OP_TLD4:
+    case PTX_OP_TXQ:
+    case PTX_OP_SULD:
+    case PTX_OP_SUQ:
+    case PTX_OP_SUST:
+    case PTX_OP_SURED: return texture_handler(op);
     case PTX_OP_ACTIVEMASK: return run_active_mask;
     case PTX_OP_REDUX: return op->type == PTX_F32 ? NULL : run_collective;
     case PTX_OP_SHFL:
@@ -102,7 +108,10 @@ static Handler *handler_of(Op *op, bool use_vectors) {
     case PTX_OP_FENCE: return run_fence;
     case PTX_OP_TRAP:
     case PTX_OP_BRKPT: return run_trap;
-    case PTX_OP_PREFETCH ... PTX_OP_DISCARD:
+    case PTX_OP_PREFETCH:
+    case PTX_OP_PREFETCHU:
+    case PTX_OP_APPLYPRIORITY:
+    case PTX_OP_DISCARD:
     case PTX_OP_NANOSLEEP:
     case PTX_OP_PMEVENT: return run_hint;
     default: return arithmetic_handler(op, use_vectors);

@@ -113,8 +113,14 @@ static uint64_t two(Lane *x) { return several(x, 2); }
 static uint64_t four(Lane *x) { return several(x, 4); }
 
 Scalar *video_scalar(const Op *op) {
-  PtxOpcode opcode = op->instruction->opcode;
-  if (opcode < PTX_OP_VADD || opcode > PTX_OP_VSET4) return NULL;
-  if (opcode == PTX_OP_VMAD) return multiply_add;
-  return opcode >= PTX_OP_VADD4 ? four : opcode >= PTX_OP_VADD2 ? two : single;
+  static Scalar *const scalars[PTX_OPCODE_COUNT] = {
+      [PTX_OP_VADD] = single,   [PTX_OP_VSUB] = single,    [PTX_OP_VABSDIFF] = single,
+      [PTX_OP_VMIN] = single,   [PTX_OP_VMAX] = single,    [PTX_OP_VSHL] = single,
+      [PTX_OP_VSHR] = single,   [PTX_OP_VSET] = single,    [PTX_OP_VMAD] = multiply_add,
+      [PTX_OP_VADD2] = two,     [PTX_OP_VSUB2] = two,      [PTX_OP_VAVRG2] = two,
+      [PTX_OP_VABSDIFF2] = two, [PTX_OP_VMIN2] = two,      [PTX_OP_VMAX2] = two,
+      [PTX_OP_VSET2] = two,     [PTX_OP_VADD4] = four,     [PTX_OP_VSUB4] = four,
+      [PTX_OP_VAVRG4] = four,   [PTX_OP_VABSDIFF4] = four, [PTX_OP_VMIN4] = four,
+      [PTX_OP_VMAX4] = four,    [PTX_OP_VSET4] = four};
+  return scalars[op->instruction->opcode];
 }

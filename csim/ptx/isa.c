@@ -14,8 +14,9 @@ static const struct {
 static const struct {
   const char *name;
   PtxEffect effect;
+  PtxTiming timing;
 } opcodes[] = {
-#define OPCODE(name, spelling, effect) {spelling, PTX_EFFECT_##effect},
+#define OPCODE(name, spelling, effect, timing) {spelling, PTX_EFFECT_##effect, PTX_TIMING_##timing},
 #include "csim/ptx/opcodes.def"
 #undef OPCODE
 };
@@ -49,3 +50,4 @@ unsigned ptx_type_bytes(PtxType type) { return types[type].bytes; }
 PtxTypeKind ptx_type_kind(PtxType type) { return types[type].kind; }
 PtxType ptx_special_type(PtxSpecial special) { return specials[special].type; }
 PtxEffect ptx_opcode_effect(PtxOpcode opcode) { return opcodes[opcode].effect; }
+PtxTiming ptx_opcode_timing(PtxOpcode opcode) { return opcodes[opcode].timing; }

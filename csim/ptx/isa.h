@@ -21,7 +21,7 @@ typedef enum {
 } PtxTypeKind;
 
 typedef enum {
-#define OPCODE(name, spelling, effect) PTX_OP_##name,
+#define OPCODE(name, spelling, effect, timing) PTX_OP_##name,
 #include "csim/ptx/opcodes.def"
 #undef OPCODE
   PTX_OPCODE_COUNT
@@ -36,6 +36,25 @@ typedef enum {
   PTX_EFFECT_ORDERED,    /* synchronises, or may touch any memory */
   PTX_EFFECT_JUMP        /* ends a basic block */
 } PtxEffect;
+
+/* An opcode's timing class. An instruction's type or state space then picks its latency. */
+typedef enum {
+  PTX_TIMING_ADD,
+  PTX_TIMING_MAX,
+  PTX_TIMING_MUL,
+  PTX_TIMING_MAD,
+  PTX_TIMING_DIV,
+  PTX_TIMING_SFU,
+  PTX_TIMING_SHUFFLE,
+  PTX_TIMING_SIMPLE, /* moves, logic, shifts, comparisons, conversions and votes */
+  PTX_TIMING_MEMORY,
+  PTX_TIMING_COPY,
+  PTX_TIMING_TEXTURE,
+  PTX_TIMING_BARRIER,
+  PTX_TIMING_FENCE,
+  PTX_TIMING_BRANCH,
+  PTX_TIMING_EXIT
+} PtxTiming;
 
 typedef enum {
   PTX_NO_MODIFIER,
@@ -74,5 +93,6 @@ unsigned ptx_type_bytes(PtxType type);
 PtxTypeKind ptx_type_kind(PtxType type);
 PtxType ptx_special_type(PtxSpecial special);
 PtxEffect ptx_opcode_effect(PtxOpcode opcode);
+PtxTiming ptx_opcode_timing(PtxOpcode opcode);
 
 static inline bool ptx_is_float(PtxType type) { return ptx_type_kind(type) == PTX_KIND_FLOAT; }
