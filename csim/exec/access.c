@@ -43,7 +43,7 @@ ALWAYS_INLINE void store(const Access *access, LaneMask lanes, Image image, unsi
   const Row *row = access->operands;
   uint64_t changed = 0;
   for (unsigned at = 0; at < access->bytes; at += bytes, row += bytes == 8 ? 2 : 1) {
-    FOR_LANES(l, lanes) {
+    FOR_LANES_DOWN(l, lanes) {
       uint8_t *to = image_at(image, access->address[l], l) + at;
       uint64_t value = row_read(row, bytes == 8 ? FORM_64 : FORM_U32, l);
       changed |= read_bytes(to, bytes) ^ value;

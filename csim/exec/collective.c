@@ -1,7 +1,9 @@
 /* Instructions that lanes run together: shuffles, votes, matches, reductions and bar.warp.sync.
  *
- * A .sync form waits for the lanes in its mask, even if they come by another path or to another
- * instruction of the same kind. */
+ * A .sync form waits until the live lanes in its mask have come to one with the same qualifiers and
+ * the same mask. They may come by another path, to another instruction. */
+#include <string.h>
+
 #include "csim/exec/paths.h"
 
 /* What the lanes taking part have brought: each one's first source. */
@@ -10,9 +12,12 @@ typedef struct {
   uint64_t values[WARP_LANES];
 } Exchange;
 
+static const Row *masks_of(const Warp *warp, const Op *op) {
+  return row_of(warp, op->source[op->source_count - 1]);
+}
+
 static LaneMask members(const Warp *warp, const Op *op, unsigned l) {
-  if (!op_has(op, PTX_MOD_SYNC)) return warp->active;
-  return row_of(warp, op->source[op->source_count - 1])->lane[l];
+  return op_has(op, PTX_MOD_SYNC) ? masks_of(warp, op)->lane[l] : warp->active;
 }
 
 static void contribute(const Warp *warp, const Op *op, LaneMask lanes, LaneMask readable,
@@ -102,11 +107,27 @@ static void finish(const Warp *warp, const Op *op, LaneMask lanes, const Exchang
   }
 }
 
+/* Those of `lanes` that gave the same mask as the first of them. */
+static LaneMask first_group(const Row *masks, LaneMask lanes) {
+  LaneMask mask = masks->lane[first_lane(lanes)], same = 0;
+  for (unsigned l = 0; l < WARP_LANES; l++) same |= (LaneMask)(masks->lane[l] == mask) << l;
+  return same & lanes;
+}
+
+/* The live lanes that one of `lanes` waits for, and that are not among them with its mask. */
+static LaneMask absent_from(const Warp *warp, const Row *masks, LaneMask lanes) {
+  LaneMask absent = 0;
+  for (LaneMask group; lanes; lanes &= ~group) {
+    group = first_group(masks, lanes);
+    absent |= masks->lane[first_lane(group)] & warp->live & ~group;
+  }
+  return absent;
+}
+
 Step run_collective(Warp *warp, const Op *op, LaneMask lanes) {
-  if (warp->active != warp->live) {
-    LaneMask wanted = 0;
-    FOR_LANES(l, lanes) wanted |= members(warp, op, l);
-    if (paths_missing(warp, wanted)) return paths_wait(warp, op, wanted);
+  if (op_has(op, PTX_MOD_SYNC)) {
+    LaneMask absent = absent_from(warp, masks_of(warp, op), lanes);
+    if (absent & warp->active || paths_missing(warp, absent)) return paths_wait(warp, op, absent);
   }
   /* PTX leaves open what a shuffle reads from a lane that takes no part. Here it is zero. */
   Exchange exchange = {0};
@@ -115,17 +136,79 @@ Step run_collective(Warp *warp, const Op *op, LaneMask lanes) {
   return STEP_NEXT;
 }
 
-static bool waits_at_kind(const Path *path, const Op *op) {
-  return path->waits_at && path->waits_at->run == run_collective &&
-         path->waits_at->instruction->opcode == op->instruction->opcode;
+/* The lanes that wait at collectives with the same qualifiers. */
+typedef struct {
+  LaneMask lanes;
+  LaneMask guarded; /* those whose guard is true */
+  Row masks;
+} Meeting;
+
+static bool waits_at_collective(const Path *path) {
+  return path->waits_at && path->waits_at->run == run_collective;
 }
 
-/* Runs the collectives of the waiting paths that hold any of `lanes`. */
-static void run_together(Warp *warp, const Op *kind, LaneMask lanes) {
+static bool have_same_qualifiers(const PtxInstruction *a, const PtxInstruction *b) {
+  return a->opcode == b->opcode && a->types[0] == b->types[0] &&
+         memcmp(a->modifiers, b->modifiers, sizeof a->modifiers) == 0;
+}
+
+static Meeting meeting_of(Warp *warp, const PtxInstruction *kind) {
+  Meeting meeting = {0};
+  for (const Path *path = warp->paths; path <= top_path(warp); path++) {
+    const Op *op = path->waits_at;
+    if (!waits_at_collective(path) || !have_same_qualifiers(op->instruction, kind)) continue;
+    warp_use_frame(warp, &path->frame);
+    meeting.lanes |= path->lanes;
+    meeting.guarded |= path->lanes & predicate_of(warp, op->guard);
+    FOR_LANES(l, path->lanes) meeting.masks.lane[l] = members(warp, op, l);
+  }
+  return meeting;
+}
+
+/* Those of `lanes` that wait for no lane outside them. */
+static LaneMask complete_among(const Warp *warp, const Meeting *meeting, LaneMask lanes) {
+  for (LaneMask left = lanes & meeting->guarded, group; left; left &= ~group) {
+    group = first_group(&meeting->masks, left);
+    if (absent_from(warp, &meeting->masks, group)) lanes &= ~group;
+  }
+  return lanes;
+}
+
+static LaneMask whole_paths_among(const Warp *warp, LaneMask lanes) {
+  LaneMask whole = 0;
+  for (const Path *path = warp->paths; path <= top_path(warp); path++)
+    if (path->waits_at && !(path->lanes & ~lanes)) whole |= path->lanes;
+  return whole;
+}
+
+/* The lanes of `path`, and those that share a mask with one of them. */
+static LaneMask partners_of(const Meeting *meeting, const Path *path) {
+  LaneMask partners = path->lanes;
+  for (LaneMask left = meeting->guarded, group; left; left &= ~group) {
+    group = first_group(&meeting->masks, left);
+    if (group & path->lanes) partners |= group;
+  }
+  return partners;
+}
+
+static LaneMask lanes_to_run(Warp *warp, const Path *path, Completion completion) {
+  Meeting meeting = meeting_of(warp, path->waits_at->instruction);
+  if (completion == COMPLETE_WITHOUT_ABSENT) return partners_of(&meeting, path);
+  LaneMask lanes = complete_among(warp, &meeting, meeting.lanes);
+  for (LaneMask before = 0; completion == COMPLETE_PATHS && lanes != before;) {
+    before = lanes;
+    lanes = complete_among(warp, &meeting, whole_paths_among(warp, lanes));
+  }
+  return lanes;
+}
+
+/* Runs the collectives that `lanes` wait at. */
+static void run_together(Warp *warp, LaneMask lanes) {
+  paths_part_waiting(warp, lanes);
   Exchange exchange = {0};
   for (int pass = 0; pass < 2; pass++)
     for (Path *path = warp->paths; path <= top_path(warp); path++) {
-      if (!waits_at_kind(path, kind) || !(path->lanes & lanes)) continue;
+      if (!path->waits_at || !(path->lanes & lanes)) continue;
       const Op *op = path->waits_at;
       warp_use_frame(warp, &path->frame);
       LaneMask guarded = path->lanes & predicate_of(warp, op->guard);
@@ -138,17 +221,11 @@ static void run_together(Warp *warp, const Op *kind, LaneMask lanes) {
     }
 }
 
-/* As a last resort the absent lanes are left out. They are at a barrier or another collective,
- * which PTX leaves undefined, and such programs do run on hardware. */
-bool collective_complete(Warp *warp, bool is_last_resort) {
+bool collective_complete(Warp *warp, Completion completion) {
   for (const Path *path = warp->paths; path <= top_path(warp); path++) {
-    const Op *op = path->waits_at;
-    if (!op || op->run != run_collective) continue;
-    LaneMask missing = path->wanted & warp->live;
-    for (const Path *other = warp->paths; other <= top_path(warp); other++)
-      if (waits_at_kind(other, op)) missing &= ~other->lanes;
-    if (missing && !is_last_resort) continue;
-    run_together(warp, op, path->wanted | path->lanes);
+    LaneMask lanes = waits_at_collective(path) ? lanes_to_run(warp, path, completion) : 0;
+    if (!lanes) continue;
+    run_together(warp, lanes);
     return true;
   }
   return false;

@@ -126,7 +126,7 @@ static bool surface_offset(const Warp *warp, const Op *op, unsigned l, const Tex
 
 static Step run_surface(Warp *warp, const Op *op, LaneMask lanes) {
   unsigned count = (unsigned)op->instruction->vector;
-  FOR_LANES(l, lanes) {
+  FOR_LANES_DOWN(l, lanes) {
     const Texture *surface = find(warp, op, l);
     if (!surface) return STEP_FAULT;
     uint64_t offset;
@@ -173,5 +173,6 @@ Handler *texture_handler(const Op *op) {
       image->count != 2 || op->type != instruction->types[0] || op_has(op, PTX_MOD_P))
     return NULL;
   if (instruction->opcode == PTX_OP_SURED) return NULL;
-  return instruction->opcode <= PTX_OP_TLD4 ? run_texture : run_surface;
+  bool samples = instruction->opcode == PTX_OP_TEX || instruction->opcode == PTX_OP_TLD4;
+  return samples ? run_texture : run_surface;
 }

@@ -39,19 +39,33 @@ static bool raise_free_path(Warp *warp, size_t count) {
   return false;
 }
 
+/* Moves some lanes of entry i to a new one just above it. */
+static void split_off(Warp *warp, size_t i, LaneMask lanes) {
+  Path part = warp->paths[i];
+  part.lanes = lanes;
+  warp->paths[i].lanes &= ~lanes;
+  arrput(warp->paths, part);
+  memmove(&warp->paths[i + 2], &warp->paths[i + 1], (depth(warp) - i - 2) * sizeof part);
+  warp->paths[i + 1] = part;
+}
+
 /* Lets the lanes at the innermost join that holds any of `wanted` go on alone. */
 static bool send_ahead(Warp *warp, LaneMask wanted) {
   for (size_t i = depth(warp); i-- > 0;) {
-    Path ahead = warp->paths[i];
-    ahead.lanes = present(warp, i);
-    if (!(ahead.lanes & wanted) || ahead.lanes == warp->paths[i].lanes) continue;
-    warp->paths[i].lanes &= ~ahead.lanes;
-    arrput(warp->paths, ahead);
-    memmove(&warp->paths[i + 2], &warp->paths[i + 1], (depth(warp) - i - 2) * sizeof ahead);
-    warp->paths[i + 1] = ahead;
+    LaneMask ahead = present(warp, i);
+    if (!(ahead & wanted) || ahead == warp->paths[i].lanes) continue;
+    split_off(warp, i, ahead);
     return true;
   }
   return false;
+}
+
+void paths_part_waiting(Warp *warp, LaneMask lanes) {
+  for (size_t i = depth(warp); i-- > 0;) {
+    Path part = warp->paths[i];
+    if (!part.waits_at || !(part.lanes & lanes) || !(part.lanes & ~lanes)) continue;
+    split_off(warp, i, part.lanes & lanes);
+  }
 }
 
 static bool is_same_place(const Path *a, const Path *b) {
@@ -83,11 +97,13 @@ static Step settle(Warp *warp) {
     if (!top->waits_at) {
       if (top->lanes && top->pc != top->join) return resume(warp, result);
       (void)arrpop(warp->paths);
-    } else if (collective_complete(warp, false)) {
+    } else if (collective_complete(warp, COMPLETE_PATHS)) {
       merge(warp);
     } else if (!raise_free_path(warp, depth(warp)) && !send_ahead(warp, all_wanted(warp)) &&
                !send_ahead(warp, ALL_LANES)) {
-      if (!collective_complete(warp, true)) result = barrier_complete(warp);
+      if (!collective_complete(warp, COMPLETE_LANES) &&
+          !collective_complete(warp, COMPLETE_WITHOUT_ABSENT))
+        result = barrier_complete(warp);
       merge(warp);
     }
   }
@@ -156,6 +172,7 @@ Step paths_wait(Warp *warp, const Op *op, LaneMask wanted) {
 
 Step paths_yield(Warp *warp) {
   save(warp);
+  while (collective_complete(warp, COMPLETE_LANES)) continue;
   send_ahead(warp, ALL_LANES);
   raise_free_path(warp, depth(warp) - 1);
   return settle(warp);

@@ -71,8 +71,20 @@ Step paths_yield(Warp *warp);
 /* Those of `wanted` that are on other paths, and have more to do than to end. */
 LaneMask paths_missing(const Warp *warp, LaneMask wanted);
 
-/* For paths_wait: runs one collective whose lanes have all come or, if `is_last_resort`, any. */
-bool collective_complete(Warp *warp, bool is_last_resort);
+/* Splits each waiting path that has only some of its lanes in `lanes`. */
+void paths_part_waiting(Warp *warp, LaneMask lanes);
+
+/* Which waiting lanes may run their collective, from the first choice to the last. */
+typedef enum {
+  COMPLETE_PATHS, /* whole paths, whose partners have all come */
+  COMPLETE_LANES, /* any lanes whose partners have all come */
+  /* Those that have waited longest. Their partners are stuck at a barrier or another collective,
+   * which PTX leaves undefined, and such programs do run on hardware. */
+  COMPLETE_WITHOUT_ABSENT
+} Completion;
+
+/* For paths_wait: runs the collectives of one kind, if any may run. */
+bool collective_complete(Warp *warp, Completion completion);
 /* For paths_wait: every path is at a barrier. */
 Step barrier_complete(Warp *warp);
 /* Also releases a barrier that was waiting only for this warp. */

@@ -20,6 +20,12 @@ static inline unsigned lane_count(LaneMask lanes) {
   return lanes == ALL_LANES ? WARP_LANES : (unsigned)__builtin_popcount(lanes);
 }
 
+/* Runs the next statement for each lane, highest first. Stores use it: CUDA leaves open which of a
+ * warp's stores to one address wins, but published kernels rely on the lowest lane's. */
+#define FOR_LANES_DOWN(l, mask)        \
+  for (unsigned l##s_left = (mask), l; \
+       l##s_left && (l = 31U ^ (unsigned)__builtin_clz(l##s_left), 1); l##s_left ^= 1U << l)
+
 /* Runs the next statement for each lane in the mask, lowest first. */
 #define FOR_LANES(l, mask)                                                          \
   for (unsigned l##s_left = (mask), l; l##s_left && (l = first_lane(l##s_left), 1); \

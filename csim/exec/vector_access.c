@@ -159,7 +159,7 @@ AVX2_INLINE bool store_each(const Row *row, LaneMask lanes, uint8_t *at, const A
                             unsigned bytes) {
   const uint32_t *distance = (const uint32_t *)found->distance;
   uint32_t changed = 0;
-  FOR_LANES(l, lanes) {
+  FOR_LANES_DOWN(l, lanes) {
     uint32_t old = row->lane[l];
     memcpy(&old, at + distance[l], bytes);
     changed |= old ^ row->lane[l];

@@ -106,6 +106,53 @@ static void barriers_allow_for_exits_and_divergence(void **state) {
          t < 5 ? 105 : 5);
 }
 
+#define LANES "and.b32 a, t, 31; setp.ge.u32 p, a, 16; setp.lt.u32 q, a, 8;"
+
+static void a_collective_waits_for_its_own_mask(void **state) {
+  (void)state;
+#define WHOLE "shfl.sync.idx.b32 r, a, 0, 31, -1; bra D;"
+#define HALF(add) "shfl.sync.bfly.b32 a, a, 8, 31, 0xffff; add.u32 a, a, " add ";" WHOLE
+  EXPECT("", LANES "@p bra R; @q bra L;" HALF("200") "L:" HALF("100") "R:" WHOLE "D: mov.u32 a, 0",
+         108);
+#define ALL "vote.sync.ballot.b32 r, q, -1; bra D;"
+#define SOME "vote.sync.ballot.b32 b, q, 0xffff; setp.eq.u32 q, b, 0xff;" ALL
+  EXPECT("", LANES "@p bra R; @q bra L;" SOME "L:" SOME "R:" ALL "D: mov.u32 a, 0", 0xffff);
+  /* At one instruction: the low half meets alone first, while the high half waits for all. */
+  EXPECT("",
+         LANES
+         "selp.b32 b, -1, 0xffff, p; L: redux.sync.add.u32 a, a, b; setp.ne.u32 q, b, -1;"
+         "mov.u32 b, -1; @q bra L; mov.u32 r, a",
+         16 * 120 + 376);
+  EXPECT("",
+         LANES
+         "@p shfl.sync.bfly.b32 r, a, 16, 31, -1; add.u32 a, a, 100;"
+         "@!p shfl.sync.bfly.b32 r, a, 16, 31, -1",
+         t % 32 < 16 ? t % 32 + 16 : t % 32 - 16 + 100);
+}
+
+/* The high half's broadcast must not take the place of its part in the low half's shuffle. */
+static void a_collective_waits_for_its_own_qualifiers(void **state) {
+  (void)state;
+  EXPECT("",
+         LANES
+         "@p bra R; shfl.sync.bfly.b32 a, a, 1, 31, -1; add.u32 a, a, 50;"
+         "R: shfl.sync.idx.b32 r, a, 0, 31, -1",
+         51);
+}
+
+static void the_lowest_lane_wins_a_store(void **state) {
+  (void)state;
+  static const char *const bodies[] = {
+      "st.u32 [x+256], t; ld.u32 r, [x+256]", "st.u8 [x+256], t; ld.u8 r, [x+256]",
+      "st.v2.u32 [x+256], {r, t}; ld.u32 r, [x+260]",
+      "mov.u32 b, near; add.u32 b, b, a; st.shared.u32 [b], t; ld.shared.u32 r, [b]"};
+  for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+    char *body = xasprintf("and.b32 a, t, 48; cvt.u64.u32 x, a; add.u64 x, x, base; %s", bodies[i]);
+    EXPECT("", body, t & 48);
+    free(body);
+  }
+}
+
 static void calls_pass_registers_under_a_guard(void **state) {
   (void)state;
   EXPECT(
@@ -216,6 +263,9 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(lanes_meet_again),
                                      cmocka_unit_test(a_busy_path_does_not_yield),
                                      cmocka_unit_test(barriers_allow_for_exits_and_divergence),
+                                     cmocka_unit_test(a_collective_waits_for_its_own_mask),
+                                     cmocka_unit_test(a_collective_waits_for_its_own_qualifiers),
+                                     cmocka_unit_test(the_lowest_lane_wins_a_store),
                                      cmocka_unit_test(calls_pass_registers_under_a_guard),
                                      cmocka_unit_test(frames_keep_their_alignment),
                                      cmocka_unit_test(variables_have_their_initial_values),
