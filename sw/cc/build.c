@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/output.h"
 #include "base/paths.h"
+#include "sw/cc/libraries.h"
 
 typedef enum { INPUT_CUDA, INPUT_C, INPUT_CXX, INPUT_OBJECT, INPUT_UNKNOWN } InputKind;
 
@@ -25,7 +26,9 @@ static InputKind kind_of(const Request *request, const char *path) {
   InputKind kind = strstr(path, ".so.") ? INPUT_OBJECT : INPUT_UNKNOWN;
   for (size_t i = 0; i < COUNT_OF(kinds); i++)
     if (has_suffix(path, kinds[i].suffix)) kind = kinds[i].kind;
-  return request->all_cuda && kind != INPUT_OBJECT ? INPUT_CUDA : kind;
+  static const InputKind named[] = {
+      [LANGUAGE_CUDA] = INPUT_CUDA, [LANGUAGE_C] = INPUT_C, [LANGUAGE_CXX] = INPUT_CXX};
+  return request->language && kind != INPUT_OBJECT ? named[request->language] : kind;
 }
 
 static bool check_input(const Request *request, const char *path, Error *error) {
@@ -37,8 +40,10 @@ static bool check_input(const Request *request, const char *path, Error *error) 
     return fail(error, "-ptx needs CUDA sources, and %s is not one", path);
   if (request->goal >= GOAL_OBJECTS && kind == INPUT_OBJECT)
     return fail(error, "%s is already compiled, and this command does not link", path);
-  if (request->output && same_file(path, request->output))
-    return fail(error, "the output would overwrite the input %s", path);
+  const char *outputs[] = {request->output, request->dependency_file};
+  for (size_t i = 0; i < COUNT_OF(outputs); i++)
+    if (outputs[i] && same_file(path, outputs[i]))
+      return fail(error, "the output would overwrite the input %s", path);
   return true;
 }
 
@@ -79,8 +84,25 @@ static bool compile(Build *build, const Unit *unit) {
   return toolchain_for(build->request->compiler)->compile(build, unit);
 }
 
+/* What the goal's output may replace. Scripts edit rules and preprocessed sources, so the usual
+ * names of those say enough. */
+static FileKind output_kind(const Request *request, const char *path, bool is_rule) {
+  if (is_rule || (request->goal == GOAL_PREPROCESSED && request->dependency))
+    return has_suffix(path, ".d") ? FILE_UNGUARDED : FILE_MAKE_RULE;
+  if (request->goal == GOAL_PREPROCESSED)
+    return has_suffix(path, ".i") || has_suffix(path, ".ii") ? FILE_UNGUARDED : FILE_PREPROCESSED;
+  return request->goal == GOAL_PTX ? FILE_PTX : FILE_MACHINE_CODE;
+}
+
+static bool check_outputs(const Request *request, Error *error) {
+  const char *output = request->output, *rule = request->dependency_file;
+  OutputRequest outputs[] = {{"-o", output, output ? output_kind(request, output, false) : 0},
+                             {"-MF", rule, rule ? output_kind(request, rule, true) : 0}};
+  return outputs_check(outputs, COUNT_OF(outputs), error);
+}
+
 /* Copies a result to `path`, or to stdout if that is NULL. */
-static bool publish(Build *build, const char *result, const char *path) {
+static bool publish_as(Build *build, const char *result, const char *path, bool is_rule) {
   struct stat made;
   if (stat(result, &made) != 0) return true; /* -M with -MF has no other output */
   size_t size;
@@ -88,10 +110,27 @@ static bool publish(Build *build, const char *result, const char *path) {
   if (!bytes) return false;
   if (!path) return fwrite(bytes, 1, size, stdout) == size || fail(build->error, "cannot print");
   Output output;
-  if (!output_open(&output, path, FILE_UNGUARDED, build->error)) return false;
+  if (!output_open(&output, path, output_kind(build->request, path, is_rule), build->error))
+    return false;
   fwrite(bytes, 1, size, output.stream);
   if (output.temporary) fchmod(fileno(output.stream), made.st_mode); /* FAT has no modes */
   return output_commit(&output, build->error);
+}
+
+static bool publish(Build *build, const char *result, const char *path) {
+  return publish_as(build, result, path, false);
+}
+
+/* Compiles a unit, and writes its make rule where -MF or -MD says. */
+static bool compile_with_rule(Build *build, Unit *unit) {
+  const char *place = build->request->dependency_file;
+  if (!place && build->request->writes_dependencies) {
+    const char *dot = strrchr(unit->name, '.');
+    int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - unit->name) : strlen(unit->name));
+    place = build_format(build, "%.*s.d", stem, unit->name);
+  }
+  if (place) unit->rule = build_temporary(build, ".d");
+  return compile(build, unit) && (!place || publish_as(build, unit->rule, place, true));
 }
 
 /* Where a source's own output goes without -o: its name with another suffix, in this folder. */
@@ -109,11 +148,11 @@ static bool compile_each(Build *build) {
                                                    : ".o";
   bool printed = request->goal == GOAL_PREPROCESSED && !request->keeps_preprocessed;
   for (size_t i = 0; i < arrlenu(request->inputs); i++) {
-    Unit unit = {request->inputs[i], request->goal, build_temporary(build, suffix),
-                 request->output};
+    Unit unit = {request->inputs[i], request->goal, build_temporary(build, suffix), request->output,
+                 NULL};
     if (!unit.name) unit.name = default_name(build, unit.source, suffix);
     const char *place = printed ? request->output : unit.name;
-    if (!compile(build, &unit) || !publish(build, unit.output, place)) return false;
+    if (!compile_with_rule(build, &unit) || !publish(build, unit.output, place)) return false;
   }
   return true;
 }
@@ -125,8 +164,8 @@ static bool gather_objects(Build *build, const char ***objects) {
     const char *input = request->inputs[i];
     if (kind_of(request, input) != INPUT_OBJECT) {
       Unit unit = {input, GOAL_OBJECTS, build_temporary(build, ".o"),
-                   default_name(build, input, ".o")};
-      if (!compile(build, &unit)) return false;
+                   default_name(build, input, ".o"), NULL};
+      if (!compile_with_rule(build, &unit)) return false;
       input = unit.output;
     }
     arrput(*objects, input);
@@ -179,7 +218,8 @@ static bool link_device(Build *build, const char *const *objects, const char **l
   return ok;
 }
 
-/* Heddle's library folder comes first, so that -lcudart never finds NVIDIA's. */
+/* Heddle's library folder comes first, so that -lcudart never finds NVIDIA's. NVIDIA's other
+ * libraries need its driver. They are left out, so the link fails just if the program uses one. */
 static bool link_program(Build *build, const char *const *objects, const char *device_code,
                          const char *output) {
   const char *libraries = build_format(build, "%s/lib64", build->toolkit);
@@ -189,7 +229,10 @@ static bool link_program(Build *build, const char *const *objects, const char *d
   add_words(&process, build->request->host);
   if (device_code) process_add(&process, device_code);
   for (size_t i = 0; i < arrlenu(objects); i++) process_add(&process, objects[i]);
-  add_words(&process, build->request->linker);
+  char *const *words = build->request->linker;
+  for (size_t i = 0; i < arrlenu(words); i++)
+    if (strncmp(words[i], "-l", 2) != 0 || !nvidia_library_named(words[i] + 2))
+      process_add(&process, words[i]);
   process_add(&process, "-Wl,--no-as-needed", "-lcudart", "-Wl,--as-needed");
   return build_step(build, &process, "link the program");
 }
@@ -224,7 +267,7 @@ static bool compile_and_combine(Build *build) {
 }
 
 bool build_run(const Request *request, const char *header_list, Error *error) {
-  if (!check_inputs(request, error)) return false;
+  if (!check_inputs(request, error) || !check_outputs(request, error)) return false;
   Build build = {.request = request, .header_list = header_list, .error = error};
   build.scratch = make_scratch_folder(error);
   if (!build.scratch) return false;

@@ -20,6 +20,7 @@ typedef struct {
   Goal goal;          /* GOAL_OBJECTS or a later one */
   const char *output; /* in the scratch folder */
   const char *name;   /* the output's final name, for dependency rules */
+  const char *rule;   /* where that rule goes, in the scratch folder; or NULL */
 } Unit;
 
 typedef struct {
@@ -56,7 +57,7 @@ void add_words(Process *process, char *const *words);
 void add_dependency_options(Build *build, Process *process, const Unit *unit);
 
 /* Runs a tool, whose diagnostics go to stderr, and frees `process`. The message of a failure is
- * "could not " and `task`. */
+ * "could not " and `task`, and names any of NVIDIA's libraries that the tool missed. */
 bool build_step(Build *build, Process *process, const char *task);
 
 /* The same for a compiler's pass over `unit`, which also feeds the header list. */

@@ -72,13 +72,13 @@ static bool digest_listed(const char *folder, const struct timespec *start, Dige
 }
 
 /* Builds one file of an entry. The host's code is optimized, since programs check the
- * device's results with it. */
+ * device's results with it, and has OpenMP, which changes nothing unless it is used. */
 static bool build_file(const Job *job, Goal goal, char *source, const char *folder,
                        const char *name, Error *error) {
   char *output = xasprintf("%s/%s", folder, name), *headers = xasprintf("%s/headers", folder);
   Request request;
-  bool ok =
-      request_parse(&request, (char *[]){"-O2", "-x", "cu", source, "-o", output, NULL}, error);
+  bool ok = request_parse(&request, (char *[]){"-O2", "-fopenmp", "-x", "cu", source, NULL}, error);
+  request.output = output;
   request.goal = goal;
   request.compiler = job->compiler;
   request.precompiled = job->precompiled;
@@ -154,6 +154,8 @@ static bool digest_tools(Digest *key, Compiler compiler, Error *error) {
   char *toolkit = cc_toolkit_folder(), *libdevice = xasprintf("%s/libdevice.bc", toolkit);
   digest_text(key, HEDDLE_VERSION " " CC_SOURCES);
   digest_text(key, toolkit);
+  for (size_t i = 0; i < COUNT_OF(request_variables); i++)
+    digest_text(key, getenv(request_variables[i]) ? getenv(request_variables[i]) : "");
   bool ok = digest_file(key, libdevice, error) && digest_compiler(key, compiler, error);
   free(libdevice);
   free(toolkit);

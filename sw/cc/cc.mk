@@ -1,5 +1,5 @@
 # heddle cc, and the folder that it presents as a CUDA toolkit.
-PACKAGES += clang-19 llvm-19 libclc-19
+PACKAGES += clang-19 llvm-19 libclc-19 libomp5
 TOOLKIT := $(LIB)/cuda
 $(HEDDLE): $(call objects,$(wildcard sw/cc/*.c))
 
@@ -28,6 +28,14 @@ CUDA_LIBRARIES := $(addprefix $(TOOLKIT)/lib64/lib,cuda.so cudart_static.a cudad
 $(CUDA_LIBRARIES):
 	@mkdir -p $(@D) && echo 'INPUT(-lcudart)' >$@
 
+# clang's OpenMP code calls LLVM's runtime, which serves g++'s calls too. A program must have one
+# runtime, so that one also stands for GNU's. Both compilers read GNU's header.
+OPENMP_FILES := $(TOOLKIT)/lib64/libgomp.so $(TOOLKIT)/include/heddle/fallback/gnu_omp.h
+$(TOOLKIT)/lib64/libgomp.so:
+	@mkdir -p $(@D) && echo 'INPUT(AS_NEEDED(-l:libomp.so.5))' >$@
+$(TOOLKIT)/include/heddle/fallback/gnu_omp.h:
+	@mkdir -p $(@D) && echo "#include \"$$(g++ -print-file-name=include/omp.h)\"" >$@
+
 CUDA_LINKS := $(addprefix $(TOOLKIT)/lib64/libcudart,.so .so.13)
 $(CUDA_LINKS):
 	@mkdir -p $(@D) && ln -sf ../../libcudart.so.13 $@
@@ -42,14 +50,14 @@ DEVICE_FLAGS := --target=nvptx64-nvidia-cuda -march=sm_75 -nocudalib --cuda-path
 LIBDEVICE_SOURCES := $(wildcard sw/cc/libdevice/*.c)
 $(addprefix tidy/,$(LIBDEVICE_SOURCES)): CPPFLAGS := $(DEVICE_FLAGS)
 
-$(OBJ)/sw/cc/libdevice/%.bc: sw/cc/libdevice/%.c sw/cc/cc.mk | packages
+$(OBJ)/sw/cc/libdevice/%.bc: sw/cc/libdevice/%.c sw/cc/libdevice/libdevice.h sw/cc/cc.mk | packages
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@clang-19 $(DEVICE_FLAGS) -std=c11 -O2 $(WARNINGS) -Wno-linker-warnings -emit-llvm -c $< -o $@ \
-	    -Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc
+	    -mllvm -nvvm-reflect-enable=false -Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc
 
 $(TOOLKIT)/libdevice.bc: $(LIBDEVICE_SOURCES:%.c=$(OBJ)/%.bc)
 	@mkdir -p $(@D) && llvm-link-19 $^ -o $@
 
 PRODUCTS += $(CUDA_HEADERS) $(CUDA_ALIASES) $(CUDA_LIBRARIES) $(CUDA_LINKS) $(TOOLKIT)/bin/nvcc \
-            $(TOOLKIT)/libdevice.bc
+            $(TOOLKIT)/libdevice.bc $(OPENMP_FILES)

@@ -1,5 +1,6 @@
 /* CUDA through clang, with no SDK: one pass over a source makes PTX, and a second embeds it in the
  * host's object. With -dc the first makes bitcode instead, which becomes PTX at the device link. */
+#include <ctype.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -31,10 +32,19 @@ typedef struct {
   } entry;
 } FatBinary;
 
+/* The options that act as device code becomes PTX, which with -dc is at the device link. */
+typedef struct {
+  uint8_t division;   /* a Division */
+  char load_cache[3]; /* as in Request */
+} Lowering;
+
+typedef enum { DIVISION_ROUNDED, DIVISION_FULL_RANGE, DIVISION_APPROXIMATE } Division;
+
 /* What a -dc object holds in place of a fat binary. The bitcode follows. */
 typedef struct {
   char magic[24];
-  uint64_t size;
+  uint32_t size;
+  Lowering lowering;
 } Relocatable;
 
 #define RELOCATABLE_MAGIC "heddle device bitcode 1"
@@ -75,14 +85,43 @@ static bool check_defined(Build *build, const char *ptx, const char *place) {
   return true;
 }
 
-/* Wraps the PTX file as nvcc would. `place` says where it came from, in messages. */
-static bool write_fat_binary(Build *build, const char *ptx_path, const char *place,
-                             const char *path) {
-  enum { KIND_PTX = 1, FLAGS_64_BIT_LINUX = 0x11 };
+static Lowering lowering_of(const Request *request) {
+  Lowering lowering = {.division = DIVISION_ROUNDED};
+  if (!request_maths(request, MATHS_PREC_DIV))
+    lowering.division = request->fast_maths ? DIVISION_APPROXIMATE : DIVISION_FULL_RANGE;
+  memcpy(lowering.load_cache, request->load_cache, sizeof lowering.load_cache);
+  return lowering;
+}
+
+static void add_division(Process *process, Lowering lowering) {
+  process_add(process, "-mllvm");
+  process_addf(process, "-nvptx-prec-divf32=%d", DIVISION_APPROXIMATE - lowering.division);
+}
+
+/* Does as ptxas's -dlcm: gives `cache` to each global or generic load that has no qualifier. */
+static const char *qualify_loads(Build *build, const char *ptx, const char *cache) {
+  char *text;
   size_t size;
-  const char *ptx = build_read(build, ptx_path, &size);
+  FILE *stream = open_memstream(&text, &size);
+  for (const char *load; (load = strstr(ptx, "\tld.")); ptx = load) {
+    load += strlen(strncmp(load, "\tld.global.", 11) == 0 ? "\tld.global." : "\tld.");
+    fwrite(ptx, 1, (size_t)(load - ptx), stream);
+    if (strchr("bfsuv", *load) && isdigit((unsigned char)load[1])) fprintf(stream, "%s.", cache);
+  }
+  fputs(ptx, stream);
+  fclose(stream);
+  arrput(build->strings, text);
+  return text;
+}
+
+/* Wraps the PTX file as nvcc would. `place` says where it came from, in messages. */
+static bool write_fat_binary(Build *build, const char *ptx_path, Lowering lowering,
+                             const char *place, const char *path) {
+  enum { KIND_PTX = 1, FLAGS_64_BIT_LINUX = 0x11 };
+  const char *ptx = build_read(build, ptx_path, NULL);
   if (!ptx || !check_defined(build, ptx, place)) return false;
-  size_t padding = 8 - size % 8;
+  if (*lowering.load_cache) ptx = qualify_loads(build, ptx, lowering.load_cache);
+  size_t size = strlen(ptx), padding = 8 - size % 8;
   FatBinary header = {0xba55ed50,
                       1,
                       offsetof(FatBinary, entry),
@@ -95,7 +134,8 @@ static bool write_fat_binary(Build *build, const char *ptx_path, const char *pla
 static bool write_relocatable(Build *build, const char *bitcode_path, const char *path) {
   size_t size;
   const char *bitcode = build_read(build, bitcode_path, &size);
-  Relocatable header = {RELOCATABLE_MAGIC, bitcode ? size : 0};
+  Relocatable header = {RELOCATABLE_MAGIC, bitcode ? (uint32_t)size : 0,
+                        lowering_of(build->request)};
   return bitcode && write_with_header(build, path, &header, sizeof header, bitcode, size, 0);
 }
 
@@ -151,16 +191,38 @@ static bool finish_pass(Build *build, Process *process, const Unit *unit) {
   return false;
 }
 
-/* The host's pass reports the warnings, and any -D in -Xcompiler holds for both. */
+/* heddle/device.h reads the macros. */
+static void add_maths_options(Process *process, const Request *request) {
+  process_add(process, request_maths(request, MATHS_FMAD) ? CONTRACT : "-ffp-contract=off");
+  if (request_maths(request, MATHS_FTZ)) process_add(process, "-fgpu-flush-denormals-to-zero");
+  if (!request_maths(request, MATHS_PREC_SQRT)) process_add(process, "-D__HEDDLE_FAST_SQRT__");
+  if (request->fast_maths) process_add(process, "-D__HEDDLE_FAST_MATHS__");
+  add_division(process, lowering_of(request));
+}
+
+/* nvcc preprocesses both sides with the host's compiler, so these options of it hold for both. */
+static void add_host_preprocessor(Process *process, char *const *host) {
+  static const char *const flags[] = {"-D", "-U", "-I", "-include", "-isystem", "-iquote", "-std="};
+  for (size_t i = 0; i < arrlenu(host); i++) {
+    if (strcmp(host[i], "-fopenmp") == 0) process_add(process, "-D_OPENMP=202011");
+    for (size_t k = 0; k < COUNT_OF(flags); k++) {
+      if (strncmp(host[i], flags[k], strlen(flags[k])) != 0) continue;
+      process_add(process, host[i]);
+      if (strcmp(host[i], flags[k]) == 0 && i + 1 < arrlenu(host)) process_add(process, host[++i]);
+      break;
+    }
+  }
+}
+
+/* The host's pass reports the warnings. */
 static bool device_pass(Build *build, const Unit *unit, bool bitcode, const char *output) {
   const Request *request = build->request;
   Process process = begin_pass(build, unit, "device");
-  process_add(&process, "--cuda-feature=+ptx78", "-O3", CONTRACT, "-gline-directives-only", "-w");
+  process_add(&process, "--cuda-feature=+ptx78", "-O3", "-gline-directives-only", "-w");
   process_add(&process, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
               build_format(build, "%s/libdevice.bc", build->toolkit));
-  for (size_t i = 0; i < arrlenu(request->host); i++)
-    if (strchr("DUI", request->host[i][1])) process_add(&process, request->host[i]);
-  add_words(&process, request->clang_device);
+  add_host_preprocessor(&process, request->host);
+  add_maths_options(&process, request);
   if (bitcode)
     process_add(&process, "-emit-llvm", "-c");
   else
@@ -171,11 +233,8 @@ static bool device_pass(Build *build, const Unit *unit, bool bitcode, const char
 
 /* `device_code` is NULL unless this makes an object. */
 static bool host_pass(Build *build, const Unit *unit, const char *device_code) {
-  char *const *host = build->request->host;
   Process process = begin_pass(build, unit, "host");
-  /* clang makes no calls to GNU's OpenMP, which the program links, so its loops stay serial. */
-  for (size_t i = 0; i < arrlenu(host); i++)
-    if (strcmp(host[i], "-fopenmp") != 0) process_add(&process, host[i]);
+  add_words(&process, build->request->host);
   add_dependency_options(build, &process, unit);
   if (device_code)
     process_add(&process, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", device_code);
@@ -195,13 +254,16 @@ static bool compile(Build *build, const Unit *unit) {
   bool relocatable = build->request->relocatable;
   const char *code = build_temporary(build, ".device"), *wrapped = build_temporary(build, ".bin");
   if (!device_pass(build, unit, relocatable, code)) return false;
-  bool ok = relocatable ? write_relocatable(build, code, wrapped)
-                        : write_fat_binary(build, code, unit->source, wrapped);
+  bool ok = relocatable
+                ? write_relocatable(build, code, wrapped)
+                : write_fat_binary(build, code, lowering_of(build->request), unit->source, wrapped);
   return ok && host_pass(build, unit, wrapped);
 }
 
-/* Copies each piece of bitcode in an object or archive to a file, and names it to `linker`. */
-static bool extract_bitcode(Build *build, const char *bytes, size_t size, Process *linker) {
+/* Copies each piece of bitcode in an object or archive to a file, and names it to `linker`.
+ * All are lowered alike, so `lowering` becomes the most careful that any asks for. */
+static bool extract_bitcode(Build *build, const char *bytes, size_t size, Process *linker,
+                            Lowering *lowering) {
   const char *end = bytes + size, *at = bytes;
   Relocatable header;
   while ((at = memmem(at, (size_t)(end - at), RELOCATABLE_MAGIC, sizeof header.magic))) {
@@ -212,6 +274,8 @@ static bool extract_bitcode(Build *build, const char *bytes, size_t size, Proces
     const char *path = build_temporary(build, ".bc");
     if (!file_write(path, at + sizeof header, header.size, build->error)) return false;
     process_add(linker, path);
+    lowering->division = MIN(lowering->division, header.lowering.division);
+    if (*header.lowering.load_cache) memcpy(lowering->load_cache, header.lowering.load_cache, 2);
     at += sizeof header + header.size;
   }
   return true;
@@ -228,15 +292,16 @@ static void list_registrations(const char *bytes, size_t size, const char **unit
   }
 }
 
-static bool bitcode_to_fat_binary(Build *build, const char *bitcode) {
+static bool bitcode_to_fat_binary(Build *build, const char *bitcode, Lowering lowering) {
   const char *ptx = build_temporary(build, ".ptx");
   Process process = {0};
   process_add(&process, CLANG, "--target=nvptx64-nvidia-cuda", "-march=sm_75",
               "--cuda-feature=+ptx78", "-nocudalib",
               build_format(build, "--cuda-path=%s", build->scratch), "-O3", CONTRACT, "-w", "-S",
               bitcode, "-o", ptx);
+  add_division(&process, lowering);
   return build_step(build, &process, "compile the linked device code") &&
-         write_fat_binary(build, ptx, "device link",
+         write_fat_binary(build, ptx, lowering, "device link",
                           build_format(build, "%s/linked.fatbin", build->scratch));
 }
 
@@ -252,19 +317,21 @@ static bool compile_registrations(Build *build, const char *units, const char *o
 
 static bool link_device(Build *build, const char *const *objects, const char *output) {
   const char *bitcode = build_temporary(build, ".bc"), *units = "";
+  Lowering lowering = {.division = DIVISION_APPROXIMATE};
   Process linker = {0};
   process_add(&linker, "llvm-link-19", "-o", bitcode);
   for (size_t i = 0; i < arrlenu(objects); i++) {
     size_t size;
     const char *bytes = build_read(build, objects[i], &size);
-    if (!bytes || !extract_bitcode(build, bytes, size, &linker)) {
+    if (!bytes || !extract_bitcode(build, bytes, size, &linker, &lowering)) {
       process_free(&linker);
       return false;
     }
     list_registrations(bytes, size, &units, build);
   }
   return build_step(build, &linker, "link the device code") &&
-         bitcode_to_fat_binary(build, bitcode) && compile_registrations(build, units, output);
+         bitcode_to_fat_binary(build, bitcode, lowering) &&
+         compile_registrations(build, units, output);
 }
 
 const Toolchain clang_toolchain = {locate, compile, link_device};

@@ -27,8 +27,8 @@ static bool begin(Build *build, Process *process) {
   if (!nvcc) return false;
   process_add(process, nvcc, "-arch=sm_75");
   free(nvcc);
-  process_setenv(process, "NVCC_PREPEND_FLAGS", ""); /* these are already in the request */
-  process_setenv(process, "NVCC_APPEND_FLAGS", "");
+  for (size_t i = 0; i < COUNT_OF(request_variables); i++)
+    process_setenv(process, request_variables[i], ""); /* these are already in the request */
   if (build->request->host_compiler) process_add(process, "-ccbin", build->request->host_compiler);
   return true;
 }
@@ -39,16 +39,25 @@ static bool check_path(Build *build, const char *path) {
          fail(build->error, "nvcc cannot take a path with $, `, \" or \\ in it: %s", path);
 }
 
+static const char *escape_commas(Build *build, const char *word) {
+  const char *comma = strchr(word, ',');
+  if (!comma) return word;
+  return build_format(build, "%.*s\\,%s", (int)(comma - word), word,
+                      escape_commas(build, comma + 1));
+}
+
 static bool compile(Build *build, const Unit *unit) {
   const Request *request = build->request;
   Process process = {0};
+  if (*request->load_cache)
+    return fail(build->error, "nvcc keeps -dlcm=%s out of the PTX that Heddle runs; use clang",
+                request->load_cache);
   if (!check_path(build, unit->source) || !begin(build, &process)) return false;
   process_add(&process, "-x", "cu", "-lineinfo", request->relocatable ? "-rdc=true" : "-rdc=false");
   if (request->standard) process_add(&process, "-std", request->standard);
-  add_words(&process, request->preprocessor);
   add_words(&process, request->nvcc);
   for (size_t i = 0; i < arrlenu(request->host); i++)
-    process_add(&process, "-Xcompiler", request->host[i]);
+    process_add(&process, "-Xcompiler", escape_commas(build, request->host[i]));
   add_dependency_options(build, &process, unit);
   if (unit->goal != GOAL_PREPROCESSED)
     process_add(&process, unit->goal == GOAL_PTX ? "-ptx" : "-c");

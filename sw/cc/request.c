@@ -1,6 +1,7 @@
 #include "sw/cc/request.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -16,6 +17,7 @@ typedef enum {
   USE_HOST_SWITCH,
   USE_LINKER_SWITCH,
   USE_DEVICE_SWITCH,
+  USE_FAST_MATHS,
   USE_LIST_HEADERS,
   USE_WRITE_HEADERS,
   USE_DEPENDENCY_SWITCH,
@@ -34,6 +36,8 @@ typedef enum {
   USE_LINKER_VALUES,
   USE_LINKER_WORDS,
   USE_DEVICE_VALUE,
+  USE_MATHS,
+  USE_PTXAS_WORDS,
   USE_DEPENDENCY_FILE,
   USE_DEPENDENCY_TARGET,
   USE_NO_EFFECT_VALUE,
@@ -43,13 +47,14 @@ typedef struct {
   const char *name, *long_name;
   Use use;
   Goal goal;
-  const char *clang; /* clang's words for a device flag, */
-  const char *when;  /* if it has this value */
+  MathsOption maths;
 } Flag;
 
 static const Flag flags[] = {
 #include "sw/cc/flags.def"
 };
+
+const char *const request_variables[2] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
 
 bool cc_compiler_named(const char *name, Compiler *compiler, Error *error) {
   static const char *const names[] = {[COMPILER_CLANG] = "clang", [COMPILER_NVCC] = "nvcc"};
@@ -94,13 +99,49 @@ static bool fail_unknown_flag(const char *word, Error *error) {
   return fail_unknown(error, "option", word, names, COUNT_OF(names));
 }
 
-/* Adds each part of `text`, with `prefix` joined to its front. */
+/* Adds each part of `text`, with `prefix` joined to its front. As in nvcc, a separator is text
+ * after a backslash, and between quotes unless they separate too. */
 static void add_parts(char ***list, const char *prefix, const char *text, const char *separators) {
+  char *part = xstrdup(text);
   while (*(text += strspn(text, separators))) {
-    size_t length = strcspn(text, separators);
-    arrput(*list, xasprintf("%s%.*s", prefix, (int)length, text));
-    text += length;
+    int length = 0;
+    for (bool quoted = false; *text && (quoted || !strchr(separators, *text)); text++) {
+      if (*text == '"')
+        quoted = !quoted;
+      else if (!quoted && *text == '\\' && text[1] && strchr(separators, text[1]))
+        text++;
+      part[length++] = *text;
+    }
+    arrput(*list, xasprintf("%s%.*s", prefix, length, part));
   }
+  free(part);
+}
+
+static void add_pair(char ***list, const char *flag, const char *value) {
+  arrput(*list, xstrdup(flag));
+  arrput(*list, xstrdup(value));
+}
+
+static void add_for_nvcc(Request *request, const char *flag, const char *value) {
+  arrput(request->nvcc, xasprintf("%s=%s", flag, value));
+}
+
+/* A path in one of request_variables has quotes around it if it has spaces. */
+static char *unquote(char *path) {
+  size_t length = strlen(path);
+  if (length < 2 || path[0] != '"' || path[length - 1] != '"') return path;
+  path[length - 1] = '\0';
+  return path + 1;
+}
+
+/* -DA=1,B=2 defines two macros. */
+static void add_preprocessor_values(Request *request, const char *flag, const char *value) {
+  char **values = NULL;
+  add_parts(&values, "", value, ",");
+  for (size_t i = 0; i < arrlenu(values); i++)
+    add_pair(&request->preprocessor, flag, unquote(values[i]));
+  add_pair(&request->nvcc, flag, value);
+  strings_free(values);
 }
 
 /* A makefile often names a toolkit's headers, which must not hide those of the compiler in use. */
@@ -108,27 +149,53 @@ static void add_folders(Request *request, const char *flag, const char *value) {
   char **folders = NULL;
   add_parts(&folders, "", value, ",");
   for (size_t i = 0; i < arrlenu(folders); i++) {
-    char *header = xasprintf("%s/cuda_runtime_api.h", folders[i]);
+    char *folder = unquote(folders[i]), *header = xasprintf("%s/cuda_runtime_api.h", folder);
     if (!file_exists(header)) {
-      arrput(request->preprocessor, xstrdup(flag));
-      arrput(request->preprocessor, xstrdup(folders[i]));
+      add_pair(&request->preprocessor, flag, folder);
+      add_pair(&request->nvcc, flag, folder);
     }
     free(header);
   }
   strings_free(folders);
 }
 
-static void add_device_flag(Request *request, const Flag *flag, const char *value) {
-  arrput(request->nvcc, value ? xasprintf("%s=%s", flag->name, value) : xstrdup(flag->name));
-  if (flag->clang && (!value || strcmp(value, flag->when) == 0))
-    add_parts(&request->clang_device, "", flag->clang, " ");
+static bool read_truth(const Flag *flag, const char *value, bool *truth, Error *error) {
+  static const char *const names[] = {"true", "false"};
+  int index = find_name(flag->name, value, names, COUNT_OF(names), error);
+  *truth = index == 0;
+  return index >= 0;
 }
 
-/* Sets `choice` if `value` is the first of the names. */
-static bool choose(const Flag *flag, const char *value, const char *const *names, size_t count,
-                   bool *choice, Error *error) {
-  int index = find_name(flag->name, value, names, count, error);
-  *choice = index == 0;
+static bool choose_language(Request *request, const char *value, Error *error) {
+  static const char *const names[] = {"cu", "c", "c++"};
+  int index = find_name("-x", value, names, COUNT_OF(names), error);
+  request->language = (Language)(LANGUAGE_CUDA + index);
+  return index >= 0;
+}
+
+static bool choose_maths(Request *request, const Flag *flag, const char *value, Error *error) {
+  bool truth;
+  if (!read_truth(flag, value, &truth, error)) return false;
+  request->maths[flag->maths] = truth ? CHOICE_TRUE : CHOICE_FALSE;
+  add_for_nvcc(request, flag->name, truth ? "true" : "false");
+  return true;
+}
+
+/* Of ptxas's options only the default cache operator of loads changes what a kernel reads. */
+static bool add_ptxas_words(Request *request, const Flag *flag, const char *value, Error *error) {
+  static const char *const operators[] = {"ca", "cg", "cs", "lu", "cv"};
+  char **words = NULL;
+  add_parts(&words, "", value, ", =\"");
+  int index = 0;
+  for (size_t i = 1; index >= 0 && i < arrlenu(words); i++) {
+    if (strcmp(words[i - 1], "-dlcm") != 0 && strcmp(words[i - 1], "--def-load-cache") != 0)
+      continue;
+    index = find_name("-dlcm", words[i], operators, COUNT_OF(operators), error);
+    snprintf(request->load_cache, sizeof request->load_cache, "%s",
+             index > 0 ? operators[index] : "");
+  }
+  strings_free(words);
+  add_for_nvcc(request, flag->name, value);
   return index >= 0;
 }
 
@@ -142,39 +209,39 @@ static bool apply_switch(Request *request, const Flag *flag, Error *error) {
     case USE_VERBOSE: request->verbose = true; break;
     case USE_HOST_SWITCH: arrput(request->host, xstrdup(flag->name)); break;
     case USE_LINKER_SWITCH: arrput(request->linker, xstrdup(flag->name)); break;
-    case USE_DEVICE_SWITCH: add_device_flag(request, flag, NULL); break;
+    case USE_FAST_MATHS:
+    case USE_DEVICE_SWITCH: arrput(request->nvcc, xstrdup(flag->name)); break;
     case USE_LIST_HEADERS:
     case USE_WRITE_HEADERS:
     case USE_DEPENDENCY_SWITCH: arrput(request->dependency, xstrdup(flag->name)); break;
     case USE_REFUSED: return fail(error, "nvcc's option %s is not supported", flag->name);
     default: break;
   }
+  if (flag->use == USE_FAST_MATHS) request->fast_maths = true;
   if (flag->use == USE_LIST_HEADERS) request->goal = GOAL_PREPROCESSED;
   if (flag->use == USE_WRITE_HEADERS) request->writes_dependencies = true;
   return true;
 }
 
 static bool apply_value(Request *request, const Flag *flag, const char *value, Error *error) {
-  static const char *const truths[] = {"true", "false"}, *const languages[] = {"cu", "c", "c++"};
   switch (flag->use) {
     case USE_COMPILER: return cc_compiler_named(value, &request->compiler, error);
-    case USE_LANGUAGE: return choose(flag, value, languages, 3, &request->all_cuda, error);
-    case USE_RELOCATABLE: return choose(flag, value, truths, 2, &request->relocatable, error);
+    case USE_LANGUAGE: return choose_language(request, value, error);
+    case USE_RELOCATABLE: return read_truth(flag, value, &request->relocatable, error);
+    case USE_MATHS: return choose_maths(request, flag, value, error);
+    case USE_PTXAS_WORDS: return add_ptxas_words(request, flag, value, error);
     case USE_OUTPUT: request->output = value; break;
     case USE_HOST_COMPILER: request->host_compiler = value; break;
     case USE_STANDARD: request->standard = value; break;
     case USE_DEPENDENCY_FILE: request->dependency_file = value; break;
     case USE_DEPENDENCY_TARGET: request->dependency_target = value; break;
     case USE_FOLDERS: add_folders(request, flag->name, value); break;
-    case USE_PREPROCESSOR:
-      arrput(request->preprocessor, xstrdup(flag->name));
-      arrput(request->preprocessor, xstrdup(value));
-      break;
+    case USE_PREPROCESSOR: add_preprocessor_values(request, flag->name, value); break;
     case USE_HOST_VALUE: add_parts(&request->host, flag->name, value, ""); break;
     case USE_HOST_WORDS: add_parts(&request->host, "", value, ", \""); break;
     case USE_LINKER_VALUES: add_parts(&request->linker, flag->name, value, ","); break;
     case USE_LINKER_WORDS: add_parts(&request->linker, "-Wl,", value, ", \""); break;
-    case USE_DEVICE_VALUE: add_device_flag(request, flag, value); break;
+    case USE_DEVICE_VALUE: add_for_nvcc(request, flag->name, value); break;
     default: break;
   }
   return true;
@@ -196,20 +263,38 @@ static bool parse_flag(Request *request, char *const **cursor, Error *error) {
   return value ? apply_value(request, flag, value, error) : fail(error, "%s needs a value", word);
 }
 
+static void add_variable(Request *request, const char *name) {
+  const char *value = getenv(name);
+  size_t before = arrlenu(request->words);
+  add_parts(&request->words, "", value ? value : "", " \t\r\n");
+  request->from_environment |= arrlenu(request->words) > before;
+}
+
 bool request_parse(Request *request, char *const *arguments, Error *error) {
   *request = (Request){0};
-  for (; *arguments; arguments++) {
-    if (**arguments != '-' || !(*arguments)[1])
-      arrput(request->inputs, xstrdup(*arguments));
-    else if (!parse_flag(request, &arguments, error))
-      return false;
+  add_variable(request, request_variables[0]);
+  for (; *arguments; arguments++) arrput(request->words, xstrdup(*arguments));
+  add_variable(request, request_variables[1]);
+  arrput(request->words, NULL);
+  for (char *const *word = request->words; *word; word++) {
+    if (**word != '-' || !(*word)[1])
+      arrput(request->inputs, xstrdup(*word));
+    else if (!parse_flag(request, &word, error))
+      return request->from_environment &&
+             fail(error, "%s (options also come from %s and %s)", error->message,
+                  request_variables[0], request_variables[1]);
   }
   return true;
 }
 
 void request_free(Request *request) {
-  char **lists[] = {request->inputs, request->preprocessor, request->dependency,
-                    request->host,   request->clang_device, request->nvcc,
-                    request->linker};
+  char **lists[] = {request->words, request->inputs, request->preprocessor, request->dependency,
+                    request->host,  request->nvcc,   request->linker};
   for (size_t i = 0; i < COUNT_OF(lists); i++) strings_free(lists[i]);
+}
+
+bool request_maths(const Request *request, MathsOption option) {
+  if (request->maths[option] != CHOICE_UNSET) return request->maths[option] == CHOICE_TRUE;
+  if (option == MATHS_FMAD) return true;
+  return option == MATHS_FTZ ? request->fast_maths : !request->fast_maths;
 }

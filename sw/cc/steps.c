@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/output.h"
 #include "sw/cc/build.h"
+#include "sw/cc/libraries.h"
 
 enum { OBJECT_LIMIT = 1 << 30 }; /* bytes */
 
@@ -37,16 +38,23 @@ void add_words(Process *process, char *const *words) {
 
 void add_dependency_options(Build *build, Process *process, const Unit *unit) {
   const Request *request = build->request;
-  const char *file = request->dependency_file, *target = request->dependency_target;
-  if (request->writes_dependencies) {
-    const char *dot = strrchr(unit->name, '.');
-    int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - unit->name) : strlen(unit->name));
-    if (!file) file = build_format(build, "%.*s.d", stem, unit->name);
-    if (!target) target = unit->name;
-  }
+  const char *target = request->dependency_target;
+  if (request->writes_dependencies && !target) target = unit->name;
   add_words(process, request->dependency);
-  if (file) process_add(process, "-MF", file);
+  if (unit->rule) process_add(process, "-MF", unit->rule);
   if (target) process_add(process, "-MT", target);
+}
+
+/* The tool's diagnostics went to the terminal, so it runs once more to have them read. */
+static void explain_failure(Build *build, Process *process, const char *task) {
+  char *diagnostics = NULL;
+  process_run(process, &diagnostics, build->error);
+  const char *library = diagnostics ? nvidia_library_missed(diagnostics) : NULL;
+  if (library)
+    fail(build->error, "could not %s: it needs %s, which Heddle does not have", task, library);
+  else
+    fail(build->error, "could not %s", task);
+  free(diagnostics);
 }
 
 bool build_step(Build *build, Process *process, const char *task) {
@@ -56,8 +64,8 @@ bool build_step(Build *build, Process *process, const char *task) {
     fputc('\n', stderr);
   }
   int status = process_run(process, NULL, build->error);
+  if (status > 0) explain_failure(build, process, task);
   process_free(process);
-  if (status > 0) fail(build->error, "could not %s", task);
   return status == 0;
 }
 

@@ -1,6 +1,5 @@
 /* heddle cc: nvcc's command line, for programs that run on Heddle. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/alloc.h"
 #include "sw/cc/build.h"
@@ -35,20 +34,9 @@ static void print_version(void) {
   puts("Cuda compilation tools, release 13.0, V13.0.0");
 }
 
-/* nvcc takes options from two variables too, for makefiles that have no place for them. */
-static void add_from_environment(char ***words, const char *name) {
-  const char *value = getenv(name);
-  char *copy = xstrdup(value ? value : ""), *rest;
-  for (char *word = strtok_r(copy, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest))
-    arrput(*words, xstrdup(word));
-  free(copy);
-}
-
 static int run(const Arguments *arguments, Error *error) {
   char **words = NULL;
-  add_from_environment(&words, "NVCC_PREPEND_FLAGS");
   for (int i = 0; i < arguments->operand_count; i++) arrput(words, xstrdup(arguments->operands[i]));
-  add_from_environment(&words, "NVCC_APPEND_FLAGS");
   arrput(words, NULL);
 
   Request request;

@@ -79,7 +79,7 @@ static void a_failed_build_names_the_cause_and_keeps_the_old_output(void **state
   (void)state;
   scratch_write("bessel.cu", "__global__ void k(float *p) { *p = j0f(*p); }\n");
   scratch_write("wrong.cu", "int main() { return missing; }\n");
-  scratch_write("kept", "old");
+  scratch_write("kept", "!<arch>");
   static const char *const cases[][2] = {
       {"bessel.cu", "bessel.cu: the device function j0f is not supported"},
       {"wrong.cu", "wrong.cu:1:21: error"},
@@ -98,7 +98,7 @@ static void a_failed_build_names_the_cause_and_keeps_the_old_output(void **state
     assert_status(outcome, 125);
     assert_contains(outcome.err, cases[i][1]);
   }
-  assert_string_equal(scratch_read("kept"), "old");
+  assert_string_equal(scratch_read("kept"), "!<arch>");
 }
 
 static void the_cache_follows_headers(void **state) {

@@ -3,6 +3,8 @@
  * and otherwise built from those. All of it becomes PTX that runs, and is timed, like any other. */
 #include <stdint.h>
 
+#include "libdevice.h"
+
 /* Overloading gives these the names that libclc exports. */
 #define LIBCLC __attribute__((overloadable))
 
@@ -36,15 +38,16 @@ BOTH(BUILTIN_UNARY, fabs)   BOTH(BUILTIN_BINARY, copysign)
 BOTH(BUILTIN_BINARY, fmin)  BOTH(BUILTIN_BINARY, fmax)
 UNARY(exp, double, ) UNARY(exp2, double, ) UNARY(erfc, double, )
 
-float __nv_sqrtf(float x) { return __nvvm_sqrt_rn_f(x); }
+float __nv_sqrtf(float x) { return FLUSHES ? __nvvm_sqrt_rn_ftz_f(x) : __nvvm_sqrt_rn_f(x); }
 /* clang-format on */
 double __nv_sqrt(double x) { return __nvvm_sqrt_rn_d(x); }
-float __nv_rsqrtf(float x) { return __nvvm_rsqrt_approx_f(x); }
+float __nv_rsqrtf(float x) {
+  return FLUSHES ? __nvvm_rsqrt_approx_ftz_f(x) : __nvvm_rsqrt_approx_f(x);
+}
 double __nv_rsqrt(double x) { return 1 / __nv_sqrt(x); }
 
 /* These use the special function unit as NVIDIA's do, and unlike libclc's keep subnormal results.
  * log2(e) is taken in two parts, so that the fraction loses nothing to a large x. */
-float __nv_exp2f(float x) { return __nvvm_ex2_approx_f(x); }
 float __nv_expf(float x) {
   const float high = 0x1.715476p0F, low = 0x1.4ae0cp-26F;
   float whole = __nv_fminf(__nv_fmaxf(__nv_rintf(x * high), -126), 126);

@@ -19,6 +19,7 @@
 #pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
 #include <__clang_cuda_builtin_vars.h>
 #include <__clang_cuda_libdevice_declares.h>
+#include "fast_maths.h"
 #include <__clang_cuda_device_functions.h>
 #include <__clang_cuda_math.h>
 #include <__clang_cuda_cmath.h>
@@ -89,6 +90,11 @@ HEDDLE_SPACE(Local, local, local, 5)
 /* clang-format on */
 
 #pragma clang attribute pop
+
+/* clang calls this after a dynamic loop. It does nothing on a host, and older runtimes lack it. */
+#if defined _OPENMP && !defined __CUDA_ARCH__
+extern "C" __attribute__((weak, visibility("hidden"))) void __kmpc_dispatch_deinit(void *, int) {}
+#endif
 
 /* clang has no managed variables. They are device variables whose host copies lie in one section,
  * which the runtime keeps in step with the device. */

@@ -1,12 +1,7 @@
-/* The common OpenMP calls, for .cu files where clang has no <omp.h>. GNU's library has them. */
+/* OpenMP's header for .cu files: g++'s own, so that its types are those of the program's other
+ * files. clang does not know the argument that g++ allows this attribute. */
 #pragma once
 
-extern "C" {
-int omp_get_max_threads(void);
-int omp_get_num_procs(void);
-int omp_get_num_threads(void);
-int omp_get_thread_num(void);
-double omp_get_wtime(void);
-void omp_set_dynamic(int enabled);
-void omp_set_num_threads(int threads);
-}
+#define __malloc__(deallocator) __malloc__
+#include <gnu_omp.h>
+#undef __malloc__
