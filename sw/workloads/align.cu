@@ -43,8 +43,9 @@ static void align_on_host(const char *first, const char *second, int *scores, in
 }
 
 int main(int argc, char **argv) {
-  int pairs = size_arg(argc, argv, 1, 2), bands = size_arg(argc, argv, 2, 2);
-  int columns = size_arg(argc, argv, 3, 24), rows = bands * BAND, n = pairs * columns;
+  limit_args(argc, argv, 3);
+  int pairs = arg(argc, argv, 1, 2), bands = arg(argc, argv, 2, 2);
+  int columns = arg(argc, argv, 3, 24), rows = bands * BAND, n = pairs * columns;
   char *first = random_below<char>(pairs * rows, 4), *second = random_below<char>(n, 4);
   int *want = zeros<int>(n);
   for (int i = 0; i < n; i++) want[i] = -GAP * (i % columns + 1);

@@ -2,7 +2,8 @@
 #include "products.h"
 
 int main(int argc, char **argv) {
-  int rows = size_arg(argc, argv, 1, 768), columns = size_arg(argc, argv, 2, 32);
+  limit_args(argc, argv, 2);
+  int rows = arg(argc, argv, 1, 768), columns = arg(argc, argv, 2, 32);
   Matrix a = random_matrix(rows, columns), device_a = upload(a);
   float *x = random_below<float>(columns, 4), *middle = zeros<float>(rows),
         *want = zeros<float>(columns);

@@ -14,7 +14,8 @@ __global__ void bfs(Graph graph, int *level, int *deepest, int depth) {
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 1024), *want = zeros<int>(n);
+  limit_args(argc, argv, 1);
+  int n = arg(argc, argv, 1, 1024), *want = zeros<int>(n);
   Graph graph = random_graph(n), device_graph = upload(graph);
   for (int v = 1; v < n; v++) want[v] = UNSEEN;
   int *level = upload(want, n), *deepest = device_zeros<int>(1);

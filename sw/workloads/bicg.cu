@@ -3,7 +3,8 @@
 #include "products.h"
 
 int main(int argc, char **argv) {
-  int rows = size_arg(argc, argv, 1, 512), columns = size_arg(argc, argv, 2, 40);
+  limit_args(argc, argv, 2);
+  int rows = arg(argc, argv, 1, 512), columns = arg(argc, argv, 2, 40);
   Matrix a = random_matrix(rows, columns), device_a = upload(a);
   float *r = random_below<float>(rows, 8), *p = random_below<float>(columns, 8);
   float *want = zeros<float>(columns + rows), *s = upload(want, columns + rows), *q = s + columns;

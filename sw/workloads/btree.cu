@@ -22,7 +22,8 @@ __global__ void btree(const int *keys, const int *values, int levels, const int 
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 2048), levels = size_arg(argc, argv, 2, 3);
+  limit_args(argc, argv, 2);
+  int n = arg(argc, argv, 1, 2048), levels = arg(argc, argv, 2, 3, 1, 9);
   int records = pow(ORDER, levels), size = 0, *keys = zeros<int>(2 * records);
   for (int entries = ORDER; entries <= records; entries *= ORDER)
     for (int i = 0; i < entries; i++)

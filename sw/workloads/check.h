@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arguments.h"
+
 #define CUDA(call)                                                                    \
   do {                                                                                \
     cudaError_t status = (call);                                                      \
@@ -16,10 +18,6 @@
     }                                                                                 \
   } while (0)
 
-static inline int arg(int argc, char **argv, int i, int fallback) {
-  return i < argc ? atoi(argv[i]) : fallback;
-}
-
 static inline unsigned next_random(void) {
   static unsigned state = 2463534242u;
   state ^= state << 13;
@@ -28,9 +26,13 @@ static inline unsigned next_random(void) {
   return state;
 }
 
+// A count of zero, or a huge one, is what is left of a size that overflowed.
 template <class T>
 static T *zeros(size_t n) {
-  return (T *)calloc(n, sizeof(T));
+  T *values = n ? (T *)calloc(n, sizeof(T)) : NULL;
+  if (values) return values;
+  fputs("the size is too large\n", stderr);
+  exit(2);
 }
 
 template <class T>
@@ -51,6 +53,7 @@ static T *upload(const T *host, size_t n) {
 template <class T>
 static int expect(const T *device, const T *want, size_t n, double tolerance = 0) {
   T *got = zeros<T>(n);
+  CUDA(cudaGetLastError());
   CUDA(cudaMemcpy(got, device, n * sizeof(T), cudaMemcpyDeviceToHost));
   for (size_t i = 0; i < n; i++) {
     if (got[i] == want[i]) continue;

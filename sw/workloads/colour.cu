@@ -28,8 +28,8 @@ static int round_of(const Graph &graph, const int *priority, int *known, int v) 
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 768), rounds = size_arg(argc, argv, 2, 3),
-      blocks = blocks_for(n, 128);
+  limit_args(argc, argv, 2);
+  int n = arg(argc, argv, 1, 768), rounds = arg(argc, argv, 2, 3), blocks = blocks_for(n, 128);
   Graph graph = random_graph(n), device_graph = upload(graph);
   int *priority = random_order(n), *device_priority = upload(priority, n);
   int *colour = device_zeros<int>(n), *rival = device_zeros<int>(n);

@@ -31,7 +31,8 @@ __global__ void convolve(const float *in, float *out, int n) {
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 64, WIDTH);
+  limit_args(argc, argv, 1);
+  int n = multiple_arg(argc, argv, 1, 64, WIDTH);
   const float binomial[TAPS] = {1, 8, 28, 56, 70, 56, 28, 8, 1};
   float *in = random_below<float>(n * n, 256), *want = zeros<float>(n * n),
         *out = upload(want, n * n);

@@ -66,7 +66,8 @@ __global__ void __launch_bounds__(32) corners(unsigned *out) {
   CASES(RUN)
 }
 
-int main() {
+int main(int argc, char **argv) {
+  limit_args(argc, argv, 0);
 #define ANSWER(expression, answer) answer,
   const unsigned want[] = {CASES(ANSWER)}, n = sizeof want / sizeof *want;
   unsigned *out = upload(zeros<unsigned>(n), n);

@@ -41,7 +41,8 @@ static void transform(const float2 *in, float2 *out, const float2 *turns, int n,
 }
 
 int main(int argc, char **argv) {
-  int transforms = size_arg(argc, argv, 1, 16), n = transforms * POINTS;
+  limit_args(argc, argv, 1);
+  int transforms = arg(argc, argv, 1, 16), n = transforms * POINTS;
   float2 *in = (float2 *)random_between(2 * n, -1, 1), *want = zeros<float2>(n), turns[POINTS / 2];
   for (int k = 0; k < POINTS / 2; k++)
     turns[k] = make_float2(cos(2 * M_PI * k / POINTS), -sin(2 * M_PI * k / POINTS));

@@ -45,7 +45,8 @@ __global__ void flux(Mesh mesh, float *next) {
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 2048), faces = FACES * n, *neighbour = zeros<int>(faces);
+  limit_args(argc, argv, 1);
+  int n = arg(argc, argv, 1, 2048), faces = FACES * n, *neighbour = zeros<int>(faces);
   for (int f = 0; f < faces; f++) {
     int chance = next_random() % 256;
     neighbour[f] = chance == 0 ? WALL : chance == 1 ? SEA : (f + next_random() % 64) % n;

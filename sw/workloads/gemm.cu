@@ -27,7 +27,8 @@ __global__ void gemm(const float *__restrict__ a, const float *__restrict__ b,
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 128, 64), inner = size_arg(argc, argv, 2, 16, STEPS);
+  limit_args(argc, argv, 2);
+  int n = multiple_arg(argc, argv, 1, 128, 64), inner = multiple_arg(argc, argv, 2, 16, STEPS);
   float *a = random_below<float>(inner * n, 8), *b = random_below<float>(inner * n, 8);
   float *want = zeros<float>(n * n), *c = upload(want, n * n);
   float *device_a = upload(a, inner * n), *device_b = upload(b, inner * n);

@@ -24,7 +24,8 @@ __global__ void histogram(const unsigned *words, unsigned *counts, int n) {
 }
 
 int main(int argc, char **argv) {
-  int blocks = size_arg(argc, argv, 1, 16), n = blocks * THREADS * size_arg(argc, argv, 2, 3);
+  limit_args(argc, argv, 2);
+  int blocks = arg(argc, argv, 1, 16), n = blocks * THREADS * arg(argc, argv, 2, 3);
   unsigned char *bytes = random_below<unsigned char>(4 * n, BINS);
   unsigned *want = zeros<unsigned>(BINS), *counts = upload(want, BINS);
   histogram<<<blocks, THREADS>>>(upload((unsigned *)bytes, n), counts, n);

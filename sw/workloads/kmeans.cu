@@ -37,7 +37,8 @@ static void move_centres(const int *points, const int *label, int n, int (*centr
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 1536), rounds = size_arg(argc, argv, 2, 3);
+  limit_args(argc, argv, 2);
+  int n = arg(argc, argv, 1, 1536), rounds = arg(argc, argv, 2, 3);
   int *points = random_below<int>(n * FEATURES, 1000),
       *device_points = upload(points, n * FEATURES);
   int *got = zeros<int>(n), *want = zeros<int>(n), *label = upload(want, n);

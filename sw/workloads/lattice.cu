@@ -46,7 +46,8 @@ __global__ void lattice(const float *__restrict__ in, float *__restrict__ out, i
 }
 
 int main(int argc, char **argv) {
-  int bits = size_arg(argc, argv, 1, 3), steps = size_arg(argc, argv, 2, 2);
+  limit_args(argc, argv, 2);
+  int bits = arg(argc, argv, 1, 3, 1, 8), steps = arg(argc, argv, 2, 2);
   int cells = 1 << 3 * bits, n = SPEEDS * cells;
   float *host[2] = {random_between(n, 0.04f, 0.06f), zeros<float>(n)};
   float *device[2] = {upload(host[0], n), upload(host[1], n)};

@@ -19,7 +19,8 @@ __global__ void matmul(const float *a, const float *b, float *c, int n) {
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 48, TILE);
+  limit_args(argc, argv, 1);
+  int n = multiple_arg(argc, argv, 1, 48, TILE);
   float *a = random_below<float>(n * n, 8), *b = random_below<float>(n * n, 8),
         *want = zeros<float>(n * n);
   float *c = upload(want, n * n), *device_a = upload(a, n * n), *device_b = upload(b, n * n);

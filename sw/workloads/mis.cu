@@ -25,7 +25,8 @@ __global__ void decide(Graph graph, const int *chosen, int *state, int *unfinish
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 1024), blocks = blocks_for(n, 128);
+  limit_args(argc, argv, 1);
+  int n = arg(argc, argv, 1, 1024), blocks = blocks_for(n, 128);
   Graph graph = random_graph(n), device_graph = upload(graph);
   int *order = random_order(n), *rank = zeros<int>(n), *want = zeros<int>(n);
   for (int i = 0; i < n; i++) rank[order[i]] = i;

@@ -15,6 +15,7 @@ __global__ void pagerank(const int *start, const int *source, const float *in, f
 }
 
 int main(int argc, char **argv) {
+  limit_args(argc, argv, 2);
   int n = arg(argc, argv, 1, 768), steps = arg(argc, argv, 2, 3);
   int *start = zeros<int>(n + 1);
   for (int v = 0; v < n; v++) start[v + 1] = start[v] + 1 + 48 / (1 + next_random() % 24);

@@ -32,7 +32,8 @@ __global__ void particles(Particles p, float2 *velocity) {
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 1536), slots = size_arg(argc, argv, 2, 8), listed = n * slots;
+  limit_args(argc, argv, 2);
+  int n = arg(argc, argv, 1, 1536), slots = arg(argc, argv, 2, 8), listed = n * slots;
   float *x = random_below<float>(n, 8), *y = random_below<float>(n, 24);
   int *neighbour = zeros<int>(listed);
   for (int i = 0; i < n; i++) x[i] += i;

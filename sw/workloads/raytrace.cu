@@ -36,7 +36,8 @@ __global__ void raytrace(const Sphere *spheres, int count, float *image, int n) 
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 48, 16), count = size_arg(argc, argv, 2, 8);
+  limit_args(argc, argv, 2);
+  int n = multiple_arg(argc, argv, 1, 48, 16), count = arg(argc, argv, 2, 8);
   Sphere *spheres = zeros<Sphere>(count);
   auto below = [](int limit) { return float(next_random() % limit); };
   for (int i = 0; i < count; i++)

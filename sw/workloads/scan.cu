@@ -45,7 +45,8 @@ static void scan_all(int *data, int n) {
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 3000);
+  limit_args(argc, argv, 1);
+  int n = arg(argc, argv, 1, 3000);
   int *in = random_below<int>(n, 100), *want = zeros<int>(n), *data = upload(in, n);
   scan_all(data, n);
   for (int i = 1; i < n; i++) want[i] = want[i - 1] + in[i - 1];

@@ -18,7 +18,8 @@ __global__ void spmv(const int *start, const int *column, const float *value, co
 }
 
 int main(int argc, char **argv) {
-  int rows = size_arg(argc, argv, 1, 768), mean = size_arg(argc, argv, 2, 12);
+  limit_args(argc, argv, 2);
+  int rows = arg(argc, argv, 1, 768), mean = arg(argc, argv, 2, 12);
   int *start = zeros<int>(rows + 1);
   for (int i = 0; i < rows; i++) start[i + 1] = start[i] + mean / 2 + next_random() % (mean + 1);
   int n = start[rows], *column = zeros<int>(n);

@@ -19,7 +19,8 @@ __global__ void sssp(Graph graph, const int *length, const int *in, int *out) {
 }
 
 int main(int argc, char **argv) {
-  int n = size_arg(argc, argv, 1, 768), rounds = size_arg(argc, argv, 2, 4);
+  limit_args(argc, argv, 2);
+  int n = arg(argc, argv, 1, 768), rounds = arg(argc, argv, 2, 4);
   Graph graph = random_graph(n), device_graph = upload(graph);
   int *length = random_below<int>(graph.edges(), 100),
       *device_length = upload(length, graph.edges());

@@ -2,14 +2,6 @@
 #pragma once
 #include "check.h"
 
-// An argument that must be a positive multiple of `unit`.
-static inline int size_arg(int argc, char **argv, int i, int fallback, int unit = 1) {
-  int size = arg(argc, argv, i, fallback);
-  if (size > 0 && size % unit == 0) return size;
-  fprintf(stderr, "argument %d must be a positive multiple of %d\n", i, unit);
-  exit(2);
-}
-
 static inline int blocks_for(int items, int per_block) {
   return (items + per_block - 1) / per_block;
 }

@@ -28,6 +28,6 @@ int main(int argc, char **argv) {
   int *flags = upload(want, blocks), *out = upload(want, blocks);
   for (int i = 0; i < 1024; i++) ones[i] = 1;
   for (int b = 0; b < blocks; b++) want[b] = STEPS;
-  handoff<<<blocks, THREADS>>>(upload(ones, 1024), flags, out, arg(argc, argv, 2, 0));
+  handoff<<<blocks, THREADS>>>(upload(ones, 1024), flags, out, arg(argc, argv, 2, 0, 0, 1));
   return expect(out, want, blocks);
 }

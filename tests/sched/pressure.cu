@@ -36,7 +36,7 @@ __global__ void pressure(const unsigned *in, unsigned *out) {
 }
 
 int main(int argc, char **argv) {
-  int kind = arg(argc, argv, 1, 0), n = BLOCKS * THREADS;
+  int kind = arg(argc, argv, 1, 0, 0), n = BLOCKS * THREADS;
   unsigned *in = random_below<unsigned>(n * STEPS, 1 << 20), *want = zeros<unsigned>(n);
   unsigned *out = upload(want, n);
   void (*const kernels[])(const unsigned *, unsigned *) = {pressure<0>, pressure<1>, pressure<2>};

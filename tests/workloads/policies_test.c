@@ -28,6 +28,8 @@ static void assert_runs(const char *workload, const char *option, const char *po
 }
 
 static void runs_under_every_policy(void **workload) {
+  assert_contains(shell("heddle run --engine functional %s 1 1 1 1 1", (char *)*workload).err,
+                  "is one too many");
   for (size_t i = 0; i < WARP_POLICY_COUNT; i++)
     assert_runs(*workload, "--warp-sched", warp_policy_names[i], "gpu");
   for (size_t i = 0; i < BLOCK_POLICY_COUNT; i++) {
@@ -49,6 +51,26 @@ static bool note_workload(void *context, const IniEntry *entry, Error *error) {
   return true;
 }
 
+static void a_bad_argument_is_refused(void **state) {
+  (void)state;
+  static const char *const cases[][2] = {
+      {"jacobi abc", "argument 1, 'abc', must be a whole number"},
+      {"jacobi 1e3", "'1e3'"},
+      {"jacobi ''", "'', must"},
+      {"jacobi 64 0", "argument 2"},
+      {"jacobi 4294967360", "from 1 to 2147483647"},
+      {"jacobi 65536", "too large"},
+      {"reduce 1,000", "'1,000'"},
+      {"reduce 2 3", "argument 2, '3', is one too many"},
+      {"matmul 20", "multiple of 16"},
+      {"chain 4", "from 0 to 3"}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    Outcome run = shell("heddle run --engine functional %s", cases[i][0]);
+    assert_status(run, 2);
+    assert_contains(run.err, cases[i][1]);
+  }
+}
+
 static void the_manifest_lists_every_program(void **state) {
   char **listed = *state, **programs = list_folder("sw/workloads", ".cu");
   assert_int_equal(arrlenu(listed), arrlenu(programs));
@@ -65,6 +87,7 @@ int main(void) {
   struct CMUnitTest *tests = NULL;
   struct CMUnitTest first = cmocka_unit_test_prestate(the_manifest_lists_every_program, listed.all);
   arrput(tests, first);
+  arrput(tests, (struct CMUnitTest)cmocka_unit_test(a_bad_argument_is_refused));
   for (size_t i = 0; i < arrlenu(listed.sound); i++) {
     struct CMUnitTest test = {listed.sound[i], runs_under_every_policy,
                               .initial_state = listed.sound[i]};
