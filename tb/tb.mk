@@ -2,7 +2,7 @@
 PACKAGES += verilator libexpat1-dev libiberty-dev zlib1g-dev
 TEST_PACKAGES += gtkwave iverilog
 VERILATOR_INCLUDE := /usr/share/verilator/include
-CPPFLAGS += -isystem $(VERILATOR_INCLUDE) -DVERILATOR_INCLUDE='"$(VERILATOR_INCLUDE)"'
+CPPFLAGS += -isystem $(VERILATOR_INCLUDE)
 LDLIBS += -lexpat -liberty -lz
 LIBRARY_SOURCES += $(filter-out tb/signoff/% tb/templates/% tb/systemc/%,$(wildcard tb/*/*.c tb/cosim/*/*.c))
 
@@ -11,7 +11,7 @@ $(OBJ)/tb/cosim/verilator/variant.o: $(VARIANT_SOURCES)
 $(OBJ)/tb/cosim/verilator/variant.o tidy/tb/cosim/verilator/variant.c: \
     CPPFLAGS += -DVARIANT_SOURCES='"$(shell cat $(VARIANT_SOURCES) | cksum)"'
 
-# The FST library comes as source with Verilator.
+# The FST library comes as source with Debian's Verilator, whichever one later runs the designs.
 $(LIBRARY): $(addprefix $(OBJ)/fst/,fstapi.o fastlz.o lz4.o)
 $(OBJ)/fst/%.o: | packages
 	@mkdir -p $(@D)
@@ -24,7 +24,7 @@ $(LIB)/libreference.a: $(call objects,$(wildcard csim/sched/*.c) base/alloc.c)
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcsD $@ $^
 
 PRODUCTS += $(LIB)/libreference.a $(addprefix $(SHARE)/,$(REFERENCE_HEADERS) \
-  $(addprefix tb/cosim/verilator/,prelude.h shim.h shim.cpp) $(wildcard tb/templates/* tb/checkers/*))
+  $(addprefix tb/cosim/verilator/,prelude.h readmem.h shim.h shim.cpp) $(wildcard tb/templates/* tb/checkers/*))
 
 .PHONY: lint-tb
 lint: $(call lint_if,tb/%.v tb/%.vh,lint-tb)
@@ -32,5 +32,3 @@ lint-tb: | packages
 	@for file in tb/checkers/*_checker.v; do $(LINT_VERILOG) -y tb/checkers $$file || exit 1; done
 	@$(LINT_VERILOG) -Wno-DECLFILENAME tb/templates/warp.v
 	@$(LINT_VERILOG) -Wno-DECLFILENAME tb/templates/block.v
-	@$(LINT_VERILOG) -DORIGINAL=block_dispatcher -DMUTANT=block_dispatcher \
-	  tb/signoff/block_miter.v

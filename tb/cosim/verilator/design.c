@@ -118,6 +118,7 @@ void design_free(Design *design) {
   free(design->top);
   strings_free(design->folders);
   strings_free(design->sources);
+  tables_free(design->tables);
   strings_free(design->parameters);
   *design = (Design){0};
 }

@@ -3,13 +3,15 @@
 
 #include "base/error.h"
 #include "tb/cosim/port/port.h"
+#include "tb/cosim/verilator/tables.h"
 
 typedef struct {
   Port port;
   bool built_in;
   char *file, *top;
   char **folders;    /* where further modules and included files are looked for, in order */
-  char **sources;    /* every file that it reads */
+  char **sources;    /* every file of Verilog that it reads */
+  Table *tables;     /* and those that it loads into memories */
   char **parameters; /* "NAME=VALUE", for each of the port's that the top module declares */
   uint64_t unused;   /* bit i: it leaves out input i of the port, as a user's module may */
   bool has_mutants;  /* it has a further input, `mutsel` */

@@ -1,148 +1,190 @@
 #include "tb/cosim/verilator/outline.h"
 
-#include <expat.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
 #include "tb/cosim/verilator/run.h"
-
-enum { XML_LIMIT = 256 << 20 };
-
-/* The depths of the elements that matter: verilator_xml/cells/cell, verilator_xml/netlist/module
- * and verilator_xml/netlist/module/var. */
-enum { DEPTH_MODULE = 3, DEPTH_PIN = 4 };
+#include "tb/cosim/verilator/tree.h"
 
 typedef struct {
   Outline *outline;
-  OutlineModule *module; /* the top module being read, if any */
-  char *module_name;     /* of any module being read, as the source has it */
-  int depth;
+  const Design *design;
+  json_t *root;
+  json_t *nodes;        /* the modules and types, by address */
+  json_t *instantiated; /* a set of modules' addresses */
+  json_t *dotted;       /* a set of the names that end a hierarchical reference */
+  json_t *module;       /* the one being read */
 } Reader;
 
-static const char *attribute(const char **attributes, const char *name, const char *otherwise) {
-  for (; *attributes; attributes += 2)
-    if (!strcmp(attributes[0], name)) return attributes[1];
-  return otherwise;
+static bool has_flag(const json_t *node, const char *key) {
+  return json_is_true(json_object_get(node, key));
 }
 
-static int number(const char **attributes, const char *name) {
-  return (int)strtol(attribute(attributes, name, "0"), NULL, 10);
+static json_t *follow(const Reader *reader, const json_t *node, const char *pointer) {
+  return json_object_get(reader->nodes, tree_text(node, pointer));
 }
 
-static void read_file(Reader *reader, const char *name) {
-  if (name[0] == '<' || strstr(name, "verilated_std.sv")) return; /* Verilator's own */
-  for (size_t i = 0; i < arrlenu(reader->outline->files); i++)
-    if (!strcmp(reader->outline->files[i], name)) return;
-  arrput(reader->outline->files, xstrdup(name));
+static bool index_node(void *context, json_t *node) {
+  Reader *reader = context;
+  if (tree_has(node, "type", "module") || strcasestr(tree_text(node, "type"), "dtype"))
+    json_object_set(reader->nodes, tree_text(node, "addr"), node);
+  else if (tree_has(node, "type", "cell"))
+    json_object_set(reader->instantiated, tree_text(node, "modp"), json_true());
+  else if (tree_has(node, "type", "varxref"))
+    json_object_set(reader->dotted, tree_text(node, "name"), json_true());
+  return true;
 }
 
-static void read_module(Reader *reader, const char **attributes) {
-  const char *name = attribute(attributes, "name", "");
-  reader->module_name = xstrdup(attribute(attributes, "origName", ""));
-  for (size_t i = 0; i < arrlenu(reader->outline->tops); i++)
-    if (!strcmp(reader->outline->tops[i].name, name)) reader->module = &reader->outline->tops[i];
+/* ---- Files ---- */
+
+static char *real_path(const Reader *reader, const json_t *file) {
+  char *link = tree_bytes(file, "filename"), *path = verilator_real_paths(reader->design, link);
+  free(link);
+  return path;
 }
 
-static void read_pin(Reader *reader, const char **attributes) {
-  const char *direction = attribute(attributes, "dir", NULL);
-  if (!direction && !attribute(attributes, "param", NULL)) return;
-  Pin pin = {.name = xstrdup(attribute(attributes, "origName", "")),
-             .kind = !direction                     ? PIN_PARAMETER
-                     : !strcmp(direction, "input")  ? PIN_INPUT
-                     : !strcmp(direction, "output") ? PIN_OUTPUT
-                                                    : PIN_INOUT,
-             .type = (unsigned)number(attributes, "dtype_id")};
-  arrput(reader->module->pins, pin);
+/* Not Verilator's own, nor those that a `line directive only names. */
+static void read_files(Reader *reader) {
+  const char *letters;
+  json_t *file;
+  json_object_foreach(json_object_get(reader->root, "files"), letters, file) {
+    char *path = real_path(reader, file);
+    if (path[0] == '/' && !strstr(path, "/verilated_std") && file_exists(path))
+      arrput(reader->outline->files, path);
+    else
+      free(path);
+  }
 }
 
-static void read_variable(Reader *reader, const char **attributes) {
-  const char *name = attribute(attributes, "origName", "");
-  if (reader->module && reader->depth == DEPTH_PIN) read_pin(reader, attributes);
-  if (attribute(attributes, "param", NULL) || attribute(attributes, "localparam", NULL)) return;
-  char *key = xasprintf("%s %s", reader->module_name, name);
-  bool is_integer = !strcmp(attribute(attributes, "vartype", ""), "integer");
+/* A place reads "FILE,LINE,..." or "FILE,LINE:...". */
+static void read_table(Reader *reader, const json_t *call) {
+  const char *place = tree_text(call, "loc");
+  size_t letters = strcspn(place, ",");
+  const json_t *file = json_object_getn(json_object_get(reader->root, "files"), place, letters);
+  const json_t *name = tree_child(call, 0);
+  if (tree_has(name, "type", "cvtpackstring")) name = tree_child(name, 0);
+  arrput(reader->outline->tables,
+         ((Table){tree_string(name), real_path(reader, file),
+                  .line = (unsigned)strtoul(place + letters + !!place[letters], NULL, 10)}));
+}
+
+/* ---- Which variables a module uses ---- */
+
+static bool is_used(const Reader *reader, json_t *module, const char *name);
+
+/* A module's "used" maps each variable that it declares or refers to, to whether it refers to it.
+ * Passing a signal to an instance that ignores it is no use. */
+static bool note_use(void *context, json_t *node) {
+  const Reader *reader = context;
+  json_t *used = json_object_get(reader->module, "used");
+  const char *name = tree_text(node, "name");
+  if (tree_has(node, "type", "varref")) json_object_set(used, name, json_true());
+  if (tree_has(node, "type", "var") && !json_object_get(used, name))
+    json_object_set(used, name, json_false());
+  json_t *inner = tree_has(node, "type", "cell") ? follow(reader, node, "modp") : NULL, *pin;
+  for (size_t i = 0; inner && (pin = tree_child(node, i)); i++)
+    if (is_used(reader, inner, tree_text(pin, "name"))) tree_walk(pin, note_use, context);
+  return !inner;
+}
+
+static bool is_used(const Reader *reader, json_t *module, const char *name) {
+  if (!json_object_get(module, "used")) {
+    Reader inside = *reader;
+    inside.module = module;
+    json_object_set_new(module, "used", json_object());
+    tree_walk(module, note_use, &inside);
+  }
+  return json_object_get(reader->dotted, name) ||
+         !json_is_false(json_object_get(json_object_get(module, "used"), name));
+}
+
+/* ---- Pins and nets ---- */
+
+static unsigned bits_of(const Reader *reader, const json_t *type) {
+  int64_t left = 0, right = 0;
+  unsigned element = 1;
+  if (tree_has(type, "type", "packarraydtype")) {
+    const json_t *range = tree_child(type, 0);
+    if (!tree_integer(tree_child(range, 0), true, &left) ||
+        !tree_integer(tree_child(range, 1), true, &right))
+      return 0;
+    element = bits_of(reader, follow(reader, type, "refDTypep"));
+  } else if (tree_has(type, "type", "basicdtype")) {
+    char *colon;
+    left = strtoll(tree_text(type, "range"), &colon, 10);
+    if (*colon) right = strtoll(colon + 1, NULL, 10);
+  } else {
+    return 0;
+  }
+  return element * ((unsigned)llabs(left - right) + 1);
+}
+
+static void read_pin(const Reader *reader, const json_t *variable, OutlineModule *top) {
+  const json_t *type = follow(reader, variable, "dtypep");
+  Pin pin = {.bits = bits_of(reader, type)};
+  if (has_flag(variable, "isGParam")) {
+    pin.kind = PIN_PARAMETER;
+    pin.has_value = tree_integer(tree_child(variable, 0), has_flag(type, "signed"), &pin.value);
+  } else if (tree_has(variable, "direction", "input")) {
+    pin.kind = PIN_INPUT;
+    pin.is_read = is_used(reader, reader->module, tree_text(variable, "name"));
+  } else if (tree_has(variable, "direction", "") || tree_has(variable, "direction", "none")) {
+    return;
+  } else {
+    pin.kind = tree_has(variable, "direction", "output") ? PIN_OUTPUT : PIN_INOUT;
+  }
+  pin.name = xstrdup(tree_text(variable, "origName"));
+  arrput(top->pins, pin);
+}
+
+static void read_top(Reader *reader) {
+  OutlineModule top = {.name = xstrdup(tree_text(reader->module, "name"))};
+  const json_t *item;
+  for (size_t i = 0; (item = tree_child(reader->module, i)); i++)
+    if (tree_has(item, "type", "var")) read_pin(reader, item, &top);
+  arrput(reader->outline->tops, top);
+}
+
+static void read_net(Reader *reader, const json_t *variable) {
+  if (has_flag(variable, "isFuncLocal") || has_flag(variable, "isGParam") ||
+      has_flag(variable, "isParam"))
+    return;
+  char *key =
+      xasprintf("%s %s", tree_text(reader->module, "origName"), tree_text(variable, "origName"));
+  bool is_integer = tree_has(variable, "dtypeName", "integer");
   if (is_integer || shgeti(reader->outline->nets, key) < 0)
     shput(reader->outline->nets, key, !is_integer);
   free(key);
 }
 
-/* Types come after the modules that use them. */
-static void read_vector_type(Reader *reader, const char **attributes) {
-  unsigned type = (unsigned)number(attributes, "id");
-  unsigned bits = (unsigned)abs(number(attributes, "left") - number(attributes, "right")) + 1;
-  for (size_t m = 0; m < arrlenu(reader->outline->tops); m++) {
-    Pin *pins = reader->outline->tops[m].pins;
-    for (size_t i = 0; i < arrlenu(pins); i++)
-      if (pins[i].type == type) pins[i].bits = bits;
-  }
-}
-
-static void enter(void *context, const char *element, const char **attributes) {
+static bool read_node(void *context, json_t *node) {
   Reader *reader = context;
-  reader->depth++;
-  if (!strcmp(element, "file"))
-    read_file(reader, attribute(attributes, "filename", "<"));
-  else if (!strcmp(element, "cell") && reader->depth == DEPTH_MODULE)
-    arrput(reader->outline->tops,
-           (OutlineModule){.name = xstrdup(attribute(attributes, "submodname", ""))});
-  else if (!strcmp(element, "module"))
-    read_module(reader, attributes);
-  else if (!strcmp(element, "var") && reader->module_name)
-    read_variable(reader, attributes);
-  else if (!strcmp(element, "basicdtype"))
-    read_vector_type(reader, attributes);
-}
-
-static void leave(void *context, const char *element) {
-  Reader *reader = context;
-  reader->depth--;
-  if (strcmp(element, "module") != 0) return;
-  free(reader->module_name);
-  reader->module_name = NULL;
+  if (tree_has(node, "type", "readmem")) read_table(reader, node);
+  if (tree_has(node, "type", "var") && reader->module) read_net(reader, node);
+  if (!tree_has(node, "type", "module")) return !tree_has(node, "type", "constpool");
+  reader->module = node;
+  if (!json_object_get(reader->instantiated, tree_text(node, "addr"))) read_top(reader);
+  tree_walk(node, read_node, reader);
   reader->module = NULL;
-}
-
-static bool parse(Outline *outline, const char *path, Error *error) {
-  size_t size;
-  char *xml = file_read(path, XML_LIMIT, &size, error);
-  if (!xml) return false;
-  Reader reader = {.outline = outline};
-  sh_new_strdup(outline->nets);
-  XML_Parser parser = XML_ParserCreate("ISO-8859-1"); /* strings in Verilog are any bytes */
-  XML_SetUserData(parser, &reader);
-  XML_SetElementHandler(parser, enter, leave);
-  bool ok = XML_Parse(parser, xml, (int)size, true) == XML_STATUS_OK ||
-            fail(error, "cannot read Verilator's outline of the design: %s",
-                 XML_ErrorString(XML_GetErrorCode(parser)));
-  XML_ParserFree(parser);
-  free(reader.module_name);
-  free(xml);
-  return ok;
+  return false;
 }
 
 bool outline_read(Outline *outline, const Design *design, Error *error) {
   *outline = (Outline){0};
-  char *folder = make_scratch_folder(error);
-  if (!folder) return false;
-  Process arguments = {0};
-  process_add(&arguments, "--xml-only", "--xml-output", "outline.xml", "-Wno-lint",
-              "-Wno-MULTITOP");
-  if (design->top) process_add(&arguments, "--top-module", design->top);
-  for (size_t i = 0; i < arrlenu(design->parameters); i++)
-    process_addf(&arguments, "-G%s", design->parameters[i]);
-  char *path = xasprintf("%s/outline.xml", folder);
-  char *warnings = verilator_run(design, folder, &arguments, error);
-  bool ok = warnings && parse(outline, path, error);
-  for (size_t i = 0; i < arrlenu(outline->files); i++) {
-    char *link = outline->files[i];
-    outline->files[i] = verilator_real_paths(design, link);
-    free(link);
-  }
-  remove_scratch_folder(folder);
-  free(warnings);
-  free(path);
-  return ok;
+  json_t *root = tree_read(design, error);
+  if (!root) return false;
+  Reader reader = {outline, design, root, json_object(), json_object(), json_object(), NULL};
+  sh_new_strdup(outline->nets);
+  read_files(&reader);
+  tree_walk(root, index_node, &reader);
+  tree_walk(root, read_node, &reader);
+  json_decref(reader.nodes);
+  json_decref(reader.instantiated);
+  json_decref(reader.dotted);
+  json_decref(root);
+  return (outline->files && (outline->tops || !design->top)) ||
+         fail(error, "Verilator's outline of %s lacks its files or its top module", design->file);
 }
 
 void outline_free(Outline *outline) {
@@ -155,6 +197,7 @@ void outline_free(Outline *outline) {
   arrfree(outline->tops);
   shfree(outline->nets);
   strings_free(outline->files);
+  tables_free(outline->tables);
   *outline = (Outline){0};
 }
 

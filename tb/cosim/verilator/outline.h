@@ -8,8 +8,10 @@ typedef enum { PIN_PARAMETER, PIN_INPUT, PIN_OUTPUT, PIN_INOUT } PinKind;
 typedef struct {
   char *name;
   PinKind kind;
-  unsigned bits; /* 0 if its type is not a plain vector */
-  unsigned type; /* Verilator's number for that type */
+  unsigned bits;  /* 0 if its type is not a vector or a packed array of them */
+  bool is_read;   /* an input that the module, or an instance which it is passed to, may refer to */
+  bool has_value; /* a parameter that is an integer of at most 64 bits */
+  int64_t value;  /* its default, unless it is among the design's parameters */
 } Pin;
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
   OutlineNet *nets;    /* an stb_ds map */
   OutlineModule *tops; /* the modules that no other instantiates */
   char **files;        /* all that Verilator read */
+  Table *tables;       /* not yet looked for */
 } Outline;
 
 /* Elaborates the design's top module with its parameters, or if it has no top yet, all that its

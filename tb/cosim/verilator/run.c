@@ -63,6 +63,12 @@ char *verilator_real_paths(const Design *design, const char *text) {
   return real;
 }
 
+/* Newer Verilators end with a report of their time and memory, in lines that begin "- ". */
+static void cut_report(char *output) {
+  char *report = strstr(output, "- V e r i l a t i o n");
+  if (report) *report = '\0';
+}
+
 /* Without the closing line, and the pointers to Verilator's manual. */
 static void fail_as_verilator(char *output, Error *error) {
   fail(error, "Verilator refuses the Verilog:");
@@ -75,10 +81,12 @@ char *verilator_run(const Design *design, const char *folder, Process *arguments
   Process verilator = {.folder = folder};
   process_add(&verilator, "verilator", "-Wno-fatal", "--no-timing", "--timescale", "1ns/1ps",
               "--Mdir", ".");
+  process_setenv(&verilator, "LC_ALL", "C"); /* or Perl complains of a locale that is missing */
   for (size_t i = 0; i < arrlenu(arguments->argv); i++) process_add(&verilator, arguments->argv[i]);
   char *output = NULL;
   int status =
       add_links(design, folder, &verilator, error) ? process_run(&verilator, &output, error) : -1;
+  if (status >= 0) cut_report(output);
   char *said = status < 0 ? NULL : verilator_real_paths(design, output);
   if (status > 0) {
     fail_as_verilator(said, error);

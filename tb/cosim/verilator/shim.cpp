@@ -8,14 +8,20 @@
 #include "Vunit__Syms.h"
 #include "shim.h"
 
-/* The body of Vunit::eval(), without the bookkeeping for threads that doubles a small unit's cost.
- */
+/* Older Verilators have the body of Vunit::eval() as a function, without the bookkeeping for
+ * threads that doubles a small unit's cost. */
+#if VERILATOR_VERSION_INTEGER < 5030000
 void Vunit___024root___eval(Vunit___024root *root);
+static void evaluate(Vunit &model) { Vunit___024root___eval(model.rootp); }
+#else
+static void evaluate(Vunit &model) { model.eval(); }
+#endif
 
 struct Rtl {
   Vunit model;
   bool silent;
   bool in_reset = true;
+  std::string stopped_at_power_on; /* why, if it did: a table that cannot be loaded, say */
 };
 
 namespace {
@@ -23,8 +29,9 @@ namespace {
 struct Stopped {};
 
 std::string stop_reason;
-bool silenced;  /* drop what the Verilog prints */
-bool resetting; /* registers may be random, so its assertions mean nothing */
+char last_printed[1024]; /* in this step; a failed assertion prints its name before it stops */
+bool silenced;           /* drop what the Verilog prints */
+bool resetting;          /* registers may be random, so its assertions mean nothing */
 
 /* Never destroyed: instances may be in use while the program's exit handlers run. */
 VerilatedContext *shared_context() {
@@ -35,8 +42,17 @@ VerilatedContext *shared_context() {
 }
 
 [[noreturn]] void stop(const char *file, int line, const char *why) {
-  stop_reason = std::string(file) + ":" + std::to_string(line) + ": " + why;
+  stop_reason = std::string(file) + (line ? ":" + std::to_string(line) : "") + ": " + why;
   throw Stopped{};
+}
+
+/* An assertion has printed a line such as "Assertion failed in unit.harness.unit.NAME: ...". */
+std::string why_it_stopped() {
+  static const char scope[] = ".harness.unit.";
+  const char *name = std::strstr(last_printed, scope);
+  if (!name || !std::strstr(last_printed, "ssertion")) return "a failed assertion, $error or $stop";
+  name += sizeof scope - 1;
+  return "a failed assertion, " + std::string(name, std::strcspn(name, ": \n"));
 }
 
 Rtl *create_named(const char *name, uint32_t seed, bool silent) {
@@ -50,7 +66,8 @@ Rtl *create_named(const char *name, uint32_t seed, bool silent) {
   rtl->model.mutant_i = 0;
   try {
     rtl->model.eval();
-  } catch (Stopped) { /* a loop that does not settle; the first step meets it again */
+  } catch (Stopped) {
+    rtl->stopped_at_power_on = stop_reason;
   }
   return rtl;
 }
@@ -65,17 +82,19 @@ void destroy(Rtl *rtl) {
 }
 
 const char *step(Rtl *rtl, bool reset, const void *in, void *out) {
+  if (!rtl->stopped_at_power_on.empty()) return rtl->stopped_at_power_on.c_str();
   Vunit___024root *root = rtl->model.rootp;
   resetting = reset || rtl->in_reset;
   silenced = resetting || rtl->silent;
   rtl->in_reset = reset;
+  last_printed[0] = '\0';
   root->reset_i = reset;
   std::memcpy(root->in_i.data(), in, sizeof root->in_i);
   try {
     root->tick_i = 1;
-    Vunit___024root___eval(root);
+    evaluate(rtl->model);
     root->tick_i = 0;
-    Vunit___024root___eval(root);
+    evaluate(rtl->model);
   } catch (Stopped) {
     return stop_reason.c_str();
   }
@@ -125,9 +144,12 @@ void select_mutant(Rtl *rtl, uint16_t mutant) { rtl->model.mutant_i = mutant; }
 }  // namespace
 
 int shim_printf(const char *format, ...) {
-  va_list arguments;
+  va_list arguments, again;
   va_start(arguments, format);
-  int length = silenced ? 0 : std::vfprintf(stderr, format, arguments);
+  va_copy(again, arguments);
+  int length = std::vsnprintf(last_printed, sizeof last_printed, format, arguments);
+  if (!silenced) std::vfprintf(stderr, format, again);
+  va_end(again);
   va_end(arguments);
   return length;
 }
@@ -137,7 +159,7 @@ void vl_finish(const char *file, int line, const char *) {
 }
 
 void vl_stop(const char *file, int line, const char *) {
-  if (!resetting) stop(file, line, "a failed assertion, $error or $stop");
+  if (!resetting) stop(file, line, why_it_stopped().c_str());
 }
 
 void vl_fatal(const char *file, int line, const char *, const char *message) {

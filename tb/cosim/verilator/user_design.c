@@ -127,7 +127,10 @@ static bool elaborate(Design *design, Error *error) {
             (check_pins(design, found.tops, port.tops, error) ||
              fail(error, "%s: module %s: %s", design->file, design->top, error->message));
   design->sources = found.files;
+  design->tables = found.tables;
   found.files = NULL;
+  found.tables = NULL;
+  ok = ok && tables_find(design->tables, design->folders[0], error);
   outline_free(&found);
   outline_free(&port);
   return ok;

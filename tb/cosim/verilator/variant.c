@@ -11,15 +11,15 @@
 #include "tb/cosim/verilator/harness.h"
 #include "tb/cosim/verilator/outline.h"
 #include "tb/cosim/verilator/run.h"
+#include "tb/cosim/verilator/tool.h"
 
-static const char *const compiler[] = {"g++",
-                                       "-std=c++17",
-                                       "-fPIC",
-                                       "-fvisibility=hidden",
-                                       "-w",
-                                       "-I" VERILATOR_INCLUDE,
-                                       "-I" VERILATOR_INCLUDE "/vltstd",
-                                       NULL};
+/* The headers are found through a link, `include`, in the runtime's entry of the cache. */
+static void add_compiler(Process *process, const char *runtime) {
+  process_add(process, "g++", "-std=c++17", "-fPIC", "-fvisibility=hidden", "-w");
+  process_addf(process, "-I%s", runtime);
+  process_addf(process, "-I%s/include", runtime);
+  process_addf(process, "-I%s/include/vltstd", runtime);
+}
 
 static const struct {
   const char *purpose, *optimize;
@@ -52,28 +52,32 @@ static bool digest_shim_file(Digest *digest, const char *name, Error *error) {
 
 static bool build_runtime(void *context, const char *folder, Error *error) {
   (void)context;
+  char *include = verilator_include_folder(error);
+  if (!include) return false;
   fputs("heddle: compiling Verilator's runtime (first use only)\n", stderr);
-  const char *threads = VERILATOR_INCLUDE "/verilated_threads.cpp";
   char *prelude = install_path("share/heddle/tb/cosim/verilator/prelude.h");
-  Process copy = {.folder = folder}, header = copy, runtime = copy;
+  Process link = {.folder = folder}, copy = link, header = link, runtime = link;
+  process_add(&link, "ln", "-s", include, "include");
   process_add(&copy, "cp", prelude, ".");
-  process_add_all(&header, compiler);
+  add_compiler(&header, ".");
   process_add(&header, "-O2", "-x", "c++-header", "prelude.h", "-o", "prelude.h.gch");
-  process_add_all(&runtime, compiler);
-  process_add(&runtime, "-O1", "-include", "prelude.h", "-include", "verilated.cpp", "-c", threads,
-              "-o", "runtime.o");
-  bool ok = process_check(&copy, error) && process_check(&header, error) &&
-            process_check(&runtime, error);
+  add_compiler(&runtime, ".");
+  process_add(&runtime, "-O1", "-include", "prelude.h", "-include", "verilated.cpp", "-c",
+              "include/verilated_threads.cpp", "-o", "runtime.o");
+  bool ok = process_check(&link, error) && process_check(&copy, error) &&
+            process_check(&header, error) && process_check(&runtime, error);
+  process_free(&copy);
   process_free(&header);
   process_free(&runtime);
   free(prelude);
+  free(include);
   return ok;
 }
 
+/* VARIANT_SOURCES, a checksum of this file and run.c, stands for the options of the tools. */
 static bool digest_runtime(Digest *digest, Error *error) {
-  for (const char *const *word = compiler; *word; word++) digest_text(digest, *word);
-  return digest_file(digest, VERILATOR_INCLUDE "/verilated_config.h", error) &&
-         digest_shim_file(digest, "prelude.h", error);
+  digest_text(digest, HEDDLE_VERSION " " VARIANT_SOURCES);
+  return verilator_digest(digest, error) && digest_shim_file(digest, "prelude.h", error);
 }
 
 /* ---- One variant ---- */
@@ -81,9 +85,36 @@ static bool digest_runtime(Digest *digest, Error *error) {
 typedef struct {
   const Design *design;
   VariantKind kind;
-  char *harness;
+  char *harness, *tables;
   Digest runtime_key;
 } Recipe;
+
+static void print_literal(FILE *code, const char *text) {
+  fputc('"', code);
+  for (; *text; text++) fprintf(code, "\\%03o", (unsigned char)*text);
+  fputs("\", ", code);
+}
+
+/* Rows of readmem.h's list of tables: a name and its path, or no name and a folder to look in. */
+static char *table_rows(const Design *design) {
+  char *text;
+  size_t size;
+  FILE *code = open_memstream(&text, &size);
+  for (const Table *table = design->tables; table < design->tables + arrlenu(design->tables);
+       table++) {
+    char *beside = xstrndup(table->source, (size_t)(basename(table->source) - table->source));
+    const char *const places[] = {table->name ? table->path : beside, design->folders[0]};
+    for (size_t i = 0; i < (table->name ? 1 : COUNT_OF(places)); i++) {
+      fputc('{', code);
+      print_literal(code, table->name ? table->name : "");
+      print_literal(code, places[i]);
+      fputs("},\n", code);
+    }
+    free(beside);
+  }
+  fclose(code);
+  return text;
+}
 
 /* Nets are named one by one: a wildcard would take in genvars, on which Verilator trips. */
 static bool print_public_nets(FILE *config, const Design *design, Error *error) {
@@ -108,7 +139,8 @@ static bool write_inputs(const Recipe *recipe, const char *folder, Error *error)
   bool ok = recipe->kind != VARIANT_TRACED || print_public_nets(stream, recipe->design, error);
   fclose(stream);
   ok = ok && write_in(folder, "harness.vlt", config, error) &&
-       write_in(folder, "harness.v", recipe->harness, error);
+       write_in(folder, "harness.v", recipe->harness, error) &&
+       write_in(folder, "tables.def", recipe->tables, error);
   free(config);
   return ok;
 }
@@ -130,9 +162,11 @@ static bool verilate(const Recipe *recipe, const char *folder, Error *error) {
 /* All of it as one translation unit, so that the headers are read once and calls can be inlined. */
 static bool compile(const Recipe *recipe, const char *runtime, const char *work, Error *error) {
   Process cxx = {.folder = work};
-  process_add_all(&cxx, compiler);
-  process_add(&cxx, kinds[recipe->kind].optimize, "-shared", "-o", "../unit.so", "-I.", "-I",
-              runtime, "-include", "prelude.h");
+  add_compiler(&cxx, runtime);
+  process_add(&cxx, kinds[recipe->kind].optimize, "-shared", "-o", "../unit.so", "-I.", "-include",
+              "prelude.h");
+  char *shim = install_path("share/heddle/tb/cosim/verilator");
+  process_add(&cxx, "-I", shim, "-include", "readmem.h");
   if (recipe->kind == VARIANT_COVERAGE)
     process_add(&cxx, "-DSHIM_COVERAGE", "-include", "verilated_cov.cpp");
   char **sources = list_folder(work, ".cpp");
@@ -142,8 +176,7 @@ static bool compile(const Recipe *recipe, const char *runtime, const char *work,
     process_addf(&cxx, "%s.cpp", sources[i]);
   }
   strings_free(sources);
-  char *shim = install_path("share/heddle/tb/cosim/verilator/shim.cpp");
-  process_add(&cxx, shim);
+  process_addf(&cxx, "%s/shim.cpp", shim);
   process_addf(&cxx, "%s/runtime.o", runtime);
   free(shim);
   return process_check(&cxx, error);
@@ -166,20 +199,21 @@ static bool build_variant(void *context, const char *folder, Error *error) {
   return ok;
 }
 
-/* A design is known by its contents alone, so that copies of Heddle share variants.
- * VARIANT_SOURCES, a checksum of this file and run.c, stands for the options of the tools. */
+/* A design is known by its contents alone, so that copies of Heddle share variants. Its tables
+ * are known by their paths, since each instance reads them afresh. */
 static bool digest_variant(void *context, Digest *digest, Error *error) {
   const Recipe *recipe = context;
   *digest = recipe->runtime_key;
-  digest_text(digest, HEDDLE_VERSION " " VARIANT_SOURCES);
   digest_text(digest, recipe->harness);
+  digest_text(digest, recipe->tables);
   digest_bytes(digest, &recipe->kind, sizeof recipe->kind);
   for (size_t i = 0; i < arrlenu(recipe->design->sources); i++) {
     const char *path = recipe->design->sources[i];
     digest_text(digest, basename(path));
     if (!digest_file(digest, path, error)) return false;
   }
-  return digest_shim_file(digest, "shim.cpp", error) && digest_shim_file(digest, "shim.h", error);
+  return digest_shim_file(digest, "shim.cpp", error) && digest_shim_file(digest, "shim.h", error) &&
+         digest_shim_file(digest, "readmem.h", error);
 }
 
 static const Shim *open_variant(const char *folder, Error *error) {
@@ -192,12 +226,16 @@ static const Shim *open_variant(const char *folder, Error *error) {
 }
 
 const Shim *variant_load(const Design *design, VariantKind kind, Error *error) {
-  Recipe recipe = {.design = design, .kind = kind, .harness = harness_text(design, HARNESS_SHIM)};
+  Recipe recipe = {.design = design,
+                   .kind = kind,
+                   .harness = harness_text(design, HARNESS_SHIM),
+                   .tables = table_rows(design)};
   char *folder = NULL;
   if (digest_runtime(&recipe.runtime_key, error))
     folder = cache_get_checked("rtl", digest_variant, build_variant, &recipe, error);
   const Shim *shim = folder ? open_variant(folder, error) : NULL;
   free(folder);
   free(recipe.harness);
+  free(recipe.tables);
   return shim;
 }

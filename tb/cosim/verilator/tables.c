@@ -1,0 +1,49 @@
+#include "tb/cosim/verilator/tables.h"
+
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/alloc.h"
+
+static char *file_in(const char *folder, const char *name) {
+  char *path = name[0] == '/' ? xstrdup(name) : xasprintf("%s/%s", folder, name);
+  struct stat file;
+  char *real = !stat(path, &file) && !S_ISDIR(file.st_mode) ? realpath(path, NULL) : NULL;
+  free(path);
+  return real;
+}
+
+static bool find(Table *table, const char *top_folder, Error *error) {
+  char *source = xstrdup(table->source);
+  const char *const folders[] = {dirname(source), top_folder, "."};
+  for (size_t i = 0; i < COUNT_OF(folders) && !table->path; i++)
+    table->path = file_in(folders[i], table->name);
+  free(source);
+  return table->path ||
+         fail(error, "%s:%u: $readmem cannot find \"%s\"%s", table->source, table->line,
+              table->name,
+              table->name[0] == '/' ? "" : " beside this file, or in the working folder");
+}
+
+bool tables_find(Table *tables, const char *top_folder, Error *error) {
+  for (Table *table = tables; table < tables + arrlenu(tables); table++) {
+    if (!table->name) continue;
+    if (!find(table, top_folder, error)) return false;
+    for (const Table *other = tables; other < table; other++)
+      if (other->name && !strcmp(other->name, table->name) && strcmp(other->path, table->path) != 0)
+        return fail(error, "%s:%u: \"%s\" is %s here, and %s at %s:%u; rename one of them",
+                    table->source, table->line, table->name, table->path, other->path,
+                    other->source, other->line);
+  }
+  return true;
+}
+
+void tables_free(Table *tables) {
+  for (size_t i = 0; i < arrlenu(tables); i++) {
+    free(tables[i].name);
+    free(tables[i].source);
+    free(tables[i].path);
+  }
+  arrfree(tables);
+}
