@@ -13,9 +13,11 @@ $(OBJ)/tb/cosim/verilator/variant.o tidy/tb/cosim/verilator/variant.c: \
 
 # The FST library comes as source with Debian's Verilator, whichever one later runs the designs.
 $(LIBRARY): $(addprefix $(OBJ)/fst/,fstapi.o fastlz.o lz4.o)
+$(OBJ)/fst/fstapi.o: tb/cosim/wave/fst.h
 $(OBJ)/fst/%.o: | packages
 	@mkdir -p $(@D)
 	@$(CC) -O2 -w -fPIC -D_GNU_SOURCE -DFST_CONFIG_INCLUDE='"fst_config.h"' \
+	  -Dtmpfile=fst_scratch_file \
 	  -c $(VERILATOR_INCLUDE)/gtkwave/$*.c -o $@
 
 # A user's C reference is compiled against the built-in ones.

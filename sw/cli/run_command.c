@@ -1,4 +1,5 @@
 /* heddle run: builds what is needed, runs the program on the stand-in and reports. */
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -6,24 +7,60 @@
 #include "base/file.h"
 #include "base/output.h"
 #include "base/paths.h"
+#include "base/shell_word.h"
 #include "sw/cc/cc.h"
 #include "sw/cli/command.h"
 #include "sw/run/child.h"
 #include "sw/run/locate.h"
 #include "sw/run/rehearsal.h"
 #include "sw/run/stats.h"
+#include "tb/cosim/wave/writer.h"
 #include "tb/systemc/systemc.h"
+
+enum { LONGEST_COMMAND = 32 << 10 }; /* bytes; it travels in the program's environment */
 
 static const Option run_options[] = {
 #define RUN_OPTION(name, value, help) {name, value, help, 0},
 #include "sw/run/options.def"
     {0}};
 
+static void print_word(FILE *stream, const char *text) {
+  char *word = shell_word(text);
+  fprintf(stream, " %s", word);
+  free(word);
+}
+
+/* For a mismatch: when the run began, and the words that repeat it without its outputs. */
+static void add_origin(const Arguments *arguments, RunOptions *options) {
+  char *text = xasprintf("%" PRIu64, place_clock());
+  run_options_add(options, "since", text);
+  free(text);
+  size_t size;
+  FILE *stream = open_memstream(&text, &size);
+  for (const Option *option = run_options; option->name; option++) {
+    const char *name = option->name;
+    if (run_option_is_output(name) || !strncmp(name, "wave-", 5) || !strcmp(name, "record") ||
+        !strcmp(name, "detail"))
+      continue;
+    char **values = option_values(arguments, name);
+    for (size_t i = 0; i < arrlenu(values); i++) {
+      fprintf(stream, " --%s", name);
+      print_word(stream, values[i]);
+    }
+  }
+  for (char **operand = arguments->operands; *operand; operand++) print_word(stream, *operand);
+  fclose(stream);
+  if (size < LONGEST_COMMAND && !strchr(text, '\x1f'))
+    run_options_add(options, "command", text + 1);
+  free(text);
+}
+
 static bool read_options(const Arguments *arguments, RunOptions *options, Error *error) {
   char *folder = absolute_path("");
   if (strlen(folder) > 1) folder[strlen(folder) - 1] = '\0';
   run_options_add(options, "folder", *folder ? folder : ".");
   free(folder);
+  add_origin(arguments, options);
   for (const Option *option = run_options; option->name; option++) {
     char **values = option_values(arguments, option->name);
     for (size_t i = 0; i < arrlenu(values); i++) run_options_add(options, option->name, values[i]);
@@ -89,10 +126,14 @@ static int run_executable(const char *executable, char *const *command, bool is_
   char *scratch = options->passes.count ? make_scratch_folder(error) : NULL;
   int signal = scratch ? rehearse(executable, command + 1, options, scratch, error) : 0;
   Summary summary = {0};
+  const char *wave_path = signal || error->message ? NULL : options->cosim.wave.path;
+  WaveWriter *wave = wave_path ? wave_writer_start(wave_path, error) : NULL;
+  if (wave) run_options_add(options, "wave-feed", wave_writer_feed(wave));
   FILE *journal = signal || error->message
                       ? NULL
                       : child_run(executable, command + 1, options, false, &summary, error);
   remove_scratch_folder(scratch);
+  if (wave) wave_writer_finish(wave, error);
   if (!journal) return 128 + signal;
   report(command, is_ours, options, &summary, journal, error);
   fclose(journal);

@@ -59,6 +59,7 @@ typedef struct {
   bool named[PORT_KINDS];
   bool all_sizes;
   const char *export;
+  EvidencePlace place;
   Bench bench;
 } Request;
 
@@ -71,7 +72,7 @@ static bool run_bench(const Request *request, const Dut *dut, Error *error) {
   BenchTally tally;
   bool passed = bench_run(&bench, &tally);
   if (request->export && !vectors_close(&vectors, error)) return false;
-  if (!passed) return bench_explain(&bench, &tally, NULL, error), false;
+  if (!passed) return bench_explain(&bench, &tally, &request->place, error), false;
   char *extent = xasprintf("%" PRIu64 " cycles, %" PRIu64 " decisions and %" PRIu64
                            " resets with seed %" PRIu64,
                            tally.cycles, tally.decisions, tally.resets, bench.seed);
@@ -100,6 +101,7 @@ static bool read_request(const Arguments *arguments, Request *request, Error *er
   if (!gpu_options_read_with_policies(arguments, &config, error)) return false;
   *request = (Request){.all_sizes = option_value(arguments, "all-sizes"),
                        .export = option_value(arguments, "export"),
+                       .place.since = place_clock(),
                        .bench.seed = USUAL_SEED};
   request->bench.cycles = request->export ? USUAL_EXPORTED_CYCLES : USUAL_CYCLES;
   for (PortKind kind = 0; kind < PORT_KINDS; kind++) {
@@ -166,11 +168,15 @@ static bool run_replay(const Arguments *arguments, const Replay *replay, const D
       .origin = replay->origin};
   Vectors vectors;
   Watcher watcher;
-  if (!evidence.setup.shim || (wave && !evidence_write_wave(&evidence, wave, UINT64_MAX, error)) ||
-      !start_export(export, dut, &vectors, &watcher, error))
-    return false;
+  if (!evidence.setup.shim || !start_export(export, dut, &vectors, &watcher, error)) return false;
   bool passed = evidence_play(&evidence, watcher, error);
-  if ((export && !vectors_close(&vectors, error)) || !passed) return false;
+  Error problem = {0};
+  if (!export || vectors_close(&vectors, &problem))
+    if (wave) evidence_write_wave(&evidence, !passed, wave, UINT64_MAX, &problem);
+  if (problem.message && passed) fail(error, "%s", problem.message);
+  if (problem.message && !passed) error_append(error, "\n  %s", problem.message);
+  error_clear(&problem);
+  if (error->message) return false;
   char *extent = xasprintf("the replay's %" PRIu64 " cycles", replay->trace.steps);
   print_pass(dut, extent);
   free(extent);

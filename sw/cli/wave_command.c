@@ -7,7 +7,7 @@
 #include "sw/cli/command.h"
 #include "sw/viewer/layout.h"
 #include "sw/viewer/viewer.h"
-#include "tb/cosim/wave/wave.h"
+#include "tb/cosim/wave/changes.h"
 
 static const Option options[] = {
     {"png", "FILE", .help = "save a picture; needs no display"},
@@ -32,9 +32,9 @@ static bool present(const Arguments *arguments, const Survey *survey, Error *err
 
   const char *save = option_value(arguments, "save"), *png = option_value(arguments, "png");
   if (save && !layout_write(survey, unit, save, error)) return false;
-  if (save && !png) return true;
   fprintf(stderr, "heddle: showing %s at cycle %" PRIu64 "%s\n", unit, cycle,
           survey->has_mismatch && !at ? ", the mismatch" : "");
+  if (save && !png) return true;
   return viewer_show(arguments->operands[0], survey, unit, cycle, png, error);
 }
 

@@ -79,6 +79,7 @@ static bool resolve_engine(RunOptions *options, Error *error) {
     Engine least;
   } needs[] = {{"rtl", "Verilog", ENGINE_RTL},
                {"wave", "Verilog", ENGINE_RTL},
+               {"record", "Verilog", ENGINE_RTL},
                {"memory", "SystemC", ENGINE_SYSTEMC},
                {"timeline", "cycles", ENGINE_MODEL}};
   for (size_t i = 0; i < COUNT_OF(needs); i++)
@@ -90,16 +91,22 @@ static bool resolve_engine(RunOptions *options, Error *error) {
 
 static bool resolve_cosim(RunOptions *options, Error *error) {
   CosimOptions *cosim = &options->cosim;
+  const char *since = run_options_get(options, "since");
   *cosim = (CosimOptions){.engine = options->engine == ENGINE_MODEL ? COSIM_MODEL
                                     : options->engine == ENGINE_RTL ? COSIM_RTL
                                                                     : COSIM_LOCKSTEP,
                           .warp_policy_named = run_options_get(options, "warp-sched"),
                           .block_policy_named = run_options_get(options, "block-sched"),
                           .wave = {.path = run_options_get(options, "wave"),
+                                   .feed = run_options_get(options, "wave-feed"),
                                    .cycles = run_options_get(options, "wave-cycles"),
                                    .kernels = run_options_get(options, "wave-kernels"),
                                    .sms = run_options_get(options, "wave-sms")},
-                          .failure_dir = run_options_get(options, "folder")};
+                          .evidence = {.name = run_options_get(options, "mismatch"),
+                                       .folder = run_options_get(options, "folder"),
+                                       .since = since ? strtoull(since, NULL, 10) : 0},
+                          .record = run_options_get(options, "record"),
+                          .command = run_options_get(options, "command")};
   if (!cosim->wave.path && (cosim->wave.cycles || cosim->wave.kernels || cosim->wave.sms))
     return fail(error, "--wave-cycles, --wave-kernels and --wave-sms need --wave FILE.fst");
   size_t files = 0;

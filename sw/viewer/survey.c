@@ -7,8 +7,6 @@
 
 #include "base/alloc.h"
 
-enum { OUTPUT_BITS = 128 }; /* the widest output of a port */
-
 static void read_hierarchy(Survey *survey) {
   for (const struct fstHier *item; (item = fstReaderIterateHier(survey->reader));) {
     const char *scope = fstReaderGetCurrentFlatScope(survey->reader);
@@ -72,49 +70,11 @@ void survey_close(Survey *survey) {
   if (survey->reader) fstReaderClose(survey->reader);
 }
 
-typedef struct {
-  fstHandle handles[2];
-  char values[2][OUTPUT_BITS + 1];
-} Pair;
-
-static void keep_latest(void *context, uint64_t tick, fstHandle handle,
-                        const unsigned char *value) {
-  (void)tick;
-  Pair *pair = context;
-  snprintf(pair->values[handle == pair->handles[1]], OUTPUT_BITS + 1, "%s", (const char *)value);
-}
-
-/* A run stops at its mismatch, so the last values are those that were compared. */
-static bool end_apart(const Survey *survey, const Trace *first, const Trace *second) {
-  Pair pair = {.handles = {first->handle, second->handle}};
-  fstReaderClrFacProcessMaskAll(survey->reader);
-  fstReaderSetFacProcessMask(survey->reader, first->handle);
-  fstReaderSetFacProcessMask(survey->reader, second->handle);
-  fstReaderSetLimitTimeRange(survey->reader, survey->mismatch_tick, survey->mismatch_tick);
-  fstReaderIterBlocks(survey->reader, keep_latest, &pair, NULL);
-  fstReaderSetUnlimitedTimeRange(survey->reader);
-  return strcmp(pair.values[0], pair.values[1]) != 0;
-}
-
-static bool disagrees(const Survey *survey, const char *unit) {
-  char *prefix = xasprintf("heddle.%s.reference.", unit);
-  size_t length = strlen(prefix);
-  bool apart = false;
-  for (const Trace *at = survey->traces; at <= &arrlast(survey->traces) && !apart; at++) {
-    if (strncmp(at->name, prefix, length) != 0) continue;
-    char *name = xasprintf(".port.%s", at->name + length);
-    const Trace *own = find(survey, unit, name);
-    apart = own && end_apart(survey, own, at);
-    free(name);
-  }
-  free(prefix);
-  return apart;
-}
-
 const char *survey_suspect(const Survey *survey) {
   size_t count = arrlenu(survey->units);
   for (size_t i = 0; survey->has_mismatch && i < count; i++)
-    if (disagrees(survey, survey->units[i])) return survey->units[i];
+    if (first_high(survey, find(survey, survey->units[i], ".failed")) != UINT64_MAX)
+      return survey->units[i];
   return survey->units[count > 1 && strcmp(survey->units[0], "dispatcher") == 0];
 }
 

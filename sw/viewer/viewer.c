@@ -8,7 +8,7 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "sw/viewer/layout.h"
-#include "tb/cosim/wave/wave.h"
+#include "tb/cosim/wave/changes.h"
 
 enum {
   SHOWN_CYCLES = 16,

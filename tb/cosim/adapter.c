@@ -4,7 +4,6 @@
 
 #include "base/alloc.h"
 #include "base/demangle.h"
-#include "tb/cosim/replay/recorder.h"
 
 typedef struct {
   union {
@@ -13,7 +12,7 @@ typedef struct {
   };
   AdapterSetup setup;
   const GpuMoment *moment;
-  uint64_t launch; /* the last one that was held against the window */
+  uint64_t launch, launch_cycle; /* of the last step, and the unit's first cycle in it */
   bool launch_shown;
   Recorder recorder;
   Unit unit;
@@ -36,41 +35,52 @@ static void note_failure(Adapter *adapter, const PortIn *in) {
                                   .origin = findings->origin,
                                   .kernel = findings->kernel,
                                   .launch = moment->launch,
+                                  .launch_cycle = adapter->launch_cycle,
                                   .sm = adapter->setup.sm};
-  if (!recorder_take(&adapter->recorder, &findings->evidence.trace))
-    trace_free(&findings->evidence.trace);
+  findings->cycle = moment->cycle;
+  findings->failure = adapter->unit.failure;
+  findings->recorder = adapter->recorder;
+  adapter->recorder = (Recorder){0};
   free(who);
   free(when);
 }
 
-static void feed_probe(Adapter *adapter, const PortIn *in) {
-  const AdapterSetup *setup = &adapter->setup;
-  if (adapter->launch != adapter->moment->launch) {
-    adapter->launch = adapter->moment->launch;
-    adapter->launch_shown = window_has_kernel(setup->window, adapter->moment);
-  }
-  if (!adapter->launch_shown || !window_has_cycle(setup->window, adapter->moment->cycle)) return;
-  wave_move_to(setup->probe->wave, adapter->moment);
-  probe_sample(setup->probe, &adapter->unit, in, false);
-  if (!is_warp(adapter)) return;
-  SmView view = {0};
-  gpu_view_sm(setup->gpu, setup->sm, &adapter->unit.out.warp, &view);
-  probe_sample_warps(setup->probe, &view);
+static void begin_launch(Adapter *adapter) {
+  adapter->launch = adapter->moment->launch;
+  adapter->launch_cycle = adapter->moment->cycle;
+  adapter->launch_shown =
+      adapter->setup.probe && window_has_kernel(adapter->setup.window, adapter->moment);
 }
 
-static inline bool step(Adapter *adapter, const PortIn *in) {
+static void feed_probe(Adapter *adapter, const PortIn *in) {
+  const AdapterSetup *setup = &adapter->setup;
+  if (!window_has_cycle(setup->window, adapter->moment->cycle)) return;
+  wave_move_to(setup->probe->wave, adapter->moment);
+  probe_sample(setup->probe, &adapter->unit, in, false);
+  if (is_warp(adapter)) {
+    SmView view = {0};
+    gpu_view_sm(setup->gpu, setup->sm, &adapter->unit.out.warp, &view);
+    probe_sample_warps(setup->probe, &view);
+  }
+  wave_send(setup->probe->wave);
+}
+
+static inline bool step(Adapter *adapter, const PortIn *in, bool is_landmark) {
   Unit *unit = &adapter->unit;
-  if (!unit->setup.no_monitor) recorder_add(&adapter->recorder, adapter->moment->cycle, in);
+  if (adapter->launch != adapter->moment->launch) begin_launch(adapter);
+  if (adapter->setup.record_bytes)
+    recorder_add(&adapter->recorder, adapter->moment->cycle, in, is_landmark);
   bool ok = unit_step(unit, in);
   if (unit->reference) adapter->setup.findings->decisions += unit_decisions(unit);
-  if (adapter->setup.probe) feed_probe(adapter, in);
+  if (adapter->launch_shown) feed_probe(adapter, in);
   if (!ok) note_failure(adapter, in);
   return ok;
 }
 
 static bool step_warps(WarpPort *port, const WarpIn *in, WarpOut *out) {
   Adapter *adapter = (Adapter *)port;
-  bool ok = step(adapter, (const PortIn *)in); /* a WarpIn fills the whole union */
+  bool ok = step(adapter, (const PortIn *)in,
+                 in->launch || in->exit); /* a WarpIn fills the whole union */
   *out = adapter->unit.out.warp;
   return ok;
 }
@@ -79,7 +89,7 @@ static bool step_blocks(BlockPort *port, const BlockIn *in, BlockOut *out) {
   Adapter *adapter = (Adapter *)port;
   PortIn whole = {0};
   whole.block = *in;
-  bool ok = step(adapter, &whole);
+  bool ok = step(adapter, &whole, false);
   *out = adapter->unit.out.block;
   return ok;
 }
@@ -89,6 +99,7 @@ static Adapter *create(const AdapterSetup *setup) {
   adapter->setup = *setup;
   adapter->moment = gpu_moment(setup->gpu);
   adapter->launch = UINT64_MAX;
+  recorder_start(&adapter->recorder, setup->record_bytes);
   unit_start(&adapter->unit, &setup->unit);
   return adapter;
 }
@@ -112,11 +123,4 @@ BlockPort *adapter_for_blocks(const AdapterSetup *setup) {
   Adapter *adapter = create(setup);
   adapter->block = (BlockPort){step_blocks, destroy_blocks};
   return &adapter->block;
-}
-
-void findings_free(Findings *findings) {
-  free(findings->explanation);
-  free(findings->origin);
-  free(findings->kernel);
-  trace_free(&findings->evidence.trace);
 }

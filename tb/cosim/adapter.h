@@ -2,19 +2,9 @@
  * on a failure leaves what is needed to explain it. */
 #pragma once
 
-#include "tb/cosim/replay/evidence.h"
+#include "tb/cosim/findings.h"
 #include "tb/cosim/wave/probe.h"
 #include "tb/cosim/wave/window.h"
-
-/* What all the adapters of a run report into. Start from {0}. */
-typedef struct {
-  uint64_t decisions;
-  char *explanation; /* of the first failure, or NULL */
-  char *origin, *kernel;
-  Evidence evidence; /* its trace has no steps if the record was lost */
-} Findings;
-
-void findings_free(Findings *findings);
 
 typedef struct {
   UnitSetup unit;
@@ -23,6 +13,7 @@ typedef struct {
   Findings *findings;
   Probe *probe; /* NULL outside the waveform */
   const Window *window;
+  size_t record_bytes; /* 0 for no record */
 } AdapterSetup;
 
 WarpPort *adapter_for_warps(const AdapterSetup *setup);

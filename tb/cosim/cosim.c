@@ -1,11 +1,12 @@
 #include "tb/cosim/cosim.h"
 
+#include <string.h>
+
 #include "base/alloc.h"
-#include "base/output.h"
+#include "base/number.h"
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
 #include "tb/cosim/adapter.h"
-#include "tb/cosim/replay/recorder.h"
 
 /* One port's design under test, and how its units start outside and inside the waveform. */
 typedef struct {
@@ -21,6 +22,7 @@ struct Cosim {
   Window window;
   Wave *wave;
   unsigned sms;
+  uint64_t recorded; /* the unit of --record: an SM, `sms` for the dispatcher, or UINT64_MAX */
   Probe probes[BLOCK_MAX_SMS], dispatcher_probe; /* attached if they have a wave */
 };
 
@@ -56,12 +58,20 @@ static bool build_side(const Cosim *cosim, Side *side, bool needs_plain, Error *
          (side->traced.shim = variant_load(design, VARIANT_TRACED, error));
 }
 
+static bool find_recorded(Cosim *cosim, Error *error) {
+  const char *name = cosim->options.record;
+  cosim->recorded = name ? cosim->sms : UINT64_MAX;
+  return !name || !strcmp(name, "dispatcher") ||
+         (!strncmp(name, "sm", 2) &&
+          parse_whole("", name + 2, 0, cosim->sms - 1, &cosim->recorded, error)) ||
+         fail(error, "--record takes sm0 to sm%u, or dispatcher, not '%s'", cosim->sms - 1, name);
+}
+
 static bool build(Cosim *cosim, const GpuConfig *config, Error *error) {
   const WaveOptions *wave = &cosim->options.wave;
   PortParams params[PORT_KINDS] = {port_params(config, PORT_WARP), port_params(config, PORT_BLOCK)};
   cosim->sms = params[PORT_BLOCK].block.sms;
-  if (!window_parse(&cosim->window, wave, cosim->sms, error) ||
-      (wave->path && !output_check(wave->path, FILE_WAVE, error)) ||
+  if (!window_parse(&cosim->window, wave, cosim->sms, error) || !find_recorded(cosim, error) ||
       !open_users_files(cosim, params, error))
     return false;
   for (PortKind kind = 0; kind < PORT_KINDS; kind++) {
@@ -70,7 +80,7 @@ static bool build(Cosim *cosim, const GpuConfig *config, Error *error) {
       side->dut.reference = reference_built_in(&params[kind]);
       continue;
     }
-    bool needs_plain = !wave->path || (kind == PORT_WARP && (wave->sms || wave->kernels));
+    bool needs_plain = !wave->path || (kind == PORT_WARP && wave->sms);
     if (!side->dut.design.file && !dut_built_in(&side->dut, &params[kind], error)) return false;
     if (!build_side(cosim, side, needs_plain, error)) return false;
   }
@@ -78,7 +88,7 @@ static bool build(Cosim *cosim, const GpuConfig *config, Error *error) {
 }
 
 static bool start_wave(Cosim *cosim, Error *error) {
-  if (!(cosim->wave = wave_open(cosim->options.wave.path, error))) return false;
+  if (!(cosim->wave = wave_join(cosim->options.wave.feed, error))) return false;
   probe_attach(&cosim->dispatcher_probe, cosim->wave, &cosim->sides[PORT_BLOCK].traced, 0, false);
   for (unsigned sm = 0; sm < cosim->sms; sm++)
     if (window_has_sm(&cosim->window, sm))
@@ -91,9 +101,17 @@ static bool start_wave(Cosim *cosim, Error *error) {
 static AdapterSetup adapter_setup(Cosim *cosim, PortKind kind, const Gpu *gpu, unsigned sm,
                                   Probe *probe) {
   const Side *side = &cosim->sides[kind];
-  AdapterSetup setup = {
-      probe ? side->traced : side->plain, gpu, sm, &cosim->findings, probe, &cosim->window};
+  AdapterSetup setup = {probe ? side->traced : side->plain,
+                        gpu,
+                        sm,
+                        &cosim->findings,
+                        probe,
+                        .window = &cosim->window};
   setup.unit.seed = sm + 1;
+  if (cosim->recorded == (kind == PORT_WARP ? sm : cosim->sms))
+    setup.record_bytes = RECORD_NAMED_BYTES;
+  else if (!setup.unit.no_monitor)
+    setup.record_bytes = RECORD_SHARED_BYTES / (cosim->sms + 1);
   return setup;
 }
 
@@ -101,8 +119,8 @@ static WarpPort *make_warp_port(Schedulers *self, const Gpu *gpu, const WarpPara
                                 unsigned sm) {
   Cosim *cosim = (Cosim *)self;
   if (cosim->options.engine == COSIM_MODEL) return warp_reference_create(params);
-  bool shown = cosim->probes[sm].wave && window_has_kernel(&cosim->window, gpu_moment(gpu));
-  AdapterSetup setup = adapter_setup(cosim, PORT_WARP, gpu, sm, shown ? &cosim->probes[sm] : NULL);
+  Probe *probe = &cosim->probes[sm];
+  AdapterSetup setup = adapter_setup(cosim, PORT_WARP, gpu, sm, probe->wave ? probe : NULL);
   return adapter_for_warps(&setup);
 }
 
@@ -140,17 +158,12 @@ Cosim *cosim_open(const CosimOptions *options, const GpuConfig *config, Error *e
 Schedulers *cosim_schedulers(Cosim *cosim) { return &cosim->schedulers; }
 
 bool cosim_explain(Cosim *cosim, Error *error) {
-  Evidence *evidence = &cosim->findings.evidence;
+  const CosimOptions *options = &cosim->options;
   if (!cosim->findings.explanation) return false;
-  fail_with(error, STATUS_MISMATCH, "%s", cosim->findings.explanation);
-  evidence->folder = cosim->options.failure_dir;
-  if (evidence->trace.steps)
-    evidence_leave(evidence, error);
-  else if (!evidence->setup.no_monitor)
-    error_append(error,
-                 "\n  There is no replay: the unit's inputs outgrew %d MB, or the room in /tmp.\n"
-                 "  For a waveform, run again with --wave FILE.fst and --wave-cycles.",
-                 RECORDER_LIMIT >> 20);
+  EvidencePlace place = options->evidence;
+  place.spared = options->wave.path;
+  findings_explain(&cosim->findings, &place, options->command ? options->command : "PROGRAM",
+                   error);
   return true;
 }
 
@@ -168,9 +181,6 @@ CosimReport cosim_report(const Cosim *cosim) {
 }
 
 bool cosim_close(Cosim *cosim, Error *error) {
-  if (cosim->wave && wave_is_empty(cosim->wave))
-    fputs("heddle: the waveform is empty, since no scheduler was clocked within its limits\n",
-          stderr);
   bool ok = !cosim->wave || wave_close(cosim->wave, error);
   for (unsigned sm = 0; sm < cosim->sms; sm++) probe_free(&cosim->probes[sm]);
   probe_free(&cosim->dispatcher_probe);

@@ -16,6 +16,7 @@
 
 #include "base/error.h"
 #include "csim/gpu.h"
+#include "tb/cosim/replay/place.h"
 #include "tb/cosim/wave/window.h"
 
 typedef enum { COSIM_MODEL, COSIM_RTL, COSIM_LOCKSTEP } CosimEngine;
@@ -29,8 +30,9 @@ typedef struct {
   /* The policy was named on the command line, which makes it the reference of a user's file. */
   bool warp_policy_named, block_policy_named;
   WaveOptions wave;
-  /* Where a mismatch leaves mismatch.replay and mismatch.fst; NULL for the current folder. */
-  const char *failure_dir;
+  EvidencePlace evidence; /* --mismatch NAME */
+  const char *record;     /* --record smN|dispatcher: the unit whose record is long; or NULL */
+  const char *command;    /* the shell words that repeat the run after `heddle run`; or NULL */
 } CosimOptions;
 
 /* What ran behind one port, and what it was held to. The strings last as long as the Cosim. */
@@ -63,5 +65,5 @@ bool cosim_explain(Cosim *cosim, Error *error);
 
 CosimReport cosim_report(const Cosim *cosim);
 
-/* Finishes the waveform and frees the Cosim. Ports that are still alive must not be used again. */
+/* Frees the Cosim. Ports that are still alive must not be used again. */
 bool cosim_close(Cosim *cosim, Error *error);

@@ -12,7 +12,9 @@ char *job_path(const Job *job, const char *name) { return xasprintf("%s/%s", job
 
 bool job_bench(const Job *job, const Bench *bench, BenchTally *tally, Error *error) {
   if (bench_run(bench, tally)) return true;
-  bench_explain(bench, tally, job->folder, error);
+  char *name = xasprintf("%s/mismatch", job->folder);
+  bench_explain(bench, tally, &(EvidencePlace){.name = name}, error);
+  free(name);
   return false;
 }
 

@@ -82,7 +82,8 @@ bool bench_run(const Bench *bench, BenchTally *tally) {
   return true;
 }
 
-void bench_explain(const Bench *bench, const BenchTally *tally, const char *folder, Error *error) {
+void bench_explain(const Bench *bench, const BenchTally *tally, const EvidencePlace *place,
+                   Error *error) {
   uint64_t number = tally->episodes - 1;
   const Stimulus *stimulus = stimulus_of(bench);
   char *origin = number < stimulus->scenario_count
@@ -91,7 +92,7 @@ void bench_explain(const Bench *bench, const BenchTally *tally, const char *fold
                      : xasprintf("seed %" PRIu64 ", random episode %" PRIu64, bench->seed, number);
   Episode episode = plan_episode(bench, number, &(BenchTally){0});
   episode.setup.silent = true;
-  Evidence evidence = {episode.setup, .is_shrunk = true, .folder = folder, .origin = origin};
+  Evidence evidence = {episode.setup, .is_shrunk = true, .place = *place, .origin = origin};
   play_episode(&episode, watcher_into_trace(&evidence.trace), NULL);
   shrink(&evidence.setup, &evidence.trace);
   evidence.setup.silent = false;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tb/cosim/replay/drive.h"
+#include "tb/cosim/replay/place.h"
 
 typedef struct {
   UnitSetup unit; /* each episode gives it a seed */
@@ -19,6 +20,7 @@ typedef struct {
 /* Returns false at the first failure, which is then in the tally's last episode. */
 bool bench_run(const Bench *bench, BenchTally *tally);
 
-/* After a failure: shrinks it, leaves its replay and waveform in `folder` (NULL for the current
- * one), and explains it in `error`. */
-void bench_explain(const Bench *bench, const BenchTally *tally, const char *folder, Error *error);
+/* After a failure: shrinks it, leaves its replay and waveform in `place`, and explains it in
+ * `error`. */
+void bench_explain(const Bench *bench, const BenchTally *tally, const EvidencePlace *place,
+                   Error *error);

@@ -1,9 +1,8 @@
-/* Traces, the recorder, shrinking and replay files. */
+/* Traces, shrinking and replay files. */
 #include "tb/cosim/replay/replay.h"
 
 #include <string.h>
 
-#include "tb/cosim/replay/recorder.h"
 #include "tb/cosim/replay/shrink.h"
 #include "tb/stimulus/sizes.h"
 #include "tests/support/test.h"
@@ -111,26 +110,6 @@ static void a_bad_replay_is_refused_with_its_place(void **state) {
   }
 }
 
-static void the_recorder_returns_what_it_spilled(void **state) {
-  (void)state;
-  Replay replay = recorded_replay(PORT_WARP);
-  Recorder recorder = {0};
-  Trace expected = {0}, taken;
-  for (TraceReader reader = {.trace = &replay.trace}; trace_next(&reader);) {
-    uint64_t cycle = 5000000000 + reader.count * reader.count; /* with gaps */
-    recorder_add(&recorder, cycle, &reader.step.in);
-    trace_add(&expected, cycle, false, &reader.step.in);
-  }
-  assert_non_null(recorder.spill);
-  assert_true(recorder_take(&recorder, &taken));
-  Port port = port_describe(&replay.params);
-  assert_same_steps(&port, &expected, &taken);
-  recorder_free(&recorder);
-  trace_free(&taken);
-  trace_free(&expected);
-  replay_free(&replay);
-}
-
 static void forget_warp_12(const PortIn *in, PortOut *out) {
   (void)in;
   out->warp.released &= ~warp_bit(12);
@@ -164,7 +143,6 @@ int main(void) {
       cmocka_unit_test(a_replay_reads_back_as_written),
       cmocka_unit_test(levels_hold_and_events_last_one_cycle),
       cmocka_unit_test(a_bad_replay_is_refused_with_its_place),
-      cmocka_unit_test(the_recorder_returns_what_it_spilled),
       cmocka_unit_test(shrinking_leaves_what_the_failure_needs),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #include "base/alloc.h"
 #include "tb/cosim/replay/replay.h"
@@ -41,29 +41,47 @@ static void film(void *context, const Unit *unit, const Step *step) {
     camera->unseen--;
     return;
   }
-  wave_move_to(camera->wave,
-               &(GpuMoment){step->cycle, camera->evidence->launch, camera->evidence->kernel});
+  const Evidence *evidence = camera->evidence;
+  wave_move_to(camera->wave, step->cycle < evidence->launch_cycle
+                                 ? &(GpuMoment){.cycle = step->cycle, .kernel = "earlier"}
+                                 : &(GpuMoment){.cycle = step->cycle,
+                                                .launch = evidence->launch,
+                                                .kernel = evidence->kernel});
   probe_sample(&camera->probe, unit, &step->in, step->reset);
 }
 
-bool evidence_write_wave(const Evidence *evidence, const char *path, uint64_t cycles,
+static bool film_trace(const Evidence *evidence, const UnitSetup *setup, const char *path,
+                       uint64_t cycles, bool *has_failed, Error *error) {
+  uint64_t steps = evidence->trace.steps;
+  Camera camera = {evidence, wave_create(path, error), .unseen = steps - MIN(steps, cycles)};
+  if (!camera.wave) return false;
+  probe_attach(&camera.probe, camera.wave, setup, evidence->sm, false);
+  Unit unit;
+  Step last;
+  unit_start(&unit, setup);
+  drive(&unit, source_from_trace(&(TraceReader){.trace = &evidence->trace}),
+        (Watcher){film, &camera}, &last);
+  unit_end(&unit);
+  *has_failed = unit_failed(&unit);
+  probe_free(&camera.probe);
+  return wave_close(camera.wave, error);
+}
+
+/* One seed gives the variants' registers different values at power-on. So a fault that depends on
+ * those may need another seed to show. */
+bool evidence_write_wave(const Evidence *evidence, bool fails, const char *path, uint64_t cycles,
                          Error *error) {
+  enum { SEEDS = 16 };
   UnitSetup setup = evidence->setup;
   setup.silent = true;
   if (setup.shim && !(setup.shim = variant_load(&setup.dut->design, VARIANT_TRACED, error)))
     return false;
-  uint64_t steps = evidence->trace.steps;
-  Camera camera = {evidence, wave_open(path, error), .unseen = steps - MIN(steps, cycles)};
-  if (!camera.wave) return false;
-  probe_attach(&camera.probe, camera.wave, &setup, evidence->sm, false);
-  Unit unit;
-  Step last;
-  unit_start(&unit, &setup);
-  drive(&unit, source_from_trace(&(TraceReader){.trace = &evidence->trace}),
-        (Watcher){film, &camera}, &last);
-  unit_end(&unit);
-  probe_free(&camera.probe);
-  return wave_close(camera.wave, error);
+  for (unsigned i = 0; i < SEEDS; i++, setup.seed++) {
+    bool has_failed;
+    if (!film_trace(evidence, &setup, path, cycles, &has_failed, error)) return false;
+    if (has_failed || !fails) return true;
+  }
+  return fail(error, "%s does not show the failure: the unit passed when it was traced", path);
 }
 
 static bool write_replay(const Evidence *evidence, const char *path, Error *error) {
@@ -74,45 +92,35 @@ static bool write_replay(const Evidence *evidence, const char *path, Error *erro
                    .origin = (char *)evidence->origin,
                    .seed = evidence->setup.seed,
                    .trace = evidence->trace};
-  return replay_write(&replay, path, error);
+  struct stat status;
+  return replay_write(&replay, path, error) &&
+         ((replay.trace.steps <= REPLAY_MAX_CYCLES && !stat(path, &status) &&
+           status.st_size <= REPLAY_MAX_BYTES) ||
+          fail(error, "%s is too long to be replayed", path));
 }
 
-/* The path as a word of a shell command, without the folder if that is the current one. */
-static void append_path(Error *failure, const char *path) {
-  char *here = getcwd(NULL, 0);
-  size_t length = here ? strlen(here) : 0;
-  if (here && !strncmp(path, here, length) && path[length] == '/') path += length + 1;
-  free(here);
-  const char *quote = path[strcspn(path, " \t\n'\"\\$`&|;<>()*?[]{}~#!")] ? "'" : "";
-  error_append(failure, "%s", quote);
-  for (; *path; path++) error_append(failure, *path == '\'' ? "'\\'%c" : "%c", *path);
-  error_append(failure, "%s", quote);
-}
-
-static void append_file(Error *failure, const char *label, const char *command, const char *path,
-                        Error *problem) {
-  if (problem->message) {
-    error_append(failure, "\n  %-9s not written: %s", label, problem->message);
-  } else {
-    error_append(failure, "\n  %-9s %s ", label, command);
-    append_path(failure, path);
-  }
+static void append_file(Error *failure, const char *label, const char *command,
+                        const PlacedFile *file, Error *problem) {
+  if (problem->message)
+    error_append(failure, "\n  %-9s %s", label, problem->message);
+  else
+    error_append(failure, "\n  %-9s %s %s", label, command, file->word);
   error_clear(problem);
 }
 
-static char *path_of(const Evidence *evidence, const char *name) {
-  return evidence->folder ? xasprintf("%s/%s", evidence->folder, name) : xstrdup(name);
-}
-
-void evidence_leave(Evidence *evidence, Error *failure) {
-  char *replay = path_of(evidence, "mismatch.replay"), *wave = path_of(evidence, "mismatch.fst");
+void evidence_leave(const Evidence *evidence, Error *failure) {
+  Evidence shrunk = *evidence;
+  size_t size = evidence->trace.capacity * sizeof(uint64_t);
+  shrunk.trace.words =
+      memcpy(xmalloc(size), evidence->trace.words, evidence->trace.used * sizeof(uint64_t));
+  bool repeats = evidence->is_shrunk || shrink(&shrunk.setup, &shrunk.trace);
   Error replay_problem = {0}, wave_problem = {0};
-  evidence_write_wave(evidence, wave, EVIDENCE_WAVE_CYCLES, &wave_problem);
-  bool repeats = evidence->is_shrunk || shrink(&evidence->setup, &evidence->trace);
-  write_replay(evidence, replay, &replay_problem);
-  append_file(failure, "replay:", "heddle verify --replay", replay, &replay_problem);
-  append_file(failure, "waveform:", "heddle wave", wave, &wave_problem);
+  Claim claim = place_claim(&evidence->place);
+  write_replay(&shrunk, claim.replay.path, &replay_problem);
+  evidence_write_wave(evidence, repeats, claim.wave.path, EVIDENCE_WAVE_CYCLES, &wave_problem);
+  append_file(failure, "replay:", "heddle verify --replay", &claim.replay, &replay_problem);
+  append_file(failure, "waveform:", "heddle wave", &claim.wave, &wave_problem);
   if (!repeats) error_append(failure, "\n  The unit did not fail again on the same inputs.");
-  free(replay);
-  free(wave);
+  place_release(&claim);
+  trace_free(&shrunk.trace);
 }

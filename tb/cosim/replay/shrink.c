@@ -93,6 +93,22 @@ static void zero_inputs(Shrinker *shrinker, unsigned splits) {
   }
 }
 
+bool cut_at_failure(const UnitSetup *setup, Trace *trace, Failure failure) {
+  UnitSetup silent = *setup;
+  silent.silent = true;
+  Trace played = {0};
+  Unit unit;
+  Step last;
+  unit_start(&unit, &silent);
+  drive(&unit, source_from_trace(&(TraceReader){.trace = trace}), watcher_into_trace(&played),
+        &last);
+  unit_end(&unit);
+  bool fails = is_same_failure(unit.failure, failure);
+  trace_free(fails ? trace : &played);
+  if (fails) *trace = played;
+  return fails;
+}
+
 bool shrink(const UnitSetup *setup, Trace *trace) {
   enum { SPLITS = 6 };
   Shrinker shrinker = {.setup = *setup, .best = trace};

@@ -4,6 +4,10 @@
 
 #include "tb/cosim/replay/drive.h"
 
+/* Ends `trace` at the step in which the unit fails, and returns true, if it fails as in `failure`.
+ */
+bool cut_at_failure(const UnitSetup *setup, Trace *trace, Failure failure);
+
 /* Replaces `trace` with a short one whose cycles count from 0. Returns false, changing nothing, if
  * the unit does not fail on it. */
 bool shrink(const UnitSetup *setup, Trace *trace);

@@ -55,6 +55,7 @@ void probe_attach(Probe *probe, Wave *wave, const UnitSetup *setup, unsigned sm,
   *probe = (Probe){.wave = wave};
   Attachment to = {probe,
                    port->params.kind == PORT_WARP ? xasprintf("sm%u", sm) : xstrdup("dispatcher")};
+  declare(&to, &probe->failed, "", (WaveVariable){"failed", .bits = 1});
   declare(&to, &probe->reset, "port", (WaveVariable){"rst_ni", .bits = 1});
   declare_signals(&to, &probe->inputs, "port", &port->inputs, "_i");
   declare_signals(&to, &probe->outputs, "port", &port->outputs, "_o");
@@ -66,12 +67,13 @@ void probe_attach(Probe *probe, Wave *wave, const UnitSetup *setup, unsigned sm,
 }
 
 void probe_free(Probe *probe) {
-  WaveGroup *groups[] = {&probe->reset,     &probe->inputs, &probe->outputs,
-                         &probe->reference, &probe->warps,  &probe->rtl};
+  WaveGroup *groups[] = {&probe->failed,    &probe->reset, &probe->inputs, &probe->outputs,
+                         &probe->reference, &probe->warps, &probe->rtl};
   for (size_t i = 0; i < COUNT_OF(groups); i++) wave_group_free(groups[i]);
 }
 
 void probe_sample(Probe *probe, const Unit *unit, const PortIn *in, bool reset) {
+  wave_sample(probe->wave, &probe->failed, &(bool){unit_failed(unit)});
   wave_sample(probe->wave, &probe->reset, &(bool){!reset});
   wave_sample(probe->wave, &probe->inputs, in);
   wave_sample(probe->wave, &probe->outputs, &unit->out);

@@ -1,5 +1,6 @@
 /* A probe puts one unit into a waveform, in the scope `smN` or `dispatcher`:
  *
+ *   failed     rises in the cycle in which this unit fails
  *   port       the reset, the inputs and the unit's outputs
  *   reference  the reference's outputs, when it runs beside the RTL
  *   warps      each warp's state and PC, as the model sees them
@@ -12,7 +13,7 @@
 
 typedef struct {
   Wave *wave;
-  WaveGroup reset, inputs, outputs, reference, warps, rtl;
+  WaveGroup failed, reset, inputs, outputs, reference, warps, rtl;
 } Probe;
 
 /* It serves any unit started with `setup`, whose shim must be a traced variant or NULL. */

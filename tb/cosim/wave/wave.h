@@ -1,11 +1,7 @@
-/* Writes FST waveforms, by sampling variables where they lie in memory. A cycle lasts 1 ns.
- *
- * The top scope, `heddle`, has the clock, the cycle, the kernel, the launch and `mismatch`. */
+/* Samples variables where they lie in memory, and passes their changes on to a waveform's file. */
 #pragma once
 
 #include "csim/gpu.h"
-
-enum { WAVE_TICKS_PER_CYCLE = 10 };
 
 typedef struct Wave Wave;
 
@@ -20,11 +16,15 @@ typedef struct {
 typedef struct {
   struct WaveSlot *slots;
   uint8_t *previous;
-  bool sampled;
+  uint64_t stretch; /* in which `previous` was taken */
 } WaveGroup;
 
-/* The file appears under its name when it is closed. */
-Wave *wave_open(const char *path, Error *error);
+/* For a file that this process writes, and that appears when the wave is closed. */
+Wave *wave_create(const char *path, Error *error);
+
+/* For the file of a WaveWriter, which needs no wave_close to be whole. */
+Wave *wave_join(const char *feed, Error *error);
+
 bool wave_close(Wave *wave, Error *error);
 
 /* All declarations come before the first wave_move_to. A scope is a path below `heddle`, with dots,
@@ -35,6 +35,9 @@ void wave_group_free(WaveGroup *group);
 /* Time never goes back. The moment's kernel may be NULL. */
 void wave_move_to(Wave *wave, const GpuMoment *moment);
 void wave_sample(Wave *wave, WaveGroup *group, const void *base);
+
+/* Raises `heddle.mismatch`. */
 void wave_mark_mismatch(Wave *wave);
 
-bool wave_is_empty(const Wave *wave);
+/* What has been sampled so far now survives the end of this process, if the wave has a writer. */
+void wave_send(Wave *wave);
