@@ -266,9 +266,9 @@ static bool compile_and_combine(Build *build) {
   return ok;
 }
 
-bool build_run(const Request *request, const char *header_list, Error *error) {
+bool build_run(const Request *request, Error *error) {
   if (!check_inputs(request, error) || !check_outputs(request, error)) return false;
-  Build build = {.request = request, .header_list = header_list, .error = error};
+  Build build = {.request = request, .error = error};
   build.scratch = make_scratch_folder(error);
   if (!build.scratch) return false;
   build.toolkit = cc_toolkit_folder();

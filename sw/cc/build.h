@@ -9,8 +9,6 @@ typedef struct {
   char *toolkit; /* the folder that --cuda-dir prints */
   char *scratch;
   char **strings; /* freed with the build */
-  /* If set, each compiler pass appends a make rule that lists the files it read. */
-  const char *header_list;
   Error *error;
 } Build;
 
@@ -38,8 +36,8 @@ const Toolchain *toolchain_for(Compiler compiler);
  * define, under either compiler. */
 #define DEVICE_LINK_SYMBOL "__cudaRegisterLinkedBinary"
 
-/* Carries out a request. `header_list` is as in Build, or NULL. */
-bool build_run(const Request *request, const char *header_list, Error *error);
+/* Carries out a request. */
+bool build_run(const Request *request, Error *error);
 
 /* A string that lasts as long as the build. */
 const char *build_format(Build *build, const char *format, ...) PRINTF_LIKE(2);
@@ -60,5 +58,5 @@ void add_dependency_options(Build *build, Process *process, const Unit *unit);
  * "could not " and `task`, and names any of NVIDIA's libraries that the tool missed. */
 bool build_step(Build *build, Process *process, const char *task);
 
-/* The same for a compiler's pass over `unit`, which also feeds the header list. */
+/* The same for a compiler's pass over `unit`. */
 bool build_pass(Build *build, Process *process, const Unit *unit);

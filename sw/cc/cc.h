@@ -15,8 +15,8 @@ typedef enum { COMPILER_CLANG, COMPILER_NVCC } Compiler;
 bool cc_compiler_named(const char *name, Compiler *compiler, Error *error);
 
 /* Returns the path of an executable built from the .cu file `source`, for the caller to free, or
- * NULL. It comes from the cache unless the file, a header that it includes or the compiler has
- * changed. Concurrent calls are safe. */
+ * NULL. It comes from the cache unless a file that the build opened or looked for has changed, or
+ * a variable that the compilers read. Concurrent calls are safe. */
 char *cc_cached_executable(const char *source, Compiler compiler, Error *error);
 
 /* The folder that is laid out like a CUDA toolkit, for the caller to free. */

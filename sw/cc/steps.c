@@ -3,7 +3,6 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "base/output.h"
 #include "sw/cc/build.h"
 #include "sw/cc/libraries.h"
 
@@ -69,18 +68,6 @@ bool build_step(Build *build, Process *process, const char *task) {
   return status == 0;
 }
 
-static bool append_to_header_list(Build *build, const char *rule_path) {
-  const char *earlier = "", *rule = build_read(build, rule_path, NULL);
-  if (file_exists(build->header_list)) earlier = build_read(build, build->header_list, NULL);
-  if (!earlier || !rule) return false;
-  const char *both = build_format(build, "%s%s", earlier, rule);
-  return file_write(build->header_list, both, strlen(both), build->error);
-}
-
 bool build_pass(Build *build, Process *process, const Unit *unit) {
-  const char *task = build_format(build, "compile %s", unit->source);
-  if (!build->header_list) return build_step(build, process, task);
-  const char *rule = build_temporary(build, ".d");
-  process_add(process, "-MD", "-MF", rule, "-MT", "program");
-  return build_step(build, process, task) && append_to_header_list(build, rule);
+  return build_step(build, process, build_format(build, "compile %s", unit->source));
 }

@@ -44,7 +44,7 @@ static int run(const Arguments *arguments, Error *error) {
     switch (request.goal) {
       case GOAL_TOOLKIT_PATH: print_toolkit_folder(); break;
       case GOAL_VERSION: print_version(); break;
-      default: build_run(&request, NULL, error);
+      default: build_run(&request, error);
     }
   }
   request_free(&request);

@@ -27,18 +27,18 @@ static bool compile(void *context, const char *folder, Error *error) {
     fprintf(stderr, "heddle: compiling the %s %s\n", plugin->recipe->kind, plugin->source);
   Process compiler = start_compiler(plugin);
   process_add_all(&compiler, plugin->recipe->linking);
-  process_add(&compiler, "-shared", "-o", OBJECT);
-  compiler.folder = folder;
+  process_add(&compiler, "-shared", "-o");
+  process_addf(&compiler, "%s/" OBJECT, folder);
   return process_check(&compiler, error);
 }
 
-/* The preprocessed text stands for all that the file includes. If that has errors, compiling will
- * report them. */
+/* The preprocessed text stands for all that the file includes, wherever that is found now, and its
+ * macros for the compiler's version. If it has errors, compiling will report them. */
 static bool digest_plugin(void *context, Digest *key, Error *error) {
   const Plugin *plugin = context;
   const char *library = plugin->recipe->library;
   Process compiler = start_compiler(plugin);
-  process_add(&compiler, "-E", "-P");
+  process_add(&compiler, "-E", "-P", "-dD");
   char *text = NULL;
   bool ok = digest_file(key, plugin->source, error) &&
             (!library || digest_file(key, library, error)) &&

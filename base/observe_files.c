@@ -1,0 +1,194 @@
+/* From a series of accesses to a list of inputs. All of this lives in the observer's process, and
+ * is freed by its end. */
+#include "base/observe_files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/alloc.h"
+
+enum { MAX_TURNS = 4096 /* the kernel keeps locks in a list */, HASH_BUDGET = 1 << 30 /* bytes */ };
+
+/* A file under one of its names, since a link on the way to it may change too. */
+typedef struct {
+  char *key, *real;
+  Input input; /* as the work first found it; kind 0 unless that was before its own writes */
+  bool is_ignored, was_read;
+} Name;
+
+typedef struct {
+  char *key; /* a path without links */
+  bool has_turn;
+} Written;
+
+struct Files {
+  const Observation *observation;
+  Name *names;
+  Written *written;
+  struct {
+    char *key;
+    bool value; /* whether one is directly in it */
+  } *homes;     /* the folders above written files */
+  const char *unknown;
+  int turns, turns_taken;
+  uint64_t budget;
+};
+
+Files *files_create(const Observation *observation) {
+  Files *files = xmalloc(sizeof *files);
+  const char *turns = observation->turns;
+  *files = (Files){observation, .turns = turns ? open(turns, O_RDWR | O_CREAT, 0666) : -1,
+                   .budget = HASH_BUDGET};
+  sh_new_arena(files->names);
+  sh_new_arena(files->written);
+  sh_new_arena(files->homes);
+  return files;
+}
+
+void files_note_unknown(Files *files, const char *why) {
+  if (!files->unknown) files->unknown = xstrdup(why);
+}
+
+char *path_without_links(const char *path) {
+  char *head = xstrdup(path), *real = NULL;
+  for (char *slash; !(real = realpath(head, NULL)) && (slash = strrchr(head, '/'));) *slash = '\0';
+  char *whole = xasprintf("%s%s", real ? real : "", path + strlen(head));
+  free(head);
+  free(real);
+  return whole;
+}
+
+static bool starts_with(const char *text, const char *start) {
+  return !strncmp(text, start, strlen(start));
+}
+
+/* The loader's index changes with every package; the libraries that it leads to are seen. */
+static bool is_the_system_s(const char *path) {
+  return starts_with(path, "/proc/") || starts_with(path, "/sys/") ||
+         (starts_with(path, "/dev/") && !starts_with(path, "/dev/shm/")) ||
+         !strcmp(path, "/etc/ld.so.cache");
+}
+
+static Name *name_of(Files *files, const char *path) {
+  if (is_the_system_s(path)) return NULL;
+  if (shgeti(files->names, path) < 0) {
+    if (shlenu(files->names) == OBSERVE_MAX_FILES)
+      return files_note_unknown(files, "it uses too many files to follow"), NULL;
+    const Observation *observation = files->observation;
+    Name name = {.key = (char *)path, .real = path_without_links(path)};
+    name.is_ignored =
+        is_the_system_s(name.real) || observation->ignores(observation->context, name.real);
+    shputs(files->names, name);
+  }
+  Name *name = shgetp(files->names, path);
+  return name->is_ignored ? NULL : name;
+}
+
+/* Each file has a byte of the lock file. Fails only if two would wait for each other for ever. */
+static bool lock(const Files *files, const Name *name, short type) {
+  Digest place = {0};
+  digest_text(&place, name->real);
+  struct flock byte = {.l_type = type, .l_start = (off_t)(place.low >> 2), .l_len = 1};
+  return files->turns < 0 || fcntl(files->turns, F_SETLKW, &byte) == 0 || errno != EDEADLK;
+}
+
+static void note_clash(Name *name) { name->input = (Input){INPUT_CHANGED, .path = name->key}; }
+
+static bool has_changed(Files *files, Input *input) {
+  Input before = *input;
+  input_measure(input, &files->budget);
+  return input->stamp != before.stamp || input->contents != before.contents;
+}
+
+static void note_reading(Files *files, Name *name, Use use) {
+  bool is_own = shgeti(files->written, name->real) >= 0;
+  if (is_own || (name->input.kind && use == USE_LOOK)) return;
+  if (!lock(files, name, F_RDLCK)) note_clash(name);
+  if (!name->input.kind || (use == USE_LIST && name->input.kind == INPUT_FILE)) {
+    name->input = (Input){use == USE_LIST ? INPUT_LISTING : INPUT_FILE, .path = name->key};
+    input_measure(&name->input, &files->budget);
+  }
+  lock(files, name, F_UNLCK);
+  name->was_read |= use != USE_LOOK;
+}
+
+static void note_writing(Files *files, Name *name, bool needs_turn) {
+  bool is_first = shgeti(files->written, name->real) < 0;
+  if (is_first) shputs(files->written, ((Written){.key = name->real}));
+  Written *written = shgetp(files->written, name->real);
+  if (needs_turn && !written->has_turn) {
+    written->has_turn = true;
+    if (files->turns_taken++ < MAX_TURNS && !lock(files, name, F_WRLCK)) note_clash(name);
+  }
+  if (!is_first) return;
+  if (name->was_read && has_changed(files, &name->input)) note_clash(name);
+  char *folder = xstrdup(name->real);
+  bool is_direct = true;
+  for (char *slash; (slash = strrchr(folder, '/')); is_direct = false) {
+    *slash = '\0';
+    if (is_direct || shgeti(files->homes, folder) < 0) shput(files->homes, folder, is_direct);
+  }
+  free(folder);
+}
+
+void files_note(Files *files, const char *path, Use use) {
+  Name *name = name_of(files, path);
+  if (!name) return;
+  struct stat status;
+  bool exists = use != USE_LOOK && stat(path, &status) == 0;
+  if (exists && use == USE_MAKE) use = USE_LOOK;
+  if (exists && S_ISFIFO(status.st_mode) && (use == USE_READ || use == USE_UPDATE) &&
+      shgeti(files->written, name->real) < 0 && !files->unknown)
+    files->unknown = xasprintf("it reads the pipe %s", path);
+  if (use <= USE_LIST || use == USE_UPDATE) note_reading(files, name, use);
+  if (use > USE_LIST)
+    note_writing(files, name,
+                 (use == USE_REPLACE || use == USE_UPDATE) && (!exists || S_ISREG(status.st_mode)));
+}
+
+/* A folder that the work made or moved brings its files with it. */
+static bool is_in_own_folder(Files *files, const char *path) {
+  char *folder = xstrdup(path);
+  bool is_own = false;
+  for (char *slash; !is_own && (slash = strrchr(folder, '/'));) {
+    *slash = '\0';
+    is_own = shgeti(files->written, folder) >= 0;
+  }
+  free(folder);
+  return is_own;
+}
+
+/* Whether the name is an input; if so, leaves it as a later look should find it. */
+static bool settle(Files *files, Name *name) {
+  Input *input = &name->input;
+  if (!input->kind || input->kind == INPUT_CHANGED) return input->kind;
+  bool is_written = shgeti(files->written, name->real) >= 0, was_absent = !input->contents;
+  if (is_written && !name->was_read) return false;
+  /* Such as $TMPDIR, which may be another the next time. */
+  if (input->kind == INPUT_FILE && shgeti(files->homes, name->real) >= 0) return false;
+  bool is_own = is_written || is_in_own_folder(files, name->real);
+  bool has_own_names = input->kind == INPUT_LISTING && shget(files->homes, name->real);
+  if (has_changed(files, input) && !is_own && !has_own_names) note_clash(name);
+  if (!is_own || !was_absent || input->contents) return true;
+  char *folder = xstrndup(name->real, (size_t)(strrchr(name->real, '/') - name->real));
+  struct stat status;
+  bool was_scratch = is_written || stat(folder, &status) != 0;
+  free(folder);
+  return !was_scratch;
+}
+
+Inputs files_conclude(Files *files) {
+  Inputs inputs = {0};
+  if (files->unknown) arrput(inputs.list, ((Input){INPUT_UNKNOWN, .path = (char *)files->unknown}));
+  for (size_t i = 0; i < shlenu(files->names); i++)
+    if (settle(files, &files->names[i])) arrput(inputs.list, files->names[i].input);
+  for (size_t i = 0; i < shlenu(files->written); i++) {
+    struct stat status;
+    if (files->written[i].has_turn && stat(files->written[i].key, &status) == 0 &&
+        S_ISREG(status.st_mode))
+      arrput(inputs.list, ((Input){INPUT_WRITTEN, .path = files->written[i].key}));
+  }
+  return inputs;
+}
