@@ -78,13 +78,15 @@ static bool is_wanted(const char *label, char **wanted, Error *error) {
 static bool fill(Table *table, const Mark *mark, char **columns, Error *error) {
   char **wanted = split_words(given_or(mark, PROGRAMS, "*"));
   const char *rows = given_or(mark, ROWS, "all");
-  Mean *means = xcalloc(arrlenu(columns), sizeof *means);
+  double *figures = NULL, *means = xcalloc(arrlenu(columns), sizeof *means);
+  size_t programs = 0;
   table_start_row(table);
   table_add(table, "Program");
   for (size_t i = 0; i < arrlenu(columns); i++)
     table_add(table, "%.*s", (int)strcspn(columns[i], "="), columns[i]);
   for (size_t program = 0; program < arrlenu(mark->results.programs); program++) {
     if (!is_wanted(mark->results.programs[program], wanted, error)) continue;
+    programs++;
     table_start_row(table);
     table_add(table, "%s", mark->results.programs[program]);
     for (size_t i = 0; i < arrlenu(columns); i++) {
@@ -92,15 +94,20 @@ static bool fill(Table *table, const Mark *mark, char **columns, Error *error) {
       if (isnan(figure) && !mark->given[METRIC])
         fail(error, "%s has no result for %s", mark->results.programs[program], columns[i]);
       add_figure(table, mark, figure);
-      mean_add(&means[i], figure);
+      arrput(figures, figure);
     }
     if (!strcmp(rows, "mean")) strings_free(arrpop(table->rows));
   }
   if (strcmp(rows, "programs") != 0) {
     table_start_row(table);
-    table_add(table, "Geometric mean");
-    for (size_t i = 0; i < arrlenu(columns); i++) add_figure(table, mark, mean_of(means[i]));
+    size_t counted = means_over_common(figures, programs, arrlenu(columns), means, NULL);
+    if (counted < programs)
+      table_add(table, "Geometric mean of the %zu with every figure", counted);
+    else
+      table_add(table, "Geometric mean");
+    for (size_t i = 0; i < arrlenu(columns); i++) add_figure(table, mark, means[i]);
   }
+  arrfree(figures);
   free(means);
   strings_free(wanted);
   return !error->message;

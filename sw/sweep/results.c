@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/suggest.h"
+
 typedef struct {
   char *key;
   size_t value;
@@ -71,10 +73,18 @@ static double number_in(const char *cell) {
   return end == cell || *end || !isfinite(value) ? NAN : value;
 }
 
+static bool holds_text(const char *column) {
+  static const char *const names[] = {"stats", "failure", "log", "output_differs",
+                                      "launches_differ"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (names_match(column, names[i])) return true;
+  return false;
+}
+
 static bool check(Results *results, const char *path, Error *error) {
   const Table *table = &results->table;
   results->status_column = table_column(table, "status");
-  int version = table_column(table, "version"), stats = table_column(table, "stats");
+  int version = table_column(table, "version");
   if (table_column(table, "program") != 0 || results->status_column < 0 ||
       table_column(table, "cycles") < 0)
     return fail(error, "%s needs the columns program, status and cycles, between commas", path);
@@ -85,7 +95,7 @@ static bool check(Results *results, const char *path, Error *error) {
                   table_cell(table, row, version), RESULTS_VERSION);
     for (int column = results->status_column; column < arrlen(table->rows[0]); column++) {
       const char *cell = table_cell(table, row, column);
-      if (column != stats && *cell && isnan(number_in(cell)))
+      if (*cell && isnan(number_in(cell)) && !holds_text(table_cell(table, 0, column)))
         return fail(error, "%s: row %zu has '%s' for %s, which is not a plain number", path,
                     row + 1, cell, table_cell(table, 0, column));
     }
@@ -122,13 +132,29 @@ double results_speedup(const Results *results, size_t program, size_t variant) {
   return baseline > 0 && cycles > 0 ? baseline / cycles : NAN;
 }
 
-void mean_add(Mean *mean, double value) {
-  if (!(value > 0) || isinf(value)) return;
-  mean->log_sum += log(value);
-  mean->count++;
-}
+static bool has_logarithm(double value) { return value > 0 && !isinf(value); }
 
-double mean_of(Mean mean) { return mean.count ? exp(mean.log_sum / (double)mean.count) : NAN; }
+size_t means_over_common(const double *figures, size_t programs, size_t columns, double *means,
+                         bool *is_counted) {
+  bool has_any = false;
+  for (size_t column = 0; column < columns; column++) means[column] = NAN;
+  for (size_t i = 0; i < programs * columns; i++)
+    if (has_logarithm(figures[i])) means[i % columns] = 0, has_any = true;
+  size_t count = 0;
+  for (size_t program = 0; program < programs; program++) {
+    const double *row = &figures[program * columns];
+    bool is_whole = has_any;
+    for (size_t column = 0; column < columns; column++)
+      is_whole &= isnan(means[column]) || has_logarithm(row[column]);
+    for (size_t column = 0; is_whole && column < columns; column++)
+      means[column] += log(row[column]);
+    if (is_counted) is_counted[program] = is_whole;
+    count += is_whole;
+  }
+  for (size_t column = 0; column < columns; column++)
+    means[column] = count ? exp(means[column] / (double)count) : NAN;
+  return count;
+}
 
 static void add_figure(Table *table, double value, const char *mark) {
   if (isnan(value))
@@ -137,9 +163,32 @@ static void add_figure(Table *table, double value, const char *mark) {
     table_add(table, "%.3f%s", value, mark);
 }
 
+static bool has_failed(const Results *results, size_t program, size_t variant) {
+  return isnan(results_value(results, program, variant, results->status_column));
+}
+
+/* A line for each program that has any: the first, and how many more. */
+static void print_differences(const Results *results, const char *name, const char *words,
+                              FILE *stream) {
+  int column = table_column(&results->table, name);
+  for (size_t program = 0; program < arrlenu(results->programs); program++) {
+    size_t count = 0;
+    for (size_t variant = 0; variant < arrlenu(results->variants); variant++) {
+      size_t row = results_row(results, program, variant);
+      const char *text = row ? table_cell(&results->table, row, column) : "";
+      if (*text && !count++)
+        fprintf(stream, "note: %s %s with %s: %s", results->programs[program], words,
+                results->variants[variant], text);
+    }
+    if (count > 1) fprintf(stream, " (and so with %zu more)", count - 1);
+    if (count) fputc('\n', stream);
+  }
+}
+
 void results_print(const Results *results, FILE *stream) {
   size_t programs = arrlenu(results->programs), variants = arrlenu(results->variants);
-  Mean *means = xcalloc(variants, sizeof *means);
+  double *speedups = xcalloc(programs * variants, sizeof *speedups);
+  double *means = xcalloc(variants, sizeof *means);
   Table table = {0};
   table_start_row(&table);
   table_add(&table, "speed-up over %s", results->variants[0]);
@@ -149,20 +198,26 @@ void results_print(const Results *results, FILE *stream) {
     table_start_row(&table);
     table_add(&table, "%s", results->programs[program]);
     for (size_t variant = 0; variant < variants; variant++) {
-      double speedup = results_speedup(results, program, variant);
-      add_figure(&table, speedup, "");
-      mean_add(&means[variant], speedup);
+      speedups[program * variants + variant] = results_speedup(results, program, variant);
+      if (has_failed(results, program, variant))
+        table_add(&table, "failed");
+      else
+        add_figure(&table, speedups[program * variants + variant], "");
     }
   }
+  size_t counted = means_over_common(speedups, programs, variants, means, NULL);
   table_start_row(&table);
   table_add(&table, "geometric mean");
-  bool is_partial = false;
-  for (size_t variant = 0; variant < variants; variant++) {
-    add_figure(&table, mean_of(means[variant]), means[variant].count < programs ? "*" : "");
-    is_partial |= means[variant].count < programs;
-  }
+  for (size_t variant = 0; variant < variants; variant++)
+    add_figure(&table, means[variant], counted < programs ? "*" : "");
   table_print(&table, false, stream);
-  if (is_partial) fputs("* without the runs that failed or counted no cycles\n", stream);
+  if (counted && counted < programs)
+    fprintf(stream,
+            "* over %zu of the %zu programs: a run of each other one failed or counted no cycles\n",
+            counted, programs);
+  print_differences(results, "output_differs", "printed something else", stream);
+  print_differences(results, "launches_differ", "ran other launches", stream);
   table_free(&table);
+  free(speedups);
   free(means);
 }

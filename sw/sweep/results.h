@@ -28,14 +28,12 @@ double results_value(const Results *results, size_t program, size_t variant, int
 /* The baseline's cycles over the variant's, or NAN. */
 double results_speedup(const Results *results, size_t program, size_t variant);
 
-/* The geometric mean of those values that are numbers above 0, or NAN. Start from {0}. */
-typedef struct {
-  double log_sum;
-  size_t count;
-} Mean;
+/* The geometric mean of each column of figures[program * columns + column]. So that the means can
+ * be compared, all are over the same programs: those with a number above 0 in every column that has
+ * any. A column without one gets NAN. Returns how many programs that is, and marks them in
+ * `is_counted` unless that is NULL. */
+size_t means_over_common(const double *figures, size_t programs, size_t columns, double *means,
+                         bool *is_counted);
 
-void mean_add(Mean *mean, double value);
-double mean_of(Mean mean);
-
-/* The table of speed-ups that ends a sweep. */
+/* The table of speed-ups that ends a sweep, and what casts doubt on it. */
 void results_print(const Results *results, FILE *stream);
