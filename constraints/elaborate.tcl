@@ -2,7 +2,7 @@
 #
 # The environment has these, with a line for each item of a list: TOP, the module; SOURCES, its file
 # and then the others; INCLUDES, the folders of included files; and PARAMETERS, as NAME=VALUE.
-source constraints/common.tcl
+source [file dirname [info script]]/common.tcl
 
 foreach folder [split $env(INCLUDES) \n] {yosys verilog_defaults -add -I$folder}
 foreach file [split $env(SOURCES) \n] {yosys read_verilog -sv -defer -nooverwrite $file}
@@ -13,6 +13,10 @@ if {[llength $settings]} {yosys chparam {*}$settings \$abstract\\$env(TOP)}
 yosys hierarchy -check -top $env(TOP)
 yosys rename -top unit
 yosys proc -norom
+
+# Assertions and messages are not hardware.
+yosys chformal -remove
+yosys delete {t:$print}
 yosys opt_clean
 
 set latched [string trim [output_of select -list {t:$*latch*} {%co:+[Q]} w:* %i]]
@@ -22,5 +26,4 @@ if {$latched ne ""} {
 }
 yosys check -assert
 
-record result [list memory_bits [total [statistics] memory_bits]]
 yosys write_rtlil unit.il

@@ -1,5 +1,5 @@
-# OpenSTA: measures the library's FO4 delay and the unit's longest path. The API counts in seconds.
-source constraints/common.tcl
+# OpenSTA: measures the library's FO4 delay and the unit's longest path, for timing.json.
+# The API counts in seconds.
 
 read_liberty cells.lib
 set_cmd_units -time ns
@@ -12,7 +12,6 @@ proc arrival_at_stage {stage} {
 read_verilog chain.v
 link_design yardstick_chain
 set fo4 [expr {([arrival_at_stage 6] - [arrival_at_stage 2]) / 4}]
-record result [list fo4_ns [format %.4f [expr {$fo4 * 1e9}]]]
 
 read_verilog netlist.v
 link_design registered
@@ -20,12 +19,13 @@ read_sdc constraints/scheduler.sdc
 report_checks -digits 3 -fields {fanout net} > timing.txt
 
 set worst [lindex [find_timing_paths] 0]
+if {$worst eq ""} {error "no path leads from one register to another; are all outputs constant?"}
 set period [expr {[[get_clocks clk] period] - [$worst slack]}]
 
 # "u_unit/u_core.live_q[3].ff/D" is the register u_core.live_q[3].
 proc rtl_name {pin} {
   regsub -all {^u_unit/|\\|\.ff/\w+$} [get_full_name $pin] {} name
-  return [string map {/ .} $name]
+  return [string map {/ . \" {}} $name]
 }
 
 # The path starts at a register's clock pin, and ends at another's data pin.
@@ -39,9 +39,9 @@ foreach register [all_registers] {
   if {[string match u_unit/* [get_full_name $register]]} {incr flip_flops}
 }
 
-record result [list flip_flops $flip_flops \
-    delay_ns [format %.3f [expr {$period * 1e9}]] \
-    fo4 [format %.1f [expr {$period / $fo4}]] \
-    path_from [lindex $on_registers end] \
-    path_to [lindex $on_registers 0] \
-    fmax_mhz [format %.1f [expr {1e-6 / $period}]]]
+# All at once, so that an error above leaves no file.
+set report [format {{"flip_flops": %d, "delay": %e, "fo4": %e, "from": "%s", "to": "%s"}} \
+    $flip_flops $period $fo4 [lindex $on_registers end] [lindex $on_registers 0]]
+set file [open timing.json w]
+puts $file $report
+close $file

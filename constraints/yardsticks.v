@@ -37,3 +37,21 @@ module yardstick_chain (
     end
   endgenerate
 endmodule
+
+// Both, under one top.
+module yardsticks (
+    input  wire        a_i,
+    input  wire        b_i,
+    output wire        nand_o,
+    output wire [31:0] chain_o
+);
+  yardstick_nand u_nand (
+      .a_i(a_i),
+      .b_i(b_i),
+      .y_o(nand_o)
+  );
+  yardstick_chain u_chain (
+      .a_i(a_i),
+      .y_o(chain_o)
+  );
+endmodule

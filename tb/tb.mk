@@ -6,7 +6,7 @@ CPPFLAGS += -isystem $(VERILATOR_INCLUDE)
 LDLIBS += -lexpat -liberty -lz
 LIBRARY_SOURCES += $(filter-out tb/signoff/% tb/templates/% tb/systemc/%,$(wildcard tb/*/*.c tb/cosim/*/*.c))
 
-VARIANT_SOURCES := tb/cosim/verilator/variant.c tb/cosim/verilator/run.c
+VARIANT_SOURCES := $(addprefix tb/cosim/verilator/,variant.c run.c links.c)
 $(OBJ)/tb/cosim/verilator/variant.o: $(VARIANT_SOURCES)
 $(OBJ)/tb/cosim/verilator/variant.o tidy/tb/cosim/verilator/variant.c: \
     CPPFLAGS += -DVARIANT_SOURCES='"$(shell cat $(VARIANT_SOURCES) | cksum)"'

@@ -9,6 +9,7 @@
 #include "base/output.h"
 #include "base/paths.h"
 #include "base/process.h"
+#include "sw/synth/elaborate.h"
 #include "sw/synth/wrapper.h"
 
 typedef struct {
@@ -52,7 +53,26 @@ static bool digest_scripts(Digest *digest, Error *error) {
   return ok;
 }
 
-bool flow_digest(const Flow *flow, Digest *digest, Error *error) {
+static bool need_rtlil(Flow *flow, Error *error) {
+  if (!flow->rtlil) flow->rtlil = elaborate(flow->design, error);
+  return flow->rtlil;
+}
+
+/* Only Yosys knows all that a user's design reads, as under `ifdef SYNTHESIS. A built-in one's
+ * files are known, which saves the seconds of elaborating it. */
+static bool digest_design(Flow *flow, Digest *digest, Error *error) {
+  const Design *design = flow->design;
+  if (!design->built_in) {
+    if (!need_rtlil(flow, error)) return false;
+    digest_text(digest, flow->rtlil);
+    return true;
+  }
+  for (size_t i = 0; i < arrlenu(design->sources); i++)
+    if (!digest_file(digest, design->sources[i], error)) return false;
+  return true;
+}
+
+bool flow_digest(Flow *flow, Digest *digest, Error *error) {
   const Design *design = flow->design;
   char *wrapper = wrapper_verilog(design);
   digest_text(digest, wrapper);
@@ -61,13 +81,11 @@ bool flow_digest(const Flow *flow, Digest *digest, Error *error) {
   digest_text(digest, design->top);
   for (size_t i = 0; i < arrlenu(design->parameters); i++)
     digest_text(digest, design->parameters[i]);
-  for (size_t i = 0; i < arrlenu(design->sources); i++)
-    if (!digest_file(digest, design->sources[i], error)) return false;
   for (size_t i = 0; i < COUNT_OF(tools); i++)
     if (tools[i].targets >> flow->target & 1 && !digest_tool(&tools[i], digest, error))
       return false;
   if (flow->target == SYNTH_ASIC && !digest_file(digest, flow->liberty, error)) return false;
-  return digest_scripts(digest, error);
+  return digest_scripts(digest, error) && digest_design(flow, digest, error);
 }
 
 /* The tools' script languages cannot quote every path, so they see outside files through links. */
@@ -78,18 +96,6 @@ static bool add_link(const char *folder, const char *name, const char *target, E
   free(absolute);
   free(link);
   return ok;
-}
-
-/* Sets a variable to an stb_ds array of strings, a line each. */
-static void set_list(Process *process, const char *name, char **items) {
-  char *lines = xstrdup("");
-  for (size_t i = 0; i < arrlenu(items); i++) {
-    char *longer = xasprintf("%s%s%s", lines, i ? "\n" : "", items[i]);
-    free(lines);
-    lines = longer;
-  }
-  process_setenv(process, name, lines);
-  free(lines);
 }
 
 static void set_number(Process *process, const char *name, unsigned number) {
@@ -103,41 +109,10 @@ static Process yosys_script(const Flow *flow, const char *folder, const char *sc
   process_add(&yosys, "yosys", "-q", "-c");
   process_addf(&yosys, "constraints/%s.tcl", script);
   process_setenv(&yosys, "TMPDIR", ".");
-  process_setenv(&yosys, "TOP", flow->design->top);
+  process_setenv(&yosys, "LC_ALL", "C"); /* in which Tcl takes any path as it is */
   set_number(&yosys, "INPUTS", wrapper_input_bits(flow->design));
   set_number(&yosys, "OUTPUTS", wrapper_output_bits(flow->design));
   return yosys;
-}
-
-/* The top file, and then the others that hold modules. Headers are read where they are included. */
-static char **module_files(const Design *design) {
-  char **files = NULL;
-  arrput(files, absolute_path(design->file));
-  for (size_t i = 0; i < arrlenu(design->sources); i++) {
-    const char *source = design->sources[i];
-    if (has_suffix(source, ".v") || has_suffix(source, ".sv")) arrput(files, absolute_path(source));
-  }
-  return files;
-}
-
-static bool elaborate(const Flow *flow, const char *folder, Error *error) {
-  const Design *design = flow->design;
-  char **links = NULL, **files = module_files(design);
-  bool ok = true;
-  for (size_t i = 0; ok && i < arrlenu(design->folders); i++) {
-    arrput(links, xasprintf("include%zu", i));
-    ok = add_link(folder, links[i], design->folders[i], error);
-  }
-  if (ok) {
-    Process yosys = yosys_script(flow, folder, "elaborate");
-    set_list(&yosys, "SOURCES", files);
-    set_list(&yosys, "INCLUDES", links);
-    set_list(&yosys, "PARAMETERS", design->parameters);
-    ok = process_check(&yosys, error);
-  }
-  strings_free(links);
-  strings_free(files);
-  return ok;
 }
 
 /* OpenSTA exits with 0 after an error, and silently when all is well. */
@@ -145,6 +120,7 @@ static bool time_netlist(const char *folder, Error *error) {
   Process sta = {.folder = folder};
   char *output = NULL;
   process_add(&sta, "sta", "-no_init", "-no_splash", "-exit", "constraints/timing.tcl");
+  process_setenv(&sta, "LC_ALL", "C");
   int status = process_run(&sta, &output, error);
   bool ok = status == 0 && !strstr(output, "Error");
   if (!ok && status >= 0) fail(error, "sta failed:\n%s", output);
@@ -153,27 +129,68 @@ static bool time_netlist(const char *folder, Error *error) {
   return ok;
 }
 
-static bool place_and_route(const char *folder, Error *error) {
-  Process script = {.folder = folder};
-  process_add(&script, "sh", "constraints/ice40-place.sh");
-  return process_check(&script, error);
+static int run_nextpnr(const char *folder, const char *const *options, Error *error) {
+  Process nextpnr = {.folder = folder};
+  process_add(&nextpnr, "nextpnr-ice40", "--hx8k", "--package", "ct256", "--pcf",
+              "constraints/ice40-hx8k.pcf", "--json", "netlist.json", "--report", "nextpnr.json",
+              "--quiet");
+  process_add_all(&nextpnr, options);
+  char *output;
+  int status = process_run(&nextpnr, &output, error);
+  if (status > 0) fail(error, "nextpnr-ice40 failed with status %d:\n%s", status, output);
+  free(output);
+  process_free(&nextpnr);
+  return status;
 }
 
-static bool prepare(const Flow *flow, const char *folder, Error *error) {
+static void remove_in(const char *folder, const char *name) {
+  char *path = xasprintf("%s/%s", folder, name);
+  unlink(path);
+  free(path);
+}
+
+/* nextpnr writes no report when it fails. Packing alone then tells whether the design is too large.
+ */
+static bool place_and_route(const char *folder, Error *error) {
+  static const char *const route[] = {"--seed",     "1",     "--timing-allow-fail", "--asc",
+                                      "routed.asc", "--log", "timing.txt",          NULL};
+  static const char *const pack[] = {"--pack-only", NULL};
+  int status = run_nextpnr(folder, route, error);
+  bool ok = status == 0;
+  if (ok) {
+    Process icepack = {.folder = folder};
+    process_add(&icepack, "icepack", "routed.asc", "bitstream.bin");
+    ok = process_check(&icepack, error);
+  } else if (status > 0) {
+    error_clear(error);
+    ok = run_nextpnr(folder, pack, error) == 0;
+  }
+  remove_in(folder, "netlist.json");
+  remove_in(folder, "routed.asc");
+  return ok;
+}
+
+static bool write_in(const char *folder, const char *name, const char *text, Error *error) {
+  char *path = xasprintf("%s/%s", folder, name);
+  bool ok = file_write(path, text, strlen(text), error);
+  free(path);
+  return ok;
+}
+
+static bool prepare(Flow *flow, const char *folder, Error *error) {
   char *constraints = install_path("share/heddle/constraints");
-  char *path = xasprintf("%s/registered.v", folder);
   char *wrapper = wrapper_verilog(flow->design);
-  bool ok = file_write(path, wrapper, strlen(wrapper), error) &&
+  bool ok = need_rtlil(flow, error) && write_in(folder, "unit.il", flow->rtlil, error) &&
+            write_in(folder, "registered.v", wrapper, error) &&
             add_link(folder, "constraints", constraints, error) &&
             (flow->target != SYNTH_ASIC || add_link(folder, "cells.lib", flow->liberty, error));
   free(wrapper);
-  free(path);
   free(constraints);
   return ok;
 }
 
-bool flow_run(const Flow *flow, const char *folder, Error *error) {
-  if (!prepare(flow, folder, error) || !elaborate(flow, folder, error)) return false;
+bool flow_run(Flow *flow, const char *folder, Error *error) {
+  if (!prepare(flow, folder, error)) return false;
   Process yosys = yosys_script(flow, folder, synth_target_names[flow->target]);
   if (!process_check(&yosys, error)) return false;
   switch (flow->target) {

@@ -9,10 +9,11 @@ typedef struct {
   const Design *design;
   SynthTarget target;
   const char *liberty; /* an absolute path; only SYNTH_ASIC reads it */
+  char *rtlil;         /* the elaborated design, once it has been needed; the caller frees it */
 } Flow;
 
 /* Hashes all that decides the outcome: the design, the scripts, the cells, the tools' versions. */
-bool flow_digest(const Flow *flow, Digest *digest, Error *error);
+bool flow_digest(Flow *flow, Digest *digest, Error *error);
 
-/* Runs the tools. They leave their findings in FOLDER/facts.ini, beside their other products. */
-bool flow_run(const Flow *flow, const char *folder, Error *error);
+/* Runs the tools. They leave their reports and products in `folder`. */
+bool flow_run(Flow *flow, const char *folder, Error *error);

@@ -14,6 +14,7 @@ static const Line lines[] = {
     {"luts", "LUTs", 0, ""},
     {"flip_flops", "flip-flops", 0, ""},
     {"block_rams", "block RAMs", 0, ""},
+    {"dsps", "DSP slices", 0, ""},
     {"memory_bits", "memory bits", 0, ""},
     {"fmax_mhz", "Fmax", 1, " MHz"},
     {"delay_ns", "delay", 3, " ns"},

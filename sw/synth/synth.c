@@ -4,33 +4,18 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "base/ini.h"
+#include "base/json.h"
 #include "base/paths.h"
-#include "sw/synth/flow.h"
+#include "sw/synth/figures.h"
 
 const char *const synth_target_names[SYNTH_TARGETS] = {"asic", "ice40", "xilinx"};
 
 static const char default_liberty[] = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib";
 
-/* The scripts write numbers and flags as JSON does; anything else is a name. */
-static json_t *fact_value(const char *text) {
+/* Verilog's numbers and strings are JSON's, as far as the parameters use them. */
+static json_t *parameter_value(const char *text) {
   json_t *value = json_loads(text, JSON_DECODE_ANY, NULL);
-  return value ? value : json_string(text);
-}
-
-/* Section `result` holds the result's own keys. Any other is a list, whose rows start at `name`. */
-static bool add_fact(void *result, const IniEntry *entry, Error *error) {
-  (void)error;
-  json_t *object = result;
-  if (strcmp(entry->section, "result") != 0) {
-    if (!json_object_get(result, entry->section))
-      json_object_set_new(result, entry->section, json_array());
-    json_t *rows = json_object_get(result, entry->section);
-    if (!strcmp(entry->key, "name")) json_array_append_new(rows, json_object());
-    object = json_array_get(rows, json_array_size(rows) - 1);
-  }
-  json_object_set_new(object, entry->key, fact_value(entry->value));
-  return true;
+  return value ? value : json_text(text);
 }
 
 static json_t *describe(const Flow *flow) {
@@ -38,7 +23,7 @@ static json_t *describe(const Flow *flow) {
   json_t *parameters = json_object();
   for (size_t i = 0; i < arrlenu(design->parameters); i++) {
     const char *name = design->parameters[i], *equals = strchr(name, '=');
-    json_object_setn_new(parameters, name, (size_t)(equals - name), fact_value(equals + 1));
+    json_object_setn_new(parameters, name, (size_t)(equals - name), parameter_value(equals + 1));
   }
   json_t *result = json_pack("{ss si ss ss so}", "format", "heddle-synth", "version",
                              SYNTH_FORMAT_VERSION, "target", synth_target_names[flow->target],
@@ -46,24 +31,20 @@ static json_t *describe(const Flow *flow) {
   if (design->built_in)
     json_object_set_new(result, "policy", json_string(port_policy_name(&design->port.params)));
   else
-    json_object_set_new(result, "rtl", json_string(design->file));
-  if (flow->target == SYNTH_ASIC)
-    json_object_set_new(result, "liberty", json_string(flow->liberty));
+    json_object_set_new(result, "rtl", json_text(design->file));
+  if (flow->target == SYNTH_ASIC) json_object_set_new(result, "liberty", json_text(flow->liberty));
   return result;
 }
 
 static void add_product(json_t *result, const char *key, const char *folder, const char *name) {
   char *path = xasprintf("%s/%s", folder, name);
-  if (file_exists(path)) json_object_set_new(result, key, json_string(path));
+  if (file_exists(path)) json_object_set_new(result, key, json_text(path));
   free(path);
 }
 
 static json_t *read_result(const Flow *flow, const char *folder, Error *error) {
   json_t *result = describe(flow);
-  char *facts = xasprintf("%s/facts.ini", folder);
-  bool ok = ini_read_file(facts, add_fact, result, error);
-  free(facts);
-  if (!ok) {
+  if (!figures_read(flow, folder, result, error)) {
     json_decref(result);
     return NULL;
   }
@@ -73,16 +54,19 @@ static json_t *read_result(const Flow *flow, const char *folder, Error *error) {
   return result;
 }
 
+/* Reports that lack a figure are not kept. */
 static bool build(void *context, const char *folder, Error *error) {
-  const Flow *flow = context;
+  Flow *flow = context;
   const Design *design = flow->design;
   const char *name = design->built_in ? port_policy_name(&design->port.params) : design->file;
   const char *target = synth_target_names[flow->target];
   if (flow->target == SYNTH_ASIC && strcmp(flow->liberty, default_liberty) != 0)
     target = flow->liberty;
   fprintf(stderr, "heddle: synthesizing %s for %s\n", name, target);
-  return flow_run(flow, folder, error) ||
-         fail(error, "cannot synthesize %s for %s: %s", name, target, error->message);
+  json_t *result = flow_run(flow, folder, error) ? read_result(flow, folder, error) : NULL;
+  bool ok = result;
+  json_decref(result);
+  return ok || fail(error, "cannot synthesize %s for %s: %s", name, target, error->message);
 }
 
 static bool make_key(void *flow, Digest *key, Error *error) {
@@ -115,6 +99,7 @@ json_t *synth_run(const SynthRequest *request, Error *error) {
   Flow flow = {.design = &design, .target = request->target, .liberty = liberty};
   json_t *result = open_design(&design, request, error) ? run_flow(&flow, error) : NULL;
   design_free(&design);
+  free(flow.rtlil);
   free(liberty);
   return result;
 }

@@ -208,7 +208,7 @@ char *tree_string(const json_t *node) {
   if (digits) {
     for (size_t count = 2 - strlen(digits) % 2; *digits; digits += count, count = 2) {
       char pair[3] = {0};
-      *to++ = (char)strtoul(memcpy(pair, digits, count), NULL, 16);
+      *to++ = (char)strtoul(strncpy(pair, digits, count), NULL, 16);
     }
   } else if (text[0] == '"') {
     for (const char *at = text + 1; at < end - 1;) *to++ = *at++;

@@ -74,7 +74,7 @@ static bool build_runtime(void *context, const char *folder, Error *error) {
   return ok;
 }
 
-/* VARIANT_SOURCES, a checksum of this file and run.c, stands for the options of the tools. */
+/* VARIANT_SOURCES, a checksum of the code that starts them, stands for the options of the tools. */
 static bool digest_runtime(Digest *digest, Error *error) {
   digest_text(digest, HEDDLE_VERSION " " VARIANT_SOURCES);
   return verilator_digest(digest, error) && digest_shim_file(digest, "prelude.h", error);

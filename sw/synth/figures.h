@@ -1,0 +1,7 @@
+/* The figures of a result, from the reports that the tools left in a folder. */
+#pragma once
+
+#include "sw/synth/flow.h"
+
+/* Adds them to `result`. A figure that a report lacks is an error, and so is an unknown cell. */
+bool figures_read(const Flow *flow, const char *folder, json_t *result, Error *error);
