@@ -13,6 +13,8 @@
 
 enum { USUAL_SEED = 1, USUAL_CYCLES = 1000000, USUAL_EXPORTED_CYCLES = 20000 };
 
+#define ONE_EXPORT "--export takes one scheduler at one size: name it, or give a replay"
+
 static const char *const policy_options[PORT_KINDS] = {"warp-sched", "block-sched"};
 
 static const Option options[] = {
@@ -89,6 +91,8 @@ static bool verify_one(const Request *request, const char *file, PortKind *kind,
     bool ok = file ? dut_from_file(&dut, file, params, request->named, error)
                    : dut_built_in(&dut, &params[*kind], error);
     *kind = dut.design.port.params.kind;
+    bool names_other = request->named[*kind == PORT_WARP ? PORT_BLOCK : PORT_WARP];
+    if (ok && request->export && names_other) ok = fail(error, ONE_EXPORT);
     ok = ok && run_bench(request, &dut, error);
     dut_free(&dut);
     if (!ok || !request->all_sizes || next == SIZES) return ok;
@@ -119,10 +123,8 @@ static bool verify_benches(const Arguments *arguments, Error *error) {
   if (!read_request(arguments, &request, error)) return false;
   char **files = option_values(arguments, "rtl");
   bool defaults = !files && !request.named[PORT_WARP] && !request.named[PORT_BLOCK];
-  bool several = request.all_sizes || arrlenu(files) > 1 ||
-                 (request.named[PORT_WARP] && request.named[PORT_BLOCK]);
-  if (request.export && (defaults || several))
-    return fail(error, "--export takes one scheduler at one size: name it, or give a replay");
+  if (request.export && (defaults || request.all_sizes || arrlenu(files) > 1))
+    return fail(error, ONE_EXPORT);
   bool done[PORT_KINDS] = {false};
   for (size_t i = 0; i < arrlenu(files); i++) {
     PortKind kind = PORT_WARP;
@@ -159,6 +161,21 @@ static bool open_replayed(const Arguments *arguments, Replay *replay, Dut *dut, 
           fail(error, "the replay is of a %s, and %s is not one", title, file));
 }
 
+/* These are wanted most when the replay fails, so a problem with them is added to that failure. */
+static void write_outputs(const Evidence *evidence, Vectors *vectors, const char *wave,
+                          Error *error) {
+  Error problem = {0};
+  bool fails = error->message;
+  if ((!vectors || vectors_close(vectors, &problem)) && wave)
+    evidence_write_wave(evidence, fails, wave, UINT64_MAX, &problem);
+  if (!problem.message) return;
+  if (fails)
+    error_append(error, "\n  %s", problem.message);
+  else
+    fail(error, "%s", problem.message);
+  error_clear(&problem);
+}
+
 static bool run_replay(const Arguments *arguments, const Replay *replay, const Dut *dut,
                        Error *error) {
   const char *wave = option_value(arguments, "wave"), *export = option_value(arguments, "export");
@@ -169,13 +186,8 @@ static bool run_replay(const Arguments *arguments, const Replay *replay, const D
   Vectors vectors;
   Watcher watcher;
   if (!evidence.setup.shim || !start_export(export, dut, &vectors, &watcher, error)) return false;
-  bool passed = evidence_play(&evidence, watcher, error);
-  Error problem = {0};
-  if (!export || vectors_close(&vectors, &problem))
-    if (wave) evidence_write_wave(&evidence, !passed, wave, UINT64_MAX, &problem);
-  if (problem.message && passed) fail(error, "%s", problem.message);
-  if (problem.message && !passed) error_append(error, "\n  %s", problem.message);
-  error_clear(&problem);
+  evidence_play(&evidence, watcher, error);
+  write_outputs(&evidence, export ? &vectors : NULL, wave, error);
   if (error->message) return false;
   char *extent = xasprintf("the replay's %" PRIu64 " cycles", replay->trace.steps);
   print_pass(dut, extent);
@@ -189,6 +201,13 @@ static bool verify_replay(const Arguments *arguments, Error *error) {
     if (!refuse(arguments, fixed[i],
                 "does not apply to a replay, which has its own sizes and cycles", error))
       return false;
+  const char *wave = option_value(arguments, "wave"), *export = option_value(arguments, "export");
+  if (arrlenu(option_values(arguments, "rtl")) > 1 ||
+      arrlenu(option_values(arguments, "replay")) > 1)
+    return fail(error, "a replay is of one scheduler: give one --replay, and at most one --rtl");
+  if (wave && export && same_file(wave, export))
+    return fail(error, "--wave and --export both name %s", wave);
+  if (!outputs_check(&(OutputRequest){"--wave", wave, FILE_WAVE}, 1, error)) return false;
   Replay replay;
   Dut dut = {0};
   bool ok = replay_read(&replay, option_value(arguments, "replay"), error) &&

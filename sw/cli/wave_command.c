@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/number.h"
+#include "base/output.h"
 #include "base/suggest.h"
 #include "sw/cli/command.h"
 #include "sw/viewer/layout.h"
@@ -28,18 +29,22 @@ static bool present(const Arguments *arguments, const Survey *survey, Error *err
     unit = survey_suspect(survey);
   }
   uint64_t cycle = survey_first_event(survey, unit) / WAVE_TICKS_PER_CYCLE;
-  if (at && !parse_whole("--at", at, 0, INT64_MAX >> 12, &cycle, error)) return false;
+  if (at && !parse_whole("--at", at, survey->first_cycle, survey->last_cycle, &cycle, error))
+    return false;
 
   const char *save = option_value(arguments, "save"), *png = option_value(arguments, "png");
-  if (save && !layout_write(survey, unit, save, error)) return false;
-  fprintf(stderr, "heddle: showing %s at cycle %" PRIu64 "%s\n", unit, cycle,
-          survey->has_mismatch && !at ? ", the mismatch" : "");
+  if (save && !layout_write(survey, unit, cycle, save, error)) return false;
+  fprintf(stderr, "heddle: %s %s at cycle %" PRIu64 "%s\n", save && !png ? "laid out" : "showing",
+          unit, cycle, survey->has_mismatch && !at ? ", the mismatch" : "");
   if (save && !png) return true;
   return viewer_show(arguments->operands[0], survey, unit, cycle, png, error);
 }
 
 static int wave(const Arguments *arguments, Error *error) {
   if (arguments->operand_count != 1) return fail(error, "usage: heddle wave FILE.fst [options]");
+  OutputRequest outputs[] = {{"--save", option_value(arguments, "save"), FILE_LAYOUT},
+                             {"--png", option_value(arguments, "png"), FILE_PICTURE}};
+  if (!outputs_check(outputs, COUNT_OF(outputs), error)) return STATUS_UNABLE;
   Survey survey;
   if (survey_open(&survey, arguments->operands[0], error)) present(arguments, &survey, error);
   survey_close(&survey);

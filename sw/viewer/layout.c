@@ -1,14 +1,18 @@
 #include "sw/viewer/layout.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/output.h"
 #include "base/paths.h"
+#include "tb/cosim/wave/changes.h"
 
 enum { LAYOUT_LIMIT = 1 << 20, GROUP_END = 0x1000000 /* one of GTKWave's trace flags */ };
+
+enum { SHOWN_CYCLES = 16, CYCLE_PICOSECONDS = 1000 };
 
 typedef struct {
   const Survey *survey;
@@ -69,14 +73,29 @@ static void take_line(Writer *writer, const char *line, FILE *stream) {
   }
 }
 
-bool layout_write(const Survey *survey, const char *unit, const char *path, Error *error) {
+Framing layout_framing(const Survey *survey, uint64_t cycle) {
+  bool is_at_end = survey->has_mismatch && cycle == survey->mismatch_tick / WAVE_TICKS_PER_CYCLE;
+  uint64_t from =
+      cycle - MIN(cycle - survey->first_cycle, is_at_end ? SHOWN_CYCLES - 1 : SHOWN_CYCLES / 4);
+  return (Framing){from * CYCLE_PICOSECONDS, (from + SHOWN_CYCLES) * CYCLE_PICOSECONDS,
+                   cycle * CYCLE_PICOSECONDS};
+}
+
+static void print_window(Framing framing, FILE *stream) {
+  fputs("[size] 1500 1000\n[pos] 0 0\n[signals_width] 400\n", stream);
+  /* The last line has a zoom that fits the cycles to this window, and then the markers. */
+  fprintf(stream, "[timestart] %" PRIu64 "\n*-11.5 %" PRIu64 " -1\n", framing.from, framing.marker);
+}
+
+bool layout_write(const Survey *survey, const char *unit, uint64_t cycle, const char *path,
+                  Error *error) {
   const char *name = strcmp(unit, "dispatcher") == 0 ? "dispatcher" : "warp";
   char *source = install_path("share/heddle/waves/%s.gtkw", name);
   char *text = file_read(source, LAYOUT_LIMIT, NULL, error), *rest;
   Output output;
   bool ok = text && output_open(&output, path, FILE_LAYOUT, error);
   if (ok) {
-    fputs("[size] 1500 1000\n[pos] 0 0\n[signals_width] 400\n", output.stream);
+    print_window(layout_framing(survey, cycle), output.stream);
     Writer writer = {.survey = survey, .unit = unit};
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
       take_line(&writer, line, output.stream);

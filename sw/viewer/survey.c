@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "tb/cosim/wave/changes.h"
 
 static void read_hierarchy(Survey *survey) {
   for (const struct fstHier *item; (item = fstReaderIterateHier(survey->reader));) {
@@ -55,6 +56,8 @@ bool survey_open(Survey *survey, const char *path, Error *error) {
   if (!survey->reader) return fail(error, "%s is not an FST waveform", path);
   read_hierarchy(survey);
   if (!survey->units) return fail(error, "%s holds no scheduler that Heddle recorded", path);
+  survey->first_cycle = fstReaderGetStartTime(survey->reader) / WAVE_TICKS_PER_CYCLE;
+  survey->last_cycle = (fstReaderGetEndTime(survey->reader) - 1) / WAVE_TICKS_PER_CYCLE;
   survey->mismatch_tick = first_high(survey, find(survey, "", "mismatch"));
   survey->has_mismatch = survey->mismatch_tick != UINT64_MAX;
   return true;

@@ -15,13 +15,14 @@ typedef struct {
   char **units;  /* stb_ds array: "sm0", "sm1", "dispatcher" */
   bool has_mismatch;
   uint64_t mismatch_tick;
+  uint64_t first_cycle, last_cycle;
   void *reader;
 } Survey;
 
 bool survey_open(Survey *survey, const char *path, Error *error);
 void survey_close(Survey *survey);
 
-/* The unit that differs from its reference at the mismatch; failing that, the first SM. */
+/* The unit that failed, or else the first SM. */
 const char *survey_suspect(const Survey *survey);
 
 /* The tick of the mismatch; failing that, of the unit's first issue or block. */

@@ -8,34 +8,25 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "sw/viewer/layout.h"
-#include "tb/cosim/wave/changes.h"
 
-enum {
-  SHOWN_CYCLES = 16,
-  GTKWAVE_UNITS_PER_TICK = 100, /* it counts in picoseconds */
-  PNG_LIMIT = 64 << 20,
-};
+enum { PNG_LIMIT = 64 << 20 };
 
 typedef struct {
   char *waveform, *layout, *picture; /* the last two are in a scratch folder */
-  uint64_t marker;                   /* in ticks */
-  bool is_at_end;                    /* so show what leads up to the marker */
+  Framing framing;
 } View;
 
-static void set_tick(Process *process, const char *name, uint64_t tick) {
-  char *text = xasprintf("%" PRIu64, tick * GTKWAVE_UNITS_PER_TICK);
+static void set_time(Process *process, const char *name, uint64_t time) {
+  char *text = xasprintf("%" PRIu64, time);
   process_setenv(process, name, text);
   free(text);
 }
 
 /* Values reach the script through the environment, so that none is read as Tcl. */
 static void add_gtkwave(Process *process, const View *view) {
-  uint64_t span = (uint64_t)SHOWN_CYCLES * WAVE_TICKS_PER_CYCLE;
-  uint64_t before = view->is_at_end ? span - WAVE_TICKS_PER_CYCLE : span / 4;
-  uint64_t from = view->marker - MIN(view->marker, before);
-  set_tick(process, "HEDDLE_FROM", from);
-  set_tick(process, "HEDDLE_TO", from + span);
-  set_tick(process, "HEDDLE_MARKER", view->marker);
+  set_time(process, "HEDDLE_FROM", view->framing.from);
+  set_time(process, "HEDDLE_TO", view->framing.to);
+  set_time(process, "HEDDLE_MARKER", view->framing.marker);
   char *script = install_path("share/heddle/waves/view.tcl");
   process_add(process, "gtkwave", "--rcvar", "splash_disable on", "--rcvar", "hide_sst on",
               "--rcvar", "hier_max_level 2", "-S", script, view->waveform, view->layout);
@@ -78,9 +69,8 @@ bool viewer_show(const char *waveform, const Survey *survey, const char *unit, u
   View view = {.waveform = xasprintf("%s%s", *waveform == '-' ? "./" : "", waveform),
                .layout = xasprintf("%s/layout.gtkw", folder),
                .picture = xasprintf("%s/picture.png", folder),
-               .marker = cycle * WAVE_TICKS_PER_CYCLE};
-  view.is_at_end = survey->has_mismatch && view.marker == survey->mismatch_tick;
-  bool ok = layout_write(survey, unit, view.layout, error) &&
+               .framing = layout_framing(survey, cycle)};
+  bool ok = layout_write(survey, unit, cycle, view.layout, error) &&
             (png ? save_picture(&view, folder, png, error) : open_window(&view, error));
   remove_scratch_folder(folder);
   free(view.waveform), free(view.layout), free(view.picture);

@@ -4,27 +4,25 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/file.h"
-#include "base/paths.h"
 #include "tb/cosim/verilator/harness.h"
 
-enum { SOURCE_LIMIT = 256 << 20 }; /* bytes; a netlist can be large */
-
 static bool open_in(Output *output, const Vectors *vectors, const char *name, Error *error) {
-  char *path = xasprintf("%s/%s", vectors->folder, name);
-  bool ok = output_open(output, path, FILE_UNGUARDED, error);
-  free(path);
-  return ok;
+  return export_folder_create(&vectors->folder, name, output, error);
+}
+
+static void discard(Vectors *vectors) {
+  output_discard(&vectors->inputs);
+  output_discard(&vectors->outputs);
+  export_folder_free(&vectors->folder);
 }
 
 bool vectors_open(Vectors *vectors, const Design *design, const char *folder, Error *error) {
-  *vectors = (Vectors){.design = design, .folder = folder};
-  char *sources = xasprintf("%s/rtl", folder);
-  bool ok = make_folders(sources, error) && open_in(&vectors->inputs, vectors, "inputs.hex", error);
-  free(sources);
-  if (!ok || open_in(&vectors->outputs, vectors, "outputs.hex", error)) return ok;
-  output_discard(&vectors->inputs);
-  return false;
+  *vectors = (Vectors){.design = design};
+  bool ok = export_folder_open(&vectors->folder, folder, design, error) &&
+            open_in(&vectors->inputs, vectors, "inputs.hex", error) &&
+            open_in(&vectors->outputs, vectors, "outputs.hex", error);
+  if (!ok) discard(vectors);
+  return ok;
 }
 
 static void print_words(FILE *stream, const uint64_t *words, unsigned bytes) {
@@ -66,9 +64,8 @@ static bool write_layout(const Vectors *vectors, Error *error) {
   const Port *port = &vectors->design->port;
   Output output;
   if (!open_in(&output, vectors, "vectors.vh", error)) return false;
-  fprintf(output.stream,
-          "// Written by Heddle. harness.v shows where each signal lies in a line of the vectors.\n"
-          "localparam CYCLES = %" PRIu64 ", IN_BITS = %u, OUT_BITS = %u;\n",
+  export_folder_print_mark(&vectors->folder, output.stream);
+  fprintf(output.stream, "localparam CYCLES = %" PRIu64 ", IN_BITS = %u, OUT_BITS = %u;\n",
           vectors->count, 8 * port->inputs.size, 8 * port->outputs.size);
   print_compared(output.stream, vectors->design);
   fputs("task show(input [OUT_BITS-1:0] expected, input [OUT_BITS-1:0] actual);\n  begin\n",
@@ -89,42 +86,13 @@ static bool write_text(const Vectors *vectors, const char *name, const char *tex
   return output_commit(&output, error);
 }
 
-/* Copies a source into rtl/, and lists it unless it is there to be included. */
-static bool copy_source(const Vectors *vectors, const char *path, FILE *list, Error *error) {
-  char *text = file_read(path, SOURCE_LIMIT, NULL, error),
-       *name = xasprintf("rtl/%s", basename(path));
-  for (char *space; (space = strchr(name, ' '));) *space = '_'; /* a list cannot quote */
-  bool ok = text && write_text(vectors, name, text, error);
-  if (!has_suffix(name, ".vh") && !has_suffix(name, ".svh")) fprintf(list, "%s\n", name);
-  free(name);
-  free(text);
-  return ok;
-}
-
-static bool copy_sources(const Vectors *vectors, Error *error) {
-  const Design *design = vectors->design;
-  char *own[] = {
-      install_path("share/heddle/tb/checkers/vector_bench.v"),
-      install_path("share/heddle/tb/checkers/checker.vh"),
-      install_path("share/heddle/tb/checkers/%s_port_checker.v", design->port.info->name)};
-  Output list;
-  bool opened = open_in(&list, vectors, "files.f", error), ok = opened;
-  if (ok) fputs("+incdir+.\n+incdir+rtl\nharness.v\n", list.stream);
-  for (size_t i = 0; i < COUNT_OF(own); i++) {
-    ok = ok && copy_source(vectors, own[i], list.stream, error);
-    free(own[i]);
-  }
-  for (size_t i = 0; ok && i < arrlenu(design->sources); i++)
-    ok = copy_source(vectors, design->sources[i], list.stream, error);
-  if (opened && !ok) output_discard(&list);
-  return ok && output_commit(&list, error);
-}
-
 bool vectors_close(Vectors *vectors, Error *error) {
   char *harness = harness_text(vectors->design, HARNESS_CHECKED);
-  bool inputs = output_commit(&vectors->inputs, error);
-  bool ok = output_commit(&vectors->outputs, error) && inputs && write_layout(vectors, error) &&
-            write_text(vectors, "harness.v", harness, error) && copy_sources(vectors, error);
+  bool ok = write_layout(vectors, error) && output_commit(&vectors->inputs, error) &&
+            output_commit(&vectors->outputs, error) &&
+            write_text(vectors, "harness.v", harness, error) &&
+            export_folder_fill(&vectors->folder, error);
   free(harness);
+  discard(vectors);
   return ok;
 }

@@ -3,17 +3,17 @@
  *   inputs.hex, outputs.hex   a line for each cycle, for $readmemh
  *   harness.v                 connects the design, and the checker of the port's rules
  *   rtl/                      the design's files, the checker, and a bench that prints PASS or FAIL
- *   vectors.vh                the vectors' sizes
+ *   vectors.vh                the vectors' sizes, and the mark of an export
  *   files.f                   the list of files, for a simulator's -f
  */
 #pragma once
 
-#include "base/output.h"
 #include "tb/cosim/replay/drive.h"
+#include "tb/cosim/replay/export_folder.h"
 
 typedef struct {
   const Design *design;
-  const char *folder;
+  ExportFolder folder;
   Output inputs, outputs;
   uint64_t count;
 } Vectors;
