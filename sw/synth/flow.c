@@ -24,7 +24,7 @@ static const Tool tools[] = {
     {"icepack", NULL, "fpga-icestorm", 1 << SYNTH_ICE40},
 };
 
-static bool digest_tool(const Tool *tool, Digest *digest, Error *error) {
+static bool digest_tool(Flow *flow, const Tool *tool, Digest *digest, Error *error) {
   if (!process_on_path(tool->program))
     return fail(error, "%s is not installed; it is in the Debian package %s", tool->program,
                 tool->package);
@@ -34,6 +34,7 @@ static bool digest_tool(const Tool *tool, Digest *digest, Error *error) {
   process_add(&process, tool->program, tool->version_option);
   bool ok = process_run(&process, &version, error) >= 0;
   if (ok) digest_text(digest, version);
+  if (ok) sscanf(version, "Yosys %31s", flow->yosys_version);
   free(version);
   process_free(&process);
   return ok;
@@ -82,7 +83,7 @@ bool flow_digest(Flow *flow, Digest *digest, Error *error) {
   for (size_t i = 0; i < arrlenu(design->parameters); i++)
     digest_text(digest, design->parameters[i]);
   for (size_t i = 0; i < COUNT_OF(tools); i++)
-    if (tools[i].targets >> flow->target & 1 && !digest_tool(&tools[i], digest, error))
+    if (tools[i].targets >> flow->target & 1 && !digest_tool(flow, &tools[i], digest, error))
       return false;
   if (flow->target == SYNTH_ASIC && !digest_file(digest, flow->liberty, error)) return false;
   return digest_scripts(digest, error) && digest_design(flow, digest, error);

@@ -8,8 +8,9 @@
 typedef struct {
   const Design *design;
   SynthTarget target;
-  const char *liberty; /* an absolute path; only SYNTH_ASIC reads it */
-  char *rtlil;         /* the elaborated design, once it has been needed; the caller frees it */
+  const char *liberty;    /* an absolute path; only SYNTH_ASIC reads it */
+  char *rtlil;            /* the elaborated design, once it has been needed; the caller frees it */
+  char yosys_version[32]; /* set by flow_digest */
 } Flow;
 
 /* Hashes all that decides the outcome: the design, the scripts, the cells, the tools' versions. */

@@ -22,6 +22,7 @@ static const Line lines[] = {
     {"path_from", "critical path", 0, " ->"},
     {"path_to", "", 0, ""},
     {"note", "note", 0, ""},
+    {"yosys", "Yosys", 0, ""},
     {"timing_report", "timing report", 0, ""},
     {"bitstream", "bitstream", 0, ""},
 };

@@ -28,6 +28,7 @@ static json_t *describe(const Flow *flow) {
   json_t *result = json_pack("{ss si ss ss so}", "format", "heddle-synth", "version",
                              SYNTH_FORMAT_VERSION, "target", synth_target_names[flow->target],
                              "port", design->port.info->name, "parameters", parameters);
+  json_object_set_new(result, "yosys", json_text(flow->yosys_version));
   if (design->built_in)
     json_object_set_new(result, "policy", json_string(port_policy_name(&design->port.params)));
   else

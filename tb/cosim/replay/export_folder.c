@@ -58,13 +58,30 @@ static bool add_source(ExportFolder *folder, const Design *design, const char *p
   return add_copy(folder, path, name, error);
 }
 
-/* A simulator looks for a table in its working folder. */
-static bool add_table(ExportFolder *folder, const Table *table, Error *error) {
+static bool is_in_a_source(const Design *design, const char *literal, Error *error) {
+  bool found = false;
+  for (size_t i = 0; !found && i < arrlenu(design->sources); i++) {
+    char *text = file_read(design->sources[i], SOURCE_LIMIT, NULL, error);
+    found = text && strstr(text, literal);
+    free(text);
+  }
+  return found;
+}
+
+/* A simulator looks for a table in its working folder. A name that leads out of that is changed. */
+static bool add_table(ExportFolder *folder, const Design *design, const Table *table,
+                      Error *error) {
   if (table->name && stays_inside(table->name))
     return add_copy(folder, table->path, xstrdup(table->name), error);
-  fprintf(stderr, "heddle: %s:%u: the export will lack this table, whose name %s\n", table->source,
-          table->line, table->name ? "leads out of its folder" : "is computed");
-  return true;
+  char *literal = xasprintf("\"%s\"", table->name ? table->name : "");
+  if (!table->name || !is_in_a_source(design, literal, error)) {
+    free(literal);
+    return fail(error, "%s:%u: cannot export this table; give its file's name as one string",
+                table->source, table->line);
+  }
+  char *name = xasprintf("tables/%zu.mem", arrlenu(folder->renamed));
+  arrput(folder->renamed, ((ExportCopy){literal, xasprintf("\"%s\"", name)}));
+  return add_copy(folder, table->path, name, error);
 }
 
 static bool plan_copies(ExportFolder *folder, const Design *design, Error *error) {
@@ -80,7 +97,7 @@ static bool plan_copies(ExportFolder *folder, const Design *design, Error *error
   for (size_t i = 0; ok && i < arrlenu(design->sources); i++)
     ok = add_source(folder, design, design->sources[i], error);
   for (size_t i = 0; ok && i < arrlenu(design->tables); i++)
-    ok = add_table(folder, &design->tables[i], error);
+    ok = add_table(folder, design, &design->tables[i], error);
   return ok;
 }
 
@@ -139,12 +156,17 @@ bool export_folder_open(ExportFolder *folder, const char *path, const Design *de
   return ok;
 }
 
-void export_folder_free(ExportFolder *folder) {
-  for (size_t i = 0; i < arrlenu(folder->copies); i++) {
-    free(folder->copies[i].from);
-    free(folder->copies[i].name);
+static void free_copies(ExportCopy *copies) {
+  for (size_t i = 0; i < arrlenu(copies); i++) {
+    free(copies[i].from);
+    free(copies[i].name);
   }
-  arrfree(folder->copies);
+  arrfree(copies);
+}
+
+void export_folder_free(ExportFolder *folder) {
+  free_copies(folder->copies);
+  free_copies(folder->renamed);
   strings_free(folder->copied);
 }
 
@@ -164,14 +186,27 @@ void export_folder_print_mark(const ExportFolder *folder, FILE *stream) {
     fprintf(stream, COPIED "%.*s\n", (int)strcspn(folder->copied[i], "\r\n"), folder->copied[i]);
 }
 
+static void print_renamed(const ExportFolder *folder, const char *text, size_t size, FILE *stream) {
+  const ExportCopy *end = folder->renamed + arrlenu(folder->renamed);
+  for (const char *at = text; at < text + size;) {
+    const ExportCopy *table = folder->renamed;
+    while (table < end && strncmp(at, table->from, strlen(table->from)) != 0) table++;
+    if (table < end)
+      fputs(table->name, stream);
+    else
+      fputc(*at, stream);
+    at += table < end ? strlen(table->from) : 1;
+  }
+}
+
 static bool write_copy(const ExportFolder *folder, const ExportCopy *copy, Error *error) {
   size_t size;
   char *bytes = file_read(copy->from, SOURCE_LIMIT, &size, error);
-  char *path = path_of(folder, copy->name);
-  bool ok = bytes && file_write(path, bytes, size, error);
-  free(path);
+  Output output;
+  bool ok = bytes && export_folder_create(folder, copy->name, &output, error);
+  if (ok) print_renamed(folder, bytes, size, output.stream);
   free(bytes);
-  return ok;
+  return ok && output_commit(&output, error);
 }
 
 bool export_folder_fill(const ExportFolder *folder, Error *error) {

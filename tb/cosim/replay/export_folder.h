@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
   const char *path;
   ExportCopy *copies;
-  char **copied; /* the names of this export's copies and of earlier ones */
+  ExportCopy *renamed; /* the strings that name tables, before and after, with their quotes */
+  char **copied;       /* the names of this export's copies and of earlier ones */
 } ExportFolder;
 
 /* Checks that nothing is in the way, and makes the folder. Leaves one to be freed. */

@@ -163,7 +163,8 @@ void vl_stop(const char *file, int line, const char *) {
 }
 
 void vl_fatal(const char *file, int line, const char *, const char *message) {
-  stop(file, line, message);
+  bool counts_from_0 = std::strstr(message, "$readmem file syntax error");
+  stop(file, line + counts_from_0, message);
 }
 
 extern "C" __attribute__((visibility("default"))) const Shim heddle_shim = {
