@@ -22,4 +22,7 @@ module rr_arbiter #(
   always @(posedge clk_i)
     if (!rst_ni) after_q <= {N{1'b0}};
     else if (take_i) after_q <= |ahead ? past_ahead : past_any;
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(take_needs_a_request, !take_i || |request_i)
 endmodule

@@ -1,32 +1,26 @@
-# Each row of tb/formal/*.proofs is a proof. `make proofs` runs them all and `make proofs-quick` those
-# marked quick; build/proofs/POLICY.txt has one policy's verdicts, a line each.
+# Each row of tb/formal/*.proofs is a proof of the installed Verilog. `make proofs` runs them all, and
+# `make proofs-quick` those marked quick. build/proofs has a folder for each, with its verdict.
+PROVE := $(BUILD)/tools/prove
 PROOFS := $(BUILD)/proofs
-PROOF_LISTS := $(wildcard tb/formal/*.proofs)
+PROVE_SOURCES := $(wildcard tb/formal/prove/*.c)
 
-# "tag:row" for each tier and policy of each row. A row is named by its list and line, as in block.3.
-PROOF_TAGS := $(shell awk '/^[a-z]/ { row = FILENAME; gsub(".*/|proofs$$", "", row); \
-  for (i = split($$1 "," $$2, tags, ","); i; i--) print tags[i] ":" row FNR }' $(PROOF_LISTS))
-proofs_tagged = $(patsubst $(1):%,$(PROOFS)/%/verdict,$(filter $(1):%,$(PROOF_TAGS)))
+$(OBJ)/tb/formal/prove/main.o tidy/tb/formal/prove/main.c: CPPFLAGS += -DINSTALLED_RTL='"$(SHARE)/rtl"'
+$(PROVE): $(call objects,$(PROVE_SOURCES)) $(LIBRARY)
+	@mkdir -p $(@D) && $(CC) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-$(PROOFS)/%/verdict: $(wildcard tb/formal/* rtl/*/* rtl/*/*/*) | packages
-	@mkdir -p $(@D)
-	@set -- $$(sed -n '$(subst .,,$(suffix $*))p' tb/formal/$(basename $*).proofs) && shift 2 && \
-	  echo "$$*: $$(tb/formal/prove.sh $(@D) "$$@")" >$@.part && mv $@.part $@ && cat $@
-
-define policy_proofs
-$(PROOFS)/$(1).txt: $(call proofs_tagged,$(1))
-	@cat $$^ >$$@
-endef
-$(foreach tag,$(sort $(foreach pair,$(PROOF_TAGS),$(firstword $(subst :, ,$(pair))))), \
-  $(eval $(call policy_proofs,$(tag))))
+$(PROOFS)/%/verdict: $(wildcard tb/formal/*.* csim/sched/*.def) $(PROVE_SOURCES) $(RTL_FILES) | $(PROVE)
+	@$(PROVE) row $(PROOFS) $*
 
 .PHONY: proofs proofs-quick
-proofs: $(PROOFS)/quick.txt $(PROOFS)/full.txt
-proofs-quick: $(PROOFS)/quick.txt
-proofs proofs-quick:
-	@! grep -hv ': proved$$' $^
+proofs: TIER := all
+proofs-quick: TIER := quick
+proofs proofs-quick: $(PROVE) all
+	@targets=$$($(PROVE) targets $(PROOFS) $(TIER)) && $(MAKE) -s $$targets
+	@$(PROVE) check $(PROOFS) $(TIER)
 
 .PHONY: lint-formal
 lint: $(call lint_if,tb/formal/%,lint-formal)
-lint-formal: | packages
-	@tb/formal/lint.sh $(PROOF_LISTS)
+lint-formal: $(PROVE) all
+	@$(PROVE) lint
+
+run-suite/sched/proof run-suite/sched/contract: $(PROVE)

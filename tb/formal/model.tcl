@@ -1,18 +1,18 @@
-# Yosys: turns a proof harness into circuits for ABC, in the folder $OUT. A bad state of asserts.aig
-# breaks an assertion, and one of covers.aig reaches a cover. If $DEPTH is not empty, step.aig starts
+# Yosys: turns a proof harness of this folder into circuits for ABC. A bad state of asserts.aig
+# breaks an assertion, and one of covers.aig reaches a cover. Unless DEPTH is 0, step.aig starts
 # anywhere, and is bad if the assertions hold for that many cycles and then fail.
 #
-# $HARNESS is a module of this folder, and $PARAMETERS has NAME=VALUE words. A word like -DNAME=VALUE
-# defines a macro instead. $RTL is the folder that holds common/, warp/ and dispatch/.
+# $PROOF has a line for each of: FOLDER HARNESS DEPTH [-IFOLDER | -DMACRO=VALUE | PARAMETER=VALUE]...
 #
-# A harness can reach inside its instance `dut` in two ways:
+# The harness's instance `dut` is connected by name (see connect.tcl). The harness can reach inside:
 # - A wire declared with (* probe = "dut.g_sm[*].blocks_q" *) and no driver gets all the wires that
 #   match, the first in its lowest bits.
 # - If there is a wire `dut_holds_still`, every register of `dut` gets an assertion that it keeps its
 #   value over a clock edge at which that wire is high.
-set out $env(OUT)
-set top $env(HARNESS)
+# - If there is a wire `without_contracts`, the assertions within `dut` are left to another proof.
+set words [lassign [split $env(PROOF) \n] out top depth]
 set here [file dirname [info script]]
+source $here/connect.tcl
 
 proc output_of {args} {
   yosys tee -q -o $::out/output.txt {*}$args
@@ -26,25 +26,22 @@ proc selected {args} {
   split [string trim [regsub -all -line {^[^/]*/} [output_of select -list {*}$args] {}]] \n
 }
 
-foreach folder [list $here $env(RTL)/ports $env(RTL)/common {*}[glob -types d $env(RTL)/*/*]] {
-  yosys verilog_defaults -add -formal -I$folder
-  lappend search -libdir $folder
-}
+yosys verilog_defaults -add -formal
 set settings {}
-foreach word [split $env(PARAMETERS)] {
-  if {[string match -D* $word]} {
-    yosys verilog_defaults -add $word
-  } elseif {$word ne ""} {
-    lappend settings -set {*}[split $word =]
+foreach word $words {
+  switch -glob -- $word {
+    -I* {lappend search -libdir [string range $word 2 end]; yosys verilog_defaults -add $word}
+    -D* {yosys verilog_defaults -add $word}
+    default {lappend settings -set {*}[split $word =]}
   }
 }
 yosys read_verilog -defer $here/$top.v
 if {[llength $settings]} {yosys chparam {*}$settings \$abstract\\$top}
 yosys hierarchy -check -top $top {*}$search
 yosys proc
-yosys setattr -mod -unset keep_hierarchy
-yosys flatten
 yosys rename -top $top
+flatten_and_connect $top
+if {[llength [selected w:*without_contracts]]} {yosys chformal -assert -remove c:dut.*}
 yosys setattr -set keep 1 a:probe w:dut_holds_still
 yosys memory_collect
 yosys memory_map
@@ -94,9 +91,9 @@ yosys select -assert-min 1 {t:$cover}
 yosys techmap -map $here/cover_to_assert.v
 write_circuit covers
 
-if {$env(DEPTH) ne ""} {
+if {$depth} {
   yosys chformal -cover -remove
   yosys setattr -unset init
-  yosys techmap -max_iter 1 -D DEPTH=$env(DEPTH) -map $here/induction_step.v {t:$assert}
+  yosys techmap -max_iter 1 -D DEPTH=$depth -map $here/induction_step.v {t:$assert}
   write_circuit step
 }

@@ -17,20 +17,20 @@ module ranges_lemmas #(
   `include "grid.vh"
   `include "tally.vh"
 
-  (* probe = "dut.*.u_policy.grid_q" *) wire [BW-1:0] grid;
-  (* probe = "dut.*.u_policy.backward" *) wire backward;
-  (* probe = "dut.*.u_policy.awaiting_q" *) wire [SMS-1:0] awaiting;
-  (* probe = "dut.*.u_policy.stealing_q" *) wire stealing;
-  (* probe = "dut.*.u_policy.search_q" *) wire searching;
-  (* probe = "dut.*.u_policy.read_q" *) wire reading;
-  (* probe = "dut.*.u_policy.step_q" *) wire stepping;
-  (* probe = "dut.*.u_policy.deliver_q" *) wire delivering;
-  (* probe = "dut.*.u_policy.source_q" *) wire [6:0] source;
-  (* probe = "dut.*.u_policy.read_sm_q" *) wire [6:0] read_sm;
-  (* probe = "dut.*.u_policy.step_sm_q" *) wire [6:0] step_sm;
-  (* probe = "dut.*.u_policy.deliver_sm_q" *) wire [6:0] deliver_sm;
-  (* probe = "dut.*.u_policy.range_pending" *) wire [SMS-1:0] range_pending;
-  (* probe = "dut.*.u_policy.queue_pending" *) wire [SMS-1:0] queue_pending;
+  (* probe = "dut.u_ranges.grid_q" *) wire [BW-1:0] grid;
+  (* probe = "dut.u_ranges.backward" *) wire backward;
+  (* probe = "dut.u_ranges.awaiting_q" *) wire [SMS-1:0] awaiting;
+  (* probe = "dut.u_ranges.stealing_q" *) wire stealing;
+  (* probe = "dut.u_ranges.search_q" *) wire searching;
+  (* probe = "dut.u_ranges.read_q" *) wire reading;
+  (* probe = "dut.u_ranges.step_q" *) wire stepping;
+  (* probe = "dut.u_ranges.deliver_q" *) wire delivering;
+  (* probe = "dut.u_ranges.source_q" *) wire [6:0] source;
+  (* probe = "dut.u_ranges.read_sm_q" *) wire [6:0] read_sm;
+  (* probe = "dut.u_ranges.step_sm_q" *) wire [6:0] step_sm;
+  (* probe = "dut.u_ranges.deliver_sm_q" *) wire [6:0] deliver_sm;
+  (* probe = "dut.u_ranges.range_pending" *) wire [SMS-1:0] range_pending;
+  (* probe = "dut.u_ranges.queue_pending" *) wire [SMS-1:0] queue_pending;
   (* probe = "dut.*.u_turn.first_o" *) wire [6:0] first_sm;
   (* probe = "dut.*.u_contract.uncut_q" *) wire [SMS-1:0] uncut;
   (* probe = "dut.*.u_contract.reached_q" *) wire [BW-1:0] reached;

@@ -18,24 +18,26 @@ module warp_barrier_lemmas #(
     input wire [           5:0] arrivals_i,
     input wire                  due_i
 );
-  `include "warp_planes.vh"
   localparam W = WARPS > 16 ? 5 : $clog2(WARPS);  // as in warp_block_sizes
 
-  (* probe = "dut.warps.barrier_of_q" *) wire [BITS*WARPS-1:0] barrier_of;
-  (* probe = "dut.warps.sizes.others_q[*]" *) wire [BLOCKS*W-1:0] others;
-  (* probe = "dut.warps.sizes.open_q" *) wire open;
-  (* probe = "dut.warps.sizes.open_block_q" *) wire [BLOCK_BITS-1:0] open_block;
-  (* probe = "dut.warps.sizes.open_warps_q" *) wire [W-1:0] open_warps;
-  (* probe = "dut.warps.barriers.whole_q[*]" *) wire [BLOCKS*BITS-1:0] whole;
-  (* probe = "dut.warps.barriers.has_whole_q" *) wire [BLOCKS-1:0] has_whole;
-  (* probe = "dut.warps.barriers.arrived_q[*]" *) wire [BARRIERS*5-1:0] arrived;
-  (* probe = "dut.warps.barriers.counting_q" *) wire [BARRIERS-1:0] counting;
-  (* probe = "dut.warps.barriers.arrival_q" *) wire arrival;
-  (* probe = "dut.warps.barriers.barrier_o" *) wire [BITS-1:0] checked;
-  (* probe = "dut.warps.barriers.complete_o" *) wire complete;
+  (* probe = "dut.*.warps.barrier_of" *) wire [BITS*WARPS-1:0] barrier_of;
+  (* probe = "dut.*.warps.sizes.others_q[*]" *) wire [BLOCKS*W-1:0] others;
+  (* probe = "dut.*.warps.sizes.open_q" *) wire open;
+  (* probe = "dut.*.warps.sizes.open_block_q" *) wire [BLOCK_BITS-1:0] open_block;
+  (* probe = "dut.*.warps.sizes.open_warps_q" *) wire [W-1:0] open_warps;
+  (* probe = "dut.*.warps.barriers.whole_q[*]" *) wire [BLOCKS*BITS-1:0] whole;
+  (* probe = "dut.*.warps.barriers.has_whole_q" *) wire [BLOCKS-1:0] has_whole;
+  (* probe = "dut.*.warps.barriers.arrived_q[*]" *) wire [BARRIERS*5-1:0] arrived;
+  (* probe = "dut.*.warps.barriers.counting_q" *) wire [BARRIERS-1:0] counting;
+  (* probe = "dut.*.warps.barriers.arrival_q" *) wire arrival;
+  (* probe = "dut.*.warps.barriers.barrier_o" *) wire [BITS-1:0] checked;
+  (* probe = "dut.*.warps.barriers.complete_o" *) wire complete;
 
   wire [5:0] counted = (counting[barrier_i] ? {1'b0, arrived[barrier_i*5+:5]} : 6'd0) +
                        (arrival && checked == barrier_i);
+
+  wire [WARPS-1:0] at_barrier;
+  planes_equal #(WARPS, BITS) tagged_warps (1'b1, barrier_of, barrier_i, at_barrier);
 
   reg [BLOCKS-1:0] waits_here;
   integer b;
@@ -45,7 +47,7 @@ module warp_barrier_lemmas #(
 
   always @*
     if (running_i) begin
-      tags : assert ((waiting_i & planes_equal(barrier_of, barrier_i)) == parked_i);
+      tags : assert ((waiting_i & at_barrier) == parked_i);
       size : assert (open_i ? open_warps == size_i[W-1:0]
                             : size_i == 0 || others[block_i*W+:W] == size_i - 6'd1);
       launching : assert (open_i == (open && open_block == block_i));

@@ -29,8 +29,8 @@ module warp_budget_rules #(
   end
 
   // For the induction: the design's books agree with these.
-  (* probe = "dut.admission.owing_q" *) wire [WARPS-1:0] owing;
-  (* probe = "dut.admission.reserved_q" *) wire [7:0] reserved;
+  (* probe = "dut.throttle.admission.owing_q" *) wire [WARPS-1:0] owing;
+  (* probe = "dut.throttle.admission.reserved_q" *) wire [7:0] reserved;
   always @* if (running_i) books_agree : assert (owing == in_flight_q && reserved == demanded_q);
 
   wire fits = {1'b0, demanded} + demand_i <= free_q;

@@ -19,7 +19,7 @@ module warp_lemmas #(
   `include "warp_count.vh"
 
   (* probe = "dut.*_units.owner_q" *) wire [3*SLOTS-1:0] owners;
-  (* probe = "dut.warps.live_o" *) wire [WARPS-1:0] live;
+  (* probe = "dut.warp_core.warps.live_o" *) wire [WARPS-1:0] live;
   wire [WARPS-1:0] last, owing;
   wire [SLOTS-1:0] sizes_right;
   wire ages_total, ranking_total, arrivals_total;
@@ -28,7 +28,7 @@ module warp_lemmas #(
   genvar s;
   generate
     if (!IN_TURNS) begin : g_last
-      (* probe = "dut.history.last_o" *) wire [WARPS-1:0] probed;
+      (* probe = "dut.warp_core.history.last_o" *) wire [WARPS-1:0] probed;
       assign last = probed;
     end else assign last = 0;
 
@@ -43,7 +43,7 @@ module warp_lemmas #(
     end else assign sizes_right = {SLOTS{1'b1}};
 
     if (KIND == "admission") begin : g_owing
-      (* probe = "dut.admission.owing_q" *) wire [WARPS-1:0] probed;
+      (* probe = "dut.throttle.admission.owing_q" *) wire [WARPS-1:0] probed;
       assign owing = probed;
     end else assign owing = 0;
 

@@ -1,10 +1,14 @@
 #include "tb/signoff/job.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
+
+#define LINKS "verilog"
 
 void job_figure(const char *name, uint64_t value) { printf("%s %" PRIu64 "\n", name, value); }
 
@@ -28,27 +32,41 @@ static void set_lines(Process *process, const char *name, char *const *lines) {
   free(text);
 }
 
+/* Links every source into one folder, so that Yosys sees plain paths. Returns those of modules. */
+static bool link_sources(const Job *job, char ***modules, Error *error) {
+  const Design *design = &job->small.design;
+  char *folder = job_path(job, LINKS);
+  bool ok = make_folders(folder, error);
+  for (size_t i = 0; ok && i < arrlenu(design->sources); i++) {
+    const char *source = design->sources[i];
+    char *link = xasprintf("%s/%s", folder, basename(source));
+    ok = !symlink(source, link) || errno == EEXIST ||
+         fail(error, "cannot make the link %s: %s", link, strerror(errno));
+    if (has_suffix(source, ".v")) arrput(*modules, xasprintf(LINKS "/%s", basename(source)));
+    free(link);
+  }
+  free(folder);
+  return ok;
+}
+
 bool job_yosys(const Job *job, const char *script, unsigned argument, Error *error) {
   const Design *design = &job->small.design;
-  char **modules = NULL; /* through the folder's link to rtl/ */
-  for (size_t i = 0; i < arrlenu(design->sources); i++) {
-    const char *path = design->sources[i];
-    for (const char *rtl; (rtl = strstr(path, "/rtl/"));) path = rtl + 1;
-    if (has_suffix(path, ".v")) arrput(modules, (char *)path);
+  char **modules = NULL;
+  if (!link_sources(job, &modules, error)) {
+    strings_free(modules);
+    return false;
   }
-  char *includes = xasprintf("rtl/ports\nrtl/common\nrtl/%s/core\nrtl/%s/parts",
-                             design->port.info->folder, design->port.info->folder);
   char *number = xasprintf("%u", argument);
   Process yosys = {.folder = job->folder};
   process_add(&yosys, "yosys", "-q", "-c");
   process_addf(&yosys, "tb/signoff/%s.tcl", script);
   process_setenv(&yosys, "TOP", design->top);
-  process_setenv(&yosys, "INCLUDES", includes);
+  process_setenv(&yosys, "INCLUDES", LINKS);
+  process_setenv(&yosys, "PORT", design->port.info->name);
   process_setenv(&yosys, "ARGUMENT", number);
   set_lines(&yosys, "SOURCES", modules);
   set_lines(&yosys, "PARAMETERS", design->parameters);
-  arrfree(modules);
-  free(includes);
+  strings_free(modules);
   free(number);
   return process_check(&yosys, error);
 }

@@ -1,5 +1,5 @@
 /* One step of `make signoff`, for one policy. It works in a folder of its own, and prints its
- * figures as NAME VALUE lines, which table.awk gathers. */
+ * figures as NAME VALUE lines, which table.c gathers. */
 #pragma once
 
 #include "base/process.h"

@@ -1,17 +1,17 @@
-/* Yosys reads every built-in scheduler, and none of them holds a latch. */
+/* Yosys reads every built-in scheduler, and finds neither a latch nor an assertion to synthesize.
+ */
 #include <string.h>
 
-#include "csim/config/config.h"
 #include "tests/support/test.h"
 
 /* Latches arise in `proc`, so only the two defaults pay for the whole of `synth`. */
 static Outcome synthesize(const char *files, const char *top, const char *parameters) {
-  bool whole = !strcmp(top, "warp_gto") || strstr(parameters, "\"rr\"");
+  bool whole = !strcmp(top, "warp_gto") || !strcmp(top, "dispatch_rr");
   return shell(
-      "ln -sfn \"$ROOT/rtl\" rtl && yosys -q -p 'read_verilog -defer -Irtl/ports -Irtl/common"
-      " -Irtl/warp/core -Irtl/warp/parts %s;"
-      " chparam %s $abstract\\%s; hierarchy -check -top %s; %s; check -assert;"
-      " select -assert-none t:$*latch* t:$*LATCH*'",
+      "ln -sfn \"$ROOT/build/share/heddle/rtl\" rtl && yosys -q -p 'read_verilog -defer -Irtl/ports"
+      " -Irtl/common -Irtl/warp/core -Irtl/dispatch/core %s; chparam %s $abstract\\%s;"
+      " hierarchy -check -top %s; %s; check -assert;"
+      " select -assert-none t:$*latch* t:$*LATCH* t:$assert t:$check t:$print'",
       files, parameters, top, top, whole ? "synth -noabc" : "proc; opt_clean");
 }
 
@@ -28,13 +28,12 @@ static void no_warp_scheduler_has_a_latch(void **state) {
 
 static void no_dispatcher_has_a_latch(void **state) {
   (void)state;
-  for (size_t i = 0; i < BLOCK_POLICY_COUNT; i++) {
-    char *parameters =
-        xasprintf("-set POLICY \"%s\" -set SMS 3 -set STEAL_QUEUE 2", block_policy_names[i]);
-    assert_status(synthesize("rtl/common/*.v rtl/dispatch/*/*.v", "block_dispatcher", parameters),
-                  0);
-    free(parameters);
-  }
+  const char *const tops[] = {
+#define BLOCK_POLICY(ID, id, ...) "dispatch_" #id,
+#include "csim/sched/block_policies.def"
+  };
+  for (size_t i = 0; i < COUNT_OF(tops); i++)
+    assert_status(synthesize("rtl/common/*.v rtl/dispatch/*/*.v", tops[i], "-set SMS 3"), 0);
 }
 
 static void a_latch_is_noticed(void **state) {

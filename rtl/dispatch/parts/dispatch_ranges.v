@@ -1,15 +1,16 @@
-// The policies that give each SM a contiguous range of the grid. Each adds one thing to `reset`:
-// `chunk` is ROTATE, `flip` is FLIP, and `steal` is FLIP with a QUEUE.
+// Gives each SM a contiguous range of the grid, and hands out each range's blocks in order. A
+// launch comes only once the last one's blocks have all been delivered.
 //
 // A block passes through these stages, a cycle each, and never stalls:
 //   pick an SM -> (search for a victim) -> read its range -> step along it -> deliver
 module dispatch_ranges #(
-    parameter ROTATE = 0,   // range 0 goes to the SM after the one that finished last
-    parameter FLIP   = 0,   // every other launch runs backward
-    parameter QUEUE  = 0,   // entries in each steal queue; 0 for no stealing
-    parameter SMS    = 15,
-    parameter XW     = 31,
-    parameter YW     = 16
+    parameter ROTATE  = 0,  // range 0 goes to the SM after the one that finished last
+    parameter FLIP    = 0,  // every other launch runs backward
+    parameter QUEUE   = 0,  // entries in each steal queue; 0 for no stealing
+    parameter SMS     = 15,
+    parameter XW      = 31,
+    parameter YW      = 16,
+    parameter SM_BITS = SMS > 128 ? 8 : 7
 ) (
     input  wire               clk_i,
     input  wire               rst_ni,
@@ -21,21 +22,21 @@ module dispatch_ranges #(
     output wire               picking_o,
     output wire [    SMS-1:0] pick_o,
     output wire               valid_o,
-    output wire [        6:0] sm_o,
+    output wire [SM_BITS-1:0] sm_o,
     output wire [XW+2*YW-1:0] block_o,
     output wire               stolen_o,
     output wire               unfinished_o,  // cutting, or blocks are left to pick
-    output wire               busy_o         // cutting, or a block is in transit
+    output wire               settled_o      // not cutting, and no block is in transit
 );
   localparam BW = XW + 2 * YW;
   localparam [SMS-1:0] NONE = 0, SM_0 = 1;
 
   // Launch: the ranges are kept if they still hold.
   reg [BW-1:0] grid_q;  // zero, which is no grid, after reset
-  reg [6:0] first_sm_q;
+  reg [SM_BITS-1:0] first_sm_q;
   reg odd_launch_q;  // the first, third, ... since reset
 
-  wire [6:0] first_sm;
+  wire [SM_BITS-1:0] first_sm;
   wire queue_full;
   wire forget = grid_i != grid_q || ROTATE && first_sm != first_sm_q || queue_full;
   wire backward = FLIP && !odd_launch_q;
@@ -45,7 +46,7 @@ module dispatch_ranges #(
     else if (launch_i) {grid_q, first_sm_q, odd_launch_q} <= {grid_i, first_sm, !odd_launch_q};
 
   wire cutting, cut;
-  wire [6:0] cut_sm;
+  wire [SM_BITS-1:0] cut_sm;
   wire [BW-1:0] cut_low, cut_high;
 
   range_cutter #(
@@ -76,9 +77,9 @@ module dispatch_ranges #(
   wire [SMS-1:0] candidates = stealing_q ? NONE : free & pending;
   wire has_victim;
   wire own_pick = |candidates;
-  wire may_steal = |free && has_victim && !busy_o;
+  wire may_steal = |free && has_victim && settled_o;
   wire steal = may_steal && !own_pick;
-  wire [6:0] pick_sm;
+  wire [SM_BITS-1:0] pick_sm;
 
   dispatch_turn #(
       .ROTATE(ROTATE),
@@ -97,9 +98,9 @@ module dispatch_ranges #(
   );
 
   // Transit.
-  reg [6:0] read_sm_q, step_sm_q, deliver_sm_q;  // where the block in each stage is going
-  reg [6:0] source_q;  // where the one being read comes from
-  wire [6:0] victim;
+  reg [SM_BITS-1:0] read_sm_q, step_sm_q, deliver_sm_q;  // where the block in each stage is going
+  reg [SM_BITS-1:0] source_q;  // where the one being read comes from
+  wire [SM_BITS-1:0] victim;
 
   always @(posedge clk_i) begin
     if (picking_o) read_sm_q <= pick_sm;
@@ -143,7 +144,7 @@ module dispatch_ranges #(
 
   generate
     if (QUEUE > 0) begin : g_steal
-      dispatch_steal #(
+      work_stealing #(
           .SMS  (SMS),
           .DEPTH(QUEUE),
           .W    (BW)
@@ -177,8 +178,11 @@ module dispatch_ranges #(
 
   assign picking_o    = own_pick || may_steal;
   assign valid_o      = deliver_q;
-  assign sm_o         = deliver_q ? deliver_sm_q : 7'd0;
+  assign sm_o         = deliver_q ? deliver_sm_q : {SM_BITS{1'b0}};
   assign stolen_o     = deliver_q && stealing_q;
   assign unfinished_o = cutting || |pending;
-  assign busy_o       = cutting || search_q || read_q || step_q || deliver_q;
+  assign settled_o    = !(cutting || search_q || read_q || step_q || deliver_q);
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(launch_finds_it_at_rest, !launch_i || settled_o && !unfinished_o)
 endmodule

@@ -4,17 +4,18 @@
 // axis, z first, divides (the remainder so far) * (its side). An axis takes a cycle to load and one
 // for each bit of its side. done_o is high for the cycle after the last; the results then hold.
 module grid_divider #(
-    parameter SMS = 15,
-    parameter XW  = 31,
-    parameter YW  = 16
+    parameter SMS     = 15,
+    parameter XW      = 31,
+    parameter YW      = 16,
+    parameter SM_BITS = SMS > 128 ? 8 : 7
 ) (
     input  wire               clk_i,
     input  wire               rst_ni,
     input  wire               start_i,
-    input  wire [XW+2*YW-1:0] grid_i,      // steady from the cycle after start_i
+    input  wire [XW+2*YW-1:0] grid_i,  // steady from the cycle after start_i
     output reg                done_o,
     output wire [XW+2*YW-1:0] quotient_o,
-    output wire [        7:0] remainder_o
+    output wire [  SM_BITS:0] remainder_o
 );
   localparam RW = $clog2(SMS + 1);
   localparam [RW+1:0] ONCE = SMS[RW+1:0], TWICE = ONCE << 1;
@@ -75,5 +76,5 @@ module grid_divider #(
     end
 
   assign quotient_o  = {finished_q, quotient_q};
-  assign remainder_o = {{8 - RW{1'b0}}, remainder_q};
+  assign remainder_o = {{SM_BITS + 1 - RW{1'b0}}, remainder_q};
 endmodule

@@ -3,27 +3,28 @@
 // Each bound is the one before plus the quotient, and plus one while the remainder lasts. The sum
 // is skewed, x then y then z a cycle apart, so that no carry crosses two axes in a cycle.
 module range_cutter #(
-    parameter SMS = 15,
-    parameter XW  = 31,
-    parameter YW  = 16
+    parameter SMS     = 15,
+    parameter XW      = 31,
+    parameter YW      = 16,
+    parameter SM_BITS = SMS > 128 ? 8 : 7
 ) (
     input  wire               clk_i,
     input  wire               rst_ni,
     input  wire               start_i,
-    input  wire [        6:0] first_sm_i,  // the owner of range 0, read with start_i
+    input  wire [SM_BITS-1:0] first_sm_i,  // the owner of range 0, read with start_i
     input  wire [XW+2*YW-1:0] grid_i,      // steady from the cycle after start_i
     output reg                busy_o,      // from the cycle after start_i to the last valid_o
     output reg                valid_o,
-    output reg  [        6:0] sm_o,
+    output reg  [SM_BITS-1:0] sm_o,
     output reg  [XW+2*YW-1:0] low_o,       // the range's first block
     output wire [XW+2*YW-1:0] high_o       // the block after its last
 );
   localparam BW = XW + 2 * YW;
-  localparam [6:0] LAST_SM = SMS[6:0] - 7'd1;
+  localparam [SM_BITS-1:0] LAST_SM = SMS[SM_BITS-1:0] - 1'b1;
 
   wire divided;
   wire [BW-1:0] quotient;
-  wire [7:0] remainder;
+  wire [SM_BITS:0] remainder;
 
   grid_divider #(
       .SMS(SMS),
@@ -40,7 +41,7 @@ module range_cutter #(
   );
 
   reg add_x_q, add_y_q, add_z_q;
-  reg [6:0] range_q;  // the range whose x is being added
+  reg [SM_BITS-1:0] range_q;  // the range whose x is being added
   reg longer_q;  // it is one of those with a block more
 
   wire [XW-1:0] x;
@@ -79,14 +80,14 @@ module range_cutter #(
 
   always @(posedge clk_i) begin
     if (divided) begin
-      range_q  <= 7'd0;
+      range_q  <= {SM_BITS{1'b0}};
       longer_q <= |remainder;
       z_q      <= {YW{1'b0}};
       low_o    <= {BW{1'b0}};
     end
     if (add_x_q) begin
-      range_q  <= range_q + 7'd1;
-      longer_q <= {1'b0, range_q} + 8'd1 < remainder;
+      range_q  <= range_q + 1'b1;
+      longer_q <= {1'b0, range_q} + 1'b1 < remainder;
     end
     if (add_y_q) x_late_q <= x;
     if (add_z_q) begin
@@ -96,7 +97,7 @@ module range_cutter #(
     end
     if (start_i) sm_o <= first_sm_i;
     if (valid_o) begin
-      sm_o  <= sm_o == LAST_SM ? 7'd0 : sm_o + 7'd1;
+      sm_o  <= sm_o == LAST_SM ? {SM_BITS{1'b0}} : sm_o + 1'b1;
       low_o <= high_o;
     end
   end
@@ -108,4 +109,7 @@ module range_cutter #(
       {add_y_q, add_z_q, valid_o} <= {add_x_q, add_y_q, add_z_q};
       busy_o <= start_i || busy_o && (add_z_q || !valid_o);
     end
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(start_waits_for_the_last_cut, !(start_i && busy_o))
 endmodule

@@ -4,25 +4,26 @@
 // caller leaves an SM alone while a take from it is under way. Bounds and cursors lie between
 // blocks: each is the position of the block just above it.
 module range_table #(
-    parameter SMS = 15,
-    parameter XW  = 31,
-    parameter YW  = 16
+    parameter SMS     = 15,
+    parameter XW      = 31,
+    parameter YW      = 16,
+    parameter SM_BITS = SMS > 128 ? 8 : 7
 ) (
     input  wire               clk_i,
     input  wire               rst_ni,
     input  wire [XW+2*YW-1:0] grid_i,
     input  wire               backward_i,
-    input  wire               launch_i,     // every block becomes pending again
-    input  wire               forget_i,     // with launch_i: the ranges are emptied instead
-    input  wire               load_i,       // load_sm_i gets a range, all of it pending
-    input  wire [        6:0] load_sm_i,
+    input  wire               launch_i,  // every block becomes pending again
+    input  wire               forget_i,  // with launch_i: the ranges are emptied instead
+    input  wire               load_i,    // load_sm_i gets a range, all of it pending
+    input  wire [SM_BITS-1:0] load_sm_i,
     input  wire [XW+2*YW-1:0] load_low_i,
     input  wire [XW+2*YW-1:0] load_high_i,
-    input  wire               take_i,       // take take_sm_i's next pending block
-    input  wire               steal_i,      // with take_i: its last instead, and for good
-    input  wire [        6:0] take_sm_i,
-    output wire [XW+2*YW-1:0] block_o,      // the block taken, two cycles after take_i
-    output reg  [    SMS-1:0] pending_o     // shows a take three cycles after take_i
+    input  wire               take_i,    // take take_sm_i's next pending block
+    input  wire               steal_i,   // with take_i: its last instead, and for good
+    input  wire [SM_BITS-1:0] take_sm_i,
+    output wire [XW+2*YW-1:0] block_o,   // the block taken, two cycles after take_i
+    output reg  [    SMS-1:0] pending_o  // shows a take three cycles after take_i
 );
   localparam BW = XW + 2 * YW;
   localparam SW = SMS > 1 ? $clog2(SMS) : 1;
@@ -119,4 +120,8 @@ module range_table #(
     {step_q, write_q} <= {take_i, step_q};
     if (!rst_ni) {pending_o, step_q, write_q} <= 0;
   end
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(take_finds_a_block, !take_i || pending_o[read_sm])
+  `HEDDLE_ASSERT(no_steal_while_loading, !(shrink && load_i))
 endmodule

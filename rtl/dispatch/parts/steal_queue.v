@@ -67,4 +67,8 @@ module steal_queue #(
       if (backward_i && rob_i) front_q <= front_q + 1'b1;
       else if (backward_i && grow) front_q <= front_q - 1'b1;
     end
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(take_finds_an_entry, !(take_i || rob_i) || pending_o)
+  `HEDDLE_ASSERT(push_finds_none_pending, !(push_i && pending_o))
 endmodule

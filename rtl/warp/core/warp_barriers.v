@@ -83,4 +83,7 @@ module warp_barriers #(
     counting_q <= (counting_q | checked_q & {BARRIERS{arrival_q}}) &
                   ~(checked_q & {BARRIERS{complete_o}}) & ~clear_i;
   end
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(one_event_a_cycle, !(exit_i && arrive_i))
 endmodule

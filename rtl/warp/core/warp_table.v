@@ -1,4 +1,5 @@
-// Which warps are live, and which wait at which barrier. The inputs are those of the port.
+// Which warps are live, and which wait at which barrier. The inputs are those of the port, and keep
+// its promises: a launch names a free warp, and an exit or arrival a live one that is not waiting.
 module warp_table #(
     parameter WARPS    = 48,
     parameter BLOCKS   = 8,
@@ -32,7 +33,6 @@ module warp_table #(
   localparam BITS = $clog2(BARRIERS);
   localparam BLOCK_BITS = BLOCKS > 1 ? $clog2(BLOCKS) : 1;
   `include "warp_masks.vh"
-  `include "warp_planes.vh"
 
   wire [4:0] others;
   wire open;
@@ -73,15 +73,29 @@ module warp_table #(
     complete_block_o[BLOCK_BITS-1:0] = checked_block;
   end
 
-  reg [BITS*WARPS-1:0] barrier_of_q;  // meaningful for waiting warps
+  wire [BITS*WARPS-1:0] barrier_of;  // meaningful for waiting warps
+  wire [WARPS-1:0] at_barrier;
 
-  assign released_o =
-      complete_o ? waiting_o & planes_equal(barrier_of_q, checked_barrier) : NO_WARPS;
+  plane_registers #(.N(WARPS), .BITS(BITS)) tags (
+      .clk_i      (clk_i),
+      .enable_i   (arrive_i),
+      .decrement_i(NO_WARPS),
+      .write_i    (~waiting_o),
+      .value_i    (arrive_barrier_i[BITS-1:0]),
+      .clear_i    (NO_WARPS),
+      .planes_o   (barrier_of)
+  );
 
-  always @(posedge clk_i) begin
-    if (arrive_i)
-      barrier_of_q <= planes_write(barrier_of_q, ~waiting_o, arrive_barrier_i[BITS-1:0]);
+  planes_equal #(.N(WARPS), .BITS(BITS)) match (
+      .enable_i (complete_o),
+      .planes_i (barrier_of),
+      .value_i  (checked_barrier),
+      .entries_o(at_barrier)
+  );
 
+  assign released_o = waiting_o & at_barrier;
+
+  always @(posedge clk_i)
     if (!rst_ni) begin
       live_o    <= NO_WARPS;
       waiting_o <= NO_WARPS;
@@ -89,5 +103,9 @@ module warp_table #(
       live_o    <= live_o & ~warp_if(exit_i, event_warp_i) | launched_i;
       waiting_o <= waiting_o & ~released_o | warp_if(arrive_i && arrive_waits_i, event_warp_i);
     end
-  end
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(launch_names_a_free_warp, ~|(launched_i & live_o))
+  `HEDDLE_ASSERT(event_names_a_running_warp,
+                 ~|(warp_if(exit_i || arrive_i, event_warp_i) & (waiting_o | ~live_o)))
 endmodule

@@ -62,4 +62,8 @@ module warp_active_set #(
   always @(posedge clk_i) active_o <= rst_ni ? members & ~leaving_o | entering : NO_WARPS;
 
   assign settled_o = ~|{leaves, enters};
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(stuck_warps_stay_out, ~|(entering & stuck_i))
+  `HEDDLE_ASSERT(one_warp_fills_a_vacancy, |enters == |entering)
 endmodule

@@ -96,4 +96,8 @@ module warp_admission #(
   end
 
   assign settled_o = ~|{restless, restless_q} && fits_q == affordable;
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(only_charged_warps_want, ~|(wanting_i & ~charged_i))
+  `HEDDLE_ASSERT(favourites_are_wanting, ~|(favourites_i & ~wanting_i))
 endmodule

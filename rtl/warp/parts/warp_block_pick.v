@@ -17,7 +17,6 @@ module warp_block_pick #(
     output reg  [        WARPS-1:0] grant_o
 );
   `include "warp_masks.vh"
-  `include "warp_planes.vh"
   `include "warp_slots.vh"
 
   localparam [BLOCKS-1:0] BLOCK_0 = 1;
@@ -40,25 +39,38 @@ module warp_block_pick #(
     end
   endfunction
 
-  reg [BLOCKS*WARPS-1:0] members;
-  integer m;
-  always @*
-    for (m = 0; m < BLOCKS; m = m + 1)
-      members[m*WARPS+:WARPS] = planes_equal(block_of_i, m[BITS-1:0]);
-
+  wire [BLOCKS*WARPS-1:0] members;
   wire [SLOTS*WARPS-1:0] grants;
 
-  genvar s;
+  genvar m, s;
   generate
+    for (m = 0; m < BLOCKS; m = m + 1) begin : g_block
+      localparam [31:0] BLOCK = m;
+
+      planes_equal #(.N(WARPS), .BITS(BITS)) its_warps (
+          .enable_i (1'b1),
+          .planes_i (block_of_i),
+          .value_i  (BLOCK[BITS-1:0]),
+          .entries_o(members[m*WARPS+:WARPS])
+      );
+    end
+
     for (s = 0; s < SLOTS; s = s + 1) begin : g_slot
       wire [WARPS-1:0] request = request_i & slot_warps(s);
       wire [WARPS-1:0] last = last_i & slot_warps(s);
-      wire [BLOCKS-1:0] holds_last = BLOCK_0 << planes_read(block_of_i, last);
+      wire [BITS-1:0] last_block;
+      wire [BLOCKS-1:0] holds_last = BLOCK_0 << last_block;
       wire [BLOCKS-1:0] first;
       reg [BLOCKS-1:0] asking;
       integer a;
 
       always @* for (a = 0; a < BLOCKS; a = a + 1) asking[a] = |(request & members[a*WARPS+:WARPS]);
+
+      planes_read #(.N(WARPS), .BITS(BITS)) block_of_last (
+          .planes_i(block_of_i),
+          .entry_i (last),
+          .value_o (last_block)
+      );
 
       matrix_arbiter #(.N(BLOCKS)) by_ranking (
           .order_i  (ranking_i),

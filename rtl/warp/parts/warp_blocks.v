@@ -15,17 +15,24 @@ module warp_blocks #(
     input wire             complete_i,        // a barrier completes
     input wire [      4:0] complete_block_i,
 
-    output reg  [       BITS*WARPS-1:0] block_of_o,  // in planes; defined for live warps
+    output wire [       BITS*WARPS-1:0] block_of_o,  // in planes; defined for live warps
     output wire [    BLOCKS*BLOCKS-1:0] by_age_o,    // an order matrix
     output reg  [BLOCKS*COUNT_BITS-1:0] waiters_o,
     output reg                          changed_o    // the last two may differ from a cycle ago
 );
   localparam [BLOCKS-1:0] BLOCK_0 = 1;
   localparam [COUNT_BITS-1:0] ZERO = 0, ONE = 1;
-  `include "warp_planes.vh"
+  localparam [WARPS-1:0] NO_WARPS = 0;
 
-  always @(posedge clk_i)
-    if (launch_i) block_of_o <= planes_write(block_of_o, launched_i, launch_block_i[BITS-1:0]);
+  plane_registers #(.N(WARPS), .BITS(BITS)) block_of (
+      .clk_i      (clk_i),
+      .enable_i   (launch_i),
+      .decrement_i(NO_WARPS),
+      .write_i    (launched_i),
+      .value_i    (launch_block_i[BITS-1:0]),
+      .clear_i    (NO_WARPS),
+      .planes_o   (block_of_o)
+  );
 
   age_matrix #(.N(BLOCKS)) age (
       .clk_i  (clk_i),

@@ -22,7 +22,6 @@ module warp_cached_set #(
 );
   localparam BITS = 6;
   localparam [31:0] HIGHEST = WARPS > 2 ? WARPS - 1 : 1;
-  `include "warp_planes.vh"
 
   // A long run of divergent loads that hit raises the estimate, and a run of misses lowers it.
   reg [7:0] counter_q;
@@ -43,6 +42,7 @@ module warp_cached_set #(
     end
 
   wire [BITS*WARPS-1:0] ranks;
+  wire [WARPS-1:0] too_young;
   wire [6:0] unused_count;
 
   warp_ranks #(.WARPS(WARPS)) ranking (
@@ -56,8 +56,21 @@ module warp_cached_set #(
       .count_o    (unused_count)
   );
 
-  always @(posedge clk_i)
-    cached_o <= rst_ni ? live_i & ~planes_above(ranks, last_rank_q) : {WARPS{1'b0}};
+  planes_above #(.N(WARPS), .BITS(BITS)) cut_off (
+      .enable_i (1'b1),
+      .planes_i (ranks),
+      .value_i  (last_rank_q),
+      .entries_o(too_young)
+  );
 
-  assign rank_o = planes_read(ranks, whose_i & live_i);
+  always @(posedge clk_i) cached_o <= rst_ni ? live_i & ~too_young : {WARPS{1'b0}};
+
+  planes_read #(.N(WARPS), .BITS(BITS)) rank_of (
+      .planes_i(ranks),
+      .entry_i (whose_i & live_i),
+      .value_o (rank_o)
+  );
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(one_rank_is_asked_for, ~|(whose_i & whose_i - 1'b1))
 endmodule

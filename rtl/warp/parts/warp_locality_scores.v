@@ -21,33 +21,62 @@ module warp_locality_scores #(
   localparam TIMER_BITS = DECAY > 1 ? $clog2(DECAY) : 1;
   localparam [31:0] LAST_TICK = DECAY - 1, GAIN = K;
   `include "warp_masks.vh"
-  `include "warp_planes.vh"
 
   reg [TIMER_BITS-1:0] timer_q;
-  reg [BITS*WARPS-1:0] scores_q;
   wire decays = issuing_i && timer_q == LAST_TICK[TIMER_BITS-1:0];
 
   always @(posedge clk_i)
     if (!rst_ni || decays) timer_q <= {TIMER_BITS{1'b0}};
     else if (issuing_i) timer_q <= timer_q + 1'b1;
 
-  function [BITS*WARPS-1:0] next_scores(input [BITS*WARPS-1:0] scores);
-    reg [BITS:0] raised;
-    begin
-      raised = {1'b0, planes_read(scores, lost_i)} + GAIN[BITS:0];
-      next_scores = decays ? planes_decrement(scores, planes_above(scores, 6'd0)) : scores;
-      next_scores = planes_write(next_scores, lost_i, raised[BITS-1:0] | {BITS{raised[BITS]}});
-      next_scores = planes_write(next_scores, launched_i, 6'd0);
-    end
-  endfunction
+  wire [BITS*WARPS-1:0] scores;
+  wire [WARPS-1:0] decaying;
+  wire [BITS-1:0] lost_score;
+  wire [BITS:0] raised = {1'b0, lost_score} + GAIN[BITS:0];
 
-  always @(posedge clk_i) if (decays || |(lost_i | launched_i)) scores_q <= next_scores(scores_q);
+  planes_read #(.N(WARPS), .BITS(BITS)) score_of_lost (
+      .planes_i(scores),
+      .entry_i (lost_i),
+      .value_o (lost_score)
+  );
+
+  planes_above #(.N(WARPS), .BITS(BITS)) above_zero (
+      .enable_i (decays),
+      .planes_i (scores),
+      .value_i  (6'd0),
+      .entries_o(decaying)
+  );
+
+  plane_registers #(.N(WARPS), .BITS(BITS)) registers (
+      .clk_i      (clk_i),
+      .enable_i   (decays || |(lost_i | launched_i)),
+      .decrement_i(decaying),
+      .write_i    (lost_i),
+      .value_i    (raised[BITS-1:0] | {BITS{raised[BITS]}}),
+      .clear_i    (launched_i),
+      .planes_o   (scores)
+  );
 
   reg [6:0] cursor_q, sum_q;
   wire walking = cursor_q < live_count_i;
   wire past_cut_off = sum_q >= live_count_i;
-  wire [WARPS-1:0] at_cursor = live_i & planes_equal(ranks_i, cursor_q[5:0]);
+  wire [WARPS-1:0] of_rank;
+  wire [WARPS-1:0] at_cursor = live_i & of_rank;
   wire [WARPS-1:0] judged = issuing_i && walking ? at_cursor : NO_WARPS;
+  wire [BITS-1:0] cursor_score;
+
+  planes_equal #(.N(WARPS), .BITS(BITS)) find_cursor (
+      .enable_i (1'b1),
+      .planes_i (ranks_i),
+      .value_i  (cursor_q[5:0]),
+      .entries_o(of_rank)
+  );
+
+  planes_read #(.N(WARPS), .BITS(BITS)) score_at_cursor (
+      .planes_i(scores),
+      .entry_i (at_cursor),
+      .value_o (cursor_score)
+  );
 
   assign jammed_o = |denied_o && ~|(live_i & ~waiting_i & ~denied_o);
 
@@ -58,10 +87,13 @@ module warp_locality_scores #(
     end else if (issuing_i) begin
       cursor_q <= cursor_q + 7'd1;
       if (!past_cut_off && |(at_cursor & ~waiting_i))
-        sum_q <= sum_q + 7'd1 + {1'b0, planes_read(scores_q, at_cursor)};
+        sum_q <= sum_q + 7'd1 + {1'b0, cursor_score};
     end
 
     if (!rst_ni || jammed_o) denied_o <= NO_WARPS;
     else denied_o <= (past_cut_off ? denied_o | judged : denied_o & ~judged) & ~launched_i;
   end
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(one_loss_a_cycle, ~|(lost_i & lost_i - 1'b1))
 endmodule

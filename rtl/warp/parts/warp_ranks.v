@@ -1,4 +1,5 @@
-// Each live warp's rank: the number of older live warps in the SM.
+// Each live warp's rank: the number of older live warps in the SM. A launched warp is the youngest,
+// and at an exit the warps younger than that one move up.
 module warp_ranks #(
     parameter WARPS = 48
 ) (
@@ -13,26 +14,42 @@ module warp_ranks #(
 );
   localparam BITS = WARPS > 1 ? $clog2(WARPS) : 1;
   `include "warp_masks.vh"
-  `include "warp_planes.vh"
 
-  // The ranks once the warps younger than `gone` have moved up.
-  function [BITS*WARPS-1:0] close_gap(input [BITS*WARPS-1:0] ranks, input [WARPS-1:0] gone);
-    close_gap = planes_decrement(ranks, planes_above(ranks, planes_read(ranks, gone)));
-  endfunction
-
-  reg [BITS*WARPS-1:0] ranks_q;
+  wire [BITS*WARPS-1:0] ranks;
+  wire [BITS-1:0] vacated;
+  wire [WARPS-1:0] younger;
   wire [6:0] staying = count_o - {6'd0, exit_i};
-  wire [BITS-1:0] youngest = staying[BITS-1:0];
 
-  always @(posedge clk_i) begin
-    if (exit_i)
-      ranks_q <= planes_write(close_gap(ranks_q, WARP_0 << exit_warp_i), launched_i, youngest);
-    else if (launch_i) ranks_q <= planes_write(ranks_q, launched_i, youngest);
-    count_o <= rst_ni ? staying + {6'd0, launch_i} : 7'd0;
-  end
+  planes_read #(.N(WARPS), .BITS(BITS)) rank_of_exit (
+      .planes_i(ranks),
+      .entry_i (WARP_0 << exit_warp_i),
+      .value_o (vacated)
+  );
+
+  planes_above #(.N(WARPS), .BITS(BITS)) behind_exit (
+      .enable_i (exit_i),
+      .planes_i (ranks),
+      .value_i  (vacated),
+      .entries_o(younger)
+  );
+
+  plane_registers #(.N(WARPS), .BITS(BITS)) registers (
+      .clk_i      (clk_i),
+      .enable_i   (exit_i || launch_i),
+      .decrement_i(younger),
+      .write_i    (launched_i),
+      .value_i    (staying[BITS-1:0]),
+      .clear_i    (NO_WARPS),
+      .planes_o   (ranks)
+  );
+
+  always @(posedge clk_i) count_o <= rst_ni ? staying + {6'd0, launch_i} : 7'd0;
 
   always @* begin
     ranks_o = {6{NO_WARPS}};
-    ranks_o[BITS*WARPS-1:0] = ranks_q;
+    ranks_o[BITS*WARPS-1:0] = ranks;
   end
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(launch_names_a_warp, launch_i == |launched_i)
 endmodule

@@ -29,4 +29,8 @@ module warp_turns #(
     for (s = 0; s < SLOTS; s = s + 1)
       if (|(asking & ahead[s*SLOTS+:SLOTS])) grant_o = grant_o & ~slot_warps(s);
   end
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(favourites_are_requests, ~|(favourites_i & ~request_i))
+  `HEDDLE_ASSERT(one_grant, ~|(grant_o & grant_o - 1'b1))
 endmodule

@@ -87,4 +87,9 @@ module warp_victim_tags #(
   end
 
   assign lost_o = missed_q & {WARPS{found_q}};
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(events_name_warps,
+                 (!evict_i || {26'd0, evict_warp_i} < WARPS) &&
+                 (!miss_i || {26'd0, miss_warp_i} < WARPS))
 endmodule

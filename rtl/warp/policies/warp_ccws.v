@@ -73,7 +73,7 @@ module warp_ccws #(
       .jammed_o    (jammed)
   );
 
-  warp_relief #(.WARPS(WARPS), .PATIENCE(CCWS_PATIENCE)) relief (
+  warp_starvation_guard #(.WARPS(WARPS), .PATIENCE(CCWS_PATIENCE)) guard (
       .clk_i    (clk_i),
       .rst_ni   (rst_ni),
       .exit_i   (exit_i),

@@ -42,7 +42,7 @@ module warp_swl #(
       .settled_o(settled)
   );
 
-  warp_relief #(.WARPS(WARPS), .PATIENCE(SWL_PATIENCE)) relief (
+  warp_starvation_guard #(.WARPS(WARPS), .PATIENCE(SWL_PATIENCE)) guard (
       .clk_i    (clk_i),
       .rst_ni   (rst_ni),
       .exit_i   (exit_i),

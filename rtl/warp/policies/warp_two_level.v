@@ -31,7 +31,7 @@ module warp_two_level #(
       .settled_o(settled)
   );
 
-  warp_relief #(.WARPS(WARPS), .PATIENCE(TWO_LEVEL_PATIENCE)) relief (
+  warp_starvation_guard #(.WARPS(WARPS), .PATIENCE(TWO_LEVEL_PATIENCE)) guard (
       .clk_i    (clk_i),
       .rst_ni   (rst_ni),
       .exit_i   (exit_i),

@@ -11,10 +11,55 @@ module warp_weave #(
 );
   `include "warp_core.vh"
 
-  localparam [31:0] PATIENCE = WEAVE_PATIENCE, LINES = WEAVE_LINES;
   localparam BITS = BLOCKS > 1 ? $clog2(BLOCKS) : 1;
-  `include "warp_oaws.vh"
-  `include "warp_planes.vh"
+
+  wire [WARPS*WARPS-1:0] by_age;
+  reg [WARPS*WARPS-1:0] urgent_first;
+  reg reordered_q;
+  wire [WARPS-1:0] cached, candidate;
+  wire [5:0] rank;
+
+  age_matrix #(.N(WARPS), .GROUPS(SLOTS)) age (
+      .clk_i  (clk_i),
+      .move_i (launched),
+      .order_o(by_age)
+  );
+
+  warp_greedy #(.WARPS(WARPS), .SLOTS(SLOTS)) greedy (
+      .order_i  (urgent_first),
+      .last_i   (last),
+      .request_i(eligible),
+      .grant_o  (issue_o)
+  );
+
+  warp_load_throttle #(
+      .WARPS(WARPS), .SLOTS(SLOTS), .LINES(WEAVE_LINES), .PATIENCE(WEAVE_PATIENCE)
+  ) throttle (
+      .clk_i       (clk_i),
+      .rst_ni      (rst_ni),
+      .ready_i     (ready_i),
+      .load_i      (load_i),
+      .pc_i        (pc_i),
+      .threads_i   (threads_i),
+      .exit_i      (exit_i),
+      .mshr_free_i (mshr_free_i),
+      .mshr_idle_i (mshr_idle_i),
+      .load_done_i (load_done_i),
+      .load_warp_i (load_warp_i),
+      .load_lines_i(load_lines_i),
+      .load_pc_i   (load_pc_i[5:0]),
+      .waiting_i   (waiting_o),
+      .issue_i     (issue_o),
+      .held_o      (held_o),
+      .demand_o    (demand_o),
+      .issuing_i   (|eligible),
+      .order_i     (urgent_first),
+      .reordered_i (reordered_q),
+      .cached_i    (cached),
+      .candidate_o (candidate),
+      .surcharge_i (rank),
+      .settled_o   (settled)
+  );
 
   warp_cached_set #(.WARPS(WARPS)) cached_set (
       .clk_i       (clk_i),
@@ -30,39 +75,53 @@ module warp_weave #(
       .load_sets_i (load_sets_i),
       .cached_o    (cached),
       .whose_i     (candidate),
-      .rank_o      (surcharge)
+      .rank_o      (rank)
   );
 
-  reg [BITS*WARPS-1:0] block_of_q;
+  wire [BITS*WARPS-1:0] block_of;
+  wire [WARPS-1:0] freed, awaited;  // of a block whose barrier completes, or gains a waiter
   reg [WARPS-1:0] urgent_q;  // defined for live warps
-  reg reordered_q;
 
-  wire [WARPS-1:0] relieved =
-      complete ? planes_equal(block_of_q, complete_block[BITS-1:0]) : NO_WARPS;
-  wire [WARPS-1:0] awaited =
-      arrive_i && arrive_waits_i ? planes_equal(block_of_q, event_block_i[BITS-1:0]) : NO_WARPS;
+  plane_registers #(.N(WARPS), .BITS(BITS)) blocks (
+      .clk_i      (clk_i),
+      .enable_i   (launch_i),
+      .decrement_i(NO_WARPS),
+      .write_i    (launched),
+      .value_i    (launch_block_i[BITS-1:0]),
+      .clear_i    (NO_WARPS),
+      .planes_o   (block_of)
+  );
+
+  planes_equal #(.N(WARPS), .BITS(BITS)) completing (
+      .enable_i (complete),
+      .planes_i (block_of),
+      .value_i  (complete_block[BITS-1:0]),
+      .entries_o(freed)
+  );
+
+  planes_equal #(.N(WARPS), .BITS(BITS)) arriving (
+      .enable_i (arrive_i && arrive_waits_i),
+      .planes_i (block_of),
+      .value_i  (event_block_i[BITS-1:0]),
+      .entries_o(awaited)
+  );
 
   always @(posedge clk_i) begin
-    if (launch_i) block_of_q <= planes_write(block_of_q, launched, launch_block_i[BITS-1:0]);
-    urgent_q <= (urgent_q & ~relieved | awaited) & ~launched;
+    urgent_q <= (urgent_q & ~freed | awaited) & ~launched;
     reordered_q <= rst_ni && (complete || arrive_i && arrive_waits_i);
   end
 
   // The order depends on registers alone, so it is known by the time that the requests are.
-  reg [WARPS*WARPS-1:0] urgent_first;
   integer w;
   always @*
     for (w = 0; w < WARPS; w = w + 1)
       urgent_first[w*WARPS+:WARPS] = urgent_q[w] ? urgent_q & by_age[w*WARPS+:WARPS]
                                                  : urgent_q | by_age[w*WARPS+:WARPS];
 
-  assign order     = urgent_first;
-  assign reordered = reordered_q;
-
   wire [WARPS-1:0] next_to_issue;
 
   warp_greedy #(.WARPS(WARPS), .SLOTS(SLOTS)) fetch_pick (
-      .order_i  (order),
+      .order_i  (urgent_first),
       .last_i   (last),
       .request_i(fetchable_i),
       .grant_o  (next_to_issue)

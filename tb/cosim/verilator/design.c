@@ -24,8 +24,6 @@ void design_add_library(Design *design) {
 void design_add_parameters(Design *design, bool (*declares)(const void *top, const char *name),
                            const void *top) {
   const PortParams *params = &design->port.params;
-  if (declares(top, "POLICY"))
-    arrput(design->parameters, xasprintf("POLICY=\"%s\"", port_policy_name(params)));
   for (const Parameter *parameter = port_parameters(params->kind); parameter->name; parameter++) {
     char *name = parameter_verilog_name(parameter);
     if (declares(top, name))
@@ -98,10 +96,8 @@ static bool add_sources(Design *design, Error *error) {
   return ok;
 }
 
-/* Each warp policy is a top module of its own; the dispatchers share one. */
 static char *built_in_top(const PortParams *params) {
-  if (params->kind == PORT_BLOCK) return xstrdup(port_infos[PORT_BLOCK].module);
-  char *top = xasprintf("warp_%s", port_policy_name(params));
+  char *top = xasprintf("%s_%s", port_infos[params->kind].folder, port_policy_name(params));
   for (char *dash; (dash = strchr(top, '-'));) *dash = '_';
   return top;
 }

@@ -32,9 +32,10 @@ static bool declares_parameter(const void *top, const char *name) {
 static bool names_port(const char *module, PortKind kind) {
   const PortInfo *info = &port_infos[kind];
   if (!strcmp(module, info->module)) return true;
-  if (kind != PORT_WARP || strncmp(module, "warp_", strlen("warp_")) != 0) return false;
+  size_t length = strlen(info->folder);
+  if (strncmp(module, info->folder, length) != 0 || module[length] != '_') return false;
   for (unsigned i = 0; i < info->policy_count; i++)
-    if (names_match(module + strlen("warp_"), info->policies[i])) return true;
+    if (names_match(module + length + 1, info->policies[i])) return true;
   return false;
 }
 

@@ -1,34 +1,35 @@
 // What `steal` adds to dispatch_ranges: the search for a victim, and the queues of stolen blocks.
 // The stages named here are those of dispatch_ranges.
-module dispatch_steal #(
-    parameter SMS   = 15,
-    parameter DEPTH = 32,
-    parameter W     = 63
+module work_stealing #(
+    parameter SMS     = 15,
+    parameter DEPTH   = 32,
+    parameter W       = 63,
+    parameter SM_BITS = SMS > 128 ? 8 : 7
 ) (
-    input  wire           clk_i,
-    input  wire           rst_ni,
-    input  wire           backward_i,
-    input  wire           launch_i,
-    input  wire           forget_i,
-    input  wire [SMS-1:0] room_i,
-    input  wire [SMS-1:0] range_pending_i,
-    output wire [SMS-1:0] queue_pending_o,
-    output wire           full_o,           // some queue is full
+    input  wire               clk_i,
+    input  wire               rst_ni,
+    input  wire               backward_i,
+    input  wire               launch_i,
+    input  wire               forget_i,
+    input  wire [    SMS-1:0] room_i,
+    input  wire [    SMS-1:0] range_pending_i,
+    output wire [    SMS-1:0] queue_pending_o,
+    output wire               full_o,        // some queue is full
     // Pick
-    output wire           has_victim_o,
-    input  wire           steal_i,
-    input  wire [SMS-1:0] pick_i,
+    output wire               has_victim_o,
+    input  wire               steal_i,
+    input  wire [    SMS-1:0] pick_i,
     // Search
-    output wire [    6:0] victim_o,
+    output wire [SM_BITS-1:0] victim_o,
     // Read
-    input  wire           read_i,
-    input  wire           read_stolen_i,
-    input  wire [    6:0] read_sm_i,        // the SM that the block comes from
-    output wire           from_queue_o,     // it comes from that SM's queue, not its range
+    input  wire               read_i,
+    input  wire               read_stolen_i,
+    input  wire [SM_BITS-1:0] read_sm_i,     // the SM that the block comes from
+    output wire               from_queue_o,  // it comes from that SM's queue, not its range
     // Deliver
-    input  wire           deliver_stolen_i,
-    input  wire [  W-1:0] range_block_i,
-    output wire [  W-1:0] block_o           // range_block_i, or the block from the queue
+    input  wire               deliver_stolen_i,
+    input  wire [      W-1:0] range_block_i,
+    output wire [      W-1:0] block_o        // range_block_i, or the block from the queue
 );
   localparam [SMS-1:0] NONE = 0, SM_0 = 1;
 

@@ -1,6 +1,6 @@
 // Keeps a policy that holds warps from starving one for which others spin: after PATIENCE issuing
 // cycles with no exit, nothing is held for the next 256.
-module warp_relief #(
+module warp_starvation_guard #(
     parameter WARPS    = 48,
     parameter PATIENCE = 16384
 ) (
@@ -15,16 +15,16 @@ module warp_relief #(
   localparam [31:0] LAST_PATIENT = PATIENCE - 1, LAST = PATIENCE + 255;
 
   reg [BITS-1:0] count_q;
-  reg            relief_q;
+  reg            lifted_q;  // the holds are lifted
 
-  assign held_o = relief_q ? {WARPS{1'b0}} : hold_i;
+  assign held_o = lifted_q ? {WARPS{1'b0}} : hold_i;
 
   always @(posedge clk_i)
     if (!rst_ni || exit_i || issuing_i && count_q == LAST[BITS-1:0]) begin
       count_q  <= {BITS{1'b0}};
-      relief_q <= 1'b0;
+      lifted_q <= 1'b0;
     end else if (issuing_i) begin
       count_q <= count_q + 1'b1;
-      if (count_q == LAST_PATIENT[BITS-1:0]) relief_q <= 1'b1;
+      if (count_q == LAST_PATIENT[BITS-1:0]) lifted_q <= 1'b1;
     end
 endmodule

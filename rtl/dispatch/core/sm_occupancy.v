@@ -1,0 +1,84 @@
+// Tracks which SMs have room for another block. A pick takes room, and done_i gives it back, from
+// the next cycle.
+//
+// All blocks of a kernel are alike, so an SM needs only a count of its blocks, and one limit serves
+// them all. The limit is a quotient, found by one subtraction at each pick: after n picks it has
+// reached n + 1 or its final value, and no SM holds more than n, so it never holds a block back.
+module sm_occupancy #(
+    parameter SMS          = 15,
+    parameter SM_BLOCKS    = 8,
+    parameter SM_WARPS     = 48,
+    parameter SM_REGISTERS = 32768,
+    parameter SM_SHARED    = 49152,
+    parameter CW           = $clog2(SM_BLOCKS + 1)  // bits of a count of blocks
+) (
+    input  wire              clk_i,
+    input  wire              rst_ni,
+    input  wire              launch_i,
+    input  wire [       6:0] need_warps_i,
+    input  wire [      23:0] need_registers_i,
+    input  wire [      23:0] need_shared_i,
+    input  wire [       4:0] need_barriers_i,
+    input  wire              picking_i,  // |pick_i, which the policy knows earlier
+    input  wire [   SMS-1:0] pick_i,     // one-hot: the SM that takes a block
+    input  wire [   SMS-1:0] done_i,
+    output wire [   SMS-1:0] room_o,
+    output wire [SMS*CW-1:0] blocks_o,   // on each SM, or picked for it
+    output wire              empty_o     // no SM holds a block
+);
+  localparam SM_BARRIERS = SM_BLOCKS < 8 ? 16 : 2 * SM_BLOCKS;
+
+  reg [CW-1:0] limit_q;
+  wire [3:0] fits;
+  wire grow = picking_i && limit_q != SM_BLOCKS[CW-1:0] && &fits;
+
+  always @(posedge clk_i)
+    if (launch_i) limit_q <= 1;
+    else if (grow) limit_q <= limit_q + 1'b1;
+
+  // verilator lint_off UNUSEDSIGNAL
+  // Waived: a block fits an SM, so its needs are no wider than the capacities.
+  wire [4*24-1:0] needs =
+      {19'd0, need_barriers_i, 17'd0, need_warps_i, need_registers_i, need_shared_i};
+  // verilator lint_on UNUSEDSIGNAL
+
+  genvar r, s;
+  generate
+    for (r = 0; r < 4; r = r + 1) begin : g_resource
+      localparam [31:0] CAPACITY =
+          r == 3 ? SM_BARRIERS : r == 2 ? SM_WARPS : r == 1 ? SM_REGISTERS : SM_SHARED;
+      localparam W = CAPACITY > 0 ? $clog2(CAPACITY + 1) : 1;
+
+      reg [W-1:0] need_q, spare_q;  // spare: what an SM has left with limit_q blocks
+
+      assign fits[r] = spare_q >= need_q;
+
+      always @(posedge clk_i)
+        if (launch_i) {need_q, spare_q} <= {needs[r*24+:W], CAPACITY[W-1:0] - needs[r*24+:W]};
+        else if (grow) spare_q <= spare_q - need_q;
+    end
+  endgenerate
+
+  wire [SMS-1:0] occupied;
+  assign empty_o = ~|occupied;
+
+  generate
+    for (s = 0; s < SMS; s = s + 1) begin : g_sm
+      reg [CW-1:0] blocks_q;
+
+      assign blocks_o[s*CW+:CW] = blocks_q;
+      assign room_o[s] = blocks_q != limit_q;
+      assign occupied[s] = |blocks_q;
+
+      always @(posedge clk_i)
+        if (!rst_ni) blocks_q <= 0;
+        else if (pick_i[s] != done_i[s]) blocks_q <= done_i[s] ? blocks_q - 1'b1 : blocks_q + 1'b1;
+    end
+  endgenerate
+
+  `include "heddle_assert.vh"
+  `HEDDLE_ASSERT(one_pick_a_cycle, ~|(pick_i & pick_i - 1'b1))
+  `HEDDLE_ASSERT(picking_means_a_pick, picking_i == |pick_i)
+  `HEDDLE_ASSERT(picked_sm_has_room, ~|(pick_i & ~room_o))
+  `HEDDLE_ASSERT(done_sm_holds_a_block, ~|(done_i & ~occupied))
+endmodule
