@@ -28,7 +28,7 @@ static uint64_t unpack(Lane *x) {
 static uint64_t convert_address(Lane *x) { return x->a + x->b; }
 
 static uint64_t is_in_space(Lane *x) {
-  return x->b ? x->a >> 32 == x->b >> 32 : x->a - DEVICE_BASE < DEVICE_SPAN;
+  return x->b ? x->a >> 32 == x->b >> 32 : x->a && x->a >> 32 < SHARED_WINDOW >> 32;
 }
 
 static uint64_t bit_and(Lane *x) { return x->a & x->b; }

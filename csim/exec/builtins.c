@@ -153,7 +153,8 @@ static Step run_assert(Warp *warp, const Op *op, LaneMask lanes) {
 static Step run_malloc(Warp *warp, const Op *op, LaneMask lanes) {
   FOR_LANES(l, lanes) {
     Caller caller = {warp, op, l, false};
-    give_result(&caller, device_allocate(warp->launch->memory, argument(&caller, 0)));
+    give_result(&caller,
+                device_allocate_flagged(warp->launch->memory, argument(&caller, 0), DEVICE_HEAP));
   }
   return STEP_NEXT;
 }
@@ -163,9 +164,10 @@ static Step run_free(Warp *warp, const Op *op, LaneMask lanes) {
   memset(launch->reached, 0, sizeof launch->reached);
   FOR_LANES(l, lanes) {
     uint64_t address = argument(&(Caller){warp, op, l, false}, 0);
-    if (address == 0 || device_free(launch->memory, address)) continue;
-    warp_fault(warp, op, l, FAULT_ILLEGAL_ADDRESS, "free of 0x%lx, which is not an allocation",
-               address);
+    bool is_in_heap = device_flags(launch->memory, address, &(Allocation){0}) & DEVICE_HEAP;
+    if (address == 0 || (is_in_heap && device_free(launch->memory, address))) continue;
+    warp_fault(warp, op, l, FAULT_ILLEGAL_ADDRESS,
+               "free of 0x%lx, which is not an allocation of malloc's", address);
     launch->fault.address = address;
     return STEP_FAULT;
   }

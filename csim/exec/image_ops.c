@@ -29,8 +29,9 @@ static bool is_backed(const Launch *launch, const Texture *texture, uint64_t *by
   uint64_t rows = (uint64_t)texture->size[1] * texture->size[2];
   *bytes = (rows - 1) * texture->pitch + row_bytes(texture);
   return rows && texture->size[0] &&
-         allocation_holds(device_reach(launch->memory, texture->address, false), texture->address,
-                          *bytes);
+         (allocation_holds(device_reach(launch->memory, texture->address, false), texture->address,
+                           *bytes) ||
+          mappings_alias(device_mappings(launch->memory), texture->address, *bytes, false));
 }
 
 /* A reference is known by its variable's address, and an object by its handle. */
@@ -55,7 +56,7 @@ static const Texture *find(Warp *warp, const Op *op, unsigned l) {
 }
 
 static void report_address(const Warp *warp, unsigned l, uint64_t address) {
-  if (warp->access) warp->access->address[l] = address & ~UINT64_C(3);
+  if (warp->access) warp->access->address[l] = space_timed_address(warp, address) & ~UINT64_C(3);
 }
 
 static Step report(const Warp *warp, const Op *op, LaneMask lanes) {

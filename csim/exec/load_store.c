@@ -24,7 +24,7 @@ Step run_access(Warp *warp, const Op *op, LaneMask lanes) {
     uint64_t address = lane_read(warp, op->source[0], l) + offset;
     Space space = op->is_generic ? space_resolve(&address) : op->space;
     access->address[l] = space_narrow(space, address);
-    if (!space_check(warp, op, l, space, access->address[l], op->access_bytes, writes))
+    if (!space_check(warp, op, l, space, &access->address[l], op->access_bytes, writes))
       return STEP_FAULT;
     lanes_in[space] |= 1U << l;
   }
@@ -59,13 +59,13 @@ Step run_copy(Warp *warp, const Op *op, LaneMask lanes) {
   access->shared = warp->block->shared;
   FOR_LANES(l, lanes) {
     uint64_t to = space_narrow(SPACE_SHARED, lane_read(warp, op->source[0], l) + operands[0].value);
-    if (!space_check(warp, op, l, SPACE_SHARED, to, op->access_bytes, true)) return STEP_FAULT;
+    if (!space_check(warp, op, l, SPACE_SHARED, &to, op->access_bytes, true)) return STEP_FAULT;
     memset(access->shared + to, 0, op->access_bytes);
     access->operands[COPY_TO].lane[l] = (uint32_t)to;
     access->operands[COPY_BYTES].lane[l] = bytes_to_copy(warp, op, l);
     if (access->operands[COPY_BYTES].lane[l] == 0) continue;
     access->address[l] = lane_read(warp, op->source[1], l) + operands[1].value;
-    if (!space_check(warp, op, l, SPACE_GLOBAL, access->address[l], op->access_bytes, false))
+    if (!space_check(warp, op, l, SPACE_GLOBAL, &access->address[l], op->access_bytes, false))
       return STEP_FAULT;
     access->lanes |= 1U << l;
   }

@@ -1,135 +1,132 @@
 #include "csim/exec/memory.h"
 
-#include <errno.h>
-#include <string.h>
-#include <sys/mman.h>
-
 #include "base/alloc.h"
+#include "csim/exec/mappings.h"
+#include "csim/exec/pages.h"
 
-/* Allocations keep this far from both ends of the span, so that a stray load is still mapped. */
-enum { MARGIN = 2 * DEVICE_LOAD_SLACK, HOST_PAGE_BYTES = 64 << 10 };
+/* So much is mapped on both sides of an allocation, for stray loads. */
+enum { MARGIN = 2 * DEVICE_LOAD_SLACK };
 
 struct DeviceMemory {
-  uint8_t *host;
-  uint64_t capacity, used, span;
-  Allocation *allocations, *holes; /* stb_ds arrays, by address */
+  Pages pages;
+  uint64_t capacity, used;
+  uint64_t heap_limit, heap_used;
+  Intervals allocations; /* their values are their flags */
+  Intervals holes;
+  Mappings mappings;
 };
 
-static uint64_t padded(uint64_t bytes) {
-  return (bytes + DEVICE_ALIGNMENT - 1) & ~(uint64_t)(DEVICE_ALIGNMENT - 1);
-}
-
-/* How many of the extents start at or below the address. */
-static size_t rank_of(const Allocation *extents, uint64_t address) {
-  size_t low = 0, high = arrlenu(extents);
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (extents[middle].base <= address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
-static size_t insert(Allocation **extents, Allocation extent) {
-  size_t at = rank_of(*extents, extent.base), after = arrlenu(*extents) - at;
-  arrput(*extents, extent);
-  memmove(*extents + at + 1, *extents + at, after * sizeof extent);
-  (*extents)[at] = extent;
-  return at;
-}
-
 DeviceMemory *device_create(uint64_t capacity, bool is_unified, Error *error) {
-  /* Twice the capacity leaves room for holes. */
-  uint64_t span = MIN(2 * padded(MIN(capacity, DEVICE_SPAN)) + 2 * (uint64_t)MARGIN, DEVICE_SPAN);
-  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (is_unified ? MAP_FIXED_NOREPLACE : 0);
-  void *host =
-      mmap(is_unified ? (void *)DEVICE_BASE : NULL, span, PROT_READ | PROT_WRITE, flags, -1, 0);
-  if (host == MAP_FAILED) {
-    fail(error, "cannot reserve %lu MB of addresses for device memory: %s", span >> 20,
-         strerror(errno));
-    return NULL;
-  }
-  DeviceMemory *memory = xcalloc(1, sizeof *memory);
-  *memory = (DeviceMemory){.host = host, .capacity = capacity, .span = span};
-  arrput(memory->holes, ((Allocation){DEVICE_BASE + MARGIN, span - 2 * (uint64_t)MARGIN}));
+  Pages pages;
+  if (!pages_open(&pages, is_unified, error)) return NULL;
+  DeviceMemory *memory = xmalloc(sizeof *memory);
+  *memory = (DeviceMemory){.pages = pages, .capacity = capacity, .heap_limit = capacity};
+  intervals_add(&memory->holes,
+                (Interval){DEVICE_BASE + MARGIN, DEVICE_SPAN - 2 * (uint64_t)MARGIN, 0});
   return memory;
 }
 
 void device_destroy(DeviceMemory *memory) {
   if (!memory) return;
-  munmap(memory->host, memory->span);
-  arrfree(memory->allocations);
-  arrfree(memory->holes);
+  pages_close(&memory->pages);
+  intervals_free(&memory->allocations);
+  intervals_free(&memory->holes);
+  mappings_clear(&memory->mappings);
   free(memory);
 }
 
-uint64_t device_allocate(DeviceMemory *memory, uint64_t bytes) {
-  uint64_t room = padded(MAX(bytes, 1));
+static Allocation with_margins(uint64_t base, uint64_t room) {
+  return (Allocation){base - MARGIN, room + 2 * (uint64_t)MARGIN};
+}
+
+uint64_t device_allocate_flagged(DeviceMemory *memory, uint64_t bytes, unsigned flags) {
+  bytes = MAX(bytes, 1);
+  uint64_t room = device_padded(bytes);
   if (bytes > DEVICE_SPAN || room > memory->capacity - memory->used) return 0;
-  for (size_t i = 0; i < arrlenu(memory->holes); i++) {
-    Allocation *hole = &memory->holes[i];
-    if (hole->bytes < room) continue;
-    Allocation allocation = {hole->base, MAX(bytes, 1)};
-    hole->base += room;
-    hole->bytes -= room;
-    if (hole->bytes == 0) arrdel(memory->holes, i);
-    insert(&memory->allocations, allocation);
-    memory->used += room;
-    return allocation.base;
+  if (flags & DEVICE_HEAP && memory->heap_used + bytes > memory->heap_limit) return 0;
+  const Interval *hole = intervals_first_fit(&memory->holes, room);
+  if (!hole || !pages_hold(&memory->pages, with_margins(hole->base, room))) return 0;
+  uint64_t base = hole->base;
+  intervals_replace(&memory->holes, base, (Interval){base + room, hole->bytes - room, 0});
+  intervals_add(&memory->allocations, (Interval){base, bytes, flags});
+  memory->used += room;
+  if (flags & DEVICE_HEAP) memory->heap_used += bytes;
+  return base;
+}
+
+uint64_t device_allocate(DeviceMemory *memory, uint64_t bytes) {
+  return device_allocate_flagged(memory, bytes, 0);
+}
+
+static void add_hole(Intervals *holes, Interval hole) {
+  const Interval *next = intervals_find(holes, hole.base + hole.bytes, 1);
+  if (next) {
+    hole.bytes += next->bytes;
+    intervals_remove(holes, next->base);
   }
-  return 0;
-}
-
-/* Whole pages go back to the system, which also clears them. */
-static void clear(const DeviceMemory *memory, Allocation extent) {
-  uint8_t *start = device_bytes(memory, extent.base);
-  size_t head = MIN(-(uintptr_t)start % HOST_PAGE_BYTES, extent.bytes);
-  size_t pages = (extent.bytes - head) / HOST_PAGE_BYTES * HOST_PAGE_BYTES;
-  memset(start, 0, head);
-  if (pages && madvise(start + head, pages, MADV_DONTNEED) != 0) memset(start + head, 0, pages);
-  memset(start + head + pages, 0, extent.bytes - head - pages);
-}
-
-static void join_with_next_hole(DeviceMemory *memory, size_t i) {
-  Allocation *holes = memory->holes;
-  if (i + 1 >= arrlenu(holes) || holes[i].base + holes[i].bytes != holes[i + 1].base) return;
-  holes[i].bytes += holes[i + 1].bytes;
-  arrdel(memory->holes, i + 1);
+  const Interval *before = intervals_find(holes, hole.base - 1, 1);
+  if (before)
+    intervals_replace(holes, before->base, (Interval){before->base, before->bytes + hole.bytes, 0});
+  else
+    intervals_add(holes, hole);
 }
 
 bool device_free(DeviceMemory *memory, uint64_t base) {
-  size_t rank = rank_of(memory->allocations, base);
-  if (rank == 0 || memory->allocations[rank - 1].base != base) return false;
-  Allocation hole = {base, padded(memory->allocations[rank - 1].bytes)};
-  arrdel(memory->allocations, rank - 1);
-  memory->used -= hole.bytes;
-  clear(memory, hole);
-  size_t at = insert(&memory->holes, hole);
-  join_with_next_hole(memory, at);
-  if (at > 0) join_with_next_hole(memory, at - 1);
+  const Interval *found = intervals_below(&memory->allocations, base);
+  if (!found || found->base != base) return false;
+  uint64_t room = device_padded(found->bytes);
+  pages_clear(&memory->pages, (Allocation){base, room});
+  /* A kernel frees while its stores are still in the caches, so the heap keeps its pages. */
+  if (found->value & DEVICE_HEAP)
+    memory->heap_used -= found->bytes;
+  else
+    pages_release(&memory->pages, with_margins(base, room));
+  memory->used -= room;
+  intervals_remove(&memory->allocations, base);
+  add_hole(&memory->holes, (Interval){base, room, 0});
   return true;
 }
 
+void device_free_flagged(DeviceMemory *memory, unsigned flags) {
+  uint64_t above = UINT64_MAX;
+  for (const Interval *found; (found = intervals_below(&memory->allocations, above - 1));) {
+    above = found->base;
+    if (found->value & flags) device_free(memory, above);
+  }
+}
+
+void device_limit_heap(DeviceMemory *memory, uint64_t bytes) { memory->heap_limit = bytes; }
+
+unsigned device_flags(const DeviceMemory *memory, uint64_t address, Allocation *found) {
+  const Interval *interval = intervals_find(&memory->allocations, address, 1);
+  *found = interval ? (Allocation){interval->base, interval->bytes} : (Allocation){0};
+  return interval ? (unsigned)interval->value : 0;
+}
+
+void device_set_flags(DeviceMemory *memory, uint64_t address, unsigned flags) {
+  Allocation found;
+  if (device_find(memory, address, &found))
+    intervals_replace(&memory->allocations, found.base, (Interval){found.base, found.bytes, flags});
+}
+
 bool device_find(const DeviceMemory *memory, uint64_t address, Allocation *found) {
-  size_t rank = rank_of(memory->allocations, address);
-  if (rank == 0) return false;
-  *found = memory->allocations[rank - 1];
-  return address - found->base < found->bytes;
+  device_flags(memory, address, found);
+  return found->bytes;
 }
 
 Allocation device_reach(const DeviceMemory *memory, uint64_t address, bool writes) {
   uint64_t slack = writes ? 0 : DEVICE_LOAD_SLACK;
-  size_t rank = rank_of(memory->allocations, address + slack);
-  if (rank == 0) return (Allocation){0};
-  Allocation near = memory->allocations[rank - 1];
-  Allocation reach = {near.base - slack, padded(near.bytes) + 2 * slack};
+  if (address - DEVICE_BASE >= DEVICE_SPAN) return (Allocation){0};
+  const Interval *near = intervals_below(&memory->allocations, address + slack);
+  if (!near) return (Allocation){0};
+  Allocation reach = {near->base - slack, device_padded(near->bytes) + 2 * slack};
   return allocation_holds(reach, address, 1) ? reach : (Allocation){0};
 }
 
 uint64_t device_bytes_used(const DeviceMemory *memory) { return memory->used; }
 
+Mappings *device_mappings(DeviceMemory *memory) { return &memory->mappings; }
+
 uint8_t *device_bytes(const DeviceMemory *memory, uint64_t address) {
-  return memory->host + (address - DEVICE_BASE);
+  return memory->pages.start + (address - DEVICE_BASE);
 }

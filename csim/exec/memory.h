@@ -19,6 +19,15 @@ enum { DEVICE_ALIGNMENT = 256, DEVICE_LOAD_SLACK = 1 << 20 };
 #define DEVICE_SPAN (UINT64_C(1) << 36)
 
 typedef struct DeviceMemory DeviceMemory;
+typedef struct Mappings Mappings;
+
+/* The flags of an allocation or a mapping. */
+enum {
+  DEVICE_SHARED = 1,    /* the host uses it directly, with no call to warn the caches */
+  DEVICE_HEAP = 2,      /* a kernel's malloc made it */
+  DEVICE_READ_ONLY = 4, /* a mapping that kernels may not write */
+  DEVICE_OWN_FLAGS = 8  /* this and the higher bits are the caller's */
+};
 
 typedef struct {
   uint64_t base, bytes;
@@ -28,19 +37,37 @@ static inline bool allocation_holds(Allocation allocation, uint64_t address, uin
   return bytes <= allocation.bytes && address - allocation.base <= allocation.bytes - bytes;
 }
 
+static inline uint64_t device_padded(uint64_t bytes) {
+  return (bytes + DEVICE_ALIGNMENT - 1) & ~(uint64_t)(DEVICE_ALIGNMENT - 1);
+}
+
 /* `capacity` bounds the sum of the allocations. With `is_unified`, each device address is also
  * the host pointer to the same byte; a process can have only one such memory at a time. */
 DeviceMemory *device_create(uint64_t capacity, bool is_unified, Error *error);
 void device_destroy(DeviceMemory *memory);
 
-/* Returns 0 when there is no room. */
+/* Each returns 0 when there is no room, on the device or in the process. */
 uint64_t device_allocate(DeviceMemory *memory, uint64_t bytes);
+uint64_t device_allocate_flagged(DeviceMemory *memory, uint64_t bytes, unsigned flags);
 /* Returns false unless `base` is the start of an allocation. */
 bool device_free(DeviceMemory *memory, uint64_t base);
 
 /* The allocation that holds `address`, with its size as requested. */
 bool device_find(const DeviceMemory *memory, uint64_t address, Allocation *found);
 uint64_t device_bytes_used(const DeviceMemory *memory);
+
+/* The same search, which gives the allocation's flags, or 0 if there is none. */
+unsigned device_flags(const DeviceMemory *memory, uint64_t address, Allocation *found);
+void device_set_flags(DeviceMemory *memory, uint64_t address, unsigned flags);
+
+/* Frees every allocation that has any of these flags. */
+void device_free_flagged(DeviceMemory *memory, unsigned flags);
+
+/* Bounds the sum of the DEVICE_HEAP allocations, which at first only the capacity does. */
+void device_limit_heap(DeviceMemory *memory, uint64_t bytes);
+
+/* The host's memory that kernels may use besides; see mappings.h. For unified memory only. */
+Mappings *device_mappings(DeviceMemory *memory);
 
 /* A range around `address` that a kernel may read, or write; empty if the address is wild. */
 Allocation device_reach(const DeviceMemory *memory, uint64_t address, bool writes);

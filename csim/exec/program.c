@@ -19,6 +19,7 @@ static bool is_in_device_memory(const PtxVariable *variable) {
 }
 
 static bool allocate(Program *program, const PtxVariable *variable, Error *error) {
+  if (program->input.addresses[variable->index]) return true;
   uint64_t alignment = MAX(variable->alignment, DEVICE_ALIGNMENT);
   uint64_t bytes = MIN(variable->bytes, DEVICE_SPAN) + alignment - DEVICE_ALIGNMENT;
   uint64_t base = device_allocate(program->memory, bytes);
@@ -59,12 +60,21 @@ static bool load_variables(Program *program, Error *error) {
 
 Program *program_load(const PtxModule *module, DeviceMemory *memory, bool use_vectors,
                       Error *error) {
+  return program_load_placed(module, memory, use_vectors, NULL, 0, error);
+}
+
+Program *program_load_placed(const PtxModule *module, DeviceMemory *memory, bool use_vectors,
+                             const Placement *placed, size_t placed_count, Error *error) {
   Program *program = xmalloc(sizeof *program);
   *program =
       (Program){.input = {module, use_vectors && vector_is_available(),
                           xcalloc(arrlenu(module->variables) + 1, sizeof(uint64_t))},
                 .memory = memory,
                 .kernels = (Kernel **)xcalloc(arrlenu(module->functions) + 1, sizeof(Kernel *))};
+  for (size_t i = 0; i < placed_count; i++) {
+    const PtxVariable *variable = ptx_find_variable(module, placed[i].name);
+    if (variable) program->input.addresses[variable->index] = placed[i].address;
+  }
   if (load_variables(program, error)) return program;
   program_free(program);
   return NULL;

@@ -90,6 +90,16 @@ typedef struct {
  * `use_vectors` allows the host's vector instructions, which never change a result. */
 Program *program_load(const PtxModule *module, DeviceMemory *memory, bool use_vectors,
                       Error *error);
+
+/* The same, but the variables that are named live at these addresses, which kernels can reach.
+ * Those with an initialiser are given its value. */
+typedef struct {
+  const char *name;
+  uint64_t address;
+} Placement;
+
+Program *program_load_placed(const PtxModule *module, DeviceMemory *memory, bool use_vectors,
+                             const Placement *placed, size_t placed_count, Error *error);
 void program_free(Program *program);
 
 /* Decodes a kernel when first asked for it; the program owns it. Fails, naming the place, if it can

@@ -1,6 +1,7 @@
 /* Where the bytes of each state space are, and who may touch them. Private to csim/exec. */
 #pragma once
 
+#include "csim/exec/mappings.h"
 #include "csim/exec/paths.h"
 
 /* Lane l's address `a` is at bytes + (a - first) + l * stride. */
@@ -43,7 +44,7 @@ static inline uint64_t space_narrow(Space space, uint64_t address) {
   return space == SPACE_GLOBAL || space == SPACE_CONSTANT ? address : (uint64_t)(int32_t)address;
 }
 
-/* The addresses near `address` that the running instruction may use. */
+/* The addresses near `address` that the running instruction may use, the host's mappings aside. */
 static inline Allocation space_reach(const Warp *warp, Space space, uint64_t address, bool writes) {
   Launch *launch = warp->launch;
   uint64_t slack = writes ? 0 : SHARED_SLACK;
@@ -58,9 +59,16 @@ static inline Allocation space_reach(const Warp *warp, Space space, uint64_t add
   return *last;
 }
 
-/* Whether the access is allowed. If not, the launch has its fault. */
-bool space_check(Warp *warp, const Op *op, unsigned l, Space space, uint64_t address,
+/* Whether the access is allowed. If not, the launch has its fault. In a timed step, an address in
+ * one of the host's mappings becomes its alias. */
+bool space_check(Warp *warp, const Op *op, unsigned l, Space space, uint64_t *address,
                  unsigned bytes, bool writes);
+
+/* The address by which the timing model knows a byte that may be loaded. */
+static inline uint64_t space_timed_address(const Warp *warp, uint64_t address) {
+  if (address - DEVICE_BASE < DEVICE_SPAN) return address;
+  return mappings_alias(device_mappings(warp->launch->memory), address, 1, false);
+}
 
 /* Brings a range of device memory out of the caches, to be used directly. */
 void space_gather(const Warp *warp, uint64_t address, uint64_t bytes);

@@ -27,7 +27,8 @@ typedef struct {
 
 /* Zero-initialise it. */
 typedef struct {
-  Texture *slots; /* stb_ds array; a free one has no channels */
+  Texture *slots;   /* stb_ds array; a free one has no channels */
+  uint64_t *vacant; /* stb_ds array of the free ones */
 } TextureTable;
 
 /* Returns the new handle, which is never 0. */

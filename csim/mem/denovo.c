@@ -41,7 +41,7 @@ static uint64_t forward(Mem *mem, Packet *packet, Holding holding, uint32_t word
 
 /* The bank's own part of the answer. Returns when it arrives. */
 static uint64_t supply(Mem *mem, Packet *packet, L2Visit visit, uint32_t words) {
-  deposit(packet->line, backing(mem, packet->address), words);
+  deposit(packet->line, backing_image(mem, packet->address), words);
   return packet_book_answer(mem, packet, bank_end(mem, packet->place), sectors_touched(words),
                             visit.ready);
 }
@@ -92,6 +92,7 @@ static void serve_registration(Mem *mem, Packet *packet) {
     uint32_t words = holding.words & taken;
     uint64_t answered = forward(mem, packet, holding, words & needed, looked_up);
     arrival = MAX(arrival, answered);
+    backing_update(mem, holding.line, words & ~words_covered(line->written));
     holding.line->owned &= ~words;
     l1_invalidate(holding.line, words);
     taken &= ~words;
@@ -125,7 +126,7 @@ static MemOutcome load(Mem *mem, Lookup *lookup) {
   return l1_miss(mem, lookup, request->words, serve_read);
 }
 
-static MemOutcome atomic(Mem *mem, Lookup *lookup) {
+static MemOutcome offer_atomic(Mem *mem, Lookup *lookup) {
   const MemRequest *request = lookup->request;
   L1Line *line = lookup->line;
   if (line && line->miss) return line->miss->served ? MEM_NO_MSHR : l1_merge(mem, lookup);
@@ -143,11 +144,17 @@ static MemOutcome atomic(Mem *mem, Lookup *lookup) {
   return MEM_MISS;
 }
 
+static MemOutcome atomic(Mem *mem, Lookup *lookup) {
+  MemOutcome outcome = offer_atomic(mem, lookup);
+  if (outcome <= MEM_MERGED) lookup->line->written |= byte_mask(lookup->request->bytes);
+  return outcome;
+}
+
 /* The words stay Valid. */
 static void surrender(Mem *mem, L1Line *line) {
   uint64_t address = l1_address(line);
   L2Line *entry = l2_find(&mem->l2, address);
-  copy_words(backing(mem, address), line->data, line->owned);
+  backing_update(mem, line, line->owned);
   entry->registered &= ~line->owned;
   entry->dirty |= (uint8_t)sectors_touched(line->owned);
   entry->valid |= (uint8_t)sectors_covered(line->owned);

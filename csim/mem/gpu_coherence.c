@@ -39,7 +39,7 @@ static MemOutcome store(Mem *mem, Lookup *lookup) {
   Packet *packet = write_through(mem, lookup->l1, request->line, byte_mask(request->bytes));
   uint8_t *image = packet_payload(packet)->data;
   /* The old values let a store that changes nothing be recognised as part of an endless wait. */
-  memcpy(image, backing(mem, request->line), LINE_BYTES);
+  memcpy(image, backing_image(mem, request->line), LINE_BYTES);
   mem->client.perform(request->access, request->lanes, image);
   packet->waiters[packet->waiter_count++] = (Waiter){.token = request->token};
   return MEM_MISS;

@@ -1,11 +1,12 @@
 /* The host's view of device memory. Between kernels nothing is buffered or under way, so only owned
  * words and surviving copies need care. */
+#include <string.h>
+
 #include "csim/mem/system.h"
 
 static void settle_line(Mem *mem, L1Line *line, bool drop) {
-  uint64_t address = l1_address(line);
   if (!drop) {
-    copy_words(backing(mem, address), line->data, line->owned);
+    backing_update(mem, line, line->owned);
     return;
   }
   if (line->owned) mem->protocol->surrender(mem, line);
@@ -39,6 +40,31 @@ static void mark_read_only(Mem *mem, uint64_t address, uint64_t size) {
   read_only_add(&mem->read_only, address, size);
 }
 
+/* The host's own writes are not announced, so the next three go by the L1s' lines: a launch then
+ * costs the same however many allocations there are. */
+static void visit_lines(Mem *mem, void visit(Mem *, L1Line *)) {
+  for (L1 *l1 = mem->l1; l1 < mem->l1 + mem->sms; l1++)
+    for (size_t i = 0; l1->clock && i < mem->l1_lines; i++)
+      if (l1->tags[i].address && l1->tags[i].address < MEM_UNBACKED) visit(mem, &l1->lines[i]);
+}
+
+static void take_if_shared(Mem *mem, L1Line *line) {
+  uint64_t address = l1_address(line);
+  if (line->owned && (address >= ALIAS_BASE ||
+                      device_flags(mem->device, address, &(Allocation){0}) & DEVICE_SHARED))
+    settle_line(mem, line, true);
+}
+
+static void check_copy(Mem *mem, L1Line *line) {
+  uint64_t address = l1_address(line);
+  if (!read_only_has(&mem->read_only, address)) return;
+  uint8_t current[LINE_BYTES];
+  memcpy(current, line->data, LINE_BYTES);
+  copy_words(current, backing_image(mem, address), line->valid & ~line->owned);
+  if (memcmp(current, line->data, LINE_BYTES) != 0)
+    read_only_end(&mem->read_only, address, LINE_BYTES);
+}
+
 void mem_host(Mem *mem, MemHostAction action, uint64_t address, uint64_t size) {
   if (!size) return;
   bool unwritten_is_read_only = mem->config->l1_read_only == READ_ONLY_UNWRITTEN;
@@ -56,5 +82,11 @@ void mem_host(Mem *mem, MemHostAction action, uint64_t address, uint64_t size) {
       break;
     case MEM_HOST_READ_MOSTLY: mark_read_only(mem, address, size); break;
     case MEM_HOST_READ_WRITE: read_only_end(&mem->read_only, address, size); break;
+    case MEM_HOST_RESUME:
+      if (mem->protocol->surrender) visit_lines(mem, take_if_shared);
+      break;
+    case MEM_HOST_YIELD:
+      if (mem->read_only.root) visit_lines(mem, check_copy);
+      break;
   }
 }

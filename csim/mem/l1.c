@@ -121,7 +121,7 @@ MemOutcome l1_miss(Mem *mem, Lookup *lookup, uint32_t words, PacketStep *serve) 
   packet->line = line;
   packet->finish = finish_miss;
   packet_add_waiter(packet, lookup->request);
-  if (packet->address < MEM_UNBACKED) prefetch_line(backing(mem, packet->address));
+  if (packet->address < ALIAS_BASE) prefetch_line(backing(mem, packet->address));
   line->miss = packet;
   line->tag->rank += TAG_PIN;
   l1->free_mshrs--;
@@ -135,7 +135,7 @@ static void serve_fill(Mem *mem, Packet *packet) {
   L2Visit visit = l2_visit(mem, packet, sector_count(sectors));
   count_l2_load(mem, l2_read(mem, &visit, sectors));
   if (packet->address < MEM_UNBACKED)
-    copy_words(packet->line->data, backing(mem, packet->address), lacking);
+    copy_words(packet->line->data, backing_image(mem, packet->address), lacking);
   packet_answer(mem, packet, sectors, visit.ready);
 }
 

@@ -13,6 +13,7 @@ struct L1Line {
   Tag *tag;           /* pinned by each packet under way that needs the line to stay */
   Packet *miss;       /* its MSHR */
   ByteMask dirty;     /* the bytes stored here that the L2 has not heard of */
+  ByteMask written;   /* all that were ever stored here: the host may be writing the others */
   uint64_t settled;   /* when the words that it last came to own are really here */
   uint8_t *data;
 };

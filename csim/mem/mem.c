@@ -28,6 +28,7 @@ Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Counters *counter
   mem->sms = (int)config->gpu_sms;
   mem->protocol = config->l1_coherence == COHERENCE_DENOVO ? &denovo_protocol : &gpu_protocol;
   mem->counters = counters;
+  mem->device = memory;
   mem->memory = device_bytes(memory, DEVICE_BASE);
   mem->client = client;
   if (!client.perform) mem->client.perform = access_perform;
@@ -58,7 +59,7 @@ void mem_destroy(Mem *mem) {
   free(mem->l1);
   for (size_t i = 0; i < arrlenu(mem->packets); i++) free(mem->packets[i]);
   arrfree(mem->packets);
-  read_only_free(&mem->read_only);
+  intervals_free(&mem->read_only);
   network_free(&mem->network);
   free(mem->senders);
   l2_free(&mem->l2);

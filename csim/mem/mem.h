@@ -46,7 +46,7 @@ typedef enum {
 /* One warp's coalesced access to one line. */
 typedef struct {
   uint64_t line;     /* the address of its first byte */
-  uint64_t bytes[2]; /* stores only: the bytes written, byte 0 in bit 0 of bytes[0] */
+  uint64_t bytes[2]; /* stores and atomics: the bytes written, byte 0 in bit 0 of bytes[0] */
   Access *access;    /* performed for `lanes` where the request is served; NULL for timing only,
                       * which a store or an atomic below MEM_UNBACKED may not be */
   uint32_t lanes;
@@ -124,12 +124,16 @@ typedef enum {
   MEM_HOST_READ,  /* brings device memory up to date with the L1s, which keep their copies */
   MEM_HOST_WRITE, /* a copy or fill: that too, then drops the copies and leaves the range in the L2
                    */
-  /* That too, but the L2 is left alone. For a free; for managed and pinned memory after each
-   * kernel; and for all of memory (0, MEM_UNBACKED) before a kernel that runs untimed. */
+  /* That too, but the L2 is left alone. For a free; and for all of memory (0, MEM_UNBACKED) before
+     a kernel that runs untimed. */
   MEM_HOST_TAKE,
   MEM_HOST_ALLOCATE,    /* a new allocation, read-only until written if l1.read_only says so */
   MEM_HOST_READ_MOSTLY, /* its copies survive launches and fences, until it is written */
   MEM_HOST_READ_WRITE,  /* withdraws that advice */
+  /* These two are for all that the host uses with no warning: DEVICE_SHARED allocations, and
+   * mappings. Give them all of memory. */
+  MEM_HOST_RESUME, /* after a kernel: takes back the words that the L1s own */
+  MEM_HOST_YIELD,  /* before one: withdraws the advice where a surviving copy is out of date */
 } MemHostAction;
 
 /* Call it before the host touches the range. It takes no simulated time. */

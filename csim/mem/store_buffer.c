@@ -42,6 +42,7 @@ MemOutcome store_buffer_store(Mem *mem, Lookup *lookup) {
   L1Line *line = lookup->line;
   mem->client.perform(request->access, request->lanes, line->data);
   line->inherited &= ~request->words;
+  line->written |= byte_mask(request->bytes);
   if (!(request->words & ~line->owned)) return MEM_HIT;
 
   line->dirty |= byte_mask(request->bytes) & ~bytes_of_words(line->owned);

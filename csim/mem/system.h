@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "csim/config/config.h"
 #include "csim/counters.h"
-#include "csim/exec/memory.h"
+#include "csim/exec/mappings.h"
 #include "csim/mem/fence.h"
 #include "csim/mem/network.h"
 #include "csim/mem/protocol.h"
@@ -17,6 +17,7 @@ struct Mem {
   const GpuConfig *config;
   const Protocol *protocol;
   Counters *counters;
+  DeviceMemory *device;
   uint8_t *memory; /* the byte at DEVICE_BASE */
   MemClient client;
   bool abandoned; /* the kernel's requests are no longer wanted */
@@ -34,15 +35,32 @@ struct Mem {
   Packet *spare;    /* a list, through event.next */
   Packet **packets; /* stb_ds array of all that were ever made */
   Wheel wheel;
+  uint8_t mapped_line[LINE_BYTES]; /* for backing_image */
 };
 
 static inline const Protocol *protocol_for(const Mem *mem, uint64_t address) {
   return address < MEM_UNBACKED ? mem->protocol : &private_protocol;
 }
 
-/* The values behind the L2. */
+/* A line's values behind the L2. Its other bytes may be the host's, so touch only the kernel's. */
 static inline uint8_t *backing(const Mem *mem, uint64_t address) {
+  if (address >= ALIAS_BASE) return mappings_bytes(device_mappings(mem->device), address);
   return mem->memory + (address - DEVICE_BASE);
+}
+
+/* The same, to read any of it, until the next call. */
+static inline const uint8_t *backing_image(Mem *mem, uint64_t address) {
+  if (address < ALIAS_BASE) return backing(mem, address);
+  mappings_read(device_mappings(mem->device), address, mem->mapped_line, LINE_BYTES);
+  return mem->mapped_line;
+}
+
+/* Brings device memory up to date with some words that a line owns. */
+static inline void backing_update(const Mem *mem, const L1Line *line, uint32_t words) {
+  if (words && words & ~words_covered(line->written))
+    copy_bytes(backing(mem, l1_address(line)), line->data, line->written & bytes_of_words(words));
+  else if (words)
+    copy_words(backing(mem, l1_address(line)), line->data, words);
 }
 
 static inline ByteMask byte_mask(const uint64_t halves[2]) {

@@ -73,7 +73,7 @@ static bool offer_line(Sm *sm, LsuOp *op, uint32_t index) {
                         .kind = kinds[access->kind],
                         .warp = (uint8_t)op->warp,
                         .coherent = is_global && (access->cache == CACHE_COHERENT || bypasses)};
-  if (access->kind == ACCESS_STORE) {
+  if (access->kind != ACCESS_LOAD) {
     ByteMask bytes = coalesce_bytes(access, line);
     request.bytes[0] = (uint64_t)bytes;
     request.bytes[1] = (uint64_t)(bytes >> 64);

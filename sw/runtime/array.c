@@ -1,9 +1,10 @@
 #include "sw/runtime/array.h"
 
 #include "sw/runtime/copy.h"
+#include "sw/runtime/device.h"
 #include "sw/runtime/memory.h"
 
-enum { MAX_ARRAY_SIDE = 1 << 17 }; /* texels */
+enum { CUBE_FACES = 6 };
 
 unsigned format_channels(const cudaChannelFormatDesc *format) {
   if (!format || (unsigned)format->f > cudaChannelFormatKindFloat) return 0;
@@ -19,11 +20,42 @@ cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
   return (cudaChannelFormatDesc){x, y, z, w, kind};
 }
 
+/* Each side is from 1 to its limit, or 0 where the limit is. */
+static bool has_sides(cudaExtent extent, int width, int height, int depth) {
+  return extent.width - 1 < (size_t)width &&
+         (height ? extent.height - 1 < (size_t)height : !extent.height) &&
+         (depth ? extent.depth - 1 < (size_t)depth : !extent.depth);
+}
+
+/* The device's limits for surfaces are those for textures, but for the two that are chosen here. */
+static bool is_valid_shape(cudaExtent extent, unsigned flags) {
+  const cudaDeviceProp *device = device_properties();
+  bool is_surface = flags & cudaArraySurfaceLoadStore;
+  const int *flat = device->maxTexture2D, *gathered = device->maxTexture2DGather;
+  const int *solid = device->maxTexture3D, *deep = is_surface ? solid : device->maxTexture3DAlt;
+  const int *rows = device->maxTexture1DLayered, *sheets = device->maxTexture2DLayered;
+  const int *cubes = device->maxTextureCubemapLayered;
+  bool is_cubes = extent.width == extent.height && extent.depth % CUBE_FACES == 0;
+  switch (flags & ~(unsigned)cudaArraySurfaceLoadStore) {
+    case cudaArrayDefault:
+      return has_sides(extent, is_surface ? device->maxSurface1D : device->maxTexture1D, 0, 0) ||
+             has_sides(extent, flat[0], flat[1], 0) ||
+             has_sides(extent, solid[0], solid[1], solid[2]) ||
+             has_sides(extent, deep[0], deep[1], deep[2]);
+    case cudaArrayTextureGather: return has_sides(extent, gathered[0], gathered[1], 0);
+    case cudaArrayLayered:
+      return has_sides(extent, rows[0], 0, rows[1]) ||
+             has_sides(extent, sheets[0], sheets[1], sheets[2]);
+    case cudaArrayCubemap: return is_cubes && has_sides(extent, cubes[0], cubes[0], CUBE_FACES);
+    case cudaArrayCubemap | cudaArrayLayered:
+      return is_cubes && has_sides(extent, cubes[0], cubes[0], cubes[1]);
+    default: return false;
+  }
+}
+
 static cudaError_t allocate_array(cudaArray_t *result, const cudaChannelFormatDesc *format,
                                   cudaExtent extent, unsigned flags) {
-  if (!result || !extent.width ||
-      MAX(extent.width, MAX(extent.height, extent.depth)) > MAX_ARRAY_SIDE)
-    return cudaErrorInvalidValue;
+  if (!result || !format || !is_valid_shape(extent, flags)) return cudaErrorInvalidValue;
   if (!format_channels(format)) return cudaErrorInvalidChannelDescriptor;
   cudaArray array = {.format = *format, .extent = extent, .flags = flags};
   array.texel_bytes = format_channels(format) * (size_t)format->x / 8;
@@ -31,7 +63,7 @@ static cudaError_t allocate_array(cudaArray_t *result, const cudaChannelFormatDe
   array.rows = MAX(extent.height, 1);
   array.slices = MAX(extent.depth, 1);
   cudaError_t status =
-      memory_allocate(&array.texels, array.pitch * array.rows * array.slices, cudaMemoryTypeDevice);
+      memory_allocate(&array.texels, array.pitch * array.rows * array.slices, MEMORY_DEVICE);
   if (status) return status;
   *result = handle_create(HANDLE_ARRAY, sizeof array);
   **result = array;
@@ -49,7 +81,7 @@ cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *for
 }
 
 static cudaError_t free_array(cudaArray_t array) {
-  if (handle_is(HANDLE_ARRAY, array)) memory_free(array->texels, false);
+  if (handle_is(HANDLE_ARRAY, array)) memory_free(array->texels, MEMORY_DEVICE);
   return array ? handle_destroy(HANDLE_ARRAY, array) : cudaSuccess;
 }
 
@@ -70,7 +102,7 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc *format, cudaExtent *extent, 
 }
 
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc *format, cudaArray_const_t array) {
-  return DEVICE_CALL(describe_array(format, NULL, NULL, array));
+  return DEVICE_CALL(format ? describe_array(format, NULL, NULL, array) : cudaErrorInvalidValue);
 }
 
 /* Copies. */
@@ -98,17 +130,22 @@ static cudaError_t find_box(End end, cudaExtent extent, Box *box) {
   cudaArray_const_t array = end.array;
   if (!array == !end.memory.ptr) return cudaErrorInvalidValue;
   if (array && !handle_is(HANDLE_ARRAY, array)) return cudaErrorInvalidResourceHandle;
-  if (array &&
-      !(fits(end.at.x, extent.width, array->pitch) && fits(end.at.y, extent.height, array->rows) &&
-        fits(end.at.z, extent.depth, array->slices)))
-    return cudaErrorInvalidValue;
+  if (array && end.at.x % array->texel_bytes) return cudaErrorInvalidValue;
   *box = array ? (Box){array->texels, array->pitch, array->rows}
                : (Box){end.memory.ptr, end.memory.pitch, end.memory.ysize};
+  if (!array && extent.width > box->pitch) return cudaErrorInvalidPitchValue;
+  /* Memory that is one slice need not state its height. */
+  bool has_rows = box->rows || end.at.z;
+  if (!fits(end.at.x, extent.width, box->pitch) ||
+      (has_rows && !fits(end.at.y, extent.height, box->rows)) ||
+      (array && !fits(end.at.z, extent.depth, array->slices)))
+    return cudaErrorInvalidValue;
   box->start = (const char *)box->start + (end.at.z * box->rows + end.at.y) * box->pitch + end.at.x;
   return cudaSuccess;
 }
 
 static cudaError_t copy_ends(End to, End from, cudaExtent extent, cudaMemcpyKind kind) {
+  if (!extent.width || !extent.height || !extent.depth) return copy_linear(NULL, NULL, 0, kind);
   Box to_box, from_box;
   cudaError_t status = find_box(to, extent, &to_box);
   if (!status) status = find_box(from, extent, &from_box);
@@ -124,9 +161,10 @@ static cudaError_t copy_3d(const cudaMemcpy3DParms *copy) {
   size_t from_unit = handle_is(HANDLE_ARRAY, from.array) ? from.array->texel_bytes : 1;
   if (to.array && from.array && to_unit != from_unit) return cudaErrorInvalidValue;
   cudaExtent extent = copy->extent;
-  to.at.x *= to_unit;
-  from.at.x *= from_unit;
-  extent.width *= MAX(to_unit, from_unit);
+  if (__builtin_mul_overflow(to.at.x, to_unit, &to.at.x) ||
+      __builtin_mul_overflow(from.at.x, from_unit, &from.at.x) ||
+      __builtin_mul_overflow(extent.width, MAX(to_unit, from_unit), &extent.width))
+    return cudaErrorInvalidValue;
   return copy_ends(to, from, extent, copy->kind);
 }
 

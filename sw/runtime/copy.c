@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "sw/runtime/device.h"
 #include "sw/runtime/memory.h"
 #include "sw/runtime/module.h"
-#include "sw/runtime/sharing.h"
 
 static char *row_of(Box box, size_t y, size_t z) {
   return (char *)box.start + (z * box.rows + y) * box.pitch;
@@ -23,15 +23,17 @@ static cudaError_t prepare(Box box, cudaExtent extent, bool must_be_device, MemH
       __builtin_mul_overflow(span, box.pitch, &span) ||
       __builtin_add_overflow(span, extent.width, &span))
     return cudaErrorInvalidValue;
-  if (!is_device_address(box.start)) return valid_if(!must_be_device || sharing_find(box.start, 1));
-  if (!memory_holds(box.start, span)) return cudaErrorInvalidValue;
-  /* Pinned memory is the host's: copying to it must not fill the L2. */
-  const SharedRange *shared = sharing_find(box.start, 1);
-  if (!shared || shared->type != cudaMemoryTypeHost) runtime_touch(action, box.start, span);
+  Region region = memory_region(box.start);
+  bool is_pageable = !is_device_address(box.start) && !(region.flags & MEMORY_ANY_MANAGED);
+  if (span > region_rest(region, box.start)) return valid_if(is_pageable && !must_be_device);
+  if (region.flags & DEVICE_READ_ONLY && action == MEM_HOST_WRITE && must_be_device)
+    return cudaErrorInvalidValue;
+  /* Copying to the host's memory must not fill the L2. */
+  if (!(region.flags & MEMORY_ANY_HOST)) memory_touch(action, box.start, span);
   return cudaSuccess;
 }
 
-cudaError_t copy_box(Box to, Box from, cudaExtent extent, cudaMemcpyKind kind) {
+static cudaError_t copy_rows(Box to, Box from, cudaExtent extent, cudaMemcpyKind kind) {
   if ((unsigned)kind > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
   if (is_empty(extent)) return cudaSuccess;
   bool within = kind == cudaMemcpyDeviceToDevice;
@@ -45,8 +47,14 @@ cudaError_t copy_box(Box to, Box from, cudaExtent extent, cudaMemcpyKind kind) {
   return status;
 }
 
+cudaError_t copy_box(Box to, Box from, cudaExtent extent, cudaMemcpyKind kind) {
+  if (!is_empty(extent) && MAX(to.pitch, from.pitch) > device_properties()->memPitch)
+    return cudaErrorInvalidPitchValue;
+  return copy_rows(to, from, extent, kind);
+}
+
 cudaError_t copy_linear(void *to, const void *from, size_t bytes, cudaMemcpyKind kind) {
-  return copy_box((Box){to, bytes, 1}, (Box){from, bytes, 1}, make_cudaExtent(bytes, 1, 1), kind);
+  return copy_rows((Box){to, bytes, 1}, (Box){from, bytes, 1}, make_cudaExtent(bytes, 1, 1), kind);
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
@@ -86,6 +94,7 @@ cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t fro
 
 static cudaError_t fill_box(Box box, int value, cudaExtent extent) {
   if (is_empty(extent)) return cudaSuccess;
+  if (extent.height == 1 && extent.depth == 1) box.pitch = extent.width;
   if (prepare(box, extent, true, MEM_HOST_WRITE)) return cudaErrorInvalidValue;
   for (size_t z = 0; z < extent.depth; z++)
     for (size_t y = 0; y < extent.height; y++) memset(row_of(box, y, z), value, extent.width);
@@ -126,12 +135,12 @@ cudaError_t cudaMemset(void *pointer, int value, size_t bytes) {
 static cudaError_t copy_symbol(const void *symbol, size_t offset, void *other, size_t bytes,
                                cudaMemcpyKind kind, bool to_symbol) {
   Symbol found;
-  if (!module_symbol(symbol, &found)) return cudaErrorInvalidSymbol;
+  if (!module_symbol(symbol, &found) || found.is_texture) return cudaErrorInvalidSymbol;
   if (offset > found.bytes || bytes > found.bytes - offset) return cudaErrorInvalidValue;
   if (kind == cudaMemcpyHostToHost ||
       kind == (to_symbol ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice))
     return cudaErrorInvalidMemcpyDirection;
-  char *place = found.value + offset;
+  char *place = found.device + offset;
   return to_symbol ? copy_linear(place, other, bytes, kind)
                    : copy_linear(other, place, bytes, kind);
 }

@@ -6,10 +6,16 @@
 #include "sw/runtime/module.h"
 
 enum { STATIC_SHARED_BYTES = 48 << 10, SIDE_1D = 1 << 17, SIDE_2D = 1 << 16, SIDE_3D = 1 << 14 };
-enum { MAX_LAYERS = 2048, MAX_LINEAR_TEXELS = 1 << 28 };
+enum {
+  SIDE_LAYER = 1 << 15,
+  MAX_LAYERS = 2048,
+  MAX_CUBE_LAYERS = 2046,
+  MAX_LINEAR_TEXELS = 1 << 28
+};
 
 /* What does not depend on the GPU file. Whatever that describes, the device runs sm_75's PTX. */
 static const cudaDeviceProp fixed_properties = {
+    .uuid = {"Heddle simulator"},
     .major = 7,
     .minor = 5,
     .warpSize = 32,
@@ -25,11 +31,19 @@ static const cudaDeviceProp fixed_properties = {
     .maxTexture2D = {SIDE_1D, SIDE_2D},
     .maxTexture2DLinear = {SIDE_1D, SIDE_2D, 1 << 21},
     .maxTexture3D = {SIDE_3D, SIDE_3D, SIDE_3D},
-    .maxTexture1DLayered = {SIDE_3D, MAX_LAYERS},
-    .maxTexture2DLayered = {SIDE_3D, SIDE_3D, MAX_LAYERS},
-    .maxSurface1D = SIDE_1D,
+    .maxTexture3DAlt = {SIDE_3D / 2, SIDE_3D / 2, SIDE_3D * 2},
+    .maxTexture2DGather = {SIDE_LAYER, SIDE_LAYER},
+    .maxTexture1DLayered = {SIDE_LAYER, MAX_LAYERS},
+    .maxTexture2DLayered = {SIDE_LAYER, SIDE_LAYER, MAX_LAYERS},
+    .maxTextureCubemap = SIDE_LAYER,
+    .maxTextureCubemapLayered = {SIDE_LAYER, MAX_CUBE_LAYERS},
+    .maxSurface1D = SIDE_LAYER,
     .maxSurface2D = {SIDE_1D, SIDE_2D},
     .maxSurface3D = {SIDE_3D, SIDE_3D, SIDE_3D},
+    .maxSurface1DLayered = {SIDE_LAYER, MAX_LAYERS},
+    .maxSurface2DLayered = {SIDE_LAYER, SIDE_LAYER, MAX_LAYERS},
+    .maxSurfaceCubemap = SIDE_LAYER,
+    .maxSurfaceCubemapLayered = {SIDE_LAYER, MAX_CUBE_LAYERS},
     .pciBusID = 1,
     .asyncEngineCount = 1,
     .deviceOverlap = true,
@@ -39,6 +53,7 @@ static const cudaDeviceProp fixed_properties = {
     .concurrentManagedAccess = true,
     .hostRegisterSupported = true,
     .hostRegisterReadOnlySupported = true,
+    .canUseHostPointerForRegisteredMem = true,
     .streamPrioritiesSupported = true,
     .globalL1CacheSupported = true,
     .localL1CacheSupported = true,
@@ -79,17 +94,25 @@ typedef struct {
 
 static Preferences preferences = DEFAULT_PREFERENCES;
 
+void device_apply_limits(void) {
+  device_limit_heap(runtime.session->memory, preferences.limits[cudaLimitMallocHeapSize]);
+}
+
 /* The work of a call that names a device. */
 #define ON_DEVICE(device, work) QUERY_CALL((device) ? cudaErrorInvalidDevice : (work))
 
-cudaError_t cudaDriverGetVersion(int *version) { return ANSWER(version, CUDART_VERSION); }
-cudaError_t cudaRuntimeGetVersion(int *version) { return ANSWER(version, CUDART_VERSION); }
+cudaError_t cudaRuntimeGetVersion(int *version) {
+  return version ? ANSWER(version, CUDART_VERSION) : QUERY_CALL(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaDriverGetVersion(int *version) { return cudaRuntimeGetVersion(version); }
 cudaError_t cudaGetDeviceCount(int *count) { return QUERY_CALL(ANSWER(count, 1)); }
 cudaError_t cudaGetDevice(int *device) { return QUERY_CALL(ANSWER(device, 0)); }
 cudaError_t cudaSetDevice(int device) { return ON_DEVICE(device, cudaSuccess); }
 
 cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
-  return ON_DEVICE(device, flags ? cudaSetDeviceFlags(device_flags) : cudaSuccess);
+  return ON_DEVICE(device, flags == cudaInitDeviceFlagsAreValid ? cudaSetDeviceFlags(device_flags)
+                                                                : valid_if(!flags));
 }
 
 cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *wanted) {
@@ -125,8 +148,8 @@ cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
 
 /* No device is its own peer, and there is no other. */
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-  (void)peer, (void)flags;
-  return DEVICE_CALL(cudaErrorInvalidDevice);
+  (void)peer;
+  return DEVICE_CALL(flags ? cudaErrorInvalidValue : cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) { return cudaDeviceEnablePeerAccess(peer, 0); }
@@ -136,8 +159,10 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return QUERY_CALL(flags <= UCHAR_MAX ? (preferences.flags = flags, cudaSuccess)
-                                       : cudaErrorInvalidValue);
+  bool has_one_schedule = __builtin_popcount(flags & cudaDeviceScheduleMask) <= 1;
+  return QUERY_CALL(flags <= cudaDeviceMask && has_one_schedule
+                        ? (preferences.flags = flags, cudaSuccess)
+                        : cudaErrorInvalidValue);
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
@@ -145,10 +170,35 @@ cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
                                                           : cudaErrorUnsupportedLimit);
 }
 
+static cudaError_t check_limit(cudaLimit limit, size_t value) {
+  enum { MAX_SYNC_DEPTH = 24, MAX_FETCH_BYTES = 128 };
+  switch (limit) {
+    case cudaLimitStackSize: return valid_if(value <= LAUNCH_MAX_STACK_BYTES);
+    case cudaLimitPrintfFifoSize: return valid_if(!modules_have_run("vprintf"));
+    case cudaLimitMallocHeapSize:
+      return valid_if(!modules_have_run("malloc") && !modules_have_run("free"));
+    case cudaLimitDevRuntimeSyncDepth: return valid_if(value <= MAX_SYNC_DEPTH);
+    case cudaLimitMaxL2FetchGranularity: return valid_if(value <= MAX_FETCH_BYTES);
+    case cudaLimitDevRuntimePendingLaunchCount:
+    case cudaLimitPersistingL2CacheSize: return cudaSuccess;
+  }
+  return cudaErrorUnsupportedLimit;
+}
+
+/* CUDA may clamp a request to what the device has. */
+static cudaError_t set_limit(cudaLimit limit, size_t value) {
+  const cudaDeviceProp *device = device_properties();
+  cudaError_t status = check_limit(limit, value);
+  if (status) return status;
+  if (limit == cudaLimitMallocHeapSize) value = MIN(value, device->totalGlobalMem);
+  if (limit == cudaLimitPersistingL2CacheSize) value = (size_t)device->persistingL2CacheMaxSize;
+  preferences.limits[limit] = value;
+  device_apply_limits();
+  return cudaSuccess;
+}
+
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return DEVICE_CALL(limit < COUNT_OF(preferences.limits)
-                         ? (preferences.limits[limit] = value, cudaSuccess)
-                         : cudaErrorUnsupportedLimit);
+  return DEVICE_CALL(set_limit(limit, value));
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) {
@@ -175,13 +225,13 @@ cudaError_t cudaProfilerStart(void) { return DEVICE_CALL(cudaSuccess); }
 cudaError_t cudaProfilerStop(void) { return DEVICE_CALL(cudaSuccess); }
 
 static cudaError_t reset(void) {
-  if (runtime.sticky == cudaErrorCudartUnloading) return runtime.sticky;
+  if (runtime.sticky == cudaErrorCudartUnloading || is_in_callback) return runtime_obstacle();
   session_reset(runtime.session);
-  runtime_touch(MEM_HOST_TAKE, (void *)DEVICE_BASE, DEVICE_SPAN);
   memory_reset();
   handles_reset();
   modules_reset();
   preferences = (Preferences)DEFAULT_PREFERENCES;
+  device_apply_limits();
   runtime.sticky = cudaSuccess;
   (void)cudaGetLastError();
   return cudaSuccess;

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "sw/runtime/device.h"
+#include "sw/runtime/memory.h"
 #include "sw/runtime/module.h"
-#include "sw/runtime/sharing.h"
 
 enum { MAX_NESTED_LAUNCHES = 16, MAX_PARAMETER_BYTES = 32768 };
 
@@ -89,7 +89,6 @@ static const uint8_t *pack_parameters(const Kernel *kernel, void **arguments) {
   for (unsigned i = 0; i < kernel->parameter_count; i++) {
     KernelParameter parameter = kernel->parameters[i];
     memcpy(packed + parameter.offset, arguments[i], parameter.bytes);
-    if (parameter.bytes == sizeof(void *)) sharing_translate(packed + parameter.offset);
   }
   return packed;
 }
@@ -107,9 +106,12 @@ static cudaError_t fault_status(FaultKind kind) {
 
 /* As on a GPU, a fault is not the launch's own error: it is every later call's. */
 static cudaError_t run(Function *function, Launch *launch, Error *error) {
-  sharing_before_launch();
-  switch (session_launch(runtime.session, launch, &function->info, error)) {
-    case GPU_DONE: sharing_after_launch(); return cudaSuccess;
+  memory_before_launch();
+  GpuOutcome outcome = session_launch(runtime.session, launch, &function->info, error);
+  memory_after_launch();
+  function->has_run = true;
+  switch (outcome) {
+    case GPU_DONE: return cudaSuccess;
     case GPU_NO_ROOM: return refuse(function, cudaErrorLaunchOutOfResources, error);
     case GPU_FAULT:
       fflush(stdout);
@@ -184,6 +186,7 @@ static cudaFuncAttributes attributes_of(const Function *function) {
   while (threads && !resident_blocks(function, threads, 0)) threads = (threads - 1) / 32 * 32;
   uint32_t registers = runtime.session->options.config.kernel_registers;
   return (cudaFuncAttributes){.sharedSizeBytes = function->kernel->shared_bytes,
+                              .constSizeBytes = function->constant_bytes,
                               .localSizeBytes = function->kernel->local_bytes,
                               .maxThreadsPerBlock = (int)threads,
                               .numRegs = (int)(registers ? registers : function->info.registers),

@@ -1,83 +1,96 @@
 #include "sw/runtime/memory.h"
 
+#include "csim/exec/mappings.h"
 #include "sw/runtime/include/cuda.h"
-#include "sw/runtime/sharing.h"
 
-/* What the program allocated, as opposed to its modules' variables. */
-static struct {
-  void *key;
-  cudaMemoryType value;
-} *allocations;
+enum { ON_DEVICE = MEMORY_DEVICE | MEMORY_POOLED };
 
 /* Pinned and managed memory may live on the host, so only the rest can fill the device. */
-static size_t device_bytes_taken;
+static size_t plain_bytes, pooled_bytes;
+
+static bool was_advised; /* so the L1s may keep copies of what the host writes */
 
 static size_t device_bytes_left(void) {
-  return session_memory_bytes(runtime.session) - device_bytes_taken;
+  return session_memory_bytes(runtime.session) - plain_bytes - pooled_bytes;
 }
 
-cudaError_t memory_allocate(void **pointer, size_t bytes, cudaMemoryType type) {
+Region memory_region(const void *pointer) {
+  DeviceMemory *memory = runtime.session->memory;
+  if (is_device_address(pointer)) {
+    Allocation found;
+    unsigned flags = device_flags(memory, (uintptr_t)pointer, &found);
+    return (Region){(const char *)found.base, found.bytes, flags};
+  }
+  const Mapping *found = mappings_find(device_mappings(memory), (uintptr_t)pointer, 1);
+  return found ? (Region){(const char *)found->host, found->bytes, found->flags} : (Region){0};
+}
+
+void memory_touch(MemHostAction action, const void *pointer, size_t bytes) {
+  uint64_t address = (uintptr_t)pointer;
+  if (!is_device_address(pointer))
+    address = mappings_alias(device_mappings(runtime.session->memory), address, bytes, false);
+  if (address) gpu_host(runtime.session->gpu, action, address, bytes);
+  was_advised |= action == MEM_HOST_READ_MOSTLY;
+}
+
+static void touch_all(MemHostAction action) {
+  gpu_host(runtime.session->gpu, action, 0, MEM_UNBACKED);
+}
+
+void memory_before_launch(void) {
+  if (was_advised) touch_all(MEM_HOST_YIELD);
+}
+
+void memory_after_launch(void) { touch_all(MEM_HOST_RESUME); }
+
+cudaError_t memory_allocate(void **pointer, size_t bytes, unsigned flags) {
   if (!pointer) return cudaErrorInvalidValue;
   *pointer = NULL;
   if (!bytes) return cudaSuccess;
-  if (type == cudaMemoryTypeDevice && bytes > device_bytes_left()) return cudaErrorMemoryAllocation;
-  *pointer = (void *)device_allocate(runtime.session->memory, bytes);
+  if (flags & ON_DEVICE && bytes > device_bytes_left()) return cudaErrorMemoryAllocation;
+  if (!(flags & ON_DEVICE)) flags |= DEVICE_SHARED;
+  *pointer = (void *)device_allocate_flagged(runtime.session->memory, bytes, flags);
   if (!*pointer) return cudaErrorMemoryAllocation;
-  hmput(allocations, *pointer, type);
-  if (type == cudaMemoryTypeDevice) {
-    device_bytes_taken += bytes;
-    runtime_touch(MEM_HOST_ALLOCATE, *pointer, bytes);
-  } else {
-    sharing_add(*pointer, *pointer, bytes, type);
-  }
+  if (flags & ON_DEVICE) *(flags & MEMORY_POOLED ? &pooled_bytes : &plain_bytes) += bytes;
+  /* An L1 may still own words here that a kernel wrote and freed. */
+  memory_touch(flags & ON_DEVICE ? MEM_HOST_ALLOCATE : MEM_HOST_TAKE, *pointer, bytes);
   return cudaSuccess;
 }
 
-cudaError_t memory_free(void *pointer, bool is_pinned) {
+cudaError_t memory_free(void *pointer, unsigned kinds) {
   if (!pointer) return cudaSuccess;
-  cudaMemoryType type = hmget(allocations, pointer);
-  Allocation allocation;
-  if (type == cudaMemoryTypeUnregistered || is_pinned != (type == cudaMemoryTypeHost) ||
-      !device_find(runtime.session->memory, (uintptr_t)pointer, &allocation))
-    return cudaErrorInvalidValue;
-  if (type == cudaMemoryTypeDevice)
-    device_bytes_taken -= allocation.bytes;
-  else
-    sharing_remove(sharing_find(pointer, 1));
-  runtime_touch(MEM_HOST_TAKE, pointer, allocation.bytes);
-  device_free(runtime.session->memory, allocation.base);
-  (void)hmdel(allocations, pointer);
+  Region region = memory_region(pointer);
+  if (region.start != pointer || !(region.flags & kinds)) return cudaErrorInvalidValue;
+  if (region.flags & ON_DEVICE)
+    *(region.flags & MEMORY_POOLED ? &pooled_bytes : &plain_bytes) -= region.bytes;
+  memory_touch(MEM_HOST_TAKE, pointer, device_padded(region.bytes));
+  memory_touch(MEM_HOST_READ_WRITE, pointer, region.bytes);
+  device_free(runtime.session->memory, (uintptr_t)pointer);
   return cudaSuccess;
-}
-
-bool memory_holds(const void *pointer, size_t bytes) {
-  Allocation allocation;
-  return device_find(runtime.session->memory, (uintptr_t)pointer, &allocation) &&
-         bytes <= allocation.base + allocation.bytes - (uintptr_t)pointer;
 }
 
 void memory_reset(void) {
-  for (ptrdiff_t i = hmlen(allocations) - 1; i >= 0; i--)
-    memory_free(allocations[i].key, allocations[i].value == cudaMemoryTypeHost);
-  sharing_reset();
+  DeviceMemory *memory = runtime.session->memory;
+  touch_all(MEM_HOST_TAKE);
+  touch_all(MEM_HOST_READ_WRITE);
+  device_free_flagged(memory, MEMORY_DEVICE | MEMORY_MANAGED | MEMORY_PINNED | DEVICE_HEAP);
+  mappings_clear(device_mappings(memory));
+  plain_bytes = 0;
 }
 
-cudaError_t cudaMalloc(void **pointer, size_t bytes) { return cudaMallocAsync(pointer, bytes, 0); }
-cudaError_t cudaFree(void *pointer) { return cudaFreeAsync(pointer, 0); }
+cudaError_t cudaMalloc(void **pointer, size_t bytes) {
+  return DEVICE_CALL(memory_allocate(pointer, bytes, MEMORY_DEVICE));
+}
 
 cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream) {
-  return STREAM_CALL(stream, memory_allocate(pointer, bytes, cudaMemoryTypeDevice));
+  return STREAM_CALL(stream, memory_allocate(pointer, bytes, MEMORY_POOLED));
 }
 
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
-  return STREAM_CALL(stream, memory_free(pointer, false));
+  return STREAM_CALL(stream, memory_free(pointer, ON_DEVICE | MEMORY_MANAGED));
 }
 
-cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
-  return DEVICE_CALL(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost
-                         ? memory_allocate(pointer, bytes, cudaMemoryTypeManaged)
-                         : cudaErrorInvalidValue);
-}
+cudaError_t cudaFree(void *pointer) { return cudaFreeAsync(pointer, 0); }
 
 static cudaError_t allocate_pitched(void **pointer, size_t *pitch, cudaExtent extent) {
   size_t bytes;
@@ -86,7 +99,7 @@ static cudaError_t allocate_pitched(void **pointer, size_t *pitch, cudaExtent ex
   if (*pitch < extent.width || __builtin_mul_overflow(*pitch, extent.height, &bytes) ||
       __builtin_mul_overflow(bytes, extent.depth, &bytes))
     return cudaErrorMemoryAllocation;
-  return memory_allocate(pointer, bytes, cudaMemoryTypeDevice);
+  return memory_allocate(pointer, bytes, MEMORY_DEVICE);
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
@@ -99,84 +112,20 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {
   return DEVICE_CALL(allocate_pitched(&pointer->ptr, &pointer->pitch, extent));
 }
 
-static cudaError_t allocate_pinned(void **pointer, size_t bytes, unsigned flags) {
-  enum { KNOWN = cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined };
-  if (flags > KNOWN) return cudaErrorInvalidValue;
-  cudaError_t status = memory_allocate(pointer, bytes, cudaMemoryTypeHost);
-  if (status == cudaSuccess && bytes) sharing_find(*pointer, 1)->flags = flags;
-  return status;
-}
-
-cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags) {
-  return DEVICE_CALL(allocate_pinned(pointer, bytes, flags));
-}
-
-cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
-  return cudaHostAlloc(pointer, bytes, 0);
-}
-cudaError_t cudaFreeHost(void *pointer) { return DEVICE_CALL(memory_free(pointer, true)); }
-
-/* Registered memory gets its copy on the device only if the program asks for that address. */
-static cudaError_t register_host(void *pointer, size_t bytes, unsigned flags) {
-  if (!pointer || !bytes || memory_holds(pointer, 1)) return cudaErrorInvalidValue;
-  if (sharing_find(pointer, bytes)) return cudaErrorHostMemoryAlreadyRegistered;
-  sharing_add(pointer, pointer, bytes, cudaMemoryTypeHost);
-  sharing_find(pointer, 1)->flags = flags;
-  return cudaSuccess;
-}
-
-static cudaError_t unregister_host(void *pointer) {
-  SharedRange *range = sharing_find(pointer, 1);
-  if (!range || range->host != pointer || memory_holds(pointer, 1))
-    return cudaErrorHostMemoryNotRegistered;
-  if (range->device != range->host) device_free(runtime.session->memory, (uintptr_t)range->device);
-  sharing_remove(range);
-  return cudaSuccess;
-}
-
-static cudaError_t device_pointer(void **device, const void *host) {
-  SharedRange *range = sharing_find(host, 1);
-  if (!range || !device) return cudaErrorInvalidValue;
-  if (!memory_holds(range->device, 1)) {
-    char *copy = (char *)device_allocate(runtime.session->memory, range->bytes);
-    if (!copy) return cudaErrorMemoryAllocation;
-    range->device = copy;
-  }
-  *device = range->device + ((const char *)host - range->host);
-  return cudaSuccess;
-}
-
-cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
-  return DEVICE_CALL(register_host(pointer, bytes, flags));
-}
-
-cudaError_t cudaHostUnregister(void *pointer) { return DEVICE_CALL(unregister_host(pointer)); }
-
-cudaError_t cudaHostGetDevicePointer(void **device, void *host, unsigned flags) {
-  return DEVICE_CALL(flags ? cudaErrorInvalidValue : device_pointer(device, host));
-}
-
-cudaError_t cudaHostGetFlags(unsigned *flags, void *host) {
-  return DEVICE_CALL(sharing_find(host, 1) ? ANSWER(flags, sharing_find(host, 1)->flags)
-                                           : cudaErrorInvalidValue);
-}
-
-static cudaError_t describe_pointer(cudaPointerAttributes *attributes, void *pointer) {
-  if (!attributes) return cudaErrorInvalidValue;
-  const SharedRange *range = sharing_find(pointer, 1);
-  if (range) {
-    *attributes = (cudaPointerAttributes){.type = range->type, .hostPointer = pointer};
-    return device_pointer(&attributes->devicePointer, pointer);
-  }
-  *attributes =
-      memory_holds(pointer, 1)
-          ? (cudaPointerAttributes){.type = cudaMemoryTypeDevice, .devicePointer = pointer}
-          : (cudaPointerAttributes){.device = cudaInvalidDeviceId, .hostPointer = pointer};
-  return cudaSuccess;
+static cudaPointerAttributes describe_pointer(void *pointer) {
+  Region region = memory_region(pointer);
+  if (!region.bytes)
+    return (cudaPointerAttributes){.device = cudaInvalidDeviceId, .hostPointer = pointer};
+  cudaMemoryType type = region.flags & MEMORY_ANY_HOST      ? cudaMemoryTypeHost
+                        : region.flags & MEMORY_ANY_MANAGED ? cudaMemoryTypeManaged
+                                                            : cudaMemoryTypeDevice;
+  return (cudaPointerAttributes){.type = type,
+                                 .devicePointer = pointer,
+                                 .hostPointer = type == cudaMemoryTypeDevice ? NULL : pointer};
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
-  return DEVICE_CALL(describe_pointer(attributes, (void *)pointer));
+  return DEVICE_CALL(ANSWER(attributes, describe_pointer((void *)pointer)));
 }
 
 static cudaError_t measure(size_t *free_bytes, size_t *total_bytes) {

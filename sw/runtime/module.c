@@ -1,15 +1,23 @@
 #include "sw/runtime/module.h"
 
 #include "base/demangle.h"
+#include "csim/exec/mappings.h"
 #include "csim/ptx/liveness.h"
 #include "sw/runtime/fatbin.h"
-#include "sw/runtime/sharing.h"
+#include "sw/runtime/memory.h"
+
+/* nvcc's __managed__ variable: the host has a pointer to it, which we set. */
+typedef struct {
+  void **pointer;
+  const char *name;
+} PointedTo;
 
 typedef struct {
   const void *fatbin;
   PtxModule *ptx;
   Program *program;
-  bool has_managed;
+  PointedTo *pointed_to; /* stb_ds arrays */
+  Placement *placed;     /* clang's __managed__ variables: kernels use the host's */
 } Module;
 
 typedef struct {
@@ -19,18 +27,11 @@ typedef struct {
   Function function;
 } RegisteredFunction;
 
-typedef enum {
-  VARIABLE_PLAIN,
-  VARIABLE_TEXTURE,
-  VARIABLE_POINTED_TO, /* nvcc's __managed__: the host has a pointer, which we set */
-  VARIABLE_SHADOWED,   /* clang's __managed__: the host has a copy */
-} VariableKind;
-
 typedef struct {
   void *key;
   Module *module;
   const char *name;
-  VariableKind kind;
+  bool is_texture;
   cudaTextureReadMode read_mode;
 } RegisteredVariable;
 
@@ -43,15 +44,24 @@ static RegisteredFunction *functions; /* stb_ds maps */
 static RegisteredVariable *variables;
 static Section *managed_sections;
 
-static void share_managed(const RegisteredVariable *variable) {
+static bool has_managed(const Module *module) { return module->pointed_to || module->placed; }
+
+/* Several modules share an inline variable. */
+static void map_variable(const Module *module, Placement placed) {
+  Mappings *mappings = device_mappings(runtime.session->memory);
   Allocation place;
-  if (!program_variable(variable->module->program, variable->name, &place)) return;
-  void *device = (void *)place.base, *host = device;
-  if (variable->kind == VARIABLE_POINTED_TO)
-    *(void **)variable->key = device;
-  else
-    host = memcpy(variable->key, device, place.bytes);
-  sharing_add(host, device, place.bytes, cudaMemoryTypeManaged);
+  if (program_variable(module->program, placed.name, &place) && place.bytes &&
+      !mappings_find(mappings, place.base, place.bytes))
+    mappings_add(mappings, (void *)place.base, place.bytes, MEMORY_MANAGED_VARIABLE);
+}
+
+/* nvcc's code then names the variable by that address. */
+static void point_to_variable(Module *module, PointedTo variable) {
+  Allocation place;
+  if (!program_variable(module->program, variable.name, &place)) return;
+  device_set_flags(runtime.session->memory, place.base, MEMORY_MANAGED_VARIABLE | DEVICE_SHARED);
+  *variable.pointer = (void *)place.base;
+  hmputs(variables, ((RegisteredVariable){(void *)place.base, module, .name = variable.name}));
 }
 
 static PtxModule *parse(const Module *module, Error *error) {
@@ -69,25 +79,67 @@ static void load(Module *module) {
   if (!module->ptx) module->ptx = parse(module, &error);
   if (module->ptx)
     module->program =
-        program_load(module->ptx, session->memory, session->options.config.sim_vector, &error);
+        program_load_placed(module->ptx, session->memory, session->options.config.sim_vector,
+                            module->placed, arrlenu(module->placed), &error);
   if (!module->program) runtime_stop(&error);
-  for (size_t i = 0; module->has_managed && i < hmlenu(variables); i++)
-    if (variables[i].module == module && variables[i].kind >= VARIABLE_POINTED_TO)
-      share_managed(&variables[i]);
+  for (size_t i = 0; i < arrlenu(module->placed); i++) map_variable(module, module->placed[i]);
+  for (size_t i = 0; i < arrlenu(module->pointed_to); i++)
+    point_to_variable(module, module->pointed_to[i]);
+}
+
+static void unload(Module *module) {
+  Allocation place;
+  for (size_t i = 0; i < arrlenu(module->placed); i++)
+    if (program_variable(module->program, module->placed[i].name, &place))
+      memset((void *)place.base, 0, place.bytes);
+  for (size_t i = 0; i < arrlenu(module->pointed_to); i++)
+    (void)hmdel(variables, *module->pointed_to[i].pointer);
+  program_free(module->program);
+  module->program = NULL;
 }
 
 void modules_reset(void) {
-  for (size_t i = 0; i < hmlenu(functions); i++) functions[i].function.kernel = NULL;
-  for (size_t i = 0; i < arrlenu(modules); i++) {
-    if (!modules[i]->program) continue;
-    program_free(modules[i]->program);
-    modules[i]->program = NULL;
-    if (modules[i]->has_managed) load(modules[i]); /* the host uses those without a call */
+  for (size_t i = 0; i < hmlenu(functions); i++) {
+    functions[i].function.kernel = NULL;
+    functions[i].function.has_run = false;
   }
+  for (size_t i = 0; i < arrlenu(modules); i++)
+    if (modules[i]->program) unload(modules[i]);
+  for (size_t i = 0; i < arrlenu(modules); i++)
+    if (has_managed(modules[i])) load(modules[i]); /* the host uses those without a call */
+}
+
+static bool calls(const Kernel *kernel, const char *callee) {
+  for (unsigned pc = 0; pc < kernel->op_count; pc++) {
+    const PtxInstruction *instruction = kernel->origins[pc].instruction;
+    if (instruction->opcode != PTX_OP_CALL) continue;
+    const PtxOperand *target = &instruction->operands[1];
+    if (target->kind == PTX_OPERAND_FUNCTION && !strcmp(target->function->name, callee))
+      return true;
+  }
+  return false;
+}
+
+bool modules_have_run(const char *callee) {
+  for (size_t i = 0; i < hmlenu(functions); i++)
+    if (functions[i].function.has_run && calls(functions[i].function.kernel, callee)) return true;
+  return false;
+}
+
+/* A module's constants form one bank, which each of its kernels has whole. */
+static size_t constant_bytes(const PtxModule *ptx) {
+  size_t bytes = 0;
+  for (size_t i = 0; i < arrlenu(ptx->variables); i++) {
+    const PtxVariable *variable = ptx->variables[i];
+    if (variable->space == PTX_SPACE_CONST)
+      bytes += -bytes % MAX(variable->alignment, 1) + variable->bytes;
+  }
+  return bytes;
 }
 
 static void describe(RegisteredFunction *entry) {
   KernelInfo *info = &entry->function.info;
+  entry->function.constant_bytes = constant_bytes(entry->module->ptx);
   info->name = demangle_name(entry->name);
   if (!runtime.session->options.passes.count) /* else ptxas counted other code */
     info->registers = fatbin_registers(entry->module->fatbin, entry->name);
@@ -119,23 +171,16 @@ static const RegisteredVariable *variable_named(const char *name) {
 
 bool module_symbol(const void *host, Symbol *symbol) {
   const RegisteredVariable *entry = hmgetp_null(variables, (void *)host);
-  if (!entry && is_device_address(host)) {
-    /* nvcc's code names a managed variable by the address that we gave it. */
-    const SharedRange *range = sharing_find(host, 1);
-    if (!range || range->host != host || range->type != cudaMemoryTypeManaged) return false;
-    *symbol = (Symbol){.device = range->device, .value = range->host, .bytes = range->bytes};
-    return true;
-  }
-  if (!entry) entry = variable_named(host);
+  if (!entry && !is_device_address(host)) entry = variable_named(host);
   if (!entry) return false;
-  load(entry->module);
+  RegisteredVariable variable = *entry; /* loading adds to the map */
+  load(variable.module);
   Allocation place = {0};
-  bool exists = program_variable(entry->module->program, entry->name, &place);
+  bool exists = program_variable(variable.module->program, variable.name, &place);
   *symbol = (Symbol){.device = (char *)place.base,
-                     .value = entry->kind == VARIABLE_SHADOWED ? entry->key : (char *)place.base,
                      .bytes = place.bytes,
-                     .is_texture = entry->kind == VARIABLE_TEXTURE,
-                     .read_mode = entry->read_mode};
+                     .is_texture = variable.is_texture,
+                     .read_mode = variable.read_mode};
   return exists || symbol->is_texture;
 }
 
@@ -166,37 +211,41 @@ static void register_variable(RegisteredVariable variable) {
   for (size_t i = 0; i < arrlenu(managed_sections); i++)
     if ((char *)variable.key >= managed_sections[i].begin &&
         (char *)variable.key < managed_sections[i].end)
-      variable.kind = VARIABLE_SHADOWED;
-  variable.module->has_managed |= variable.kind >= VARIABLE_POINTED_TO;
+      arrput(variable.module->placed, ((Placement){variable.name, (uintptr_t)variable.key}));
   hmputs(variables, variable);
   runtime_unlock();
 }
 
 void __cudaRegisterVar(Module *module, void *host, const char *alias, const char *name) {
   (void)alias;
-  register_variable((RegisteredVariable){host, module, name, .kind = VARIABLE_PLAIN});
+  register_variable((RegisteredVariable){host, module, .name = name});
 }
 
 void __cudaRegisterManagedVar(Module *module, void **host, const char *alias, const char *name) {
   (void)alias;
-  register_variable((RegisteredVariable){host, module, name, .kind = VARIABLE_POINTED_TO});
+  arrput(module->pointed_to, ((PointedTo){host, name}));
+  register_variable((RegisteredVariable){host, module, .name = name});
 }
 
 void __cudaRegisterTexture(Module *module, textureReference *host, const char *alias,
                            const char *name, int dimensions, cudaTextureReadMode read_mode) {
   (void)alias, (void)dimensions;
-  register_variable((RegisteredVariable){host, module, name, VARIABLE_TEXTURE, read_mode});
+  register_variable((RegisteredVariable){host, module, name, true, read_mode});
 }
 
-/* clang has no __managed__, so heddle cc gathers such variables in a section and announces it. */
-void __heddleRegisterManaged(const char *begin, const char *end) {
+/* clang has no __managed__, so heddle cc gathers such variables in a section and announces it,
+ * as a variable of no module. nvcc's own use, for any variable of the host's, needs a GPU that
+ * reads pageable memory. */
+void __cudaRegisterHostVar(Module *module, const char *name, const char *begin, size_t bytes) {
+  (void)name;
+  if (module) runtime_unsupported("__cudaRegisterHostVar");
   runtime_lock();
-  arrput(managed_sections, ((Section){begin, end}));
+  arrput(managed_sections, ((Section){begin, begin + bytes}));
   runtime_unlock();
 }
 
 bool __cudaInitModule(Module *module) {
-  if (module->has_managed) QUERY_CALL((load(module), cudaSuccess));
+  if (has_managed(module)) QUERY_CALL((load(module), cudaSuccess));
   return true;
 }
 

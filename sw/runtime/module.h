@@ -8,12 +8,13 @@ typedef struct {
   const Kernel *kernel;
   KernelInfo info;
   int max_dynamic_shared, carveout; /* from cudaFuncSetAttribute, or -1 */
-  bool was_refused;                 /* so a refusal has been explained */
+  size_t constant_bytes;            /* of its module */
+  bool has_run;
+  bool was_refused; /* so a refusal has been explained */
 } Function;
 
 typedef struct {
   char *device; /* NULL for a texture reference that the compiler dropped */
-  char *value;  /* where the host reads and writes it between kernels */
   size_t bytes;
   bool is_texture;
   cudaTextureReadMode read_mode;
@@ -22,6 +23,9 @@ typedef struct {
 /* NULL, or false, for an address that was not registered. Bad PTX stops the program. */
 Function *module_function(const void *host);
 bool module_symbol(const void *host, Symbol *symbol);
+
+/* Whether a kernel that has run can call one of the device's own functions, such as "malloc". */
+bool modules_have_run(const char *callee);
 
 /* Unloads every module, so that its variables start afresh. */
 void modules_reset(void);

@@ -4,7 +4,11 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "sw/runtime/device.h"
+#include "sw/runtime/libraries.h"
+
 Runtime runtime;
+_Thread_local bool is_in_callback;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static _Thread_local cudaError_t last_error;
@@ -13,10 +17,14 @@ static pid_t owner; /* the process that opened the session; its forks leave it a
 void runtime_lock(void) { pthread_mutex_lock(&lock); }
 void runtime_unlock(void) { pthread_mutex_unlock(&lock); }
 
-__attribute__((constructor)) static void arrive(void) { session_announce(); }
+__attribute__((constructor)) static void arrive(void) {
+  session_announce();
+  libraries_check();
+}
 
 /* This runs after the program's own destructors, which may still make calls. */
 __attribute__((destructor)) static void depart(void) {
+  libraries_check(); /* again, for dlopen */
   runtime_lock();
   if (runtime.session && owner == getpid()) {
     Error error = {0};
@@ -42,18 +50,15 @@ void runtime_enter(void) {
   owner = getpid();
   runtime.session = session_open(&error);
   if (!runtime.session) runtime_stop(&error);
+  device_apply_limits();
 }
 
 cudaError_t runtime_leave(cudaError_t status) {
-  if (status != cudaSuccess) last_error = status;
+  if (status != cudaSuccess && !is_in_callback) last_error = status; /* CUDA gives it a thread */
   if (status != cudaSuccess && !runtime.sticky)
     session_note_failure(runtime.session, cudaGetErrorName(status));
   runtime_unlock();
   return status;
-}
-
-void runtime_touch(MemHostAction action, const void *pointer, size_t bytes) {
-  if (is_device_address(pointer)) gpu_host(runtime.session->gpu, action, (uintptr_t)pointer, bytes);
 }
 
 cudaError_t cudaPeekAtLastError(void) {

@@ -17,11 +17,17 @@ typedef struct {
 } Runtime;
 
 extern Runtime runtime;
+extern _Thread_local bool is_in_callback;
 
-/* Each evaluates `work` under the lock and records its status for cudaGetLastError. After a fault
- * DEVICE_CALL returns that instead, while a QUERY_CALL, which needs no context in CUDA, goes on. */
+static inline cudaError_t runtime_obstacle(void) {
+  return is_in_callback ? cudaErrorNotPermitted : runtime.sticky;
+}
+
+/* Each evaluates `work` under the lock and records its status for cudaGetLastError. After a fault,
+ * or in a stream's callback, DEVICE_CALL returns an error instead, while a QUERY_CALL, which needs
+ * no context in CUDA, goes on. */
 #define DEVICE_CALL(work) \
-  (runtime_enter(), runtime_leave(runtime.sticky ? runtime.sticky : (cudaError_t)(work)))
+  (runtime_enter(), runtime_leave(runtime_obstacle() ? runtime_obstacle() : (cudaError_t)(work)))
 #define QUERY_CALL(work) (runtime_enter(), runtime_leave((cudaError_t)(work)))
 
 /* The same, for work that is put in a stream. */
@@ -50,9 +56,6 @@ _Noreturn void runtime_unsupported(const char *what);
 static inline bool is_device_address(const void *pointer) {
   return (uintptr_t)pointer - DEVICE_BASE < DEVICE_SPAN;
 }
-
-/* Tells the model what the host is about to do to a range. Host memory is ignored. */
-void runtime_touch(MemHostAction action, const void *pointer, size_t bytes);
 
 /* Streams, events and arrays are handles: zeroed records that are known to be alive. */
 typedef enum { HANDLE_STREAM = 1, HANDLE_EVENT, HANDLE_ARRAY } HandleKind;

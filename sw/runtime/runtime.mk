@@ -13,7 +13,7 @@ PER_THREAD_CALLS := $(addsuffix _ptds,\
   cudaLaunchKernel cudaMallocAsync cudaMemPrefetchAsync cudaMemcpy2DAsync \
   cudaMemcpy2DFromArrayAsync cudaMemcpy2DToArrayAsync cudaMemcpy3DAsync cudaMemcpyAsync \
   cudaMemcpyFromSymbolAsync cudaMemcpyToSymbolAsync cudaMemset2DAsync cudaMemset3DAsync \
-  cudaMemsetAsync cudaStreamAddCallback cudaStreamAttachMemAsync cudaStreamGetFlags \
+  cudaMemsetAsync cudaStreamAddCallback cudaStreamGetFlags \
   cudaStreamGetPriority cudaStreamIsCapturing cudaStreamQuery cudaStreamSynchronize \
   cudaStreamWaitEvent)
 PER_THREAD_ALIASES := $(foreach name,$(PER_THREAD_CALLS),\

@@ -67,21 +67,31 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(
 /* Callbacks run outside the lock, since they may wait for another thread that makes calls. */
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
   cudaError_t status = STREAM_CALL(stream, valid_if(function));
-  if (status == cudaSuccess) function(data);
-  return status;
+  if (status != cudaSuccess) return status;
+  is_in_callback = true;
+  function(data);
+  is_in_callback = false;
+  return cudaSuccess;
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
                                   unsigned flags) {
   cudaError_t status = QUERY_CALL(stream_is_valid(stream) ? valid_if(callback && !flags)
                                                           : cudaErrorInvalidResourceHandle);
-  if (status == cudaSuccess) callback(stream, cudaStreamSynchronize(stream), data);
-  return status;
+  if (status != cudaSuccess) return status;
+  status = cudaStreamSynchronize(stream);
+  if (status == cudaErrorNotPermitted) return status;
+  is_in_callback = true;
+  callback(stream, status, data);
+  is_in_callback = false;
+  return cudaSuccess;
 }
 
 static cudaError_t create_event(cudaEvent_t *event, unsigned flags) {
   enum { KNOWN = cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess };
   if (!event || flags > KNOWN) return cudaErrorInvalidValue;
+  if (flags & cudaEventInterprocess && !(flags & cudaEventDisableTiming))
+    return cudaErrorInvalidValue;
   *event = handle_create(HANDLE_EVENT, sizeof **event);
   (*event)->is_timed = !(flags & cudaEventDisableTiming);
   return cudaSuccess;
@@ -128,6 +138,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  if (!milliseconds) return DEVICE_CALL(cudaErrorInvalidValue);
   return DEVICE_CALL(has_time(start) && has_time(end)
                          ? ANSWER(milliseconds, (float)(end->milliseconds - start->milliseconds))
                          : cudaErrorInvalidResourceHandle);

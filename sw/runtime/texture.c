@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sw/runtime/array.h"
+#include "sw/runtime/device.h"
 #include "sw/runtime/memory.h"
 #include "sw/runtime/module.h"
 
@@ -20,17 +21,15 @@ static cudaError_t view_memory(Texture *texture, const void *texels,
   size_t row_bytes = size.width * texture->channels * texture->channel_bytes;
   return valid_if(size.width && size.height && row_bytes <= pitch &&
                   MAX(pitch, MAX(size.width, size.height)) <= UINT32_MAX &&
-                  memory_holds(texels, (size.height * size.depth - 1) * pitch + row_bytes));
+                  (size.height * size.depth - 1) * pitch + row_bytes <=
+                      region_rest(memory_region(texels), texels));
 }
 
 /* Programs give UINT_MAX, or a size too large, to mean the rest of the allocation. */
 static cudaError_t view_linear(Texture *texture, const void *texels,
                                const cudaChannelFormatDesc *format, size_t bytes) {
-  Allocation allocation;
   if (!format_channels(format)) return cudaErrorInvalidChannelDescriptor;
-  if (!device_find(runtime.session->memory, (uintptr_t)texels, &allocation))
-    return cudaErrorInvalidValue;
-  bytes = MIN(bytes, allocation.base + allocation.bytes - (uintptr_t)texels);
+  bytes = MIN(bytes, region_rest(memory_region(texels), texels));
   size_t width = bytes / (format_channels(format) * (size_t)format->x / 8);
   return view_memory(texture, texels, format, make_cudaExtent(width, 1, 1), bytes);
 }
@@ -57,6 +56,7 @@ static cudaError_t view_resource(Texture *texture, const cudaResourceDesc *resou
 
 static cudaError_t set_sampling(Texture *texture, const cudaTextureDesc *sampling, bool is_linear) {
   if (sampling->sRGB) runtime_unsupported("an sRGB texture");
+  if (sampling->readMode > cudaReadModeNormalizedFloat) return cudaErrorInvalidValue;
   bool is_float = texture->kind == TEXEL_FLOAT;
   texture->reads_unit_floats = sampling->readMode == cudaReadModeNormalizedFloat && !is_float;
   if (texture->reads_unit_floats && texture->channel_bytes == 4) return cudaErrorInvalidNormSetting;
@@ -64,7 +64,10 @@ static cudaError_t set_sampling(Texture *texture, const cudaTextureDesc *samplin
   for (int i = 0; i < 3; i++) texture->edge[i] = TEXTURE_BORDER;
   if (is_linear) return cudaSuccess;
 
+  if (sampling->filterMode > cudaFilterModeLinear) return cudaErrorInvalidValue;
   texture->is_filtered = sampling->filterMode == cudaFilterModeLinear;
+  if (texture->is_filtered && sampling->seamlessCubemap)
+    runtime_unsupported("filtering across the faces of a cubemap");
   texture->has_unit_coordinates = sampling->normalizedCoords;
   memcpy(texture->border, sampling->borderColor, sizeof texture->border);
   for (int i = 0; i < 3; i++) {
@@ -80,7 +83,6 @@ static cudaError_t set_sampling(Texture *texture, const cudaTextureDesc *samplin
 
 static cudaError_t create_object(cudaTextureObject_t *object, const cudaResourceDesc *resource,
                                  const cudaTextureDesc *sampling) {
-  if (!object || !resource || !sampling) return cudaErrorInvalidValue;
   Texture texture = {0};
   cudaError_t status = view_resource(&texture, resource);
   if (!status)
@@ -89,11 +91,41 @@ static cudaError_t create_object(cudaTextureObject_t *object, const cudaResource
   return status;
 }
 
+static bool is_aligned(const void *texels) {
+  return (uintptr_t)texels % device_properties()->textureAlignment == 0;
+}
+
+/* What CUDA asks of an object's memory, which must have `array_flags` if it is an array. */
+static bool suits_object(const cudaResourceDesc *resource, unsigned array_flags) {
+  const cudaDeviceProp *device = device_properties();
+  const __typeof__(resource->res) *in = &resource->res;
+  const int *most = device->maxTexture2DLinear;
+  size_t texel_bits = format_channels(&in->linear.desc) * (size_t)in->linear.desc.x;
+  switch (resource->resType) {
+    case cudaResourceTypeArray:
+      return !handle_is(HANDLE_ARRAY, in->array.array) || !(array_flags & ~in->array.array->flags);
+    case cudaResourceTypeLinear:
+      return !array_flags && is_aligned(in->linear.devPtr) &&
+             (!texel_bits ||
+              in->linear.sizeInBytes / (texel_bits / 8) <= (size_t)device->maxTexture1DLinear);
+    case cudaResourceTypePitch2D:
+      return !array_flags && is_aligned(in->pitch2D.devPtr) &&
+             in->pitch2D.width <= (size_t)most[0] && in->pitch2D.height <= (size_t)most[1] &&
+             in->pitch2D.pitchInBytes <= (size_t)most[2] &&
+             in->pitch2D.pitchInBytes % device->texturePitchAlignment == 0;
+    default: return !array_flags;
+  }
+}
+
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const cudaResourceDesc *resource,
                                     const cudaTextureDesc *sampling,
                                     const cudaResourceViewDesc *view) {
   if (view) runtime_unsupported("a texture with a resource view");
-  return DEVICE_CALL(create_object(object, resource, sampling));
+  return DEVICE_CALL(
+      object && resource && sampling &&
+              suits_object(resource, sampling->seamlessCubemap ? cudaArrayCubemap : 0)
+          ? create_object(object, resource, sampling)
+          : cudaErrorInvalidValue);
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {
@@ -101,7 +133,7 @@ cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *object, const cudaResourceDesc *resource) {
-  return DEVICE_CALL(resource && resource->resType == cudaResourceTypeArray
+  return DEVICE_CALL(object && resource && suits_object(resource, cudaArraySurfaceLoadStore)
                          ? create_object(object, resource, &(cudaTextureDesc){0})
                          : cudaErrorInvalidValue);
 }
@@ -125,16 +157,18 @@ static cudaError_t bind(const textureReference *reference, const cudaResourceDes
   /* The compiler drops a reference that no kernel reads. */
   cudaTextureObject_t unused = object, *bound = symbol.device ? (void *)symbol.device : &unused;
   texture_remove(&runtime.session->textures, *bound);
-  runtime_touch(MEM_HOST_TAKE, bound, sizeof *bound);
+  memory_touch(MEM_HOST_TAKE, bound, sizeof *bound);
   *bound = object;
   return cudaSuccess;
 }
 
-/* Texels need no alignment here, so the offset that a kernel must add is always 0. */
+/* Memory that is not aligned needs an offset, which a kernel must add. Here that is always 0. */
 static cudaError_t bind_memory(size_t *offset, const textureReference *reference,
                                cudaResourceDesc resource) {
   if (offset) *offset = 0;
-  return DEVICE_CALL(bind(reference, &resource));
+  bool may_move = offset || resource.resType == cudaResourceTypeArray;
+  return DEVICE_CALL(may_move || is_aligned(resource.res.linear.devPtr) ? bind(reference, &resource)
+                                                                        : cudaErrorInvalidValue);
 }
 
 cudaError_t cudaBindTexture(size_t *offset, const textureReference *reference, const void *pointer,

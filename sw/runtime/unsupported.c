@@ -3,4 +3,7 @@
 
 #define X(name) \
   void name(void) { runtime_unsupported(#name); }
+#define BOTH(name, suffix) \
+  X(name)                  \
+  void name##suffix(void) { name(); }
 #include "sw/runtime/unsupported.def"

@@ -60,9 +60,38 @@ static void allocations_are_clear_and_apart(void **state) {
   assert_int_equal(device_allocate(memory, CAPACITY), first);
 }
 
+/* Cycles depend on addresses, so the allocator is held to a plain first fit. There are enough
+ * allocations for three levels of its tree. */
+static void the_lowest_hole_that_fits_is_taken(void **state) {
+  enum { SLOTS = 3000, UNITS = CAPACITY / DEVICE_ALIGNMENT };
+  static Allocation held[SLOTS];
+  static char is_taken[UNITS];
+  static const char vacant[8];
+  Random random = {test_seed(2)};
+  uint64_t first = device_allocate(*state, 1);
+  device_free(*state, first);
+  for (int round = 0; round < 10 * SLOTS; round++) {
+    Allocation *slot = &held[random_below(&random, SLOTS)];
+    if (slot->base) {
+      assert_true(device_free(*state, slot->base));
+      memset(is_taken + (slot->base - first) / DEVICE_ALIGNMENT, 0, slot->bytes / DEVICE_ALIGNMENT);
+      slot->base = 0;
+      continue;
+    }
+    size_t units = 1 + random_below(&random, sizeof vacant);
+    char *place = memmem(is_taken, UNITS, vacant, units);
+    memset(place, 1, units);
+    *slot = (Allocation){first + (uint64_t)(place - is_taken) * DEVICE_ALIGNMENT,
+                         units * DEVICE_ALIGNMENT};
+    assert_int_equal(device_allocate(*state, slot->bytes), slot->base);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_setup_teardown(capacity_is_a_limit, open_memory, close_memory),
+      cmocka_unit_test_setup_teardown(the_lowest_hole_that_fits_is_taken, open_memory,
+                                      close_memory),
       cmocka_unit_test_setup_teardown(allocations_are_clear_and_apart, open_memory, close_memory)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

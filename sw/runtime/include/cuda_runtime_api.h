@@ -13,6 +13,10 @@
 /* Programs test this to learn that these calls are declared. */
 #define __CUDA_RUNTIME_API_H__
 
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define cudaStreamAttachMemAsync cudaStreamAttachMemAsync_ptsz
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

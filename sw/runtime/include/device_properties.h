@@ -102,14 +102,30 @@ typedef struct cudaDeviceProp {
   X(cudaDevAttrUnifiedAddressing, 41, unifiedAddressing)                                 \
   X(cudaDevAttrMaxTexture1DLayeredWidth, 42, maxTexture1DLayered[0])                     \
   X(cudaDevAttrMaxTexture1DLayeredLayers, 43, maxTexture1DLayered[1])                    \
+  X(cudaDevAttrMaxTexture2DGatherWidth, 45, maxTexture2DGather[0])                       \
+  X(cudaDevAttrMaxTexture2DGatherHeight, 46, maxTexture2DGather[1])                      \
+  X(cudaDevAttrMaxTexture3DWidthAlt, 47, maxTexture3DAlt[0])                             \
+  X(cudaDevAttrMaxTexture3DHeightAlt, 48, maxTexture3DAlt[1])                            \
+  X(cudaDevAttrMaxTexture3DDepthAlt, 49, maxTexture3DAlt[2])                             \
   X(cudaDevAttrPciDomainId, 50, pciDomainID)                                             \
   X(cudaDevAttrTexturePitchAlignment, 51, texturePitchAlignment)                         \
+  X(cudaDevAttrMaxTextureCubemapWidth, 52, maxTextureCubemap)                            \
+  X(cudaDevAttrMaxTextureCubemapLayeredWidth, 53, maxTextureCubemapLayered[0])           \
+  X(cudaDevAttrMaxTextureCubemapLayeredLayers, 54, maxTextureCubemapLayered[1])          \
   X(cudaDevAttrMaxSurface1DWidth, 55, maxSurface1D)                                      \
   X(cudaDevAttrMaxSurface2DWidth, 56, maxSurface2D[0])                                   \
   X(cudaDevAttrMaxSurface2DHeight, 57, maxSurface2D[1])                                  \
   X(cudaDevAttrMaxSurface3DWidth, 58, maxSurface3D[0])                                   \
   X(cudaDevAttrMaxSurface3DHeight, 59, maxSurface3D[1])                                  \
   X(cudaDevAttrMaxSurface3DDepth, 60, maxSurface3D[2])                                   \
+  X(cudaDevAttrMaxSurface1DLayeredWidth, 61, maxSurface1DLayered[0])                     \
+  X(cudaDevAttrMaxSurface1DLayeredLayers, 62, maxSurface1DLayered[1])                    \
+  X(cudaDevAttrMaxSurface2DLayeredWidth, 63, maxSurface2DLayered[0])                     \
+  X(cudaDevAttrMaxSurface2DLayeredHeight, 64, maxSurface2DLayered[1])                    \
+  X(cudaDevAttrMaxSurface2DLayeredLayers, 65, maxSurface2DLayered[2])                    \
+  X(cudaDevAttrMaxSurfaceCubemapWidth, 66, maxSurfaceCubemap)                            \
+  X(cudaDevAttrMaxSurfaceCubemapLayeredWidth, 67, maxSurfaceCubemapLayered[0])           \
+  X(cudaDevAttrMaxSurfaceCubemapLayeredLayers, 68, maxSurfaceCubemapLayered[1])          \
   X(cudaDevAttrMaxTexture1DLinearWidth, 69, maxTexture1DLinear)                          \
   X(cudaDevAttrMaxTexture2DLinearWidth, 70, maxTexture2DLinear[0])                       \
   X(cudaDevAttrMaxTexture2DLinearHeight, 71, maxTexture2DLinear[1])                      \

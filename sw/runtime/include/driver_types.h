@@ -39,6 +39,7 @@ typedef void (*cudaHostFn_t)(void *data);
 #define cudaHostRegisterDefault 0x0
 #define cudaHostRegisterPortable 0x1
 #define cudaHostRegisterMapped 0x2
+#define cudaHostRegisterIoMemory 0x4
 #define cudaHostRegisterReadOnly 0x8
 #define cudaMemAttachGlobal 0x1
 #define cudaMemAttachHost 0x2
@@ -51,6 +52,10 @@ typedef void (*cudaHostFn_t)(void *data);
 #define cudaDeviceBlockingSync 0x4
 #define cudaDeviceMapHost 0x8
 #define cudaDeviceLmemResizeToMax 0x10
+#define cudaDeviceSyncMemops 0x80
+#define cudaDeviceScheduleMask 0x7
+#define cudaDeviceMask 0xff
+#define cudaInitDeviceFlagsAreValid 0x1
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
 

@@ -97,7 +97,7 @@ extern "C" __attribute__((weak, visibility("hidden"))) void __kmpc_dispatch_dein
 #endif
 
 /* clang has no managed variables. They are device variables whose host copies lie in one section,
- * which the runtime keeps in step with the device. */
+ * and the runtime gives kernels those very copies. */
 #ifdef __CUDA_ARCH__
 #define __managed__ __device__
 #else
@@ -106,11 +106,12 @@ extern "C" __attribute__((weak, visibility("hidden"))) void __kmpc_dispatch_dein
 extern "C" {
 extern char __start_heddle_managed[] __attribute__((weak, visibility("hidden")));
 extern char __stop_heddle_managed[] __attribute__((weak, visibility("hidden")));
-void __heddleRegisterManaged(void *begin, void *end);
+void __cudaRegisterHostVar(void **module, const char *name, char *begin, size_t bytes);
 }
 
 __attribute__((constructor(101))) static void __heddle_announce_managed() {
   if (__start_heddle_managed)
-    __heddleRegisterManaged(__start_heddle_managed, __stop_heddle_managed);
+    __cudaRegisterHostVar(0, 0, __start_heddle_managed,
+                          __stop_heddle_managed - __start_heddle_managed);
 }
 #endif

@@ -1,0 +1,75 @@
+/* Managed memory, and advice about it. Every page has one place here, so most advice is only
+ * checked. */
+#include "sw/runtime/memory.h"
+
+enum { PAGE_BYTES = 4096 };
+
+cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
+  return DEVICE_CALL(bytes && (flags == cudaMemAttachGlobal || flags == cudaMemAttachHost)
+                         ? memory_allocate(pointer, bytes, MEMORY_MANAGED)
+                         : cudaErrorInvalidValue);
+}
+
+/* CUDA rounds a range out to pages, so it may end in the rest of its allocation's last. */
+static bool is_managed(const void *pointer, size_t bytes) {
+  Region region = memory_region(pointer);
+  return region.flags & MEMORY_ANY_MANAGED && bytes &&
+         bytes <= region_rest(region, pointer) + -region.bytes % PAGE_BYTES;
+}
+
+static cudaError_t check_location(cudaMemLocation location, cudaMemLocationType last) {
+  if (location.type == cudaMemLocationTypeDevice && location.id) return cudaErrorInvalidDevice;
+  return valid_if(location.type && location.type <= last &&
+                  (location.type != cudaMemLocationTypeHostNuma || location.id >= 0));
+}
+
+static cudaError_t advise(const void *pointer, size_t bytes, cudaMemoryAdvise advice,
+                          cudaMemLocation location) {
+  if (!is_managed(pointer, bytes)) return cudaErrorInvalidValue;
+  bytes = MIN(bytes, region_rest(memory_region(pointer), pointer));
+  switch (advice) {
+    case cudaMemAdviseSetReadMostly:
+      memory_touch(MEM_HOST_READ_MOSTLY, pointer, bytes);
+      return cudaSuccess;
+    case cudaMemAdviseUnsetReadMostly:
+      memory_touch(MEM_HOST_READ_WRITE, pointer, bytes);
+      return cudaSuccess;
+    case cudaMemAdviseSetPreferredLocation:
+      return check_location(location, cudaMemLocationTypeHostNumaCurrent);
+    case cudaMemAdviseUnsetPreferredLocation: return cudaSuccess;
+    case cudaMemAdviseSetAccessedBy:
+    case cudaMemAdviseUnsetAccessedBy: return check_location(location, cudaMemLocationTypeHost);
+  }
+  return cudaErrorInvalidValue;
+}
+
+cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, cudaMemoryAdvise advice,
+                          cudaMemLocation location) {
+  return DEVICE_CALL(advise(pointer, bytes, advice, location));
+}
+
+cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, cudaMemLocation location,
+                                 unsigned flags, cudaStream_t stream) {
+  return STREAM_CALL(stream, !flags && is_managed(pointer, bytes)
+                                 ? check_location(location, cudaMemLocationTypeHostNumaCurrent)
+                                 : cudaErrorInvalidValue);
+}
+
+static bool may_attach(cudaStream_t stream, const void *pointer, size_t bytes, unsigned flags) {
+  Region region = memory_region(pointer);
+  bool is_whole = !bytes || (pointer == region.start && bytes == region.bytes);
+  return region.flags & MEMORY_ANY_MANAGED && is_whole &&
+         (flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+          (flags == cudaMemAttachSingle && stream && stream != cudaStreamLegacy));
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes,
+                                     unsigned flags) {
+  return STREAM_CALL(stream, valid_if(may_attach(stream, pointer, bytes, flags)));
+}
+
+/* The one call for which it matters that stream 0 is the thread's own. */
+cudaError_t cudaStreamAttachMemAsync_ptsz(cudaStream_t stream, void *pointer, size_t bytes,
+                                          unsigned flags) {
+  return cudaStreamAttachMemAsync(stream ? stream : cudaStreamPerThread, pointer, bytes, flags);
+}

@@ -1,0 +1,120 @@
+/* The stand-in for CUDA's runtime, through programs that check themselves. */
+#include <string.h>
+
+#include "base/json.h"
+#include "base/process.h"
+#include "tests/support/test.h"
+
+static const char *compiler_of(void **state) {
+  if (!strcmp(*state, "nvcc") && !process_on_path("nvcc")) skip();
+  return *state;
+}
+
+static void assert_says_ok(Outcome outcome) {
+  if (outcome.status || strcmp(outcome.out, "ok\n") != 0)
+    fail_msg("status %d\n%s%s", outcome.status, outcome.out, outcome.err);
+}
+
+static void run_ok(void **state, const char *options, const char *program, const char *arguments) {
+  assert_says_ok(shell("heddle run --compiler %s %s \"$ROOT/tests/runtime/%s.cu\" %s",
+                       compiler_of(state), options, program, arguments));
+}
+
+/* reuse15 has DeNovo, whose L1s keep what they write. */
+static const char *const machines[] = {"--engine functional", "--engine model",
+                                       "--engine model --gpu reuse15"};
+
+static void the_host_and_kernels_share_one_copy(void **state) {
+  for (size_t i = 0; i < COUNT_OF(machines); i++) {
+    run_ok(state, machines[i], "one_copy", "");
+    run_ok(state, machines[i], "side_by_side", "");
+  }
+}
+
+static json_t *kernels_with_shift(void **state, const char *shift) {
+  run_ok(state, "--engine model --stats s.json", "one_copy", shift);
+  json_t *kernels = json_object_get(json_loads(scratch_read("s.json"), 0, NULL), "kernels");
+  assert_true(json_array_size(kernels) > 0);
+  return kernels;
+}
+
+static void cycles_ignore_where_the_host_put_its_memory(void **state) {
+  assert_true(json_equal(kernels_with_shift(state, "0"), kernels_with_shift(state, "1200")));
+}
+
+static void what_cuda_forbids_is_refused(void **state) {
+  run_ok(state, "--engine functional", "refusals", "");
+}
+
+static void a_limit_on_the_process_is_a_limit_on_allocations(void **state) {
+  (void)state;
+  assert_says_ok(shell("ulimit -v 4000000 && heddle run \"$ROOT/tests/runtime/exhaust.cu\""));
+  assert_says_ok(
+      shell("ulimit -d 4000000 && heddle run --engine model --gpu v100 "
+            "\"$ROOT/tests/runtime/exhaust.cu\""));
+}
+
+#define OURS "\"$(dirname \"$(command -v heddle)\")/../lib/heddle/libcudart.so.13\""
+#define NAMES_IN(library) "nm -D --defined-only -j " library " | sed 's/@.*//' | sort -u"
+
+static void only_cuda_is_exported(void **state) {
+  (void)state;
+  Outcome outcome = shell(NAMES_IN(OURS) " | grep -vE '^(__)?cuda[A-Z]'");
+  assert_string_equal(outcome.out, "cuMemGetInfo_v2\nlibcudart.so.13\n");
+}
+
+static void all_that_nvidia_exports_is_exported(void **state) {
+  (void)state;
+  if (shell(
+          "cp -s \"$(dirname \"$(realpath \"$(command -v nvcc)\")\")\"/../lib64/libcudart.so.13 .")
+          .status)
+    skip();
+  Outcome outcome =
+      shell(NAMES_IN("libcudart.so.13") " >theirs && grep -q cudaMalloc theirs && " NAMES_IN(
+          OURS) " | comm -13 - theirs");
+  assert_status(outcome, 0);
+  assert_string_equal(outcome.out, "");
+}
+
+static void build_c(const char *source, const char *options) {
+  scratch_write("user.c", source);
+  assert_status(shell("heddle cc user.c -o user %s", options), 0);
+}
+
+static void an_unsupported_call_is_named(void **state) {
+  (void)state;
+  build_c("void cudaGraphLaunch_ptsz(void);\nint main(void) { cudaGraphLaunch_ptsz(); }\n", "");
+  Outcome outcome = shell("heddle run ./user");
+  assert_status(outcome, 125);
+  assert_contains(outcome.err, "uses cudaGraphLaunch, which is not supported");
+}
+
+static void a_library_of_nvidias_is_named(void **state) {
+  (void)state;
+  scratch_write("blas.c", "int cublasCreate_v2(void) { return 1; }\n");
+  assert_status(shell("cc -shared -fPIC blas.c -o libcublas.so"), 0);
+  build_c(
+      "int cublasCreate_v2(void), cudaDeviceSynchronize(void);\n"
+      "int main(void) { return cublasCreate_v2() && cudaDeviceSynchronize(); }\n",
+      "./libcublas.so");
+  Outcome outcome = shell("heddle run ./user");
+  assert_status(outcome, 125);
+  assert_contains(outcome.err, "libcublas.so");
+}
+
+#define WITH_BOTH_COMPILERS(test) \
+  {#test " (clang)", test, NULL, NULL, "clang"}, {#test " (nvcc)", test, NULL, NULL, "nvcc"}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      WITH_BOTH_COMPILERS(the_host_and_kernels_share_one_copy),
+      WITH_BOTH_COMPILERS(cycles_ignore_where_the_host_put_its_memory),
+      WITH_BOTH_COMPILERS(what_cuda_forbids_is_refused),
+      cmocka_unit_test(a_limit_on_the_process_is_a_limit_on_allocations),
+      cmocka_unit_test(only_cuda_is_exported),
+      cmocka_unit_test(all_that_nvidia_exports_is_exported),
+      cmocka_unit_test(an_unsupported_call_is_named),
+      cmocka_unit_test(a_library_of_nvidias_is_named),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
