@@ -14,8 +14,8 @@
 
 typedef struct Gpu Gpu;
 
-/* Makes the ports, and cannot fail. The GPU asks for one dispatcher at its first timed kernel, and
- * for fresh warp schedulers at each; it destroys them itself. */
+/* Makes the ports, and cannot fail. The GPU asks for each once, at its first timed kernel, and
+ * destroys them itself. */
 typedef struct Schedulers Schedulers;
 struct Schedulers {
   WarpPort *(*warp)(Schedulers *self, const Gpu *gpu, const WarpParams *params, unsigned sm);

@@ -35,7 +35,7 @@ Gpu *gpu_create(const GpuParts *parts) {
 void gpu_destroy(Gpu *gpu) {
   if (!gpu) return;
   Chip *chip = &gpu->chip;
-  if (gpu->dispatcher) gpu->dispatcher->destroy(gpu->dispatcher);
+  if (gpu->dispatch.port) gpu->dispatch.port->destroy(gpu->dispatch.port);
   for (unsigned i = 0; i < chip->config.gpu_sms; i++) sm_destroy(gpu->sms[i]);
   mem_destroy(chip->mem);
   for (size_t i = 0; i < arrlenu(chip->ops); i++) free(chip->ops[i]);

@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/bits.h"
-#include "csim/gpu/timed.h"
+#include "csim/gpu/state.h"
 
 enum {
   LOOK_CYCLES = 50000, /* between looks for an endless wait, and reports of progress */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "csim/sched/block_core.h"
-#include "csim/sched/block_reference.h"
+#include "csim/sched/block_policies.h"
 #include "csim/sched/block_share.h"
 
 enum {

@@ -1,6 +1,7 @@
 #include "csim/sched/block_core.h"
 
 #include "base/alloc.h"
+#include "csim/sched/warp_port.h"
 
 static void destroy(BlockPort *port) { free(port); }
 
@@ -11,12 +12,19 @@ BlockPort *block_core_create(size_t size, const BlockParams *params, BlockStep *
   return &core->port;
 }
 
+void block_core_count_barriers(BlockCore *core) {
+  core->counts_barriers = true;
+  core->port.reads |= BLOCK_READS(need_barriers);
+}
+
 bool block_core_has_room(const BlockCore *core, uint32_t sm) {
   const BlockParams *capacity = &core->params;
   uint32_t blocks = core->on_sm[sm] + 1;
+  uint32_t barriers = core->counts_barriers ? core->kernel.need_barriers : 0;
   return blocks <= capacity->sm_blocks && blocks * core->kernel.need_warps <= capacity->sm_warps &&
          blocks * core->kernel.need_registers <= capacity->sm_registers &&
-         blocks * core->kernel.need_shared <= capacity->sm_shared;
+         blocks * core->kernel.need_shared <= capacity->sm_shared &&
+         blocks * barriers <= warp_barrier_count(capacity->sm_blocks);
 }
 
 bool block_core_idle(const BlockCore *core) {

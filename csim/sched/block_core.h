@@ -19,12 +19,16 @@ typedef struct {
   uint32_t on_sm[BLOCK_MAX_SMS];
   uint32_t turn;       /* where the next search for an SM starts */
   uint32_t after_last; /* the SM after the one that last finished a block */
+  bool counts_barriers;
 } BlockCore;
 
 typedef bool BlockStep(BlockPort *port, const BlockIn *in, BlockOut *out);
 
 /* Allocates `size` zeroed bytes that begin with a BlockCore; the port's destroy frees them. */
 BlockPort *block_core_create(size_t size, const BlockParams *params, BlockStep *step);
+
+/* Makes an SM's barriers count towards its room, as its warps, registers and shared memory do. */
+void block_core_count_barriers(BlockCore *core);
 
 bool block_core_has_room(const BlockCore *core, uint32_t sm);
 bool block_core_idle(const BlockCore *core);

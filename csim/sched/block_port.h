@@ -1,17 +1,22 @@
 /* The port between the GPU model and a block dispatcher.
  *
- * The C references, the Verilated modules and the lockstep pair all implement it. Each field is the
- * Verilog port of the same name; docs/block-port.md has the rules and a timing diagram. */
+ * The C references, the Verilated modules and the lockstep pair all implement it. Field `foo` is
+ * the Verilog port foo_i or foo_o. block_signals.def lists them, and docs/block-port.md has the
+ * rules and a timing diagram. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "csim/sched/input_set.h"
+
 enum {
-  BLOCK_PORT_VERSION = 1,
-  BLOCK_MAX_SMS = 128,
+  BLOCK_PORT_VERSION = 2,
+  BLOCK_MAX_SMS = 256,
   BLOCK_MAX_PER_SM = 32,
   BLOCK_MAX_STEAL_QUEUE = 64,
+  BLOCK_MAX_BARRIERS = 16,       /* of one block */
+  BLOCK_SAMPLE_CYCLES = 256,     /* the period of the feedback */
   BLOCK_MAX_GRID = INT32_MAX,    /* for x, and for x * y * z */
   BLOCK_MAX_NEED = (1 << 24) - 1 /* registers, or bytes of shared memory */
 };
@@ -36,7 +41,11 @@ static inline void sm_mask_set(SmMask *mask, unsigned sm, bool member) {
   *word = (*word & ~(UINT64_C(1) << sm % 64)) | (uint64_t)member << sm % 64;
 }
 
-static inline bool sm_mask_any(const SmMask *mask) { return mask->words[0] | mask->words[1]; }
+static inline bool sm_mask_any(const SmMask *mask) {
+  uint64_t any = 0;
+  for (unsigned word = 0; word < BLOCK_MAX_SMS / 64; word++) any |= mask->words[word];
+  return any;
+}
 
 /* What a dispatcher is built for. Each field is a Verilog parameter. */
 typedef struct {
@@ -49,36 +58,37 @@ typedef struct {
   uint32_t steal_queue;  /* STEAL_QUEUE: entries in each SM's queue of stolen blocks */
 } BlockParams;
 
-/* The state at the start of a cycle. It never depends on that cycle's outputs. */
+/* The state at the start of a cycle; it never depends on that cycle's outputs. An optional input
+ * that the dispatcher does not say it reads may hold anything. */
 typedef struct {
-  /* A kernel starts. High for one cycle, and only after a cycle in which `idle` was high.
-   * The grid and the needs are read in that cycle alone. */
-  bool launch;
-  uint32_t grid_x, grid_y, grid_z; /* in blocks, each at least 1 */
-  /* What one block takes, already rounded up to the SM's allocation units. It fits an empty SM. */
-  uint32_t need_warps, need_registers, need_shared;
-  /* SMs able to accept a block, whatever their free resources, which the dispatcher tracks.
-   * A bit that is high stays high until the cycle after its SM gets a block. */
-  SmMask ready;
-  /* SMs on which one block has finished. An SM with two to report takes two cycles. */
-  SmMask done;
+#define TABLE "csim/sched/block_signals.def"
+#define ON_INPUT(optional, is_array, type, name, ...) \
+  INPUT_FIELD_##is_array(type, name, BLOCK_MAX_SMS)
+#include "csim/sched/rows.def"
 } BlockIn;
 
 typedef struct {
-  bool valid; /* a block goes to `sm` in this cycle, and is always taken */
-  /* These five are zero unless `valid` is high. */
-  uint32_t sm;
-  uint32_t x, y, z;
-  bool stolen; /* taken from another SM during this launch */
-
-  bool idle;  /* no kernel is running: every block has been delivered and reported done */
-  bool quiet; /* until an input changes, a clock changes no state and no output */
+#define TABLE "csim/sched/block_signals.def"
+#define ON_OUTPUT(type, name, ...) type name;
+#include "csim/sched/rows.def"
 } BlockOut;
 
+enum {
+#define TABLE "csim/sched/block_signals.def"
+#define ON_INPUT(optional, is_array, type, name, ...) BLOCK_INPUT_##name,
+#include "csim/sched/rows.def"
+  BLOCK_INPUTS
+};
+
+/* As in BLOCK_READS(sample) | BLOCK_READS(l1_hits). */
+#define BLOCK_READS(name) ((InputSet)1 << BLOCK_INPUT_##name)
+
+/* A dispatcher is made at power-on, and keeps its state from kernel to kernel. */
 typedef struct BlockPort BlockPort;
 struct BlockPort {
   /* One clock: fills `out` from `in` and the state, then moves the state on. Returns false to stop
    * the run; whoever made the port holds the reason. */
   bool (*step)(BlockPort *port, const BlockIn *in, BlockOut *out);
   void (*destroy)(BlockPort *port);
+  InputSet reads; /* optional inputs; a user's file also gets every field that it names */
 };

@@ -1,5 +1,10 @@
 #include "csim/sched/block_reference.h"
 
+#include "csim/sched/block_core.h"
+#include "csim/sched/block_policies.h"
+
 BlockPort *block_reference_create(const BlockParams *params) {
-  return params->policy == BLOCK_RR ? block_rr_create(params) : block_chunks_create(params);
+  BlockPort *port = (params->policy == BLOCK_RR ? block_rr_create : block_chunks_create)(params);
+  block_core_count_barriers((BlockCore *)port);
+  return port;
 }

@@ -4,6 +4,3 @@
 
 /* A dispatcher with params->policy, just out of reset. */
 BlockPort *block_reference_create(const BlockParams *params);
-
-BlockPort *block_rr_create(const BlockParams *params);
-BlockPort *block_chunks_create(const BlockParams *params); /* chunk, reset, flip and steal */

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "csim/sched/block_core.h"
-#include "csim/sched/block_reference.h"
+#include "csim/sched/block_policies.h"
 
 static bool step(BlockPort *port, const BlockIn *in, BlockOut *out) {
   BlockCore *core = (BlockCore *)port;

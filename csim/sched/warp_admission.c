@@ -7,7 +7,10 @@ static unsigned oldest(const WarpCore *core, WarpMask warps) {
   return warp_table_oldest(&core->table, warps);
 }
 
-void admission_reset(Admission *admission, uint32_t patience) {
+void admission_reset(Admission *admission, WarpCore *core, uint32_t patience) {
+  core->port.reads |= WARP_READS(load) | WARP_READS(pc) | WARP_READS(threads) |
+                      WARP_READS(mshr_free) | WARP_READS(mshr_idle) | WARP_READS(load_warp) |
+                      WARP_READS(load_pc) | WARP_READS(load_lines);
   *admission = (Admission){
       .relief.patience = patience, .coherent_lines = OAWS_COHERENT_LINES, .favourite = oldest};
 }
@@ -87,7 +90,8 @@ void admission_clock(Admission *admission, const WarpCore *core, const WarpIn *i
   if (restless) admission->settling = SETTLING_CYCLES;
 }
 
-void cache_estimate_reset(CacheEstimate *estimate, Admission *admission) {
+void cache_estimate_reset(CacheEstimate *estimate, Admission *admission, WarpCore *core) {
+  core->port.reads |= WARP_READS(load_hits) | WARP_READS(load_sets);
   *estimate = (CacheEstimate){.warps = FEWEST_CACHED_WARPS, .counter = COUNTER_START};
   admission->charge_rank = true;
 }

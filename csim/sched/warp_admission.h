@@ -33,7 +33,7 @@ typedef struct {
 } Admission;
 
 /* Admission as both OAWS policies have it: the oldest first, with nothing cached. */
-void admission_reset(Admission *admission, uint32_t patience);
+void admission_reset(Admission *admission, WarpCore *core, uint32_t patience);
 
 WarpMask admission_hold(const Admission *admission, const WarpIn *in);
 
@@ -48,6 +48,6 @@ typedef struct {
 } CacheEstimate;
 
 /* Each is called after admission's function of the same kind. */
-void cache_estimate_reset(CacheEstimate *estimate, Admission *admission);
+void cache_estimate_reset(CacheEstimate *estimate, Admission *admission, WarpCore *core);
 void cache_estimate_clock(CacheEstimate *estimate, Admission *admission, const WarpCore *core,
                           const WarpIn *in);

@@ -96,4 +96,6 @@ const WarpRules warp_ccws_rules = {
     .hold = hold,
     .choose = warp_choose_greedy,
     .clock = clock_edge,
+    .reads = WARP_READS(load) | WARP_READS(miss_warp) | WARP_READS(miss_tag) |
+             WARP_READS(evict_warp) | WARP_READS(evict_tag),
 };

@@ -72,12 +72,14 @@ static bool step(WarpPort *port, const WarpIn *in, WarpOut *out) {
   WarpTable *table = &core->table;
   bool event = in->launch || in->exit || in->arrive;
 
+  core->in = in;
   core->completes = warp_table_completes(table);
   out->waiting = table->waiting;
   out->released = core->completes ? table->barriers[table->check.barrier].waiting : 0;
   out->held = core->rules.hold ? core->rules.hold(core, in) : 0;
   out->quiet = !in->fetchable && !event && !core->settling;
-  out->issue = choose_warps(core, eligible_warps(core, in, out));
+  core->eligible = eligible_warps(core, in, out);
+  out->issue = choose_warps(core, core->eligible);
   out->fetch = in->fetchable ? warp_bit(core->rules.fetch(core, in->fetchable)) : 0;
   out->demand = 0;
   if (out->issue) out->quiet = false;
@@ -108,7 +110,7 @@ static void lay_out_slots(WarpCore *core) {
 
 WarpPort *warp_core_create(const WarpParams *params, const WarpRules *rules) {
   WarpCore *core = xcalloc(1, MAX(rules->size, sizeof *core));
-  core->port = (WarpPort){step, destroy};
+  core->port = (WarpPort){step, destroy, rules->reads};
   core->rules = *rules;
   if (!rules->fetch) core->rules.fetch = warp_fetch_in_turn;
   core->params = *params;

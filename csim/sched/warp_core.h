@@ -13,7 +13,8 @@ typedef enum { ISSUE_SP, ISSUE_SFU, ISSUE_LSU, ISSUE_CLASSES } IssueClass;
 
 typedef struct WarpCore WarpCore;
 
-/* Every function sees the state at the start of the cycle. Only `choose` is required. */
+/* Every function sees the state at the start of the cycle, and its inputs in core->in. `choose`,
+ * `fetch` and `clock` also see core->eligible. Only `choose` is required. */
 typedef struct {
   size_t size;                   /* of the policy's struct, which starts zeroed; 0 for none */
   void (*reset)(WarpCore *core); /* sets the state that does not start at zero */
@@ -26,11 +27,14 @@ typedef struct {
   /* Moves the policy's state on, given this cycle's outputs. It may set out->demand, and clears
    * out->quiet if it is still busy. */
   void (*clock)(WarpCore *core, const WarpIn *in, WarpOut *out);
+  InputSet reads; /* as in WarpPort */
 } WarpRules;
 
 struct WarpCore {
   WarpPort port;
   WarpRules rules;
+  const WarpIn *in;  /* this cycle's */
+  WarpMask eligible; /* in this cycle: ready, not waiting, not held, and served by a free unit */
   WarpMask slot_warps[WARP_MAX_SLOTS];
   WarpMask last;                        /* each slot's latest warp to issue, until it exits */
   WarpMask after_issue[WARP_MAX_SLOTS]; /* the warps numbered above the slot's latest */

@@ -10,8 +10,8 @@ typedef struct {
 
 static void reset(WarpCore *core) {
   OawsDynamic *self = (OawsDynamic *)core;
-  admission_reset(&self->admission, core->params.oaws_dynamic_patience);
-  cache_estimate_reset(&self->estimate, &self->admission);
+  admission_reset(&self->admission, core, core->params.oaws_dynamic_patience);
+  cache_estimate_reset(&self->estimate, &self->admission, core);
 }
 
 static WarpMask hold(const WarpCore *core, const WarpIn *in) {

@@ -7,7 +7,7 @@ typedef struct {
 } OawsStatic;
 
 static void reset(WarpCore *core) {
-  admission_reset(&((OawsStatic *)core)->admission, core->params.oaws_static_patience);
+  admission_reset(&((OawsStatic *)core)->admission, core, core->params.oaws_static_patience);
 }
 
 static WarpMask hold(const WarpCore *core, const WarpIn *in) {

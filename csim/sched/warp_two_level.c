@@ -49,4 +49,5 @@ const WarpRules warp_two_level_rules = {
     .hold = hold,
     .choose = warp_choose_in_turn,
     .clock = clock_edge,
+    .reads = WARP_READS(long_wait),
 };

@@ -17,10 +17,10 @@ static unsigned most_pressing(const WarpCore *core, WarpMask warps) {
 
 static void reset(WarpCore *core) {
   Weave *self = (Weave *)core;
-  admission_reset(&self->admission, core->params.weave_patience);
+  admission_reset(&self->admission, core, core->params.weave_patience);
   self->admission.coherent_lines = core->params.weave_lines;
   self->admission.favourite = most_pressing;
-  cache_estimate_reset(&self->estimate, &self->admission);
+  cache_estimate_reset(&self->estimate, &self->admission, core);
 }
 
 static WarpMask hold(const WarpCore *core, const WarpIn *in) {

@@ -1,5 +1,6 @@
 /* Accounting: what each warp is doing, and so where the issue slots go. It changes no timing. */
 #include "csim/sm/parts.h"
+#include "csim/sm/sm.h"
 
 const char *const warp_state_names[] = {
     "empty",
@@ -114,6 +115,18 @@ void account_cycle(Sm *sm, uint64_t now) {
   account->is_occluding = account->lacks_mshr && is_occluding(sm);
   if (now >= account->next_sample) sample(sm, now);
   if (is_watched(sm)) tell_observer(sm, now);
+}
+
+SmFeedback sm_feedback(Sm *sm, uint64_t now) {
+  close_span(sm, now);
+  const uint64_t *cycles = sm->account.slot_cycles;
+  SmFeedback before = sm->fed_back, *total = &sm->fed_back;
+  *total = (SmFeedback){cycles[STATE_MEMORY] + cycles[STATE_OCCLUDED],
+                        cycles[STATE_EMPTY] + cycles[STATE_BARRIER], sm->lsu.load_lines,
+                        sm->lsu.load_hits};
+  return (SmFeedback){total->memory_slots - before.memory_slots,
+                      total->idle_slots - before.idle_slots, total->load_lines - before.load_lines,
+                      total->load_hits - before.load_hits};
 }
 
 void account_begin(Sm *sm, uint64_t now) {

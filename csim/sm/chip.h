@@ -5,6 +5,7 @@
 #include "csim/mem/mem.h"
 #include "csim/observer.h"
 #include "csim/occupancy.h"
+#include "csim/sched/signals.h"
 #include "csim/sm/cost.h"
 
 #define NEVER MEM_NEVER
@@ -15,12 +16,23 @@
 #define CODE_REGION (MEM_UNBACKED + (UINT64_C(2) << 59))
 #define LOCAL_REGION (MEM_UNBACKED + (UINT64_C(3) << 59))
 
+typedef struct Sm Sm;
+
+/* What an SM tells the dispatcher of a span of time. */
+typedef struct {
+  uint64_t memory_slots, idle_slots; /* slot-cycles */
+  uint64_t load_lines, load_hits;
+} SmFeedback;
+
 typedef struct {
   GpuConfig config;
   OpCost costs[OP_CLASS_COUNT];
   Mem *mem;
   Observer *observer;
   Counters counters;
+
+  InputSet warp_reads;     /* the inputs that the warp schedulers are given */
+  InputLayout warp_layout; /* and where they lie */
 
   /* The running kernel. */
   Launch *launch;
@@ -31,7 +43,7 @@ typedef struct {
   uint64_t code_address; /* of its first instruction */
 
   uint64_t wake[BLOCK_MAX_SMS]; /* the next cycle in which each SM has anything to do */
-  BlockIn dispatch;             /* an SM raises its own `ready` */
+  SmMask accepting;             /* SMs that are not setting up a block's warps */
   SmMask finished;              /* SMs with a finished block to report */
   bool is_dispatch_due;         /* one of those two has changed */
 

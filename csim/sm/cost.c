@@ -1,13 +1,15 @@
 #include "csim/sm/cost.h"
 
-#define COST(unit, name) \
-  (OpCost) { unit, config->sm_pipeline_cycles + config->latency_##name, config->interval_##name }
+#define COST(unit, name)                                                                           \
+  (OpCost) {                                                                                       \
+    unit, config->sm_pipeline_cycles + config->latency_##name, .interval = config->interval_##name \
+  }
 
 static OpCost lsu_cost(const GpuConfig *config, uint32_t latency) {
-  return (OpCost){UNIT_LSU, config->sm_pipeline_cycles + latency, 1};
+  return (OpCost){UNIT_LSU, config->sm_pipeline_cycles + latency, .interval = 1};
 }
 
-OpCost op_cost(const GpuConfig *config, OpClass op_class) {
+static OpCost pipeline_cost(const GpuConfig *config, OpClass op_class) {
   UnitClass f64 = config->sfu_runs_f64 ? UNIT_SFU : UNIT_SP;
   switch (op_class) {
     case OP_INT_ADD: return COST(UNIT_SP, int_add);
@@ -36,4 +38,26 @@ OpCost op_cost(const GpuConfig *config, OpClass op_class) {
     case OP_TEXTURE: return lsu_cost(config, config->l1_latency);
     default: return COST(UNIT_SP, simple);
   }
+}
+
+static WarpUnit unit_kind(OpClass op_class, UnitClass pipeline) {
+  switch (op_class) {
+    case OP_F32_ADD:
+    case OP_F32_MAX:
+    case OP_F32_MUL:
+    case OP_F32_MAD: return WARP_UNIT_F32;
+    case OP_F64_ADD:
+    case OP_F64_MAX:
+    case OP_F64_MUL:
+    case OP_F64_MAD: return WARP_UNIT_F64;
+    default:
+      if (pipeline == UNIT_LSU) return WARP_UNIT_MEMORY;
+      return pipeline == UNIT_SFU ? WARP_UNIT_SFU : WARP_UNIT_INTEGER;
+  }
+}
+
+OpCost op_cost(const GpuConfig *config, OpClass op_class) {
+  OpCost cost = pipeline_cost(config, op_class);
+  cost.kind = unit_kind(op_class, cost.unit);
+  return cost;
 }

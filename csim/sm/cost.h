@@ -9,6 +9,7 @@ typedef struct {
   UnitClass unit;
   uint32_t latency;  /* from its issue to a dependent's, with no queue, conflict or miss */
   uint32_t interval; /* until its unit takes the next */
+  WarpUnit kind;     /* as the warp scheduler is told it */
 } OpCost;
 
 OpCost op_cost(const GpuConfig *config, OpClass op_class);

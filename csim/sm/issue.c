@@ -54,6 +54,8 @@ uint64_t issue_update_units(Sm *sm) {
   sm->in.sp_free = (uint8_t)MIN(sp, sm->slots);
   sm->in.sfu_free = (uint8_t)MIN(sfu, sm->slots);
   sm->in.lsu_free = sm->lsu.queue_count < config->lsu_queue;
+  if (SM_DRIVES(sm, unit_free))
+    sm->in.unit_free = warp_units_free(&sm->in, sm->slots, config->sfu_runs_f64);
   return change;
 }
 
@@ -68,6 +70,7 @@ static void advance_buffer(Sm *sm, unsigned w, uint32_t issued_pc) {
   }
   warp->is_mispredicted = !goes_on && !warp->buffered;
   sm->buffered &= ~bit(w);
+  sm->in.buffered[w] = 0;
   sm->in.load &= ~bit(w);
   sm->in.fetchable = bits_with(sm->in.fetchable, w, warp->exec->live);
 }
@@ -82,6 +85,19 @@ static Step issue_to_lsu(Sm *sm, unsigned w, const OpTiming *timing) {
   op->demand = sm->out.demand;
   Step step = exec_step(exec, &op->access);
   if (step != STEP_FAULT) lsu_accept(sm, op, step);
+  return step;
+}
+
+/* The outcome is what the instruction adds to its counts in the kernel's branch profile. */
+static Step step_and_report_branch(Sm *sm, unsigned w) {
+  Warp *exec = sm->warps[w].exec;
+  const BranchCount *after = &sm->chip->launch->kernel->branches[exec->pc], before = *after;
+  Step step = exec_step(exec, NULL);
+  bool splits = after->split != before.split, taken = splits || after->taken != before.taken;
+  sm->has_events = true;
+  sm->in.branched |= bit(w);
+  sm->in.taken = bits_with(sm->in.taken, w, taken);
+  sm->in.diverged = bits_with(sm->in.diverged, w, splits);
   return step;
 }
 
@@ -100,7 +116,9 @@ bool issue_from(Sm *sm, unsigned w, uint64_t now) {
   } else {
     uint64_t queued = pipes_accept(cost->unit == UNIT_SP ? &sm->sp : &sm->sfu, cost, now);
     scoreboard_write(warp, timing, now + queued + cost->latency);
-    step = exec_step(warp->exec, NULL);
+    bool reports = sm->reads & (WARP_READS(branched) | WARP_READS(taken) | WARP_READS(diverged)) &&
+                   chip->launch->kernel->origins[pc].instruction->opcode == PTX_OP_BRA;
+    step = reports ? step_and_report_branch(sm, w) : exec_step(warp->exec, NULL);
   }
   if (step == STEP_FAULT) return false;
   if (step == STEP_BARRIER || !warp->exec->live) {

@@ -3,6 +3,7 @@
 #include "csim/sm/lsu.h"
 
 void lsu_update_mshrs(Sm *sm) {
+  if (!(sm->reads & (WARP_READS(mshr_free) | WARP_READS(mshr_idle)))) return;
   int free_mshrs = mem_free_mshrs(sm->chip->mem, (int)sm->index);
   sm->in.mshr_free = (uint8_t)MIN(free_mshrs, UINT8_MAX);
   sm->in.mshr_idle = free_mshrs == (int)sm->chip->config.l1_mshrs || !sm->lsu.open_lines;
@@ -27,6 +28,9 @@ static unsigned count_distinct(const uint16_t *sets, unsigned count) {
 }
 
 static void report_load(Sm *sm, const LsuOp *op) {
+  sm->chip->counters.global_loads++;
+  sm->chip->counters.predictor_error += (uint64_t)abs(op->demand - (int)op->misses);
+  if (!SM_DRIVES(sm, load_done)) return;
   WarpIn *in = &sm->in;
   unsigned lines = op->is_answered ? 0 : MIN(op->line_count, WARP_LANES);
   sm->has_events = in->load_done = true;
@@ -34,9 +38,7 @@ static void report_load(Sm *sm, const LsuOp *op) {
   in->load_pc = (uint16_t)op->pc;
   in->load_lines = (uint8_t)lines;
   in->load_hits = (uint8_t)MIN(op->hits, lines);
-  in->load_sets = (uint8_t)count_distinct(op->sets, lines);
-  sm->chip->counters.global_loads++;
-  sm->chip->counters.predictor_error += (uint64_t)abs(op->demand - (int)op->misses);
+  if (SM_DRIVES(sm, load_sets)) in->load_sets = (uint8_t)count_distinct(op->sets, lines);
 }
 
 static void note_reply(Sm *sm, LsuOp *op, uint32_t index, const MemReply *reply) {
@@ -46,12 +48,15 @@ static void note_reply(Sm *sm, LsuOp *op, uint32_t index, const MemReply *reply)
   op->misses += reply->outcome == MEM_MISS;
   op->lines_open += reply->outcome != MEM_HIT;
   sm->lsu.open_lines += reply->outcome != MEM_HIT;
-  if (reply->outcome == MEM_MISS && op->access.kind == ACCESS_LOAD) {
+  bool is_load = op->access.kind == ACCESS_LOAD;
+  sm->lsu.load_lines += is_load;
+  sm->lsu.load_hits += is_load && reply->outcome == MEM_HIT;
+  if (SM_DRIVES(sm, miss) && reply->outcome == MEM_MISS && is_load) {
     sm->has_events = in->miss = true;
     in->miss_warp = (uint8_t)op->warp;
     in->miss_tag = tag_of(op->lines[index].address);
   }
-  if (reply->victim) {
+  if (SM_DRIVES(sm, evict) && reply->victim) {
     sm->has_events = in->evict = true;
     in->evict_warp = reply->victim_warp;
     in->evict_tag = tag_of(reply->victim);

@@ -8,8 +8,8 @@
 #pragma once
 #include "base/alloc.h"
 #include "base/bits.h"
+#include "csim/sm/chip.h"
 #include "csim/sm/coalesce.h"
-#include "csim/sm/sm.h"
 #include "csim/sm/tag_cache.h"
 
 /* One line of the host's cache, since hundreds of warps take turns. */
@@ -79,11 +79,12 @@ typedef struct {
   uint64_t front_free_at; /* when the head of the queue can go on; NEVER during a constant miss */
   LsuStage *stages;
   uint32_t stage_head, stage_count, stage_mask;
-  bool is_blocked;     /* the last stage waits for the memory system */
-  bool is_refused;     /* because the L1 refused it */
-  bool lacks_mshr;     /* for want of an MSHR or a line */
-  uint32_t open_lines; /* misses that have not come back */
-  LsuOp **acquired;    /* stb_ds array: accesses that are done, and whose fence is due */
+  bool is_blocked;                /* the last stage waits for the memory system */
+  bool is_refused;                /* because the L1 refused it */
+  bool lacks_mshr;                /* for want of an MSHR or a line */
+  uint32_t open_lines;            /* misses that have not come back */
+  uint64_t load_lines, load_hits; /* that the L1 has accepted */
+  LsuOp **acquired;               /* stb_ds array: accesses that are done, and whose fence is due */
   uint64_t wake;
   TagCache constants;
   uint64_t missed_constant;
@@ -106,6 +107,7 @@ struct Sm {
   Chip *chip;
   unsigned index, slots;
   WarpPort *port;
+  InputSet reads; /* the chip's warp_reads */
   WarpIn in;
   WarpOut out;
   uint64_t horizon; /* the cycle that `in` describes */
@@ -130,15 +132,20 @@ struct Sm {
   TagCache code;
   uint64_t last_code_line; /* the most recently used, so looking it up again changes nothing */
   Account account;
-  uint8_t quiet_inputs[offsetof(WarpIn, pc)]; /* what the port saw when it said `quiet` */
+  SmFeedback fed_back;                       /* the running totals at the last report */
+  uint64_t quiet_inputs[sizeof(WarpIn) / 8]; /* packed: what the port saw when it said `quiet` */
 
   WarpMask taken_warps, launching; /* the second are those of the newest block still to launch */
   uint64_t taken_blocks;
-  uint32_t finished_blocks; /* not yet reported */
+  uint32_t finished[WARP_MAX_BLOCKS]; /* a ring of the numbers of blocks that have finished */
+  uint32_t finished_count, reported_count;
   uint64_t *scoreboards;
   SmBlock blocks[WARP_MAX_BLOCKS];
   SmWarp warps[WARP_MAX_WARPS];
 };
+
+/* Whether the warp scheduler is given an optional input, which is otherwise not worth driving. */
+#define SM_DRIVES(sm, name) ((sm)->reads & WARP_READS(name))
 
 /* The low bits of a token say what the memory system has completed; the rest, for whom. */
 typedef enum { TOKEN_LINE, TOKEN_FENCE, TOKEN_RELEASE, TOKEN_CONSTANT, TOKEN_CODE } TokenKind;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "csim/sm/scoreboard.h"
+#include "csim/sm/sm.h"
 
 void sm_take_block(Sm *sm, uint64_t number, bool stolen, uint64_t now) {
   Chip *chip = sm->chip;
@@ -29,7 +30,7 @@ void block_work_done(Sm *sm, SmBlock *block) {
   Chip *chip = sm->chip;
   sm->taken_blocks &= ~bit((unsigned)(block - sm->blocks));
   sm->taken_warps &= ~block->warps;
-  sm->finished_blocks++;
+  sm->finished[sm->finished_count++ % WARP_MAX_BLOCKS] = (uint32_t)block->run.number;
   sm_mask_set(&chip->finished, sm->index, true);
   chip->is_dispatch_due = true;
   block->run.end = sm->horizon;
@@ -37,8 +38,10 @@ void block_work_done(Sm *sm, SmBlock *block) {
     chip->observer->block_finished(chip->observer->context, &block->run);
 }
 
-void sm_report_block(Sm *sm) {
-  sm_mask_set(&sm->chip->finished, sm->index, --sm->finished_blocks > 0);
+uint32_t sm_report_block(Sm *sm) {
+  uint32_t number = sm->finished[sm->reported_count++ % WARP_MAX_BLOCKS];
+  sm_mask_set(&sm->chip->finished, sm->index, sm->reported_count != sm->finished_count);
+  return number;
 }
 
 static void raise_launch(Sm *sm) {
@@ -79,7 +82,7 @@ void residents_retire_events(Sm *sm) {
   if (in->launch) {
     sm->live |= bit(in->launch_warp);
     in->fetchable |= bit(in->launch_warp);
-    if (in->launch_last) sm_mask_set(&sm->chip->dispatch.ready, sm->index, true);
+    if (in->launch_last) sm_mask_set(&sm->chip->accepting, sm->index, true);
     sm->chip->is_dispatch_due |= in->launch_last;
   }
   WarpMask warp = bit(in->event_warp);
@@ -91,6 +94,8 @@ void residents_retire_events(Sm *sm) {
     block_work_done(sm, &sm->blocks[in->event_block]);
   }
   in->launch = in->exit = in->arrive = in->miss = in->evict = in->load_done = false;
+  in->kernel_start = in->kernel_end = false;
+  in->branched = in->taken = in->diverged = 0;
   sm->has_events = false;
 }
 

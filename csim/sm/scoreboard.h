@@ -43,17 +43,26 @@ static inline void scoreboard_check(Sm *sm, unsigned w) {
   if (at < PENDING_ON_CHIP) scoreboard_wait_until(sm, w, at);
 }
 
+static inline void scoreboard_describe(Sm *sm, unsigned w, const OpCost *cost) {
+  const SmWarp *warp = &sm->warps[w];
+  sm->in.pc[w] = (uint16_t)warp->exec->pc;
+  sm->in.threads[w] = (uint8_t)bits_count(warp->exec->active);
+  sm->in.unit[w] = (uint8_t)cost->kind;
+  sm->in.buffered[w] = (uint8_t)warp->buffered;
+}
+
 /* A new instruction has come to the front of the warp's buffer: tells the port what it is. */
 static inline void scoreboard_present(Sm *sm, unsigned w) {
   const Warp *exec = sm->warps[w].exec;
   const OpTiming *timing = &sm->chip->timing[exec->pc];
-  UnitClass unit = sm->chip->costs[timing->op_class].unit;
+  const OpCost *cost = &sm->chip->costs[timing->op_class];
+  UnitClass unit = cost->unit;
   WarpIn *in = &sm->in;
   in->sfu = bits_with(in->sfu, w, unit == UNIT_SFU);
   in->lsu = bits_with(in->lsu, w, unit == UNIT_LSU);
   in->load = bits_with(in->load, w, timing->is_load && timing->op_class == OP_GLOBAL);
-  in->pc[w] = (uint16_t)exec->pc;
-  in->threads[w] = (uint8_t)bits_count(exec->active);
+  if (sm->reads & (WARP_READS(pc) | WARP_READS(threads) | WARP_READS(unit) | WARP_READS(buffered)))
+    scoreboard_describe(sm, w, cost);
   for (unsigned i = 0; i < timing->slot_count; i++) warp_prefetch(exec, timing->slots[i]);
   if (!bits_has(sm->parked, w)) scoreboard_check(sm, w);
 }

@@ -1,5 +1,5 @@
 /* An SM's cycle: bring the port's inputs up to date, clock it, and carry out its picks. */
-#include <string.h>
+#include "csim/sm/sm.h"
 
 #include "csim/sm/lsu.h"
 #include "csim/sm/scoreboard.h"
@@ -19,18 +19,24 @@ Sm *sm_create(Chip *chip, unsigned index) {
 }
 
 void sm_destroy(Sm *sm) {
+  if (sm->port) sm->port->destroy(sm->port);
   tag_cache_destroy(&sm->code);
   lsu_destroy(&sm->lsu);
   free(sm);
 }
 
-void sm_begin_kernel(Sm *sm, WarpPort *port, uint64_t now) {
+void sm_attach(Sm *sm, WarpPort *port) {
+  sm->port = port;
+  sm->reads = sm->chip->warp_reads;
+}
+
+void sm_begin_kernel(Sm *sm, uint64_t now) {
   Chip *chip = sm->chip;
   size_t slots = (size_t)chip->config.sm_warps * chip->launch->kernel->slot_count;
-  sm->port = port;
   sm->scoreboards = xmalloc(slots * sizeof *sm->scoreboards);
   sm->in = (WarpIn){0};
   sm->out = (WarpOut){0};
+  sm->has_events = sm->in.kernel_start = SM_DRIVES(sm, kernel_start);
   lsu_begin_kernel(sm);
   account_begin(sm, now);
   chip->wake[sm->index] = now;
@@ -43,17 +49,15 @@ void sm_end_kernel(Sm *sm, uint64_t now) {
     sm->blocks[i].exec = NULL;
   }
   free(sm->scoreboards);
-  sm->port->destroy(sm->port);
 }
 
-/* A port that said `quiet` need not be clocked until an input changes. The arrays at the end of its
- * inputs change only after a pick, and so never while it is quiet. */
+/* A port that said `quiet` need not be clocked until an input that it reads changes. */
 static bool clock_port(Sm *sm) {
-  if (sm->out.quiet && sm->chip->config.sim_skip &&
-      memcmp(&sm->in, sm->quiet_inputs, sizeof sm->quiet_inputs) == 0)
+  const InputLayout *layout = &sm->chip->warp_layout;
+  if (sm->out.quiet && sm->chip->config.sim_skip && inputs_equal(layout, &sm->in, sm->quiet_inputs))
     return true;
   if (!sm->port->step(sm->port, &sm->in, &sm->out)) return false;
-  if (sm->out.quiet) memcpy(sm->quiet_inputs, &sm->in, sizeof sm->quiet_inputs);
+  if (sm->out.quiet) inputs_pack(layout, &sm->in, sm->quiet_inputs);
   return true;
 }
 
@@ -86,6 +90,11 @@ SmStatus sm_cycle(Sm *sm, uint64_t now) {
     if (sm->live) *wake = MIN(*wake, sm->account.next_sample);
   }
   return SM_RUNNING;
+}
+
+SmStatus sm_last_cycle(Sm *sm, uint64_t now) {
+  sm->has_events |= sm->in.kernel_end = SM_DRIVES(sm, kernel_end);
+  return sm_cycle(sm, now);
 }
 
 void sm_memory_done(Sm *sm, uint32_t token, uint64_t now) {

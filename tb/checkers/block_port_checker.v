@@ -1,4 +1,4 @@
-// The rules that every block dispatcher must obey (version 1 of the port), for any simulator.
+// The rules that every block dispatcher must obey (see block-port.md), for any simulator.
 // Connect each input to the dispatcher's port of the same name, and `inputs_i` to all the
 // dispatcher's inputs side by side. It prints each rule that is broken, and from then on holds
 // failed_o high. Only the first TRACKED blocks of a grid are checked for coming twice.
@@ -9,7 +9,8 @@ module block_port_checker #(
     parameter SM_REGISTERS = 32768,
     parameter SM_SHARED    = 49152,
     parameter INPUT_BITS   = 1,
-    parameter TRACKED      = 65536
+    parameter TRACKED      = 65536,
+    parameter SM_BITS      = SMS > 128 ? 8 : 7  // derived
 ) (
     input  wire                  clk_i,
     input  wire                  rst_ni,
@@ -21,7 +22,7 @@ module block_port_checker #(
     input  wire [          23:0] need_registers_i, need_shared_i,
     input  wire [       SMS-1:0] ready_i, done_i,
     input  wire                  valid_o, stolen_o, idle_o, quiet_o,
-    input  wire [           6:0] sm_o,
+    input  wire [   SM_BITS-1:0] sm_o,
     input  wire [          30:0] x_o,
     input  wire [          15:0] y_o, z_o,
     output reg                   failed_o
@@ -35,12 +36,12 @@ module block_port_checker #(
   reg [31:0] launches = 0, delivered_in[0:TRACKED-1];  // the launch that last delivered each block
   reg may_be_busy;
 
-  wire [31:0] x = {1'b0, x_o}, y = {16'd0, y_o}, z = {16'd0, z_o}, sm = {25'd0, sm_o};
+  wire [31:0] x = {1'b0, x_o}, y = {16'd0, y_o}, z = {16'd0, z_o}, sm = {{32 - SM_BITS{1'b0}}, sm_o};
   wire [31:0] number = (z * grid_y + y) * grid_x + x;
   wire [31:0] blocks = resident[sm] + 1;
-  wire [73:0] outputs = {valid_o, sm_o, x_o, y_o, z_o, stolen_o, idle_o, quiet_o};
+  wire [SM_BITS+66:0] outputs = {valid_o, sm_o, x_o, y_o, z_o, stolen_o, idle_o, quiet_o};
 
-  reg [73:0] outputs_q;
+  reg [SM_BITS+66:0] outputs_q;
   reg [INPUT_BITS-1:0] inputs_q;
   reg quiet_q;
 

@@ -1,4 +1,4 @@
-// The rules that every warp scheduler must obey (version 1 of the port), for any simulator.
+// The rules that every warp scheduler must obey (see warp-port.md), for any simulator.
 // Connect each input to the scheduler's port of the same name, and `inputs_i` to all the scheduler's
 // inputs side by side. It prints each rule that is broken, and from then on holds failed_o high.
 module warp_port_checker #(

@@ -77,19 +77,17 @@ static inline bool step(Adapter *adapter, const PortIn *in, bool is_landmark) {
   return ok;
 }
 
+/* Only the words of the port's layout are read, so either struct can stand for the union. */
 static bool step_warps(WarpPort *port, const WarpIn *in, WarpOut *out) {
   Adapter *adapter = (Adapter *)port;
-  bool ok = step(adapter, (const PortIn *)in,
-                 in->launch || in->exit); /* a WarpIn fills the whole union */
+  bool ok = step(adapter, (const PortIn *)in, in->launch || in->exit);
   *out = adapter->unit.out.warp;
   return ok;
 }
 
 static bool step_blocks(BlockPort *port, const BlockIn *in, BlockOut *out) {
   Adapter *adapter = (Adapter *)port;
-  PortIn whole = {0};
-  whole.block = *in;
-  bool ok = step(adapter, &whole, false);
+  bool ok = step(adapter, (const PortIn *)in, false);
   *out = adapter->unit.out.block;
   return ok;
 }
@@ -99,8 +97,8 @@ static Adapter *create(const AdapterSetup *setup) {
   adapter->setup = *setup;
   adapter->moment = gpu_moment(setup->gpu);
   adapter->launch = UINT64_MAX;
-  recorder_start(&adapter->recorder, setup->record_bytes);
   unit_start(&adapter->unit, &setup->unit);
+  recorder_start(&adapter->recorder, &adapter->unit.port->layout, setup->record_bytes);
   return adapter;
 }
 
@@ -115,12 +113,12 @@ static void destroy_blocks(BlockPort *port) { destroy((Adapter *)port); }
 
 WarpPort *adapter_for_warps(const AdapterSetup *setup) {
   Adapter *adapter = create(setup);
-  adapter->warp = (WarpPort){step_warps, destroy_warps};
+  adapter->warp = (WarpPort){step_warps, destroy_warps, adapter->unit.port->reads};
   return &adapter->warp;
 }
 
 BlockPort *adapter_for_blocks(const AdapterSetup *setup) {
   Adapter *adapter = create(setup);
-  adapter->block = (BlockPort){step_blocks, destroy_blocks};
+  adapter->block = (BlockPort){step_blocks, destroy_blocks, adapter->unit.port->reads};
   return &adapter->block;
 }

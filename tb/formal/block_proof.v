@@ -38,7 +38,6 @@ module block_proof #(
 
   wire [BW-1:0] grid = {grid_z_i, grid_y_i, grid_x_i}, block = {z_o, y_o, x_o};
   wire [3*NW-1:0] needs = {need_warps_i[NW-1:0], need_registers_i[NW-1:0], need_shared_i[NW-1:0]};
-  wire [4:0] need_barriers_i = 0;
 
   function fit(input [CW:0] blocks, input [3*NW-1:0] each, input [4:0] barriers);
     integer r;

@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "tb/cosim/replay/evidence.h"
 #include "tb/cosim/replay/shrink.h"
+#include "tb/stimulus/noise.h"
 #include "tb/stimulus/stimulus.h"
 
 enum {
@@ -18,6 +19,7 @@ typedef struct {
   void *state;
   UnitSetup setup;
   Random random;
+  Noise noise;
   uint64_t length, cycle;
   uint32_t reset_period; /* on average; 0 for no resets but those that end a deadlock */
   BenchTally *tally;
@@ -45,6 +47,7 @@ static Episode plan_episode(const Bench *bench, uint64_t number, BenchTally *tal
     episode.length = random_magnitude(random, SHORTEST_EPISODE, LONGEST_EPISODE);
     if (random_chance(random, 50)) episode.reset_period = random_magnitude(random, 100, 10000);
   }
+  noise_start(&episode.noise, &bench->unit.dut->design.port, episode.stimulus->shaped, random);
   return episode;
 }
 
@@ -55,6 +58,7 @@ static bool next_step(void *context, const Unit *unit, Step *step) {
   step->cycle = episode->cycle++;
   step->reset = !episode->stimulus->next(episode->state, unit, &step->in) ||
                 (episode->reset_period && !random_below(&episode->random, episode->reset_period));
+  noise_next(&episode->noise, &episode->random, &step->in);
   if (step->reset) episode->stimulus->restart(episode->state);
   episode->tally->resets += step->reset;
   return true;

@@ -96,6 +96,7 @@ static void draw_kernel(Chip *chip, BlockIn *in) {
   in->need_warps = chip->mix.alone ? chip->params.sm_warps : draw_need(chip, chip->params.sm_warps);
   in->need_registers = draw_need(chip, chip->params.sm_registers);
   in->need_shared = draw_need(chip, chip->params.sm_shared);
+  in->need_barriers = chance(chip, 70) ? 1 : up_to(chip, 0, BLOCK_MAX_BARRIERS);
 }
 
 /* The fields of a launch that is not happening mean nothing, so a unit must ignore any value. */
@@ -104,6 +105,7 @@ static void scramble_kernel(Chip *chip, BlockIn *in) {
   in->need_warps = random_below(&chip->random, 2 * WARP_MAX_WARPS);
   in->need_registers = random_below(&chip->random, BLOCK_MAX_NEED + 1);
   in->need_shared = random_below(&chip->random, BLOCK_MAX_NEED + 1);
+  in->need_barriers = random_below(&chip->random, 2 * BLOCK_MAX_BARRIERS);
 }
 
 static void launch(Chip *chip, BlockIn *in) {
@@ -122,9 +124,14 @@ static void launch(Chip *chip, BlockIn *in) {
     for (unsigned sm = 0; sm < chip->params.sms; sm++)
       sm_mask_set(&chip->slow, sm, chance(chip, chip->mix.slow));
   chip->cycles_left = chip->mix.blocks ? 0 : up_to(chip, 100, 1000) + 2 * chip->params.sms;
-  kernel->ready = in->ready;
-  kernel->launch = true;
-  *in = *kernel;
+  in->launch = true;
+  in->grid_x = kernel->grid_x;
+  in->grid_y = kernel->grid_y;
+  in->grid_z = kernel->grid_z;
+  in->need_warps = kernel->need_warps;
+  in->need_registers = kernel->need_registers;
+  in->need_shared = kernel->need_shared;
+  in->need_barriers = kernel->need_barriers;
 }
 
 static void run_sms(Chip *chip, const BlockMonitor *seen, BlockIn *in) {
@@ -176,4 +183,5 @@ static void *create(const Port *port, unsigned scenario, uint64_t seed) {
 
 static const char *scenario_name(unsigned scenario) { return scenarios[scenario].name; }
 
-const Stimulus block_stimulus = {SCENARIOS, scenario_name, create, next, restart};
+const Stimulus block_stimulus = {
+    BLOCK_READS(need_barriers), SCENARIOS, scenario_name, create, next, restart};

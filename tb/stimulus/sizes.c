@@ -2,14 +2,17 @@
 
 #include "base/alloc.h"
 
+/* The most for which sm_o has 7 bits. A module need not serve more unless its GPU has more. */
+enum { NARROW_SMS = 128 };
+
 static const struct {
   uint32_t warps, blocks, slots;
   uint32_t sms, registers, shared, queue;
 } sizes[SIZES] = {
     [SIZE_SMALLEST] = {1, 1, 1, 1, 32, 0, 1},
     [SIZE_ODD] = {13, 5, 3, 5, 600, 419, 3},
-    [SIZE_LARGEST] = {WARP_MAX_WARPS, WARP_MAX_BLOCKS, WARP_MAX_SLOTS, BLOCK_MAX_SMS,
-                      BLOCK_MAX_NEED, BLOCK_MAX_NEED, BLOCK_MAX_STEAL_QUEUE},
+    [SIZE_LARGEST] = {WARP_MAX_WARPS, WARP_MAX_BLOCKS, WARP_MAX_SLOTS, NARROW_SMS, BLOCK_MAX_NEED,
+                      BLOCK_MAX_NEED, BLOCK_MAX_STEAL_QUEUE},
 };
 
 PortParams params_at_size(const PortParams *params, Size size) {
@@ -19,7 +22,8 @@ PortParams params_at_size(const PortParams *params, Size size) {
     sized.warp.blocks = sizes[size].blocks;
     sized.warp.slots = sizes[size].slots;
   } else {
-    sized.block.sms = sizes[size].sms;
+    bool is_wide = size == SIZE_LARGEST && params->block.sms > NARROW_SMS;
+    sized.block.sms = is_wide ? BLOCK_MAX_SMS : sizes[size].sms;
     sized.block.sm_blocks = sizes[size].blocks;
     sized.block.sm_warps = sizes[size].warps;
     sized.block.sm_registers = sizes[size].registers;

@@ -6,6 +6,7 @@
 #include "tb/cosim/replay/drive.h"
 
 typedef struct {
+  InputSet shaped; /* the optional inputs that it drives; the bench makes noise on the others */
   unsigned scenario_count;
   const char *(*scenario_name)(unsigned scenario);
 

@@ -8,6 +8,12 @@
 const WarpScenario warp_scenarios[] = {
     {"age across reused slots",
      {BUSY, .ready = HALF_OF_WARPS, .exit = 30, .scattered = true, .block_warps = 8}},
+    {"short kernels, one after another",
+     {BUSY, .kernel_blocks = 4, .ready = HALF_OF_WARPS, .exit = 10, .arrive = 10,
+      .block_warps = 8}},
+    {"kernels that fill the SM and its cache",
+     {LOADING, .kernel_blocks = 40, .exit = 3, .arrive = 3, .divergent = 60, .miss = 30,
+      .evict = 30, .tags = 15, .long_wait = FEW_WARPS, .mshrs = 32, .mshr_idle = 30}},
     {"slots that want one unit",
      {BUSY, .ready = ALL_WARPS, .sfu = HALF_OF_WARPS, .lsu = FEW_WARPS, .unit_busy = 100, .exit = 3,
       .block_warps = 32}},
@@ -76,5 +82,6 @@ WarpMix warp_mix_random(Random *random, bool risky) {
   mix.block_warps = (uint8_t)random_magnitude(random, 2, 32);
   mix.tags = (uint16_t)random_magnitude(random, 1, 255);
   mix.mshrs = (uint8_t)random_magnitude(random, 0, 255);
+  mix.kernel_blocks = random_chance(random, 30) ? 0 : (uint16_t)random_magnitude(random, 1, 200);
   return mix;
 }

@@ -21,6 +21,7 @@ typedef struct {
   uint8_t scrambled; /* the details of events that are not happening change */
   uint8_t unit_busy;
 
+  uint16_t kernel_blocks; /* the most that the SM gets of one kernel; 0 for a kernel with no end */
   uint8_t launch, exit, arrive;
   bool scattered;      /* warps and blocks take any free number, not the lowest */
   uint8_t block_warps; /* the most in a block; 0 for one */
@@ -41,7 +42,7 @@ typedef struct {
   WarpMix mix;
 } WarpScenario;
 
-enum { WARP_SCENARIOS = 13 };
+enum { WARP_SCENARIOS = 15 };
 extern const WarpScenario warp_scenarios[WARP_SCENARIOS];
 
 /* A mix that is not `risky` cannot deadlock a block at its barriers. */

@@ -7,6 +7,7 @@ enum {
   WARP_THREADS = 32,
   LOAD_QUEUE = 16,
   DEADLOCK_CYCLES = 40, /* with every warp at a barrier */
+  DRAINING_EXITS = 10,  /* per cent of cycles at least, once a kernel has no more blocks */
 };
 
 typedef struct {
@@ -26,7 +27,8 @@ typedef struct {
   uint32_t mix_cycles; /* until the next redraw */
   uint16_t tag_salt;
   BlockPlan plans[WARP_MAX_BLOCKS];
-  unsigned unlaunched; /* warps of the open block */
+  uint32_t blocks_left, pause; /* of the kernel, and in cycles before the next */
+  unsigned unlaunched;         /* warps of the open block */
   Load loads[LOAD_QUEUE];
   unsigned loads_issued, loads_reported;
   unsigned deadlocked;
@@ -94,6 +96,8 @@ static uint8_t free_number(Sm *sm, uint64_t free) {
   return sm->mix.scattered ? any_member(sm, free) : (uint8_t)bits_first(free);
 }
 
+static bool is_draining(const Sm *sm) { return sm->mix.kernel_blocks && !sm->blocks_left; }
+
 static bool open_block(Sm *sm, const WarpMonitor *seen, unsigned free_warps, WarpIn *in) {
   uint64_t blocks = 0, barriers = bits_below(warp_barrier_count(sm->params.blocks));
   for (unsigned block = 0; block < sm->params.blocks; block++) {
@@ -102,7 +106,8 @@ static bool open_block(Sm *sm, const WarpMonitor *seen, unsigned free_warps, War
     else
       blocks |= bit(block);
   }
-  if (!blocks || !barriers) return false;
+  if (!blocks || !barriers || is_draining(sm)) return false;
+  if (sm->blocks_left) sm->blocks_left--;
   unsigned wanted = 1u + below(sm, sm->mix.block_warps);
   sm->unlaunched = MIN(wanted, free_warps);
   in->launch_block = free_number(sm, blocks);
@@ -137,11 +142,22 @@ static void arrive(Sm *sm, const WarpMonitor *seen, WarpIn *in) {
 
 static void exit_or_arrive(Sm *sm, const WarpMonitor *seen, WarpIn *in) {
   WarpMask runnable = seen->live & ~seen->waiting;
-  bool exits = chance(sm, sm->mix.exit);
+  bool exits = chance(sm, MAX(sm->mix.exit, is_draining(sm) ? DRAINING_EXITS : 0));
   if (!runnable || !(exits || chance(sm, sm->mix.arrive))) return;
   in->event_warp = any_member(sm, runnable);
   in->exit = exits;
   if (!exits) arrive(sm, seen, in);
+}
+
+/* An SM may get no block of a kernel. */
+static void start_or_end_kernel(Sm *sm, const WarpMonitor *seen, WarpIn *in) {
+  bool is_over =
+      is_draining(sm) && !seen->live && !sm->unlaunched && sm->loads_reported == sm->loads_issued;
+  in->kernel_end = seen->in_kernel && is_over && chance(sm, 30);
+  in->kernel_start = !seen->in_kernel && !sm->pause;
+  if (sm->pause) sm->pause--;
+  if (in->kernel_end) sm->pause = random_magnitude(&sm->random, 0, 30);
+  if (in->kernel_start) sm->blocks_left = random_below(&sm->random, sm->mix.kernel_blocks + 1u);
 }
 
 /* ---- The L1 ---- */
@@ -211,7 +227,9 @@ static bool next(void *stimulus, const Unit *unit, PortIn *inputs) {
   if (!chance(sm, sm->mix.still)) change_levels(sm, seen, in);
   in->launch = in->exit = in->arrive = in->load_done = false;
   if (chance(sm, sm->mix.scrambled)) scramble_details(sm, in);
-  if (chance(sm, sm->mix.launch)) launch_warp(sm, seen, in);
+  start_or_end_kernel(sm, seen, in);
+  if ((seen->in_kernel || in->kernel_start) && chance(sm, sm->mix.launch))
+    launch_warp(sm, seen, in);
   exit_or_arrive(sm, seen, in);
   use_cache(sm, in);
   bool all_wait = seen->live && seen->waiting == seen->live && !sm->unlaunched;
@@ -221,7 +239,7 @@ static bool next(void *stimulus, const Unit *unit, PortIn *inputs) {
 
 static void restart(void *stimulus) {
   Sm *sm = stimulus;
-  sm->unlaunched = sm->deadlocked = sm->loads_issued = sm->loads_reported = 0;
+  sm->unlaunched = sm->deadlocked = sm->loads_issued = sm->loads_reported = sm->pause = 0;
 }
 
 static void *create(const Port *port, unsigned scenario, uint64_t seed) {
@@ -236,4 +254,15 @@ static void *create(const Port *port, unsigned scenario, uint64_t seed) {
 
 static const char *scenario_name(unsigned scenario) { return warp_scenarios[scenario].name; }
 
-const Stimulus warp_stimulus = {WARP_SCENARIOS, scenario_name, create, next, restart};
+const Stimulus warp_stimulus = {
+    WARP_READS(load) | WARP_READS(long_wait) | WARP_READS(pc) | WARP_READS(threads) |
+        WARP_READS(mshr_free) | WARP_READS(mshr_idle) | WARP_READS(miss) | WARP_READS(miss_warp) |
+        WARP_READS(miss_tag) | WARP_READS(evict) | WARP_READS(evict_warp) | WARP_READS(evict_tag) |
+        WARP_READS(load_done) | WARP_READS(load_warp) | WARP_READS(load_pc) |
+        WARP_READS(load_lines) | WARP_READS(load_hits) | WARP_READS(load_sets) |
+        WARP_READS(kernel_start) | WARP_READS(kernel_end),
+    WARP_SCENARIOS,
+    scenario_name,
+    create,
+    next,
+    restart};

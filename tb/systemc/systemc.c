@@ -98,18 +98,18 @@ static void destroy_block(BlockPort *port) {
 static WarpPort *make_warp(Schedulers *self, const Gpu *gpu, const WarpParams *params,
                            unsigned sm) {
   Systemc *systemc = OWNER_OF(self, Systemc, outer);
-  systemc->units[sm] = (UnitPort){.outer.warp = {step_warp, destroy_warp},
-                                  .warp = systemc->inner->warp(systemc->inner, gpu, params, sm),
-                                  .systemc = systemc};
+  WarpPort *inner = systemc->inner->warp(systemc->inner, gpu, params, sm);
+  systemc->units[sm] = (UnitPort){
+      .outer.warp = {step_warp, destroy_warp, inner->reads}, .warp = inner, .systemc = systemc};
   return &systemc->units[sm].outer.warp;
 }
 
 static BlockPort *make_block(Schedulers *self, const Gpu *gpu, const BlockParams *params) {
   Systemc *systemc = OWNER_OF(self, Systemc, outer);
   UnitPort *unit = &systemc->units[systemc->sms];
-  *unit = (UnitPort){.outer.block = {step_block, destroy_block},
-                     .block = systemc->inner->block(systemc->inner, gpu, params),
-                     .systemc = systemc};
+  BlockPort *inner = systemc->inner->block(systemc->inner, gpu, params);
+  *unit = (UnitPort){
+      .outer.block = {step_block, destroy_block, inner->reads}, .block = inner, .systemc = systemc};
   return &unit->outer.block;
 }
 

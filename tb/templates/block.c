@@ -19,5 +19,7 @@ static bool step(BlockPort *port, const BlockIn *in, BlockOut *out) {
 }
 
 BlockPort *block_dispatcher_create(const BlockParams *params) {
-  return block_core_create(sizeof(BlockCore), params, step);
+  BlockPort *port = block_core_create(sizeof(BlockCore), params, step);
+  block_core_count_barriers((BlockCore *)port);
+  return port;
 }

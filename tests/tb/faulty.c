@@ -45,15 +45,15 @@ static void destroy_block(BlockPort *port) {
 
 static WarpPort *create_warp(const WarpParams *params) {
   Faulty *faulty = xmalloc(sizeof *faulty);
-  *faulty =
-      (Faulty){.warp = {step_warp, destroy_warp}, .sound_warp = warp_reference_create(params)};
+  *faulty = (Faulty){.warp = {.step = step_warp, .destroy = destroy_warp},
+                     .sound_warp = warp_reference_create(params)};
   return &faulty->warp;
 }
 
 static BlockPort *create_block(const BlockParams *params) {
   Faulty *faulty = xmalloc(sizeof *faulty);
-  *faulty =
-      (Faulty){.block = {step_block, destroy_block}, .sound_block = block_reference_create(params)};
+  *faulty = (Faulty){.block = {.step = step_block, .destroy = destroy_block},
+                     .sound_block = block_reference_create(params)};
   return &faulty->block;
 }
 

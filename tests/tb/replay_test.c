@@ -10,9 +10,9 @@
 
 /* One episode of a bench: its first directed scenario. */
 static void record_first_episode(void *context, const Unit *unit, const Step *step) {
-  (void)unit;
   Trace *trace = context;
-  if (step->cycle == trace->steps) trace_add(trace, step->cycle, step->reset, &step->in);
+  if (step->cycle == trace->steps)
+    trace_add(trace, &unit->port->layout, step->cycle, step->reset, &step->in);
 }
 
 static Replay recorded_replay(PortKind kind) {

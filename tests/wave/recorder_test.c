@@ -8,7 +8,8 @@ enum { BYTES = 256 << 10, LANDMARK_PERIOD = 1000 };
 /* Steps have gaps between them, and inputs that tell their cycle. */
 static Recorder recorded(uint64_t steps) {
   Recorder recorder;
-  recorder_start(&recorder, BYTES);
+  static const InputLayout only_ready = {1, {{offsetof(WarpIn, ready), UINT64_MAX}}};
+  recorder_start(&recorder, &only_ready, BYTES);
   static PortIn in;
   for (uint64_t i = 0; i < steps; i++) {
     in.warp.ready = 3 * i;

@@ -37,7 +37,7 @@ block_core #(
     .need_warps_i    (need_warps_i),
     .need_registers_i(need_registers_i),
     .need_shared_i   (need_shared_i),
-    .need_barriers_i (5'd0),
+    .need_barriers_i (need_barriers_i),
     .done_i          (done_i),
     .valid_i         (valid_o),
     .position_o      ({z_o, y_o, x_o}),

@@ -10,7 +10,8 @@ typedef struct {
   bool reference_is_policy;
 } Dut;
 
-/* Each of these leaves a Dut to be freed, even when it fails. Neither builds a variant. */
+/* Each of these leaves a Dut to be freed, even when it fails. Neither builds a variant. The
+ * design's port has the inputs that the Verilog or the reference reads. */
 bool dut_built_in(Dut *dut, const PortParams *params, Error *error);
 
 /* The file picks its port, as in design_from_file. Its reference is the policy of that port's

@@ -8,14 +8,10 @@
 
 enum { LINE_WIDTH = 100, NAME_WIDTH = 12 };
 
-static char *format(const Signal *signal, const void *record) {
-  return signal_format(signal, signal_get(signal, record, 0));
-}
-
 static int column_width(const Signals *outputs, const PortOut *out, const char *title) {
   size_t width = strlen(title);
   FOR_EACH_SIGNAL(output, outputs) {
-    char *text = format(output, out);
+    char *text = signal_format(output, out);
     width = MAX(width, strlen(text));
     free(text);
   }
@@ -31,8 +27,8 @@ static void print_outputs(FILE *stream, const Unit *unit) {
   fprintf(stream, "\n  %*s%*s   %*s", NAME_WIDTH, "", left, paired ? "reference" : "", right,
           title);
   FOR_EACH_SIGNAL(output, outputs) {
-    char *expected = paired ? format(output, &unit->expected) : xstrdup("");
-    char *actual = format(output, &unit->out);
+    char *expected = paired ? signal_format(output, &unit->expected) : xstrdup("");
+    char *actual = signal_format(output, &unit->out);
     fprintf(stream, "\n  %s_o%*s%*s   %*s%s", output->name,
             NAME_WIDTH - (int)strlen(output->name) - 2, "", left, expected, right, actual,
             paired && strcmp(expected, actual) != 0 ? "   <" : "");
@@ -54,30 +50,38 @@ static void flow_add(Flow *flow, char *item) {
   free(item);
 }
 
-/* An array has an element for each warp; only those of the warps in dispute are shown. */
-static void print_input(Flow *flow, const Signal *input, const PortIn *in, WarpMask disputed) {
+/* An array has an element for each warp or SM; only those in dispute are shown. */
+static void print_input(Flow *flow, const Signal *input, const PortIn *in, const SmMask *disputed) {
   if (input->count > 1) {
-    FOR_EACH_BIT(warp, disputed) {
-      flow_add(flow,
-               xasprintf("%s_i[%u]: %u", input->name, warp, (unsigned)signal_get(input, in, warp)));
-    }
+    for (unsigned k = 0; k < input->count; k++)
+      if (sm_mask_has(disputed, k))
+        flow_add(flow,
+                 xasprintf("%s_i[%u]: %u", input->name, k, (unsigned)signal_get(input, in, k)));
     return;
   }
-  char *value = format(input, in);
+  char *value = signal_format(input, in);
   flow_add(flow, xasprintf("%s_i: %s", input->name, value));
   free(value);
 }
 
+static SmMask in_dispute(const Unit *unit, const PortIn *in) {
+  const PortOut *actual = &unit->out, *expected = &unit->expected;
+  SmMask disputed = {0};
+  if (!unit->failure.mismatch) return disputed;
+  if (unit->port->params.kind == PORT_WARP)
+    return (SmMask){{(actual->warp.issue ^ expected->warp.issue) & in->warp.ready}};
+  if (actual->block.valid) sm_mask_set(&disputed, actual->block.sm % BLOCK_MAX_SMS, true);
+  if (expected->block.valid) sm_mask_set(&disputed, expected->block.sm % BLOCK_MAX_SMS, true);
+  return disputed;
+}
+
 static void print_inputs(FILE *stream, const Unit *unit, const PortIn *in) {
-  const WarpOut *actual = &unit->out.warp, *expected = &unit->expected.warp;
-  WarpMask disputed = unit->port->params.kind == PORT_WARP && unit->failure.mismatch
-                          ? (actual->issue ^ expected->issue) & in->warp.ready
-                          : 0;
+  SmMask disputed = in_dispute(unit, in);
   Flow flow = {stream, LINE_WIDTH};
   FOR_EACH_SIGNAL(input, &unit->port->inputs) {
     if (input->role == SIGNAL_EVENT && !signal_get(input, in, 0)) continue;
     if (input->role == SIGNAL_EVENT) flow.column = LINE_WIDTH;
-    if (signal_matters(input, in)) print_input(&flow, input, in, disputed);
+    if (signal_matters(input, in)) print_input(&flow, input, in, &disputed);
   }
 }
 

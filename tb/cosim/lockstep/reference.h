@@ -9,9 +9,13 @@ typedef struct {
     WarpPort *(*create_warp)(const WarpParams *params);
     BlockPort *(*create_block)(const BlockParams *params);
   };
+  InputSet named; /* the inputs whose fields a user's file names */
 } Reference;
 
 Reference reference_built_in(const PortParams *params);
+
+/* The optional inputs that it must be given. */
+InputSet reference_reads(const Reference *reference, const PortParams *params);
 
 /* Where the reference of a user's Verilog would be. The caller frees the path. */
 char *reference_beside(const char *verilog);
@@ -21,4 +25,5 @@ char *reference_build(const char *path, Error *error);
 
 /* Compiles and loads a C file that defines warp_scheduler_create or block_dispatcher_create. It may
  * use whatever the built-in references use. */
-bool reference_from_file(Reference *reference, const char *path, PortKind kind, Error *error);
+bool reference_from_file(Reference *reference, const char *path, const PortParams *params,
+                         Error *error);

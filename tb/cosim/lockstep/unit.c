@@ -65,12 +65,18 @@ static void compare(Unit *unit) {
   unit->failure.mismatch = signals_differ(&unit->port->outputs, &unit->out, &unit->expected);
 }
 
+static const char *step_rtl(Unit *unit, bool reset, const PortIn *in) {
+  uint64_t packed[PORT_IN_WORDS];
+  inputs_pack(&unit->port->layout, in, packed);
+  return unit->setup.shim->step(unit->rtl, reset, packed, &unit->out);
+}
+
 bool unit_step(Unit *unit, const PortIn *in) {
   Failure *failure = &unit->failure;
   bool monitored = !unit->setup.no_monitor;
   if (!unit->rtl)
     step_reference(unit, in, &unit->out);
-  else if ((failure->stop = unit->setup.shim->step(unit->rtl, false, in, &unit->out)))
+  else if ((failure->stop = step_rtl(unit, false, in)))
     return false;
   if (monitored) failure->rule = monitor_check(&unit->monitor, in, &unit->out);
   if (unit->rtl && unit->reference) {
@@ -83,7 +89,7 @@ bool unit_step(Unit *unit, const PortIn *in) {
 }
 
 void unit_reset(Unit *unit, const PortIn *in) {
-  if (unit->rtl) unit->setup.shim->step(unit->rtl, true, in, &unit->out);
+  if (unit->rtl) step_rtl(unit, true, in);
   memset(&unit->out, 0, sizeof unit->out);
   unit->expected = unit->out;
   end_checks(unit);

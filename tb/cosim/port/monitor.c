@@ -1,22 +1,24 @@
 #include "tb/cosim/port/monitor.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void monitor_start(Monitor *monitor, const Port *port) {
   memset(monitor, 0, sizeof *monitor);
   monitor->port = port;
-  if (port->params.kind == PORT_WARP) warp_monitor_start(&monitor->warp, &port->params.warp);
+  if (port->params.kind == PORT_WARP)
+    warp_monitor_start(&monitor->warp, &port->params.warp, port->reads);
+  else
+    block_monitor_start(&monitor->block, &port->params.block, port->reads);
 }
 
 void monitor_free(Monitor *monitor) {
-  if (monitor->port->params.kind == PORT_BLOCK) free(monitor->block.delivered);
+  if (monitor->port->params.kind == PORT_BLOCK) block_monitor_free(&monitor->block);
 }
 
 static bool breaks_quiet(const Monitor *monitor, const PortIn *in, const PortOut *out) {
   const Port *port = monitor->port;
-  return monitor->was_quiet && signals_differ(&port->outputs, out, &monitor->quiet_out) &&
-         !signals_differ(&port->inputs, in, &monitor->quiet_in);
+  return monitor->was_quiet && inputs_equal(&port->layout, in, monitor->quiet_in) &&
+         signals_differ(&port->outputs, out, &monitor->quiet_out);
 }
 
 const char *monitor_check(const Monitor *monitor, const PortIn *in, const PortOut *out) {
@@ -32,7 +34,7 @@ void monitor_clock(Monitor *monitor, const PortIn *in, const PortOut *out) {
   const PortParams *params = &monitor->port->params;
   monitor->was_quiet = params->kind == PORT_WARP ? out->warp.quiet : out->block.quiet;
   if (monitor->was_quiet) {
-    monitor->quiet_in = *in;
+    inputs_pack(&monitor->port->layout, in, monitor->quiet_in);
     monitor->quiet_out = *out;
   }
   if (params->kind == PORT_WARP)

@@ -12,6 +12,9 @@
 enum { MONITOR_PATIENCE = 10000 };
 
 typedef struct {
+  InputSet reads;
+  bool in_kernel;
+  WarpMask issued;                /* in the last cycle */
   WarpMask slots[WARP_MAX_SLOTS]; /* the warps of each issue slot */
   WarpMask live, waiting;
   struct {
@@ -39,12 +42,17 @@ typedef struct {
 } WarpMonitor;
 
 typedef struct {
-  bool may_be_busy;     /* `idle` has not risen since the last launch */
-  BlockIn kernel;       /* the inputs at its launch */
-  uint32_t sm_capacity; /* in its blocks */
+  InputSet reads;
+  bool may_be_busy; /* `idle` has not risen since the last launch */
+  struct {
+    uint32_t grid_x, grid_y, grid_z;
+  } kernel;
+  uint32_t barrier_capacity; /* blocks of it for which an SM has barriers */
+  uint32_t sm_capacity;      /* in its blocks */
   uint32_t undelivered;
   uint64_t *delivered; /* a bit for each block */
   uint8_t resident[BLOCK_MAX_SMS];
+  uint32_t (*numbers)[BLOCK_MAX_PER_SM]; /* of each SM's residents, if done_block is read */
   unsigned residents;
   SmMask still_ready;
   unsigned stalled; /* cycles in a row with empty, ready SMs and no progress */
@@ -53,12 +61,12 @@ typedef struct {
 typedef struct {
   const Port *port;
   bool was_quiet;
-  PortIn quiet_in;
   PortOut quiet_out;
   union {
     WarpMonitor warp;
     BlockMonitor block;
   };
+  uint64_t quiet_in[PORT_IN_WORDS]; /* packed */
 } Monitor;
 
 /* The state after reset. */
@@ -79,12 +87,14 @@ void monitor_repair(const Monitor *monitor, const PortIn *before, PortIn *in);
 void monitor_describe(const Monitor *monitor, FILE *stream);
 
 /* Each port's part of the above. */
-void warp_monitor_start(WarpMonitor *monitor, const WarpParams *params);
+void warp_monitor_start(WarpMonitor *monitor, const WarpParams *params, InputSet reads);
 const char *warp_monitor_check(const WarpMonitor *monitor, const WarpIn *in, const WarpOut *out);
 void warp_monitor_clock(WarpMonitor *monitor, const WarpIn *in, const WarpOut *out);
 void warp_monitor_repair(const WarpMonitor *monitor, const WarpParams *params, const WarpIn *before,
                          WarpIn *in);
 void warp_monitor_describe(const WarpMonitor *monitor, FILE *stream);
+void block_monitor_start(BlockMonitor *monitor, const BlockParams *params, InputSet reads);
+void block_monitor_free(BlockMonitor *monitor);
 const char *block_monitor_check(const BlockMonitor *monitor, const BlockParams *params,
                                 const BlockIn *in, const BlockOut *out);
 void block_monitor_clock(BlockMonitor *monitor, const BlockParams *params, const BlockIn *in,

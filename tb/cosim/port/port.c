@@ -6,8 +6,7 @@
 #include "base/alloc.h"
 #include "base/suggest.h"
 
-_Static_assert(sizeof(BlockIn) <= sizeof(WarpIn) && sizeof(BlockOut) <= sizeof(WarpOut),
-               "PortIn and PortOut take their number of words from the warp port");
+_Static_assert(sizeof(BlockOut) <= sizeof(WarpOut), "PortOut has as many words as a WarpOut");
 
 const PortInfo port_infos[PORT_KINDS] = {
     [PORT_WARP] = {"warp", "warp scheduler", "warp_scheduler", "warp", warp_policy_names,

@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "csim/config/config.h"
+#include "csim/sched/signals.h"
 
 typedef enum { PORT_WARP, PORT_BLOCK, PORT_KINDS } PortKind;
 
@@ -31,8 +32,7 @@ typedef struct {
   };
 } PortParams;
 
-enum { PORT_IN_WORDS = sizeof(WarpIn) / sizeof(uint64_t) };
-
+/* Large, and mostly unused: in every cycle, go by the port's layout. */
 typedef union {
   uint64_t words[PORT_IN_WORDS];
   WarpIn warp;
@@ -45,28 +45,6 @@ typedef union {
   BlockOut block;
 } PortOut;
 
-typedef enum {
-  SIGNAL_LEVEL,  /* a number that always has a meaning */
-  SIGNAL_SET,    /* the same, with a bit for each warp or SM */
-  SIGNAL_EVENT,  /* a flag that is high for one cycle */
-  SIGNAL_DETAIL, /* means nothing unless one of the events just before it in the list is high */
-} SignalRole;
-
-/* A field of the port's C struct, and the Verilog port NAME_i or NAME_o. */
-typedef struct {
-  const char *name;
-  SignalRole role;
-  unsigned offset, size; /* in bytes: of the field, and of one element */
-  unsigned bits, count;  /* element k is bits [k * bits +: bits] of the Verilog port */
-} Signal;
-
-enum { PORT_MAX_SIGNALS = 40 };
-
-typedef struct {
-  Signal list[PORT_MAX_SIGNALS + 1]; /* ends with a NULL name */
-  unsigned size;                     /* of the C struct */
-} Signals;
-
 typedef struct {
   const char *name; /* in lower case */
   unsigned offset;  /* of a uint32_t in PortParams */
@@ -78,10 +56,15 @@ typedef struct {
   PortParams params;
   const PortInfo *info;
   Signals inputs, outputs;
+  InputSet reads;     /* the same inputs, as a set */
+  InputLayout layout; /* and where they lie */
 } Port;
 
 PortParams port_params(const GpuConfig *config, PortKind kind);
+
+/* With every input, or with only those that a unit is given if it reads `reads`. */
 Port port_describe(const PortParams *params);
+Port port_reading(const PortParams *params, InputSet reads);
 
 /* The list ends with a NULL name. */
 const Parameter *port_parameters(PortKind kind);
@@ -92,14 +75,11 @@ void parameter_set(const Parameter *parameter, PortParams *params, uint32_t valu
 const char *port_policy_name(const PortParams *params);
 bool port_set_policy(PortParams *params, const char *name, Error *error);
 
-#define FOR_EACH_SIGNAL(signal, signals) \
-  for (const Signal *signal = (signals)->list; signal->name; signal++)
-
 /* Or NULL. */
 const Signal *signals_find(const Signals *signals, const char *name);
 
-/* Wide enough for one element of any signal. */
-__extension__ typedef unsigned __int128 Value;
+/* One element of a signal; of a set of SMs, its first word. */
+typedef uint64_t Value;
 
 /* `record` is the port's struct of inputs or of outputs. */
 Value signal_get(const Signal *signal, const void *record, unsigned element);
@@ -109,7 +89,7 @@ void signal_set(const Signal *signal, void *record, unsigned element, Value valu
 bool signal_matters(const Signal *signal, const void *record);
 
 /* A number, or a set as in "0-3 7" and "none". The caller frees it. */
-char *signal_format(const Signal *signal, Value value);
+char *signal_format(const Signal *signal, const void *record);
 
 /* The first signal on which two records differ, or NULL. */
 const Signal *signals_differ(const Signals *signals, const void *a, const void *b);

@@ -4,7 +4,8 @@
 
 enum { NONE = -1, WARP_THREADS = 32 };
 
-void warp_monitor_start(WarpMonitor *monitor, const WarpParams *params) {
+void warp_monitor_start(WarpMonitor *monitor, const WarpParams *params, InputSet reads) {
+  monitor->reads = reads;
   for (unsigned warp = 0; warp < params->warps; warp++)
     monitor->slots[warp % params->slots] |= bit(warp);
   for (unsigned block = 0; block < WARP_MAX_BLOCKS; block++) monitor->blocks[block].whole = NONE;
@@ -82,11 +83,18 @@ const char *warp_monitor_check(const WarpMonitor *monitor, const WarpIn *in, con
 
 /* ---- Following the state ---- */
 
+static bool reads(const WarpMonitor *monitor, InputSet inputs) { return monitor->reads & inputs; }
+
+static bool may_await_memory(const WarpMonitor *monitor, const WarpIn *in) {
+  return (reads(monitor, WARP_READS(long_wait)) && in->long_wait) ||
+         (reads(monitor, WARP_READS(mshr_idle)) && !in->mshr_idle) || monitor->loads_owed;
+}
+
 /* A policy may hold some warps for as long as it likes, but not all of them for ever. */
 static void count_stalls(WarpMonitor *monitor, const WarpIn *in, const WarpOut *out) {
   WarpMask runnable = monitor->live & ~monitor->waiting;
-  bool unhindered = runnable && !(runnable & ~(in->ready & unit_is_free(in))) && !in->long_wait &&
-                    in->mshr_idle && !monitor->loads_owed;
+  bool unhindered =
+      runnable && !(runnable & ~(in->ready & unit_is_free(in))) && !may_await_memory(monitor, in);
   monitor->unissued = unhindered && !out->issue ? monitor->unissued + 1 : 0;
   monitor->unfetched =
       runnable && !(runnable & ~in->fetchable) && !out->fetch ? monitor->unfetched + 1 : 0;
@@ -140,6 +148,9 @@ void warp_monitor_clock(WarpMonitor *monitor, const WarpIn *in, const WarpOut *o
   if (in->exit) leave(monitor, in);
   monitor->loading = in->load & ~out->issue & monitor->live;
   if (in->launch) launch(monitor, in);
+  monitor->issued = out->issue;
+  monitor->in_kernel = (monitor->in_kernel | in->kernel_start | in->launch) & !in->kernel_end;
+  if (!reads(monitor, WARP_READS(load_done))) return;
   if (in->load_done && monitor->loads_owed) monitor->loads_owed--;
   if (in->load & out->issue) monitor->loads_owed += bits_count(in->load & out->issue);
 }
@@ -197,6 +208,48 @@ static void repair_memory(const WarpParams *params, WarpIn *in) {
   in->load_sets = MIN(in->load_sets, in->load_lines);
 }
 
+/* A kernel's start comes with its first launch, if not before. */
+static void repair_kernel(const WarpMonitor *monitor, WarpIn *in) {
+  in->kernel_start = !monitor->in_kernel && (in->kernel_start || in->launch);
+  in->kernel_end &= monitor->in_kernel && !monitor->live && !in->launch &&
+                    monitor->open_block == NONE && !monitor->loads_owed;
+}
+
+static void repair_branches(const WarpMonitor *monitor, WarpIn *in) {
+  if (!reads(monitor, WARP_READS(taken))) in->taken = in->diverged;
+  if (!reads(monitor, WARP_READS(branched))) in->branched = in->taken;
+  in->branched &= monitor->issued;
+  in->taken &= in->branched;
+  in->diverged &= in->taken;
+}
+
+/* Double precision runs on the SP pipeline of some GPUs, and the SFU pipeline of others. */
+static void repair_units(const WarpMonitor *monitor, const WarpParams *params, WarpIn *in) {
+  bool tells_free = reads(monitor, WARP_READS(unit_free));
+  bool f64_free = bits_has(in->unit_free, WARP_UNIT_F64 * params->slots);
+  bool on_sfu = f64_free == (in->sfu_free > 0);
+  bool on_sp = !on_sfu || f64_free == (in->sp_free > 0);
+  if (tells_free) in->unit_free = warp_units_free(in, params->slots, on_sfu);
+  for (unsigned warp = 0; reads(monitor, WARP_READS(unit)) && warp < params->warps; warp++) {
+    uint8_t *unit = &in->unit[warp];
+    if (bits_has(in->lsu, warp))
+      *unit = WARP_UNIT_MEMORY;
+    else if (!bits_has(in->sfu, warp))
+      *unit = (uint8_t)(*unit % (WARP_UNIT_F64 + (on_sp || !tells_free)));
+    else if (*unit != WARP_UNIT_F64 || (tells_free && !on_sfu))
+      *unit = WARP_UNIT_SFU;
+  }
+}
+
+static void repair_buffers(const WarpMonitor *monitor, const WarpParams *params, WarpIn *in) {
+  if (reads(monitor, WARP_READS(buffered)))
+    for (unsigned warp = 0; warp < params->warps; warp++) {
+      unsigned most = bits_has(monitor->live, warp) ? WARP_MAX_BUFFERED : 0;
+      in->buffered[warp] =
+          (uint8_t)MAX(MIN(in->buffered[warp], most), bits_has(in->ready | in->load, warp));
+    }
+}
+
 void warp_monitor_repair(const WarpMonitor *monitor, const WarpParams *params, const WarpIn *before,
                          WarpIn *in) {
   if (in->launch) repair_launch(monitor, params, in);
@@ -206,6 +259,10 @@ void warp_monitor_repair(const WarpMonitor *monitor, const WarpParams *params, c
   in->sp_free = (uint8_t)MIN(in->sp_free, params->slots);
   in->sfu_free = (uint8_t)MIN(in->sfu_free, params->slots);
   in->lsu_free = (uint8_t)MIN(in->lsu_free, params->slots);
+  repair_kernel(monitor, in);
+  repair_branches(monitor, in);
+  repair_units(monitor, params, in);
+  repair_buffers(monitor, params, in);
 }
 
 void warp_monitor_describe(const WarpMonitor *monitor, FILE *stream) {

@@ -5,7 +5,8 @@
 void drive(Unit *unit, Source source, Watcher watcher, Step *step) {
   memset(step, 0, sizeof *step);
   for (bool ok = true; ok;) {
-    PortIn before = step->in;
+    PortIn before;
+    memcpy(&before, &step->in, unit->port->inputs.size);
     if (!source.next(source.context, unit, step)) return;
     if (step->reset) {
       unit_reset(unit, &step->in);
@@ -28,8 +29,7 @@ static bool read_step(void *context, const Unit *unit, Step *step) {
 Source source_from_trace(TraceReader *reader) { return (Source){read_step, reader}; }
 
 static void record_step(void *trace, const Unit *unit, const Step *step) {
-  (void)unit;
-  trace_add(trace, step->cycle, step->reset, &step->in);
+  trace_add(trace, &unit->port->layout, step->cycle, step->reset, &step->in);
 }
 
 Watcher watcher_into_trace(Trace *trace) { return (Watcher){record_step, trace}; }

@@ -9,8 +9,9 @@ static size_t latest_part_words(size_t bytes) {
   return (bytes - bytes / LANDMARKS_SHARE) / RECORDER_PARTS / sizeof(uint64_t);
 }
 
-void recorder_start(Recorder *recorder, size_t bytes) {
+void recorder_start(Recorder *recorder, const InputLayout *layout, size_t bytes) {
   *recorder = (Recorder){
+      .layout = layout,
       .latest.part_words = latest_part_words(bytes),
       .landmarks.part_words = bytes / LANDMARKS_SHARE / RECORDER_PARTS / sizeof(uint64_t)};
 }
@@ -33,8 +34,9 @@ static Trace *part_with_room(TraceRing *ring) {
 }
 
 void recorder_add(Recorder *recorder, uint64_t cycle, const PortIn *in, bool is_landmark) {
-  trace_add(part_with_room(&recorder->latest), cycle, false, in);
-  if (is_landmark) trace_add(part_with_room(&recorder->landmarks), cycle, false, in);
+  trace_add(part_with_room(&recorder->latest), recorder->layout, cycle, false, in);
+  if (is_landmark)
+    trace_add(part_with_room(&recorder->landmarks), recorder->layout, cycle, false, in);
 }
 
 bool recorder_is_whole(const Recorder *recorder) {
@@ -52,19 +54,20 @@ static uint64_t oldest_part(const TraceRing *ring) {
   return ring->filled - MIN(ring->filled, RECORDER_PARTS - 1);
 }
 
-static void copy_steps(Trace *trace, const TraceRing *ring, uint64_t before_cycle) {
+static void copy_steps(Trace *trace, const InputLayout *layout, const TraceRing *ring,
+                       uint64_t before_cycle) {
   for (uint64_t i = oldest_part(ring); i <= ring->filled; i++)
     for (TraceReader reader = {.trace = &ring->parts[i % RECORDER_PARTS]};
          trace_next(&reader) && reader.step.cycle < before_cycle;)
-      trace_add(trace, reader.step.cycle, false, &reader.step.in);
+      trace_add(trace, layout, reader.step.cycle, false, &reader.step.in);
 }
 
 Trace recorder_trace(const Recorder *recorder, bool with_landmarks) {
   const TraceRing *latest = &recorder->latest;
   Trace trace = {0};
   if (with_landmarks)
-    copy_steps(&trace, &recorder->landmarks,
+    copy_steps(&trace, recorder->layout, &recorder->landmarks,
                latest->parts[oldest_part(latest) % RECORDER_PARTS].first_cycle);
-  copy_steps(&trace, latest, UINT64_MAX);
+  copy_steps(&trace, recorder->layout, latest, UINT64_MAX);
   return trace;
 }

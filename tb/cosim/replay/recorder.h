@@ -17,10 +17,11 @@ typedef struct {
 } TraceRing;
 
 typedef struct {
+  const InputLayout *layout;
   TraceRing latest, landmarks;
 } Recorder;
 
-void recorder_start(Recorder *recorder, size_t bytes);
+void recorder_start(Recorder *recorder, const InputLayout *layout, size_t bytes);
 void recorder_free(Recorder *recorder);
 
 void recorder_add(Recorder *recorder, uint64_t cycle, const PortIn *in, bool is_landmark);

@@ -88,20 +88,28 @@ static bool read_parameter(PortParams *params, const IniEntry *entry, Error *err
   return true;
 }
 
+/* Returns false if the number of that many bits overflows. */
+static bool append_digit(uint8_t *number, unsigned bits, unsigned base, unsigned digit) {
+  unsigned carry = digit;
+  for (unsigned low = 0; low < bits; low += 8) {
+    unsigned sum = *number * base + carry, width = MIN(bits - low, 8);
+    *number++ = (uint8_t)sum;
+    carry = sum >> width;
+  }
+  return !carry;
+}
+
 /* Decimal, or hexadecimal after 0x, and no wider than the signal. */
-static bool parse_value(const Signal *signal, const char *text, Value *value, Error *error) {
+static bool parse_value(const Signal *signal, const char *text, uint8_t *value, Error *error) {
   static const char digits[] = "0123456789abcdef";
   unsigned base = strncasecmp(text, "0x", 2) ? 10 : 16;
   const char *c = base == 16 ? text + 2 : text;
-  Value most = ~(Value)0 >> (8 * sizeof most - signal->bits);
-  *value = 0;
+  memset(value, 0, signal->size);
   do {
     const char *at = memchr(digits, tolower((uint8_t)*c), base);
-    Value digit = at ? (Value)(at - digits) : 0;
-    if (!at || digit > most || *value > (most - digit) / base)
+    if (!at || !append_digit(value, signal->bits, base, (unsigned)(at - digits)))
       return fail(error, "%s takes a number of %u bits, not '%s'", signal->name, signal->bits,
                   text);
-    *value = *value * base + digit;
   } while (*++c);
   return true;
 }
@@ -125,18 +133,16 @@ static bool read_change(Reader *reader, char *word, Error *error) {
   if (!input) return false;
   const char *implied = input->role == SIGNAL_EVENT ? "1" : "";
   uint64_t element = 0;
-  Value value;
-  if (!parse_value(input, word ? word : implied, &value, error)) return false;
   if (target && !parse_whole("an element's number", strsep(&target, "]"), 0, input->count - 1,
                              &element, error))
     return false;
-  signal_set(input, &reader->step.in, (unsigned)element, value);
-  return true;
+  uint8_t *value = (uint8_t *)&reader->step.in + input->offset + element * input->size;
+  return parse_value(input, word ? word : implied, value, error);
 }
 
 static void add_step(Reader *reader) {
   Trace *trace = &reader->replay->trace;
-  trace_add(trace, trace->steps, reader->step.reset, &reader->step.in);
+  trace_add(trace, &reader->port.layout, trace->steps, reader->step.reset, &reader->step.in);
   reader->step.reset = false;
   FOR_EACH_SIGNAL(input, &reader->port.inputs) {
     if (input->role == SIGNAL_EVENT) signal_set(input, &reader->step.in, 0, 0);

@@ -25,24 +25,30 @@ static void print_header(FILE *stream, const Replay *replay, const Port *port) {
     fprintf(stream, "%s = %u\n", p->name, parameter_get(p, &replay->params));
 }
 
-static void print_value(FILE *stream, const Signal *signal, Value value) {
-  uint64_t high = (uint64_t)(value >> 64), low = (uint64_t)value;
-  if (high)
-    fprintf(stream, "=0x%" PRIx64 "%016" PRIx64, high, low);
+/* A set is in hexadecimal, and may be wider than any integer. */
+static void print_value(FILE *stream, const Signal *signal, const PortIn *in, unsigned element) {
+  const uint8_t *bytes = (const uint8_t *)in + signal->offset;
+  unsigned size = signal->role == SIGNAL_SET ? signal->size : 0;
+  while (size && !bytes[size - 1]) size--;
+  if (!size)
+    fprintf(stream, "=%" PRIu64, signal_get(signal, in, element));
   else
-    fprintf(stream, signal->role == SIGNAL_SET && low ? "=0x%" PRIx64 : "=%" PRIu64, low);
+    fprintf(stream, "=0x%x", bytes[--size]);
+  while (size) fprintf(stream, "%02x", bytes[--size]);
 }
 
 static void print_step(FILE *stream, const Port *port, const Step *step, const PortIn *before) {
   if (step->reset) fputs(" reset", stream);
   FOR_EACH_SIGNAL(input, &port->inputs) {
     for (unsigned k = 0; k < input->count; k++) {
-      Value value = signal_get(input, &step->in, k);
+      size_t at = input->offset + k * input->size;
       bool is_event = input->role == SIGNAL_EVENT;
-      if (value == (is_event ? 0 : signal_get(input, before, k))) continue;
+      if (is_event ? !signal_get(input, &step->in, k)
+                   : !memcmp((const char *)&step->in + at, (const char *)before + at, input->size))
+        continue;
       fprintf(stream, " %s", input->name);
       if (input->count > 1) fprintf(stream, "[%u]", k);
-      if (!is_event) print_value(stream, input, value);
+      if (!is_event) print_value(stream, input, &step->in, k);
     }
   }
 }

@@ -3,37 +3,48 @@
 #include "base/alloc.h"
 #include "base/bits.h"
 
-/* Each step is a header, then the words of PortIn that changed. The header has a bit for each word,
- * then the reset, then the number of cycles since the step before. */
-enum { RESET_BIT = PORT_IN_WORDS, GAP_SHIFT };
-_Static_assert(GAP_SHIFT <= 40, "too few bits are left for the gap between steps");
+/* A step is one or more groups, each a header and then the words of PortIn that changed. From its
+ * low end a header has a bit for each of GROUP_WORDS words, the group's number, whether another
+ * group follows, and in the first the reset and the cycles since the step before. LONG_GAP says
+ * that those cycles are in the word after the header. */
+enum {
+  GROUP_WORDS = 32,
+  NUMBER_BITS = 6,
+  MORE_BIT = GROUP_WORDS + NUMBER_BITS,
+  RESET_BIT,
+  GAP_SHIFT
+};
+enum {
+  LONG_GAP = (1 << (64 - GAP_SHIFT)) - 1,
+  STEP_WORDS = PORT_IN_WORDS + (1 << NUMBER_BITS) + 1
+};
+_Static_assert(PORT_IN_WORDS <= GROUP_WORDS << NUMBER_BITS, "a group's number needs more bits");
 
-enum { HALF = PORT_IN_WORDS / 2 };
-_Static_assert(PORT_IN_WORDS % 4 == 0, "each half is compared two words at a time");
-
-/* A bit for each of HALF words that differs. This runs on every clock of a lockstep run, so it is
- * vector code with no branch. */
-static inline uint64_t changed_half(const uint64_t *a, const uint64_t *b) {
-  typedef int32_t TwoWords __attribute__((vector_size(16), aligned(8), may_alias));
-  TwoWords changed = {0};
-#pragma GCC unroll 16
-  for (int i = 0; i < HALF; i += 2)
-    changed |=
-        (*(const TwoWords *)(a + i) != *(const TwoWords *)(b + i)) & ((TwoWords){1, 1, 2, 2} << i);
-  return (uint64_t)(changed[0] | changed[1] | changed[2] | changed[3]);
-}
-
-void trace_add(Trace *trace, uint64_t cycle, bool reset, const PortIn *in) {
-  if (trace->used + PORT_IN_WORDS + 1 > trace->capacity) {
-    trace->capacity = 2 * trace->capacity + PORT_IN_WORDS + 1;
+void trace_add(Trace *trace, const InputLayout *layout, uint64_t cycle, bool reset,
+               const PortIn *in) {
+  if (trace->used + STEP_WORDS > trace->capacity) {
+    trace->capacity = 2 * trace->capacity + STEP_WORDS;
     trace->words = xrealloc(trace->words, trace->capacity * sizeof(uint64_t));
   }
   if (!trace->steps++) trace->first_cycle = trace->last.cycle = cycle;
-  uint64_t *last = trace->last.in.words, *next = trace->words + trace->used;
-  uint64_t changed = changed_half(in->words, last);
-  changed |= changed_half(in->words + HALF, last + HALF) << HALF;
-  *next++ = changed | (uint64_t)reset << RESET_BIT | (cycle - trace->last.cycle) << GAP_SHIFT;
-  FOR_EACH_BIT(i, changed) *next++ = last[i] = in->words[i];
+  uint64_t gap = cycle - trace->last.cycle, *last = trace->last.in.words;
+  uint64_t *header = trace->words + trace->used, *next = header + 1;
+  uint64_t flags = (uint64_t)reset << RESET_BIT | MIN(gap, LONG_GAP) << GAP_SHIFT;
+  if (gap >= LONG_GAP) *next++ = gap;
+  for (size_t i = 0, count = layout->count, group = 0; i < count; i++) {
+    size_t index = layout->words[i].offset / sizeof *last;
+    uint64_t word = inputs_word(layout, in, i);
+    if (word == last[index]) continue;
+    if (index / GROUP_WORDS != group) {
+      *header = flags | bit(MORE_BIT);
+      header = next++;
+      group = index / GROUP_WORDS;
+      flags = group << GROUP_WORDS;
+    }
+    flags |= bit(index % GROUP_WORDS);
+    *next++ = last[index] = word;
+  }
+  *header = flags;
   trace->used = (size_t)(next - trace->words);
   trace->last.cycle = cycle;
 }
@@ -47,11 +58,16 @@ bool trace_next(TraceReader *reader) {
   const Trace *trace = reader->trace;
   if (reader->count == trace->steps) return false;
   if (!reader->count++) reader->step.cycle = trace->first_cycle;
-  uint64_t header = trace->words[reader->position++];
-  reader->step.cycle += header >> GAP_SHIFT;
+  const uint64_t *next = trace->words + reader->position;
+  uint64_t header = *next++, gap = header >> GAP_SHIFT;
+  reader->step.cycle += gap == LONG_GAP ? *next++ : gap;
   reader->step.reset = bits_has(header, RESET_BIT);
-  FOR_EACH_BIT(i, header & bits_below(PORT_IN_WORDS)) {
-    reader->step.in.words[i] = trace->words[reader->position++];
+  for (;; header = *next++) {
+    uint64_t group = header >> GROUP_WORDS & bits_below(NUMBER_BITS);
+    FOR_EACH_BIT(i, header & bits_below(GROUP_WORDS))
+      reader->step.in.words[group * GROUP_WORDS + i] = *next++;
+    if (!bits_has(header, MORE_BIT)) break;
   }
+  reader->position = (size_t)(next - trace->words);
   return true;
 }

@@ -17,7 +17,9 @@ typedef struct {
   Step last;
 } Trace;
 
-void trace_add(Trace *trace, uint64_t cycle, bool reset, const PortIn *in);
+/* Inputs that are not in the layout are read back as zero. */
+void trace_add(Trace *trace, const InputLayout *layout, uint64_t cycle, bool reset,
+               const PortIn *in);
 void trace_free(Trace *trace);
 
 /* Start with only `trace` set. */

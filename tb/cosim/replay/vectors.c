@@ -32,7 +32,9 @@ static void print_words(FILE *stream, const uint64_t *words, unsigned bytes) {
 static void add_line(Vectors *vectors, bool reset, const PortIn *in, const PortOut *out) {
   const Port *port = &vectors->design->port;
   fputc(reset ? '1' : '0', vectors->inputs.stream);
-  print_words(vectors->inputs.stream, in->words, port->inputs.size);
+  uint64_t packed[PORT_IN_WORDS];
+  inputs_pack(&port->layout, in, packed);
+  print_words(vectors->inputs.stream, packed, 8 * port->layout.count);
   fputc('\n', vectors->inputs.stream);
   print_words(vectors->outputs.stream, out->words, port->outputs.size);
   fputc('\n', vectors->outputs.stream);
@@ -66,7 +68,7 @@ static bool write_layout(const Vectors *vectors, Error *error) {
   if (!open_in(&output, vectors, "vectors.vh", error)) return false;
   export_folder_print_mark(&vectors->folder, output.stream);
   fprintf(output.stream, "localparam CYCLES = %" PRIu64 ", IN_BITS = %u, OUT_BITS = %u;\n",
-          vectors->count, 8 * port->inputs.size, 8 * port->outputs.size);
+          vectors->count, 64 * port->layout.count, 8 * port->outputs.size);
   print_compared(output.stream, vectors->design);
   fputs("task show(input [OUT_BITS-1:0] expected, input [OUT_BITS-1:0] actual);\n  begin\n",
         output.stream);

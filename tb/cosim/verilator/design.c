@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/bits.h"
 #include "base/file.h"
 #include "base/paths.h"
 
@@ -32,13 +33,24 @@ void design_add_parameters(Design *design, bool (*declares)(const void *top, con
   }
 }
 
+void design_select_inputs(Design *design, InputSet others) {
+  design->port = port_reading(&design->port.params, design->reads | others);
+  design->unused = 0;
+  FOR_EACH_SIGNAL(input, &design->port.inputs) {
+    if (!(design->declared & input->self))
+      design->unused |= bit((unsigned)(input - design->port.inputs.list));
+  }
+}
+
 /* ---- Built-in designs. Every run opens two, so they are read here without starting Verilator. */
 
 static bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
+/* The name of an instance's port or parameter, after its dot, does not count. */
 static bool has_word(const void *code, const char *word) {
   for (const char *at = code; (at = strstr(at, word)); at++)
-    if ((at == code || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
+    if ((at == code || (!is_word_character(at[-1]) && at[-1] != '.')) &&
+        !is_word_character(at[strlen(word)]))
       return true;
   return false;
 }
@@ -77,6 +89,18 @@ static void take_files_named(Design *design, LibraryFile *library, const char *c
   }
 }
 
+/* The top module's body is in its file, and in the headers. */
+static void note_inputs(Design *design, const char *path, const char *code) {
+  if (path != design->sources[0] && !has_suffix(path, ".vh")) return;
+  FOR_EACH_SIGNAL(input, &design->port.inputs) {
+    char *name = xasprintf("%s_i", input->name);
+    InputSet found = has_word(code, name) ? input->self : 0;
+    design->declared |= found;
+    if (!has_suffix(path, "_ports.vh")) design->reads |= found;
+    free(name);
+  }
+}
+
 static bool add_sources(Design *design, Error *error) {
   LibraryFile *library = list_library(design);
   take_files_named(design, library, design->top);
@@ -85,6 +109,7 @@ static bool add_sources(Design *design, Error *error) {
     char *code = read_without_comments(design->sources[i], error);
     ok = code;
     if (ok && !i) design_add_parameters(design, has_word, code);
+    if (ok) note_inputs(design, design->sources[i], code);
     if (ok) take_files_named(design, library, code);
     free(code);
   }
@@ -106,7 +131,9 @@ bool design_built_in(Design *design, const PortParams *params, Error *error) {
   *design = (Design){.port = port_describe(params), .built_in = true, .top = built_in_top(params)};
   design_add_library(design);
   design->file = xasprintf("%s/%s.v", design->folders[0], design->top);
-  return add_sources(design, error);
+  if (!add_sources(design, error)) return false;
+  design_select_inputs(design, 0);
+  return true;
 }
 
 void design_free(Design *design) {

@@ -6,15 +6,16 @@
 #include "tb/cosim/verilator/tables.h"
 
 typedef struct {
-  Port port;
+  Port port; /* with only the inputs that it is given */
   bool built_in;
   char *file, *top;
-  char **folders;    /* where further modules and included files are looked for, in order */
-  char **sources;    /* every file of Verilog that it reads */
-  Table *tables;     /* and those that it loads into memories */
-  char **parameters; /* "NAME=VALUE", for each of the port's that the top module declares */
-  uint64_t unused;   /* bit i: it leaves out input i of the port, as a user's module may */
-  bool has_mutants;  /* it has a further input, `mutsel` */
+  char **folders;           /* where further modules and included files are looked for, in order */
+  char **sources;           /* every file of Verilog that it reads */
+  Table *tables;            /* and those that it loads into memories */
+  char **parameters;        /* "NAME=VALUE", for each of the port's that the top module declares */
+  InputSet declared, reads; /* the top module's inputs, and those that it refers to */
+  uint64_t unused;          /* bit i: it does not declare input i of `port` */
+  bool has_mutants;         /* it has a further input, `mutsel` */
 } Design;
 
 /* Each of these leaves a design to be freed, even when it fails. */
@@ -24,6 +25,9 @@ bool design_built_in(Design *design, const PortParams *params, Error *error);
  * ports that are unknown, missing or of the wrong width are reported here. */
 bool design_from_file(Design *design, const char *path, const PortParams params[PORT_KINDS],
                       Error *error);
+
+/* Gives the port the inputs that the design reads, and `others`. */
+void design_select_inputs(Design *design, InputSet others);
 
 void design_free(Design *design);
 

@@ -6,19 +6,15 @@
 #include "base/alloc.h"
 #include "base/bits.h"
 
-/* The inputs that a port's checker does not take one by one. */
-static const char *const unchecked_inputs[] = {"load",  "long_wait", "mshr",   "miss",
-                                               "evict", "pc",        "threads"};
-
-static void print_input(FILE *verilog, const Signal *input) {
+static void print_input(FILE *verilog, const Signal *input, const InputLayout *layout) {
+  unsigned first = inputs_packed_bit(layout, input->offset);
   fprintf(verilog, "  reg [%u:0] %s_i;\n", input->bits * input->count - 1, input->name);
   fprintf(verilog, "  always @(posedge tick_i) %s_i <= {", input->name);
   if (input->bits == 8 * input->size)
-    fprintf(verilog, "in_i[%u+:%u]", 8 * input->offset, input->bits * input->count);
+    fprintf(verilog, "in_i[%u+:%u]", first, input->bits * input->count);
   else
     for (unsigned k = input->count; k--;)
-      fprintf(verilog, "in_i[%u+:%u]%s", 8 * (input->offset + k * input->size), input->bits,
-              k ? ", " : "");
+      fprintf(verilog, "in_i[%u+:%u]%s", first + 8 * k * input->size, input->bits, k ? ", " : "");
   fputs("};\n", verilog);
 }
 
@@ -50,6 +46,14 @@ static void print_connections(FILE *verilog, const Port *port, uint64_t left_out
   }
 }
 
+static void print_tied_inputs(FILE *verilog, const Design *design) {
+  Port whole = port_describe(&design->port.params);
+  FOR_EACH_SIGNAL(input, &whole.inputs) {
+    if (design->declared & ~design->port.reads & input->self)
+      fprintf(verilog, ",\n      .%s_i(%u'b0)", input->name, input->bits * input->count);
+  }
+}
+
 static void print_unit(FILE *verilog, const Design *design) {
   fprintf(verilog, "  %s ", design->top);
   for (size_t i = 0; i < arrlenu(design->parameters); i++) {
@@ -58,15 +62,15 @@ static void print_unit(FILE *verilog, const Design *design) {
   }
   fputs(design->parameters ? ") unit" : "unit", verilog);
   print_connections(verilog, &design->port, design->unused);
+  print_tied_inputs(verilog, design);
   fputs(design->has_mutants ? ",\n      .mutsel(mutant_q)\n  );\n" : "\n  );\n", verilog);
 }
 
+/* A checker takes the optional inputs only as a whole, to see whether any has changed. */
 static uint64_t inputs_unchecked(const Port *port) {
   uint64_t left_out = 0;
   FOR_EACH_SIGNAL(input, &port->inputs) {
-    for (size_t i = 0; i < COUNT_OF(unchecked_inputs); i++)
-      if (!strncmp(input->name, unchecked_inputs[i], strlen(unchecked_inputs[i])))
-        left_out |= bit((unsigned)(input - port->inputs.list));
+    if (input->is_optional) left_out |= bit((unsigned)(input - port->inputs.list));
   }
   return left_out;
 }
@@ -75,7 +79,7 @@ static void print_checker(FILE *verilog, const Port *port) {
   fprintf(verilog,
           "  reg [%u:0] inputs;\n  always @(posedge tick_i) inputs <= in_i;\n"
           "  %s_port_checker #(.INPUT_BITS(%u)",
-          8 * port->inputs.size - 1, port->info->name, 8 * port->inputs.size);
+          64 * port->layout.count - 1, port->info->name, 64 * port->layout.count);
   for (const Parameter *size = port_parameters(port->params.kind); size->is_size; size++) {
     char *name = parameter_verilog_name(size);
     fprintf(verilog, ", .%s(%u)", name, parameter_get(size, &port->params));
@@ -102,12 +106,12 @@ char *harness_text(const Design *design, HarnessKind kind) {
           ");\n"
           "  reg rst_ni = 1'b0;\n"
           "  always @(posedge tick_i) rst_ni <= !reset_i;\n",
-          8 * port->inputs.size - 1, 8 * port->outputs.size - 1,
+          64 * port->layout.count - 1, 8 * port->outputs.size - 1,
           kind == HARNESS_CHECKED ? "output wire failed_o" : "input wire [15:0] mutant_i");
   if (design->has_mutants)
     fputs("  reg [15:0] mutant_q = 16'd0;\n  always @(posedge tick_i) mutant_q <= mutant_i;\n",
           verilog);
-  FOR_EACH_SIGNAL(input, &port->inputs) print_input(verilog, input);
+  FOR_EACH_SIGNAL(input, &port->inputs) print_input(verilog, input, &port->layout);
   print_outputs(verilog, &port->outputs);
   print_unit(verilog, design);
   if (kind == HARNESS_CHECKED) print_checker(verilog, port);

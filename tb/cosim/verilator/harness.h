@@ -2,10 +2,10 @@
  *
  *   module harness(input tick_i, reset_i, [..] in_i, output [..] out_o, ...);
  *
- * in_i and out_o are the structs' raw bytes, so a clock costs one copy each way. The inputs are
- * registered: one rising edge of tick_i ends the design's previous cycle and presents the next, and
- * a simulator evaluates the combinational logic once a cycle instead of three times. It powers on
- * in reset. */
+ * in_i is the inputs' packed words and out_o the outputs' raw bytes, so a clock costs one copy each
+ * way. The inputs are registered: one rising edge of tick_i ends the design's previous cycle and
+ * presents the next, and a simulator evaluates the combinational logic once a cycle instead of
+ * three times. It powers on in reset. */
 #pragma once
 
 #include "tb/cosim/verilator/design.h"

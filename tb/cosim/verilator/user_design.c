@@ -112,11 +112,14 @@ static bool check_pins(Design *design, const OutlineModule *top, const OutlineMo
   for (size_t i = 0; i < arrlenu(top->pins); i++)
     if (top->pins[i].kind != PIN_PARAMETER && !check_pin(&top->pins[i], port, error)) return false;
   for (unsigned i = 0; i < arrlenu(port->pins); i++) {
-    const Pin *pin = &port->pins[i];
-    if (outline_pin(top, pin->name)) continue;
-    if (i < FIRST_INPUT || pin->kind == PIN_OUTPUT) return fail(error, "%s is missing", pin->name);
-    design->unused |= bit(i - FIRST_INPUT);
+    const Pin *pin = outline_pin(top, port->pins[i].name);
+    bool is_input = i >= FIRST_INPUT && port->pins[i].kind == PIN_INPUT;
+    if (!pin && !is_input) return fail(error, "%s is missing", port->pins[i].name);
+    if (!pin || !is_input) continue;
+    design->declared |= bit(i - FIRST_INPUT);
+    if (pin->is_read) design->reads |= bit(i - FIRST_INPUT);
   }
+  design_select_inputs(design, 0);
   return true;
 }
 

@@ -1,0 +1,19 @@
+/* The inside of a Gpu. Private to csim/gpu. */
+#pragma once
+#include "csim/gpu.h"
+#include "csim/gpu/dispatch.h"
+
+struct Gpu {
+  Chip chip;
+  GpuParts parts;
+  GpuMoment moment;
+  Sm *sms[BLOCK_MAX_SMS];
+  Dispatch dispatch;
+
+  /* Where each kernel's code lies, so that it stays cached between launches: an stb_ds map. */
+  struct {
+    const Kernel *key;
+    uint64_t value;
+  } *code_addresses;
+  uint64_t code_bytes;
+};

@@ -1,0 +1,79 @@
+/* The ports' tables of signals as data, at one size, and the inputs that a scheduler is given. */
+#pragma once
+
+#include <stddef.h>
+#include <string.h>
+
+#include "csim/sched/block_port.h"
+#include "csim/sched/warp_port.h"
+
+typedef enum {
+  SIGNAL_LEVEL,  /* a number */
+  SIGNAL_SET,    /* a bit for each warp, SM or unit */
+  SIGNAL_EVENT,  /* a flag that is high for one cycle, and takes effect in the next */
+  SIGNAL_DETAIL, /* means nothing unless one of the events just before it in the table is high */
+} SignalRole;
+
+/* A field of the port's C struct, and the Verilog port NAME_i or NAME_o. */
+typedef struct {
+  const char *name, *group;
+  SignalRole role;
+  unsigned offset, size; /* in bytes: of the field, and of one element */
+  unsigned bits, count;  /* element k is bits [k * bits +: bits] of the Verilog port */
+  bool is_optional;
+  InputSet self;                      /* an input's own bit */
+  InputSet events;                    /* a detail's, whose flags lie side by side */
+  unsigned event_offset, event_count; /* here */
+} Signal;
+
+enum { PORT_MAX_SIGNALS = 64 };
+
+typedef struct {
+  Signal list[PORT_MAX_SIGNALS + 1]; /* ends with a NULL name */
+  unsigned size;                     /* of the C struct */
+} Signals;
+
+#define FOR_EACH_SIGNAL(signal, signals) \
+  for (const Signal *signal = (signals)->list; signal->name; signal++)
+
+void warp_signals(const WarpParams *params, Signals *inputs, Signals *outputs);
+void block_signals(const BlockParams *params, Signals *inputs, Signals *outputs);
+
+/* Leaves the inputs that a scheduler is given if it reads `reads`, and returns them: those, the
+ * events of their details, and all that are not optional. */
+InputSet signals_keep(Signals *inputs, InputSet reads);
+
+enum {
+  PORT_IN_WORDS = (sizeof(BlockIn) > sizeof(WarpIn) ? sizeof(BlockIn) : sizeof(WarpIn)) / 8,
+};
+
+/* Where some inputs lie in their struct, as 64-bit words. Whatever compares, copies or records
+ * inputs in every cycle goes by this, so that the others cost nothing. */
+typedef struct {
+  unsigned count;
+  struct {
+    size_t offset; /* in bytes, ascending */
+    uint64_t mask;
+  } words[PORT_IN_WORDS];
+} InputLayout;
+
+void inputs_lay_out(InputLayout *layout, const Signals *inputs);
+
+static inline uint64_t inputs_word(const InputLayout *layout, const void *in, size_t i) {
+  uint64_t word;
+  memcpy(&word, (const char *)in + layout->words[i].offset, sizeof word);
+  return word & layout->words[i].mask;
+}
+
+static inline void inputs_pack(const InputLayout *layout, const void *in, uint64_t *packed) {
+  for (size_t i = 0, count = layout->count; i < count; i++) packed[i] = inputs_word(layout, in, i);
+}
+
+static inline bool inputs_equal(const InputLayout *layout, const void *in, const uint64_t *packed) {
+  for (size_t i = 0; i < layout->count; i++)
+    if (packed[i] != inputs_word(layout, in, i)) return false;
+  return true;
+}
+
+/* The bit of the packed words at which a byte of the struct lies. */
+unsigned inputs_packed_bit(const InputLayout *layout, unsigned offset);

@@ -1,0 +1,16 @@
+# The two ports' Verilog port lists and the manual's tables, made from csim/sched/*_signals.def.
+PORT_TABLES := $(BUILD)/tools/port_tables
+PORT_INCLUDE := $(SHARE)/rtl/ports
+PORT_HEADERS := $(PORT_INCLUDE)/warp_ports.vh $(PORT_INCLUDE)/block_ports.vh
+PRODUCTS += $(PORT_HEADERS)
+
+$(PORT_TABLES): $(OBJ)/tools/port_tables.o
+	@mkdir -p $(@D) && $(CC) $(LDFLAGS) $< -o $@
+
+$(PORT_HEADERS): $(PORT_INCLUDE)/%_ports.vh: $(PORT_TABLES)
+	@mkdir -p $(@D) && $(PORT_TABLES) $* >$@
+
+.PHONY: port-docs
+port-docs: $(PORT_TABLES)
+	@for port in warp block; do page=docs/$$port-port.md; \
+	  $(PORT_TABLES) $$port $$page >$<.md && mv $<.md $$page || exit 1; done
