@@ -12,7 +12,7 @@ void admission_reset(Admission *admission, WarpCore *core, uint32_t patience) {
                       WARP_READS(mshr_free) | WARP_READS(mshr_idle) | WARP_READS(load_warp) |
                       WARP_READS(load_pc) | WARP_READS(load_lines);
   *admission = (Admission){
-      .relief.patience = patience, .coherent_lines = OAWS_COHERENT_LINES, .favourite = oldest};
+      .guard.patience = patience, .coherent_lines = OAWS_COHERENT_LINES, .favourite = oldest};
 }
 
 static WarpMask charged_warps(const Admission *admission, const WarpIn *in) {
@@ -26,7 +26,7 @@ static WarpMask admitted_warp(const Admission *admission, const WarpIn *in) {
 WarpMask admission_hold(const Admission *admission, const WarpIn *in) {
   WarpMask fresh = in->load & ~admission->seen;
   WarpMask held = (fresh | charged_warps(admission, in)) & ~admitted_warp(admission, in);
-  return relief_apply(&admission->relief, held);
+  return guard_apply(&admission->guard, held);
 }
 
 static void classify_loads(Admission *admission, const WarpIn *in, WarpMask issue) {
@@ -83,7 +83,7 @@ void admission_clock(Admission *admission, const WarpCore *core, const WarpIn *i
   if (spent.warp) admission->turn = warp_next_slot(core, admission->turn);
   update_budget(admission, in, spent);
   classify_loads(admission, in, out->issue);
-  relief_clock(&admission->relief, in, out);
+  guard_clock(&admission->guard, in, out);
 
   admission->wanted = wanting;
   if (admission->settling) admission->settling--;

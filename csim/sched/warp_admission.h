@@ -3,7 +3,7 @@
 #pragma once
 
 #include "csim/sched/warp_core.h"
-#include "csim/sched/warp_relief.h"
+#include "csim/sched/warp_starvation_guard.h"
 
 /* A load on its way to admission. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
   /* A policy may change these after the reset. */
-  Relief relief;
+  StarvationGuard guard;
   unsigned coherent_lines; /* a load that touches more is divergent */
   unsigned (*favourite)(const WarpCore *core, WarpMask wanting); /* of one slot's warps */
   bool charge_rank; /* a prediction includes the warp's rank */

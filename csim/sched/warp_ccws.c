@@ -1,7 +1,7 @@
 /* Cache-conscious scheduling: a warp that misses on a line which it lost from the L1 gains weight,
  * and the youngest warps, pushed past the cut-off by that weight, may not issue loads. */
 #include "csim/sched/warp_core.h"
-#include "csim/sched/warp_relief.h"
+#include "csim/sched/warp_starvation_guard.h"
 
 enum { MAX_VICTIMS = 32, TAG_MASK = 0xfff, MAX_SCORE = 63 };
 
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
   WarpCore core;
-  Relief relief;
+  StarvationGuard guard;
   WarpMask denied;
   WarpMask lost;        /* the warp, if any, that missed on one of its victims a cycle ago */
   unsigned timer;       /* issuing cycles since the scores last decayed */
@@ -34,11 +34,11 @@ static void victims_add(Victims *victims, uint16_t tag, unsigned capacity) {
   if (victims->count < capacity) victims->count++;
 }
 
-static void reset(WarpCore *core) { ((Ccws *)core)->relief.patience = core->params.ccws_patience; }
+static void reset(WarpCore *core) { ((Ccws *)core)->guard.patience = core->params.ccws_patience; }
 
 static WarpMask hold(const WarpCore *core, const WarpIn *in) {
   const Ccws *self = (const Ccws *)core;
-  return relief_apply(&self->relief, self->denied & in->load);
+  return guard_apply(&self->guard, self->denied & in->load);
 }
 
 static void walk_one_warp(Ccws *self) {
@@ -87,7 +87,7 @@ static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
     self->score[in->launch_warp] = 0;
     self->denied &= ~warp_bit(in->launch_warp);
   }
-  relief_clock(&self->relief, in, out);
+  guard_clock(&self->guard, in, out);
 }
 
 const WarpRules warp_ccws_rules = {

@@ -1,20 +1,20 @@
 /* Static warp limiting: gto among each slot's oldest few warps that are not at a barrier. */
 #include "csim/sched/warp_active_set.h"
-#include "csim/sched/warp_relief.h"
+#include "csim/sched/warp_starvation_guard.h"
 
 typedef struct {
   WarpCore core;
-  Relief relief;
+  StarvationGuard guard;
   WarpMask active;
   bool restart; /* a barrier has just completed, so older warps may want their places back */
 } Swl;
 
-static void reset(WarpCore *core) { ((Swl *)core)->relief.patience = core->params.swl_patience; }
+static void reset(WarpCore *core) { ((Swl *)core)->guard.patience = core->params.swl_patience; }
 
 static WarpMask hold(const WarpCore *core, const WarpIn *in) {
   (void)in;
   const Swl *self = (const Swl *)core;
-  return relief_apply(&self->relief, core->table.live & ~self->active);
+  return guard_apply(&self->guard, core->table.live & ~self->active);
 }
 
 static unsigned oldest(const WarpCore *core, WarpMask warps) {
@@ -30,7 +30,7 @@ static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
   if (change.leavers || change.entrants) out->quiet = false;
 
   self->restart = core->completes;
-  relief_clock(&self->relief, in, out);
+  guard_clock(&self->guard, in, out);
 }
 
 const WarpRules warp_swl_rules = {

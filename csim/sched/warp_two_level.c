@@ -1,24 +1,24 @@
 /* Two-level: round robin in a small active set. A warp leaves it on a long wait or a barrier, and
  * the one that has queued longest takes its place. */
 #include "csim/sched/warp_active_set.h"
-#include "csim/sched/warp_relief.h"
+#include "csim/sched/warp_starvation_guard.h"
 
 typedef struct {
   WarpCore core;
-  Relief relief;
+  StarvationGuard guard;
   WarpMask active;
   uint64_t tickets; /* given out so far */
   uint64_t ticket[WARP_MAX_WARPS];
 } TwoLevel;
 
 static void reset(WarpCore *core) {
-  ((TwoLevel *)core)->relief.patience = core->params.two_level_patience;
+  ((TwoLevel *)core)->guard.patience = core->params.two_level_patience;
 }
 
 static WarpMask hold(const WarpCore *core, const WarpIn *in) {
   (void)in;
   const TwoLevel *self = (const TwoLevel *)core;
-  return relief_apply(&self->relief, core->table.live & ~self->active);
+  return guard_apply(&self->guard, core->table.live & ~self->active);
 }
 
 static unsigned front_of_queue(const WarpCore *core, WarpMask warps) {
@@ -40,7 +40,7 @@ static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
 
   WarpMask launched = in->launch ? warp_bit(in->launch_warp) : 0;
   FOR_EACH_BIT(warp, change.leavers | launched) self->ticket[warp] = ++self->tickets;
-  relief_clock(&self->relief, in, out);
+  guard_clock(&self->guard, in, out);
 }
 
 const WarpRules warp_two_level_rules = {

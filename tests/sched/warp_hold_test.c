@@ -42,7 +42,7 @@ static void swl_runs_the_oldest_that_are_not_at_a_barrier(void **state) {
   assert_int_equal(settle(sm).held, WARPS(4, 5, 6, 7));
 }
 
-static void relief_lets_held_warps_run_for_a_while(void **state) {
+static void the_starvation_guard_lets_held_warps_run_for_a_while(void **state) {
   (void)state;
   Script *sm = one_block(WARP_SWL, 5);
   issue_for(sm, config_default().swl_patience - 1);
@@ -196,7 +196,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(two_level_swaps_a_stalled_warp_for_the_longest_queued),
       cmocka_unit_test(swl_runs_the_oldest_that_are_not_at_a_barrier),
-      cmocka_unit_test(relief_lets_held_warps_run_for_a_while),
+      cmocka_unit_test(the_starvation_guard_lets_held_warps_run_for_a_while),
       cmocka_unit_test(ccws_holds_young_loads_until_the_score_decays),
       cmocka_unit_test(oaws_static_admits_a_load_when_half_its_threads_fit),
       cmocka_unit_test(oaws_admits_any_load_when_nothing_is_outstanding),
