@@ -1,4 +1,5 @@
 /* The files that a design reads: where they are found, and that a change to one always counts. */
+#include "tb/cosim/verilator/variant.h"
 #include "tests/support/test.h"
 
 #define VERIFY "heddle verify --set gpu.sms=1 --cycles 300 "
@@ -84,11 +85,32 @@ static void a_new_module_shadows_the_librarys(void **state) {
   (void)state;
   write_design("plain.v", "");
   assert_status(shell(VERIFY "--rtl own/plain.v"), 0);
+  GpuConfig config = config_default();
+  PortParams params[] = {port_params(&config, PORT_WARP), port_params(&config, PORT_BLOCK)};
+  Design before;
+  Error error = {0};
+  assert_ok(design_from_file(&before, scratch_path("own/plain.v"), params, &error), &error);
   assert_prints(shell("sed 's/^endmodule/always @* $display(\"mine %%0d\", last_o); &/'"
                       " \"$(find \"$ROOT/rtl\" -name grid_next.v)\" >own/grid_next.v && " VERIFY
                       "--rtl own/plain.v"),
                 "mine ");
+  assert_null(variant_load(&before, VARIANT_COVERAGE, &error)); /* not under the old files' key */
+  assert_contains(error.message, "own/grid_next.v appeared during the build");
+  error_clear(&error);
+  design_free(&before);
   assert_status(shell("rm own/grid_next.v"), 0);
+}
+
+static void a_design_may_refuse_its_parameters(void **state) {
+  (void)state;
+  write_design("early.sv", "  if (SMS < 2) $error(\"too few SMs\");\n");
+  Outcome early = shell(VERIFY "--rtl own/early.sv");
+  assert_status(early, STATUS_UNABLE);
+  assert_contains(early.err, "too few SMs");
+  write_design("initial.sv", "  initial if (SMS < 2) $fatal(1, \"too few SMs\");\n");
+  Outcome late = shell(VERIFY "--rtl own/initial.sv");
+  assert_status(late, STATUS_MISMATCH);
+  assert_contains(late.err, "too few SMs");
 }
 
 /* What the shell finds first is what runs, whatever is in the cache. */
@@ -110,6 +132,7 @@ int main(void) {
       cmocka_unit_test(a_table_outside_the_folder_is_exported_too),
       cmocka_unit_test(a_computed_name_is_looked_for_when_the_design_runs),
       cmocka_unit_test(a_new_module_shadows_the_librarys),
+      cmocka_unit_test(a_design_may_refuse_its_parameters),
       cmocka_unit_test(another_verilator_gets_no_cached_design),
   };
   return cmocka_run_group_tests(tests, prepare, NULL);

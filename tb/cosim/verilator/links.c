@@ -9,8 +9,6 @@
 #include "base/alloc.h"
 #include "base/file.h"
 
-#define LINKS "_links"
-
 size_t link_count(const Design *design) { return 1 + arrlenu(design->folders); }
 
 static const char *link_target(const Design *design, size_t link) {

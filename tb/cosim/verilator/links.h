@@ -7,6 +7,8 @@
 
 #include "tb/cosim/verilator/design.h"
 
+#define LINKS "_links" /* their folder */
+
 size_t link_count(const Design *design);
 char *link_name(const Design *design, size_t link); /* a relative path, for the caller to free */
 

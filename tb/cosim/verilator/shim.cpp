@@ -8,6 +8,9 @@
 #include "Vunit__Syms.h"
 #include "shim.h"
 
+void Vunit___024root___eval_static(Vunit___024root *root);
+void Vunit___024root___eval_initial(Vunit___024root *root);
+
 /* Older Verilators have the body of Vunit::eval() as a function, without the bookkeeping for
  * threads that doubles a small unit's cost. */
 #if VERILATOR_VERSION_INTEGER < 5030000
@@ -55,7 +58,35 @@ std::string why_it_stopped() {
   return "a failed assertion, " + std::string(name, std::strcspn(name, ": \n"));
 }
 
+void destroy(Rtl *rtl) {
+#ifdef SHIM_COVERAGE
+  shared_context()->coveragep()->clear();
+#endif
+  delete rtl;
+}
+
+/* Runs the initial blocks alone, in an instance of their own, since one that refuses the design's
+ * parameters must be heard though all else is ignored during reset. Returns why it stopped. */
+std::string try_initial_blocks() {
+  VerilatedContext *context = shared_context();
+  context->randReset(0);
+  Rtl *rtl = new Rtl{Vunit{context, "unit"}, true};
+  std::string why;
+  silenced = true;
+  resetting = false;
+  try {
+    Vunit___024root___eval_static(rtl->model.rootp);
+    Vunit___024root___eval_initial(rtl->model.rootp);
+  } catch (Stopped) {
+    why = stop_reason;
+    if (*last_printed) why += "\n  " + std::string(last_printed, std::strcspn(last_printed, "\n"));
+  }
+  destroy(rtl);
+  return why;
+}
+
 Rtl *create_named(const char *name, uint32_t seed, bool silent) {
+  static const std::string refusal = try_initial_blocks();
   VerilatedContext *context = shared_context();
   context->randReset(seed ? 2 : 0);
   context->randSeed(static_cast<int>(seed % INT32_MAX + 1));
@@ -69,17 +100,11 @@ Rtl *create_named(const char *name, uint32_t seed, bool silent) {
   } catch (Stopped) {
     rtl->stopped_at_power_on = stop_reason;
   }
+  if (!refusal.empty()) rtl->stopped_at_power_on = refusal;
   return rtl;
 }
 
 Rtl *create(uint32_t seed, bool silent) { return create_named("unit", seed, silent); }
-
-void destroy(Rtl *rtl) {
-#ifdef SHIM_COVERAGE
-  shared_context()->coveragep()->clear();
-#endif
-  delete rtl;
-}
 
 const char *step(Rtl *rtl, bool reset, const void *in, void *out) {
   if (!rtl->stopped_at_power_on.empty()) return rtl->stopped_at_power_on.c_str();

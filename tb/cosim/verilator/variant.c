@@ -13,6 +13,8 @@
 #include "tb/cosim/verilator/run.h"
 #include "tb/cosim/verilator/tool.h"
 
+enum { LIST_LIMIT = 16 << 20 };
+
 /* The headers are found through a link, `include`, in the runtime's entry of the cache. */
 static void add_compiler(Process *process, const char *runtime) {
   process_add(process, "g++", "-std=c++17", "-fPIC", "-fvisibility=hidden", "-w");
@@ -150,6 +152,8 @@ static bool verilate(const Recipe *recipe, const char *folder, Error *error) {
   process_add(&arguments, "harness.vlt", "harness.v", "--top-module", "harness", "--cc", "--prefix",
               "Vunit", "--output-split", "0", "--x-initial", "unique", "--assert", "--unroll-count",
               "256");
+  process_add(&arguments, "-Werror-USERERROR",
+              "-Werror-USERFATAL"); /* $error in a generate block */
   process_add_all(&arguments, kinds[recipe->kind].flags);
   char *warnings = verilator_run(recipe->design, folder, &arguments, error);
   if (!warnings) return false;
@@ -157,6 +161,31 @@ static bool verilate(const Recipe *recipe, const char *folder, Error *error) {
   if (users_own && recipe->kind == VARIANT_FAST) fputs(warnings, stderr);
   free(warnings);
   return true;
+}
+
+static bool is_source(const Design *design, const char *path) {
+  for (size_t i = 0; i < arrlenu(design->sources); i++)
+    if (same_file(design->sources[i], path)) return true;
+  return false;
+}
+
+/* The key holds the files that the design was found to read. One that has come to shadow them since
+ * must not be built under it. Verilator lists what it read in lines of the form S ... "PATH". */
+static bool check_files_read(const Design *design, const char *folder, Error *error) {
+  char *path = xasprintf("%s/Vunit__verFiles.dat", folder);
+  char *list = file_read(path, LIST_LIMIT, NULL, error);
+  bool ok = list;
+  for (char *rest = list, *line; ok && (line = strsep(&rest, "\n"));) {
+    char *link = line[0] == 'S' ? strstr(line, "\"" LINKS "/") : NULL;
+    if (!link) continue;
+    *strrchr(link, '"') = '\0';
+    char *file = verilator_real_paths(design, link + 1);
+    ok = is_source(design, file) || fail(error, "%s appeared during the build; try again", file);
+    free(file);
+  }
+  free(list);
+  free(path);
+  return ok;
 }
 
 /* All of it as one translation unit, so that the headers are read once and calls can be inlined. */
@@ -192,7 +221,9 @@ static bool build_variant(void *context, const char *folder, Error *error) {
           kinds[recipe->kind].purpose);
   char *work = xasprintf("%s/work", folder);
   bool ok = make_folders(work, error) && write_inputs(recipe, work, error) &&
-            verilate(recipe, work, error) && compile(recipe, runtime, work, error);
+            verilate(recipe, work, error) &&
+            (design->built_in || check_files_read(design, work, error)) &&
+            compile(recipe, runtime, work, error);
   remove_tree(work);
   free(work);
   free(runtime);
