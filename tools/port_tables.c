@@ -24,7 +24,7 @@ typedef struct {
   {ROW_OUTPUT, #name "_o", #width, #role, meaning, version, false, false},
 
 static const Row warp_rows[] = {
-#define TABLE "csim/sched/warp_signals.def"
+#define PORT_TABLE "csim/sched/warp_signals.def"
 #define ON_GROUP GROUP_ROW
 #define ON_INPUT INPUT_ROW
 #define ON_OUTPUT OUTPUT_ROW
@@ -32,7 +32,7 @@ static const Row warp_rows[] = {
     {0}};
 
 static const Row block_rows[] = {
-#define TABLE "csim/sched/block_signals.def"
+#define PORT_TABLE "csim/sched/block_signals.def"
 #define ON_WIDTH(id, bits) {ROW_WIDTH, #id, .width = #bits},
 #define ON_GROUP GROUP_ROW
 #define ON_INPUT INPUT_ROW

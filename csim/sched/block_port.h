@@ -61,20 +61,20 @@ typedef struct {
 /* The state at the start of a cycle; it never depends on that cycle's outputs. An optional input
  * that the dispatcher does not say it reads may hold anything. */
 typedef struct {
-#define TABLE "csim/sched/block_signals.def"
+#define PORT_TABLE "csim/sched/block_signals.def"
 #define ON_INPUT(optional, is_array, type, name, ...) \
   INPUT_FIELD_##is_array(type, name, BLOCK_MAX_SMS)
 #include "csim/sched/rows.def"
 } BlockIn;
 
 typedef struct {
-#define TABLE "csim/sched/block_signals.def"
+#define PORT_TABLE "csim/sched/block_signals.def"
 #define ON_OUTPUT(type, name, ...) type name;
 #include "csim/sched/rows.def"
 } BlockOut;
 
 enum {
-#define TABLE "csim/sched/block_signals.def"
+#define PORT_TABLE "csim/sched/block_signals.def"
 #define ON_INPUT(optional, is_array, type, name, ...) BLOCK_INPUT_##name,
 #include "csim/sched/rows.def"
   BLOCK_INPUTS

@@ -32,7 +32,7 @@ void warp_signals(const WarpParams *params, Signals *inputs, Signals *outputs) {
   const char *group;
   *inputs = (Signals){.size = sizeof(WarpIn)};
   *outputs = (Signals){.size = sizeof(WarpOut)};
-#define TABLE "csim/sched/warp_signals.def"
+#define PORT_TABLE "csim/sched/warp_signals.def"
 #define ON_GROUP(title) group = title;
 #define ON_INPUT(optional, is_array, type, name, role, bits, ...) \
   append(inputs, SIGNAL(WarpIn, type, name, role, bits, (is_array) ? WARPS : 1, optional));
@@ -46,7 +46,7 @@ void block_signals(const BlockParams *params, Signals *inputs, Signals *outputs)
   const char *group;
   *inputs = (Signals){.size = sizeof(BlockIn)};
   *outputs = (Signals){.size = sizeof(BlockOut)};
-#define TABLE "csim/sched/block_signals.def"
+#define PORT_TABLE "csim/sched/block_signals.def"
 #define ON_WIDTH(id, bits) const unsigned id = bits;
 #define ON_GROUP(title) group = title;
 #define ON_INPUT(optional, is_array, type, name, role, bits, ...) \

@@ -58,7 +58,7 @@ typedef enum {
 /* The state at the start of a cycle; it never depends on that cycle's outputs. An optional input
  * that the scheduler does not say it reads may hold anything. */
 typedef struct {
-#define TABLE "csim/sched/warp_signals.def"
+#define PORT_TABLE "csim/sched/warp_signals.def"
 #define ON_INPUT(optional, is_array, type, name, ...) \
   INPUT_FIELD_##is_array(type, name, WARP_MAX_WARPS)
 #include "csim/sched/rows.def"
@@ -66,13 +66,13 @@ typedef struct {
 
 /* Picks are always taken. */
 typedef struct {
-#define TABLE "csim/sched/warp_signals.def"
+#define PORT_TABLE "csim/sched/warp_signals.def"
 #define ON_OUTPUT(type, name, ...) type name;
 #include "csim/sched/rows.def"
 } WarpOut;
 
 enum {
-#define TABLE "csim/sched/warp_signals.def"
+#define PORT_TABLE "csim/sched/warp_signals.def"
 #define ON_INPUT(optional, is_array, type, name, ...) WARP_INPUT_##name,
 #include "csim/sched/rows.def"
   WARP_INPUTS
