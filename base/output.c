@@ -27,7 +27,7 @@ static bool fail_to_write(Error *error, const char *path) {
   return fail(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-static bool is_special(const char *path) {
+bool output_is_stream(const char *path) {
   struct stat status;
   return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
          (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
@@ -45,7 +45,7 @@ static bool bytes_match(const char *text, const char *pattern) {
 }
 
 bool output_may_replace(const char *path, FileKind kind) {
-  if (kind == FILE_UNGUARDED || is_special(path) || !file_exists(path)) return true;
+  if (kind == FILE_UNGUARDED || output_is_stream(path) || !file_exists(path)) return true;
   FILE *stream = fopen(path, "rbe");
   if (!stream) return false;
   char start[START_BYTES + 1];
@@ -86,7 +86,7 @@ bool output_open(Output *output, const char *path, FileKind kind, Error *error) 
   *output = (Output){.kind = kind};
   if (is_folder(path)) return fail(error, "cannot write %s: it is a folder", path);
   if (!check_kind(path, kind, error)) return false;
-  if (is_special(path)) {
+  if (output_is_stream(path)) {
     output->path = xstrdup(path);
     output->stream = fopen(path, "ae");
   } else {
@@ -141,7 +141,7 @@ bool output_write(const char *path, FileKind kind, const void *bytes, size_t siz
 }
 
 bool output_check(const char *path, FileKind kind, Error *error) {
-  if (is_special(path)) return access(path, W_OK) == 0 || fail_to_write(error, path);
+  if (output_is_stream(path)) return access(path, W_OK) == 0 || fail_to_write(error, path);
   Output output;
   if (!output_open(&output, path, kind, error)) return false;
   output_discard(&output);
@@ -163,7 +163,8 @@ bool outputs_check(const OutputRequest *requests, size_t count, Error *error) {
   for (const OutputRequest *request = requests; request < requests + count; request++) {
     if (!request->path) continue;
     for (const OutputRequest *earlier = requests; earlier < request; earlier++)
-      if (earlier->path && !is_special(earlier->path) && same_file(earlier->path, request->path))
+      if (earlier->path && !output_is_stream(earlier->path) &&
+          same_file(earlier->path, request->path))
         return fail(error, "%s and %s both name %s", earlier->option, request->option,
                     request->path);
     if (!output_check(request->path, request->kind, error))

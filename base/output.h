@@ -16,8 +16,11 @@ typedef enum {
  * the same kind. */
 bool output_may_replace(const char *path, FileKind kind);
 
-/* A file being written under a temporary name beside `path`, which Ctrl-C removes. A path that is
- * no regular file (/dev/stdout, a pipe) is written directly. */
+/* Whether the path is no regular file, such as /dev/stdout or a pipe. */
+bool output_is_stream(const char *path);
+
+/* A file being written under a temporary name beside `path`, which Ctrl-C removes. A stream is
+ * written directly. */
 typedef struct {
   FILE *stream;
   char *path, *temporary;

@@ -30,7 +30,6 @@ typedef struct {
   Dram *dram;             /* NULL for the built-in model */
   Observer *observer;     /* or NULL */
   uint64_t max_cycles;    /* for all kernels together; 0 for no limit */
-  uint64_t first_cycle;   /* for a GPU that takes over a run, the cycles that have gone by */
 } GpuParts;
 
 Gpu *gpu_create(const GpuParts *parts);
@@ -58,6 +57,9 @@ typedef enum {
 
 /* Runs a kernel to its end. After any outcome but the first two, run no other. */
 GpuOutcome gpu_run(Gpu *gpu, KernelRun *run, Error *error);
+
+/* Between kernels: moves the clock on, past cycles that the run has spent on other GPUs. */
+void gpu_skip_to(Gpu *gpu, uint64_t cycle);
 
 /* For blocks of `threads` threads, as gpu_run would place them. */
 Occupancy gpu_occupancy(const Gpu *gpu, const Kernel *kernel, uint32_t threads, uint32_t registers,

@@ -13,7 +13,6 @@ typedef struct {
 } LinkInput;
 
 Kernel *kernel_link(const LinkInput *input, const PtxFunction *function, Error *error);
-void kernel_free(Kernel *kernel);
 
 /* The rest is between link.c, which lays a kernel out, and decode.c, which fills each Op in. */
 

@@ -102,6 +102,13 @@ const Kernel *program_kernel(Program *program, const char *name, Error *error) {
   return *kernel;
 }
 
+Kernel *program_link(const Program *program, const PtxModule *edited, const PtxFunction *function,
+                     Error *error) {
+  LinkInput input = program->input;
+  input.module = edited;
+  return kernel_link(&input, function, error);
+}
+
 bool program_variable(const Program *program, const char *name, Allocation *found) {
   const PtxVariable *variable = ptx_find_variable(program->input.module, name);
   if (!variable || !is_in_device_memory(variable)) return false;

@@ -22,7 +22,7 @@ Gpu *gpu_create(const GpuParts *parts) {
   Gpu *gpu = xaligned(sizeof *gpu);
   Chip *chip = &gpu->chip;
   gpu->parts = *parts;
-  gpu->moment = (GpuMoment){.cycle = parts->first_cycle, .kernel = ""};
+  gpu->moment = (GpuMoment){.kernel = ""};
   chip->config = *parts->config;
   chip->observer = parts->observer;
   for (OpClass op = 0; op < OP_CLASS_COUNT; op++) chip->costs[op] = op_cost(&chip->config, op);
@@ -70,6 +70,8 @@ Occupancy gpu_occupancy(const Gpu *gpu, const Kernel *kernel, uint32_t threads, 
                         kernel->shared_bytes + dynamic_shared_bytes, count_barriers(kernel)};
   return occupancy_of(&gpu->chip.config, demand);
 }
+
+void gpu_skip_to(Gpu *gpu, uint64_t cycle) { gpu->moment.cycle = MAX(gpu->moment.cycle, cycle); }
 
 void gpu_host(Gpu *gpu, MemHostAction action, uint64_t address, uint64_t size) {
   mem_host(gpu->chip.mem, action, address, size);

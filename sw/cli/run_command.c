@@ -1,23 +1,22 @@
 /* heddle run: builds what is needed, runs the program on the stand-in and reports. */
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "base/output.h"
 #include "base/paths.h"
 #include "base/shell_word.h"
 #include "sw/cc/cc.h"
+#include "sw/cc/libraries.h"
 #include "sw/cli/command.h"
 #include "sw/run/child.h"
 #include "sw/run/locate.h"
-#include "sw/run/rehearsal.h"
-#include "sw/run/stats.h"
 #include "tb/cosim/wave/writer.h"
 #include "tb/systemc/systemc.h"
 
 enum { LONGEST_COMMAND = 32 << 10 }; /* bytes; it travels in the program's environment */
+
+enum { STATUS_NOT_LOADED = 127 }; /* the dynamic loader's */
 
 static const Option run_options[] = {
 #define RUN_OPTION(name, value, help) {name, value, help, 0},
@@ -68,51 +67,61 @@ static bool read_options(const Arguments *arguments, RunOptions *options, Error 
   return run_options_resolve(options, error);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-  struct stat x, y;
-  if (stat(a, &x) != 0 || stat(b, &y) != 0) return !strcmp(a, b);
-  return S_ISREG(x.st_mode) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+static bool explain_absence(const char *executable, const char *program, int status, Error *error) {
+  char *file = status == STATUS_NOT_LOADED ? child_missing_library(executable) : NULL;
+  const char *library = file && !strncmp(file, "lib", 3) ? nvidia_library_named(file + 3) : NULL;
+  if (library)
+    fail(error, "%s needs %s (%s), which Heddle does not have", program, library, file);
+  else if (file && !strstr(file, "libcudart"))
+    fail(error, "%s needs the library %s, which is missing", program, file);
+  else
+    fail(error,
+         "%s exited with status %d, but never reached Heddle's CUDA runtime: nothing was "
+         "simulated.\n  If it is linked to NVIDIA's static runtime (nvcc's default) or an "
+         "older one, build it with\n  heddle cc, or with CUDA 13's nvcc -cudart shared.",
+         program, status);
+  free(file);
+  return false;
 }
 
-static bool check_output(const RunOptions *options, const Setting *output, const char *program,
-                         Error *error) {
-  const char *path = output->value;
-  if (is_same_file(path, program) || has_suffix(path, ".cu"))
-    return fail(error, "--%s would overwrite the program %s", output->name, path);
-  for (size_t i = 0; i < arrlenu(options->settings); i++) {
-    const Setting *other = &options->settings[i];
-    if (strcmp(other->name, output->name) != 0 && is_same_file(path, other->value))
-      return fail(error, "--%s would overwrite the file of --%s", output->name, other->name);
-  }
-  return output_check(path, FILE_UNGUARDED, error);
+/* The first of the program's arguments that is also an option of heddle run, or NULL. */
+static const char *late_option(const Arguments *arguments) {
+  for (char **word = arguments->operands + 1; *word; word++)
+    for (const Option *option = run_options; option->name; option++) {
+      size_t length = strlen(option->name);
+      if (!strncmp(*word, "--", 2) && !strncmp(*word + 2, option->name, length) &&
+          strchr("=", (*word)[2 + length]))
+        return *word;
+    }
+  return NULL;
 }
 
-/* A long run must not end by finding that it cannot keep its results. */
-static bool check_outputs(const RunOptions *options, const char *program, Error *error) {
-  for (size_t i = 0; i < arrlenu(options->settings); i++)
-    if (run_option_is_output(options->settings[i].name) &&
-        !check_output(options, &options->settings[i], program, error))
-      return false;
-  return true;
+static bool check_workload(const Arguments *arguments, const char *file, Error *error) {
+  const char *option = late_option(arguments);
+  return !option || !is_workload(file) ||
+         fail(error,
+              "%s comes after the program, and %s takes no such argument.\n"
+              "  Heddle's options go first: heddle run [options] PROGRAM [args...]",
+              option, arguments->operands[0]);
 }
 
-/* A program built from its source here is linked to the stand-in if it uses CUDA at all. */
-static bool report(char *const *command, bool is_ours, const RunOptions *options, Summary *summary,
-                   FILE *journal, Error *error) {
-  if (!is_ours && !summary->has_arrived && !summary->stop && !summary->signal)
-    return fail(error,
-                "%s exited with status %d, but never reached Heddle's CUDA runtime: nothing was "
-                "simulated.\n  If it is linked to NVIDIA's static runtime (nvcc's default) or an "
-                "older one, build it with\n  heddle cc, or with CUDA 13's nvcc -cudart shared.",
-                command[0], summary->status);
+static void report(const Arguments *arguments, const RunOptions *options, Collector *collector,
+                   Error *error) {
+  const Summary *summary = &collector->summary;
   /* The files come first: printing is fatal once the reader of a pipe has gone. */
-  bool ok = (!options->stats || stats_write(options, command, summary, journal, error)) &&
-            (!options->timeline || timeline_write(options, journal, error));
+  collector_write(collector, arguments->operands, error);
   if (summary->signal)
     fprintf(stderr, "heddle: the program was ended by signal %d (%s)\n", summary->signal,
             strsignal(summary->signal));
   if (summary->launches || !summary->stop) summary_print(summary, options, stderr);
-  return ok;
+  /* A user's program may have options of the same names, and "--" says that it does. */
+  const char *option = late_option(arguments);
+  if (option && strcmp(arguments->operands[-1], "--") != 0)
+    fprintf(
+        stderr,
+        "heddle: %s came after the program, so it went to the program and NOT to Heddle.\n"
+        "  Put Heddle's options first. If it is the program's own, put -- before the program.\n",
+        option);
 }
 
 static bool prepare_engine(const RunOptions *options, Error *error) {
@@ -121,33 +130,35 @@ static bool prepare_engine(const RunOptions *options, Error *error) {
           (options->engine != ENGINE_SYSTEMC || systemc_prepare(options->memory, error)));
 }
 
-static int run_executable(const char *executable, char *const *command, bool is_ours,
+/* A program built from its source here is linked to the stand-in if it uses CUDA at all. */
+static int run_executable(const char *executable, const Arguments *arguments, bool is_ours,
                           RunOptions *options, Error *error) {
-  char *scratch = options->passes.count ? make_scratch_folder(error) : NULL;
-  int signal = scratch ? rehearse(executable, command + 1, options, scratch, error) : 0;
-  Summary summary = {0};
-  const char *wave_path = signal || error->message ? NULL : options->cosim.wave.path;
+  const char *wave_path = options->cosim.wave.path;
   WaveWriter *wave = wave_path ? wave_writer_start(wave_path, error) : NULL;
+  if (wave_path && !wave) return STATUS_UNABLE;
   if (wave) run_options_add(options, "wave-feed", wave_writer_feed(wave));
-  FILE *journal = signal || error->message
-                      ? NULL
-                      : child_run(executable, command + 1, options, false, &summary, error);
-  remove_scratch_folder(scratch);
+  Collector collector;
+  bool has_run = collector_open(&collector, options, error) &&
+                 child_run(executable, arguments->operands + 1, options, &collector, error);
   if (wave) wave_writer_finish(wave, error);
-  if (!journal) return 128 + signal;
-  report(command, is_ours, options, &summary, journal, error);
-  fclose(journal);
-  summary_free(&summary);
-  return summary.status;
+  const Summary *summary = &collector.summary;
+  int status = summary->status;
+  if (has_run && (is_ours || summary->has_arrived || summary->stop || summary->signal))
+    report(arguments, options, &collector, error);
+  else if (has_run)
+    explain_absence(executable, arguments->operands[0], status, error);
+  collector_free(&collector);
+  return status;
 }
 
-static int run_file(const char *file, char *const *command, RunOptions *options, Error *error) {
+static int run_file(const char *file, const Arguments *arguments, RunOptions *options,
+                    Error *error) {
   bool is_source = has_suffix(file, ".cu");
   Compiler compiler;
   if (!cc_compiler_named(run_options_compiler(options), &compiler, error)) return STATUS_UNABLE;
   char *executable = is_source ? cc_cached_executable(file, compiler, error) : xstrdup(file);
   int status = executable && prepare_engine(options, error)
-                   ? run_executable(executable, command, is_source, options, error)
+                   ? run_executable(executable, arguments, is_source, options, error)
                    : STATUS_UNABLE;
   free(executable);
   return status;
@@ -160,8 +171,8 @@ static int run(const Arguments *arguments, Error *error) {
   char *file = NULL;
   if (read_options(arguments, &options, error))
     file = locate_program(arguments->operands[0], run_options_get(&options, "folder"), error);
-  int status = file && check_outputs(&options, file, error)
-                   ? run_file(file, arguments->operands, &options, error)
+  int status = file && check_workload(arguments, file, error) && collector_check(&options, error)
+                   ? run_file(file, arguments, &options, error)
                    : STATUS_UNABLE;
   free(file);
   run_options_free(&options);

@@ -78,13 +78,18 @@ static Aco *open_colony(const CompilerOptions *options, Error *error) {
 }
 
 bool compiler_run(PtxModule *module, const CompilerOptions *options, Error *error) {
+  return compiler_run_on(module, module->functions, options, error);
+}
+
+bool compiler_run_on(PtxModule *module, PtxFunction **functions, const CompilerOptions *options,
+                     Error *error) {
   Job job = {module, .options = options};
   if (!options->passes.count) return true;
   if (passes_have(&options->passes, PASS_ACO) && !(job.aco = open_colony(options, error)))
     return false;
   bool is_done = true;
-  for (int i = 0; is_done && i < arrlen(module->functions); i++) {
-    job.function = module->functions[i];
+  for (int i = 0; is_done && i < arrlen(functions); i++) {
+    job.function = functions[i];
     if (job.function->is_defined) is_done = run_passes(&job, error);
   }
   if (job.aco) aco_close(job.aco);

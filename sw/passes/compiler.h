@@ -33,3 +33,7 @@ typedef struct {
 
 /* Fails only if aco's back end cannot run. */
 bool compiler_run(PtxModule *module, const CompilerOptions *options, Error *error);
+
+/* The same for some of the module's functions, given as an stb_ds array. */
+bool compiler_run_on(PtxModule *module, PtxFunction **functions, const CompilerOptions *options,
+                     Error *error);

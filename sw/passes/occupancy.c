@@ -17,7 +17,7 @@ static uint64_t volume(const unsigned *extents) {
 
 /* The threads in a block, or 0 if neither the profile nor the kernel says. */
 static uint32_t known_threads(const Job *job) {
-  uint64_t threads = job->profile ? job->profile->threads_per_block : 0;
+  uint64_t threads = job->profile ? job->profile->largest.threads_per_block : 0;
   if (!threads) threads = volume(job->function->required_threads);
   return (uint32_t)MIN(threads, LAUNCH_MAX_THREADS);
 }
@@ -29,7 +29,8 @@ static BlockDemand block_demand(const Job *job) {
   PtxVariable **variables = job->function->variables;
   for (int i = 0; i < arrlen(variables); i++)
     if (variables[i]->space == PTX_SPACE_SHARED) demand.shared_bytes += variables[i]->bytes;
-  if (job->profile) demand.shared_bytes = MAX(demand.shared_bytes, job->profile->shared_bytes);
+  if (job->profile)
+    demand.shared_bytes = MAX(demand.shared_bytes, job->profile->largest.shared_bytes);
   return demand;
 }
 
@@ -58,7 +59,7 @@ static int safe_limit(const Job *job, int registers) {
 static int find_overlap(const Job *job, BlockDemand demand) {
   const GpuConfig *config = job->options->config;
   Occupancy occupancy = occupancy_of(config, demand);
-  uint64_t blocks = occupancy.blocks, launched = job->profile ? job->profile->blocks : 0;
+  uint64_t blocks = occupancy.blocks, launched = job->profile ? job->profile->largest.blocks : 0;
   if (launched) blocks = MIN(blocks, (launched + config->gpu_sms - 1) / config->gpu_sms);
   return MAX((int)(blocks * occupancy.warps / config->sm_slots / WARPS_PER_READY_WARP), 1);
 }

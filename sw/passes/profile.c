@@ -7,8 +7,12 @@
 
 #include "base/alloc.h"
 
-/* Of the instructions alone, so that comments, layout and line information do not count. */
-static void hash_function(const PtxFunction *function, char hash[PROFILE_HASH_BYTES]) {
+typedef struct KnownFunction {
+  const PtxFunction *key;
+  ptrdiff_t value; /* its index in the profile */
+} KnownFunction;
+
+void profile_hash(const PtxFunction *function, char hash[PROFILE_HASH_BYTES]) {
   char *text;
   size_t size;
   FILE *out = open_memstream(&text, &size);
@@ -28,33 +32,62 @@ static FunctionProfile *find_name_of(const Profile *profile, const PtxFunction *
   return NULL;
 }
 
-static FunctionProfile *find_code_of(const Profile *profile, const PtxFunction *function) {
+const FunctionProfile *profile_find(const Profile *profile, const PtxFunction *function) {
   FunctionProfile *entry = find_name_of(profile, function, 0);
   char hash[PROFILE_HASH_BYTES];
-  if (entry) hash_function(function, hash);
+  if (entry) profile_hash(function, hash);
   while (entry && strcmp(entry->hash, hash) != 0)
     entry = find_name_of(profile, function, (int)(entry - profile->functions) + 1);
   return entry;
 }
 
-const FunctionProfile *profile_find(const Profile *profile, const PtxFunction *function) {
-  return find_code_of(profile, function);
-}
-
-static FunctionProfile *find_or_add(Profile *profile, const PtxFunction *function) {
-  FunctionProfile *entry = find_code_of(profile, function);
-  if (entry) return entry;
-  arrput(profile->functions, ((FunctionProfile){.name = xstrdup(function->name)}));
-  hash_function(function, arrlast(profile->functions).hash);
+FunctionProfile *profile_entry(Profile *profile, const char *name, const char *hash) {
+  for (int i = 0; i < arrlen(profile->functions); i++) {
+    FunctionProfile *entry = &profile->functions[i];
+    if (!strcmp(entry->hash, hash) && !strcmp(entry->name, name)) return entry;
+  }
+  arrput(profile->functions, ((FunctionProfile){.name = xstrdup(name)}));
+  snprintf(arrlast(profile->functions).hash, PROFILE_HASH_BYTES, "%s", hash);
   return &arrlast(profile->functions);
 }
 
-static void add_branch(FunctionProfile *entry, BranchProfile more) {
-  int place = 0;
-  while (place < arrlen(entry->branches) && entry->branches[place].instruction != more.instruction)
-    place++;
-  if (place == arrlen(entry->branches))
-    arrput(entry->branches, ((BranchProfile){more.instruction, more.line, {0}}));
+static FunctionProfile *find_or_add(Profile *profile, const PtxFunction *function) {
+  if (hmgeti(profile->known, function) < 0) {
+    char hash[PROFILE_HASH_BYTES];
+    profile_hash(function, hash);
+    const FunctionProfile *entry = profile_entry(profile, function->name, hash);
+    hmput(profile->known, function, entry - profile->functions);
+  }
+  return &profile->functions[hmget(profile->known, function)];
+}
+
+static bool is_larger(LaunchShape a, LaunchShape b) {
+  uint64_t threads = a.blocks * a.threads_per_block, others = b.blocks * b.threads_per_block;
+  if (threads != others) return threads > others;
+  return a.blocks != b.blocks ? a.blocks < b.blocks : a.shared_bytes > b.shared_bytes;
+}
+
+void profile_add_shape(FunctionProfile *entry, LaunchShape shape) {
+  if (is_larger(shape, entry->largest)) entry->largest = shape;
+}
+
+/* Branches are kept in the order of the code. */
+void profile_add_branch(FunctionProfile *entry, BranchProfile more) {
+  size_t place = 0, end = arrlenu(entry->branches);
+  while (place < end) {
+    size_t middle = (place + end) / 2;
+    if (entry->branches[middle].instruction < more.instruction)
+      place = middle + 1;
+    else
+      end = middle;
+  }
+  size_t after = arrlenu(entry->branches) - place;
+  if (!after || entry->branches[place].instruction != more.instruction) {
+    arrput(entry->branches, more);
+    memmove(entry->branches + place + 1, entry->branches + place, after * sizeof more);
+    entry->branches[place] = more;
+    return;
+  }
   BranchCount *count = &entry->branches[place].count;
   count->taken += more.count.taken;
   count->not_taken += more.count.not_taken;
@@ -64,12 +97,9 @@ static void add_branch(FunctionProfile *entry, BranchProfile more) {
 void profile_add_launch(Profile *profile, const Launch *launch) {
   const Kernel *kernel = launch->kernel;
   FunctionProfile *entry = find_or_add(profile, kernel->function);
-  uint64_t blocks = dim3_count(launch->grid);
-  if (blocks * dim3_count(launch->block) > entry->blocks * entry->threads_per_block) {
-    entry->blocks = blocks;
-    entry->threads_per_block = dim3_count(launch->block);
-    entry->shared_bytes = kernel->shared_bytes + (uint64_t)launch->dynamic_shared_bytes;
-  }
+  uint64_t shared_bytes = kernel->shared_bytes + (uint64_t)launch->dynamic_shared_bytes;
+  profile_add_shape(
+      entry, (LaunchShape){dim3_count(launch->grid), dim3_count(launch->block), shared_bytes});
   const PtxFunction *function = kernel->function;
   for (unsigned pc = 0; pc < kernel->op_count; pc++) {
     OpOrigin origin = kernel->origins[pc];
@@ -82,7 +112,7 @@ void profile_add_launch(Profile *profile, const Launch *launch) {
       entry = find_or_add(profile, function);
     }
     int index = (int)(origin.instruction - function->instructions);
-    add_branch(entry, (BranchProfile){index, origin.instruction->line, count});
+    profile_add_branch(entry, (BranchProfile){index, origin.instruction->line, count});
   }
 }
 
@@ -110,4 +140,5 @@ void profile_free(Profile *profile) {
     arrfree(profile->functions[i].branches);
   }
   arrfree(profile->functions);
+  hmfree(profile->known);
 }

@@ -12,20 +12,34 @@ typedef struct {
 } BranchProfile;
 
 typedef struct {
+  uint64_t blocks, threads_per_block, shared_bytes;
+} LaunchShape;
+
+typedef struct {
   char *name;
   char hash[PROFILE_HASH_BYTES];
   BranchProfile *branches; /* stb_ds array: those that ran */
-  /* Of a kernel's launch with the most threads; 0 for any other function. */
-  uint64_t blocks, threads_per_block, shared_bytes;
+  LaunchShape largest;     /* of a kernel's launch with the most threads; 0 for other functions */
 } FunctionProfile;
 
 /* Start from {0}. */
 typedef struct {
-  FunctionProfile *functions; /* stb_ds array */
+  FunctionProfile *functions;  /* stb_ds array */
+  struct KnownFunction *known; /* stb_ds map, which saves hashing code at each launch */
 } Profile;
 
-/* Call it after each launch. It moves the counts out of launch->kernel->branches. */
+/* Call it after each launch. It moves the counts out of launch->kernel->branches. The functions
+ * must not change or be freed between two calls. */
 void profile_add_launch(Profile *profile, const Launch *launch);
+
+/* For joining profiles piece by piece. The order of the pieces makes no difference. The entry is
+ * made if it is new, and lasts until the next is made. */
+FunctionProfile *profile_entry(Profile *profile, const char *name, const char *hash);
+void profile_add_shape(FunctionProfile *entry, LaunchShape shape);
+void profile_add_branch(FunctionProfile *entry, BranchProfile more);
+
+/* Of the instructions alone, so that comments, layout and line information do not count. */
+void profile_hash(const PtxFunction *function, char hash[PROFILE_HASH_BYTES]);
 
 bool profile_write(const Profile *profile, const char *path, Error *error);
 bool profile_read(Profile *profile, const char *path, Error *error);

@@ -17,9 +17,9 @@ static json_t *function_json(const FunctionProfile *function) {
                   (json_int_t)branch->count.not_taken, "split", (json_int_t)branch->count.split));
   }
   return json_pack("{ss ss sI sI sI so}", "name", function->name, "hash", function->hash, "blocks",
-                   (json_int_t)function->blocks, "threads_per_block",
-                   (json_int_t)function->threads_per_block, "shared_bytes",
-                   (json_int_t)function->shared_bytes, "branches", branches);
+                   (json_int_t)function->largest.blocks, "threads_per_block",
+                   (json_int_t)function->largest.threads_per_block, "shared_bytes",
+                   (json_int_t)function->largest.shared_bytes, "branches", branches);
 }
 
 bool profile_write(const Profile *profile, const char *path, Error *error) {
@@ -60,9 +60,8 @@ static bool read_function(Profile *profile, json_t *json, Error *error) {
   if (blocks < 0 || threads < 0 || shared_bytes < 0)
     return fail(error, "'%s' has a negative size", name);
   if (!json_is_array(branches)) return fail(error, "the branches of '%s' are not a list", name);
-  FunctionProfile function = {xstrdup(name), .blocks = (uint64_t)blocks,
-                              .threads_per_block = (uint64_t)threads,
-                              .shared_bytes = (uint64_t)shared_bytes};
+  FunctionProfile function = {
+      xstrdup(name), .largest = {(uint64_t)blocks, (uint64_t)threads, (uint64_t)shared_bytes}};
   snprintf(function.hash, sizeof function.hash, "%s", hash);
   arrput(profile->functions, function);
   for (size_t i = 0; i < json_array_size(branches); i++)

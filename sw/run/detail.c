@@ -1,74 +1,68 @@
-/* The part of the stats from which heddle report draws a run: the start of SM 0's warp timeline,
- * the first blocks' places, and the hottest source lines. */
+#include "sw/run/detail.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/json.h"
-#include "sw/run/stats.h"
+#include "csim/sched/warp_port.h"
 
 enum { HOT_LINES = 40, MAX_SOURCE_BYTES = 16 << 20, SHOWN_COLUMNS = 200 };
 
-typedef struct {
-  FILE *stream;
-  uint64_t limit, count;
-  uint64_t kernels; /* those seen so far, which is the index of the one that is running */
-  uint64_t horizon; /* the cycle at which the limit was reached, or 0 */
-} Rows;
+typedef struct KeptBlock {
+  uint64_t entry;
+  BlockRun run;
+} KeptBlock;
 
-static const char *next_row(Rows *rows) { return rows->count++ ? "," : ""; }
-
-/* Spans come in order of their ends. Those that were open at the limit are cut off there. */
-static void put_span(void *context, const Record *record) {
-  Rows *rows = context;
-  const SpanRecord *span = &record->span;
-  if (record->kind != RECORD_SPAN || span->sm != 0) return;
-  if (rows->horizon &&
-      (span->start >= rows->horizon || rows->count >= rows->limit + WARP_MAX_WARPS))
-    return;
-  fprintf(rows->stream, "%s[%u,%" PRIu64 ",%u,%" PRIu64 ",%" PRIu64 "]", next_row(rows), span->warp,
-          span->block, span->state, span->start, rows->horizon ? rows->horizon : span->end);
-  if (rows->count == rows->limit) rows->horizon = span->end;
-}
-
-static void put_block(void *context, const Record *record) {
-  Rows *rows = context;
-  const BlockRun *block = &record->block;
-  rows->kernels += record->kind == RECORD_KERNEL;
-  if (record->kind != RECORD_BLOCK || rows->count == rows->limit) return;
-  fprintf(rows->stream, "%s[%" PRIu64 ",%" PRIu64 ",%u,%d,%" PRIu64 ",%" PRIu64 "]", next_row(rows),
-          rows->kernels, block->number, block->sm, block->stolen, block->start, block->end);
-}
-
-typedef struct {
-  char *kernel_and_file;
+typedef struct Line {
+  char *key; /* the line's number, the kernel's name and the file, with newlines between */
   LineRecord record;
-  uint64_t cycles;
 } Line;
 
-/* Keeps the hottest lines in order. A kernel is recorded again after each cudaDeviceReset. */
-static void keep_line(void *context, const Record *record) {
-  Line **lines = context;
-  if (record->kind != RECORD_LINE) return;
-  Line line = {.record = record->line};
-  for (size_t i = 0; i < arrlenu(*lines) && !line.kernel_and_file; i++) {
-    const Line *old = &(*lines)[i];
-    if (old->record.line != line.record.line || strcmp(old->kernel_and_file, record->text) != 0)
-      continue;
-    line.kernel_and_file = old->kernel_and_file;
-    pc_profile_add(&line.record.profile, &old->record.profile);
-    arrdel(*lines, i);
+/* Spans come in order of their ends. Those that were open at the limit are cut off there. */
+static void keep_span(Detail *detail, SpanRecord span) {
+  size_t count = arrlenu(detail->spans);
+  if (span.sm != 0 || count >= detail->limit + WARP_MAX_WARPS) return;
+  if (count >= detail->limit) span.end = detail->spans[detail->limit - 1].end;
+  if (span.start < span.end) arrput(detail->spans, span);
+}
+
+static void keep_line(Detail *detail, const Record *record) {
+  char *key = xasprintf("%d\n%s", record->line.line, record->text);
+  Line *line = detail->lines ? shgetp_null(detail->lines, key) : NULL;
+  if (line) {
+    pc_profile_add(&line->record.profile, &record->line.profile);
+    free(key);
+  } else {
+    shputs(detail->lines, ((Line){key, record->line}));
   }
-  if (!line.kernel_and_file) line.kernel_and_file = xstrdup(record->text);
-  for (int state = 0; state < STATE_COUNT; state++)
-    line.cycles += line.record.profile.cycles[state];
-  size_t rank = arrlenu(*lines);
-  arrput(*lines, line);
-  for (; rank && (*lines)[rank - 1].cycles < line.cycles; rank--)
-    (*lines)[rank] = (*lines)[rank - 1];
-  (*lines)[rank] = line;
-  if (arrlenu(*lines) > HOT_LINES) free(arrpop(*lines).kernel_and_file);
+}
+
+void detail_add(Detail *detail, const Record *record) {
+  if (record->kind == RECORD_KERNEL) detail->launches++;
+  if (record->kind == RECORD_SPAN) keep_span(detail, record->span);
+  if (record->kind == RECORD_LINE) keep_line(detail, record);
+  if (record->kind == RECORD_BLOCK && detail->launches < detail->launch_limit &&
+      arrlenu(detail->blocks) < detail->limit * (record->block.stolen ? 2 : 1))
+    arrput(detail->blocks, ((KeptBlock){detail->launches, record->block}));
+}
+
+void detail_forget_times(Detail *detail) {
+  arrfree(detail->spans);
+  arrfree(detail->blocks);
+}
+
+static uint64_t cycles_at(const Line *line) {
+  uint64_t cycles = 0;
+  for (int state = 0; state < STATE_COUNT; state++) cycles += line->record.profile.cycles[state];
+  return cycles;
+}
+
+static int hotter_first(const void *a, const void *b) {
+  const Line *x = a, *y = b;
+  if (cycles_at(x) == cycles_at(y)) return strverscmp(x->key, y->key);
+  return cycles_at(x) < cycles_at(y) ? 1 : -1;
 }
 
 /* A line of a source file without its indentation, or "" if the file is not at hand. */
@@ -84,7 +78,7 @@ static char *source_text(const char *path, int number) {
 }
 
 static void put_line(FILE *stream, const Line *line) {
-  char *file = line->kernel_and_file;
+  char *file = strchr(line->key, '\n') + 1;
   const char *kernel = strsep(&file, "\n");
   char *text = source_text(file, line->record.line);
   fputs("\n   {\"kernel\": ", stream);
@@ -100,22 +94,34 @@ static void put_line(FILE *stream, const Line *line) {
   free(text);
 }
 
-void detail_write(FILE *stream, FILE *journal, uint64_t limit) {
+void detail_write(Detail *detail, FILE *stream) {
   fputs("{\n  \"states\": [", stream);
   for (int state = 0; state < STATE_COUNT; state++)
     fprintf(stream, "%s\"%s\"", state ? ", " : "", span_state_name((WarpState)state));
   fputs("],\n  \"spans\": [", stream);
-  journal_read(journal, put_span, &(Rows){.stream = stream, .limit = limit});
-  fputs("],\n  \"blocks\": [", stream);
-  journal_read(journal, put_block, &(Rows){.stream = stream, .limit = limit});
-  fputs("],\n  \"lines\": [", stream);
-  Line *lines = NULL;
-  journal_read(journal, keep_line, &lines);
-  for (size_t i = 0; i < arrlenu(lines); i++) {
-    if (i) fputc(',', stream);
-    put_line(stream, &lines[i]);
-    free(lines[i].kernel_and_file);
+  for (size_t i = 0; i < arrlenu(detail->spans); i++) {
+    const SpanRecord *span = &detail->spans[i];
+    fprintf(stream, "%s[%u,%" PRIu64 ",%u,%" PRIu64 ",%" PRIu64 "]", i ? "," : "", span->warp,
+            span->block, span->state, span->start, span->end);
   }
-  arrfree(lines);
+  fputs("],\n  \"blocks\": [", stream);
+  for (size_t i = 0; i < arrlenu(detail->blocks); i++) {
+    const BlockRun *block = &detail->blocks[i].run;
+    fprintf(stream, "%s[%" PRIu64 ",%" PRIu64 ",%u,%d,%" PRIu64 ",%" PRIu64 "]", i ? "," : "",
+            detail->blocks[i].entry, block->number, block->sm, block->stolen, block->start,
+            block->end);
+  }
+  fputs("],\n  \"lines\": [", stream);
+  if (detail->lines) qsort(detail->lines, shlenu(detail->lines), sizeof(Line), hotter_first);
+  for (size_t i = 0; i < MIN(shlenu(detail->lines), HOT_LINES); i++) {
+    if (i) fputc(',', stream);
+    put_line(stream, &detail->lines[i]);
+  }
   fputs("]}", stream);
+}
+
+void detail_free(Detail *detail) {
+  detail_forget_times(detail);
+  for (size_t i = 0; i < shlenu(detail->lines); i++) free(detail->lines[i].key);
+  shfree(detail->lines);
 }

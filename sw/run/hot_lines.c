@@ -2,21 +2,6 @@
 
 #include "base/alloc.h"
 
-typedef struct KernelLines {
-  const Kernel *key;
-  const char *name;
-  PcProfile *by_pc;
-} KernelLines;
-
-void hot_lines_add(HotLines *lines, const char *name, const KernelRun *run) {
-  const Kernel *kernel = run->launch->kernel;
-  if (hmgeti(lines->kernels, kernel) < 0)
-    hmputs(lines->kernels,
-           ((KernelLines){kernel, name, xcalloc(kernel->op_count, sizeof(PcProfile))}));
-  PcProfile *by_pc = hmgetp(lines->kernels, kernel)->by_pc;
-  for (unsigned pc = 0; pc < kernel->op_count; pc++) pc_profile_add(&by_pc[pc], &run->profile[pc]);
-}
-
 /* A source file's number and a line. Code with no source position has file -1 and its PTX line. */
 typedef struct {
   int file, line;
@@ -33,32 +18,24 @@ static Place place_of(const Kernel *kernel, unsigned pc) {
   return (Place){PTX_NONE, instruction->line};
 }
 
-static void record_kernel(const KernelLines *lines, Journal *journal) {
-  const Kernel *kernel = lines->key;
+void hot_lines_record(Journal *journal, const char *name, const KernelRun *run) {
+  const Kernel *kernel = run->launch->kernel;
   struct {
     Place key;
     PcProfile profile;
   } *places = NULL;
   for (unsigned pc = 0; pc < kernel->op_count; pc++) {
-    if (!lines->by_pc[pc].cycles[STATE_ISSUED]) continue;
+    if (!run->profile[pc].cycles[STATE_ISSUED]) continue;
     Place place = place_of(kernel, pc);
     if (hmgeti(places, place) < 0) hmputs(places, ((__typeof__(*places)){.key = place}));
-    pc_profile_add(&hmgetp(places, place)->profile, &lines->by_pc[pc]);
+    pc_profile_add(&hmgetp(places, place)->profile, &run->profile[pc]);
   }
   for (size_t i = 0; i < hmlenu(places); i++) {
     const char *file = ptx_file_path(kernel->module, places[i].key.file);
-    char *text = xasprintf("%s\n%s", lines->name, file ? file : "PTX");
+    char *text = xasprintf("%s\n%s", name, file ? file : "PTX");
     journal_add(journal,
                 &(Record){RECORD_LINE, text, .line = {places[i].key.line, places[i].profile}});
     free(text);
   }
   hmfree(places);
-}
-
-void hot_lines_record(HotLines *lines, Journal *journal) {
-  for (size_t i = 0; i < hmlenu(lines->kernels); i++) {
-    record_kernel(&lines->kernels[i], journal);
-    free(lines->kernels[i].by_pc);
-  }
-  hmfree(lines->kernels);
 }

@@ -1,24 +1,26 @@
 /* The journal: how the stand-in, inside the program, reports to heddle run.
  *
- * It is a nameless file of binary records, read by the build that wrote it. The stand-in appends
- * after each kernel, so a crash loses no finished one and neither side holds the run in memory.
- * Several processes may append to it, as when the program is a script. */
+ * It is a ring of binary records in shared memory, which heddle run empties while the program fills
+ * it. So it has one size however long the run is, and a record that was added outlives any end of
+ * the program. It needs no descriptor, and any number of processes may add to it. */
 #pragma once
-
-#include <stdio.h>
 
 #include "base/error.h"
 #include "csim/counters.h"
 #include "csim/exec/fault.h"
 #include "csim/observer.h"
+#include "sw/passes/profile.h"
+#include "sw/run/ledger.h"
 
 typedef enum {
-  RECORD_ARRIVAL, /* a process has loaded the stand-in */
+  RECORD_ARRIVAL, /* a process has loaded the stand-in, or a fork of one has begun to use it */
   RECORD_PORT,    /* a user's scheduler; the text is its file, a newline and its reference */
   RECORD_BLOCK,   /* blocks and spans come before the record of their kernel */
   RECORD_SPAN,
   RECORD_KERNEL,      /* the text is its name */
   RECORD_LINE,        /* the text is the kernel's name, a newline and the source file */
+  RECORD_SHAPE,       /* for the profile, a launch's size; the text is the function's name */
+  RECORD_BRANCH,      /* and a branch's counts */
   RECORD_FAILED_CALL, /* the text is the error that the program was given */
   RECORD_REFUSAL,     /* a launch that did not run; the text says why */
   RECORD_FAULT,       /* the text explains the fault of the kernel before it */
@@ -31,6 +33,7 @@ typedef struct {
 
 typedef struct {
   uint64_t launch, start; /* its number, and its first cycle */
+  Birth process;
   Dim3 grid, block;
   uint32_t registers, blocks_per_sm, shared_bytes;
   bool is_timed, is_finished, is_from_nvcc;
@@ -46,21 +49,31 @@ typedef struct {
   WarpState state; /* STATE_ISSUED stands for every state in which it is merely taking its turn */
 } SpanRecord;
 
-/* What the warps did at one source line, over all launches. */
+/* What the warps did at one source line, in one launch. */
 typedef struct {
   int line;
   PcProfile profile;
 } LineRecord;
 
 typedef struct {
+  char hash[PROFILE_HASH_BYTES];
+  union {
+    LaunchShape shape;
+    BranchProfile branch;
+  };
+} ProfileRecord;
+
+typedef struct {
   RecordKind kind;
   const char *text; /* NULL for none when written, and then "" when read */
   union {
+    pid_t arrival;
     PortRecord port;
     BlockRun block;
     SpanRecord span;
     KernelRecord kernel;
     LineRecord line;
+    ProfileRecord profile;
     Status stop;
   };
 } Record;
@@ -68,17 +81,30 @@ typedef struct {
 /* A name for a span's state. */
 const char *span_state_name(WarpState state);
 
-/* Writing. Start from {path}; with a NULL path, records are dropped. */
-typedef struct {
-  const char *path;
-  char *pending;  /* stb_ds array */
-  int lost_errno; /* why a write failed, or 0 */
-} Journal;
+typedef struct Journal Journal;
 
+/* The program's side. `name` is journal_name's; the result is NULL if that run has ended. */
+Journal *journal_join(const char *name);
+
+/* Waits if the ring is full. With a NULL journal, the record is dropped. */
 void journal_add(Journal *journal, const Record *record);
 
-/* Fails if this or any earlier record could not be written. */
-bool journal_flush(Journal *journal, Error *error);
+Ledger *journal_ledger(Journal *journal);
 
-/* Reading. Calls `visit` for each whole record, from the start. */
-void journal_read(FILE *file, void (*visit)(void *context, const Record *record), void *context);
+/* heddle run's side. */
+Journal *journal_create(Error *error);
+const char *journal_name(const Journal *journal);
+
+/* Returns when the ring is half full, after journal_wake, or in a tenth of a second. */
+void journal_wait(Journal *journal);
+void journal_wake(Journal *journal); /* a signal handler may call it */
+
+/* Takes out each record that is there, and calls `visit` for it. */
+void journal_drain(Journal *journal, void (*visit)(void *context, const Record *record),
+                   void *context);
+
+/* Whether any other process, or fork of one, has it. */
+bool journal_is_shared(const Journal *journal);
+
+/* Frees it. A program that is still running stops at its next launch. */
+void journal_close(Journal *journal);

@@ -7,6 +7,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "base/process.h"
 #include "base/suggest.h"
@@ -26,6 +27,13 @@ static char *find_workload(const char *name, Error *error) {
   char *path = index < 0 ? NULL : install_path(WORKLOADS "/%s.cu", names[index]);
   strings_free(names);
   return path;
+}
+
+bool is_workload(const char *file) {
+  char *shipped = install_path(WORKLOADS "/%s", basename(file));
+  bool is_shipped = same_file(file, shipped);
+  free(shipped);
+  return is_shipped;
 }
 
 static bool is_file(const char *path, int access_mode) {

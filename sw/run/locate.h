@@ -8,3 +8,6 @@ char **workload_names(void);
 /* The file that PROGRAM stands for: a .cu file or an executable (from `folder`, if the path is
  * relative), a workload's source, or an executable on PATH. The caller frees the path. */
 char *locate_program(const char *program, const char *folder, Error *error);
+
+/* Whether such a file is a shipped workload's source. */
+bool is_workload(const char *file);

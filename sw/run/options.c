@@ -36,6 +36,13 @@ bool run_option_is_output(const char *name) {
          !strcmp(name, "profile");
 }
 
+const char *run_options_need_order(const RunOptions *options) {
+  static const char *const names[] = {"kernels", "max-cycles", "timeline", "wave"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (run_options_get(options, names[i])) return names[i];
+  return options->detail && run_options_get(options, "detail") ? "detail" : NULL;
+}
+
 static bool is_path(const Setting *setting) {
   if (is(setting, "gpu")) return config_is_path(setting->value);
   return is(setting, "rtl") || is(setting, "memory") || run_option_is_output(setting->name);
@@ -140,6 +147,11 @@ static bool resolve_numbers(RunOptions *options, Error *error) {
   if (detail && !parse_whole("--detail", detail, 0, MAX_DETAIL, &options->detail, error))
     return false;
   if (!options->stats) options->detail = 0;
+  const char *entries = run_options_get(options, "launch-entries");
+  options->launch_entries = UINT64_MAX;
+  if (entries &&
+      !parse_whole("--launch-entries", entries, 0, INT64_MAX, &options->launch_entries, error))
+    return false;
   return !cycles || parse_whole("--max-cycles", cycles, 1, INT64_MAX, &options->max_cycles, error);
 }
 
@@ -149,7 +161,6 @@ bool run_options_resolve(RunOptions *options, Error *error) {
   options->timeline = run_options_get(options, "timeline");
   options->profile = run_options_get(options, "profile");
   options->memory = run_options_get(options, "memory");
-  options->journal = run_options_get(options, "journal");
   const char *passes = run_options_get(options, "opt");
   return (!passes || passes_parse(&options->passes, passes, error)) &&
          resolve_engine(options, error) && resolve_config(options, error) &&

@@ -26,18 +26,18 @@ typedef struct {
 /* Start from {0}, add the settings, then resolve. */
 typedef struct {
   /* An stb_ds array: those of options.def, and some that heddle run adds for the stand-in. "folder"
-   * is where relative paths start, "journal" is the file to which the stand-in reports, and "guide"
-   * is the profile for the passes. */
+   * is where relative paths start, and "journal" is the name of the journal. */
   Setting *settings;
 
   Engine engine;
   GpuConfig config;
   Passes passes;
   CosimOptions cosim;
-  uint64_t first_timed, last_timed;                          /* launches, from 1 */
-  uint64_t max_cycles;                                       /* 0 for no limit */
-  uint64_t detail;                                           /* 0 for none */
-  const char *stats, *timeline, *profile, *memory, *journal; /* paths, or NULL */
+  uint64_t first_timed, last_timed;                /* launches, from 1 */
+  uint64_t max_cycles;                             /* 0 for no limit */
+  uint64_t detail;                                 /* 0 for none */
+  uint64_t launch_entries;                         /* UINT64_MAX for no limit */
+  const char *stats, *timeline, *profile, *memory; /* paths, or NULL */
 } RunOptions;
 
 void run_options_add(RunOptions *options, const char *name, const char *value);
@@ -50,6 +50,9 @@ const char *run_options_compiler(const RunOptions *options);
 
 /* Whether an option names a file that the run writes. */
 bool run_option_is_output(const char *name);
+
+/* The name of a given option that depends on the order of the launches, or NULL. */
+const char *run_options_need_order(const RunOptions *options);
 
 /* Checks the settings, makes their paths absolute, reads the GPU file and fills in the rest. */
 bool run_options_resolve(RunOptions *options, Error *error);

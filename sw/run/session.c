@@ -1,5 +1,6 @@
 #include "sw/run/session.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -7,28 +8,17 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "sw/run/membership.h"
+#include "sw/run/trial.h"
 
-/* The program may change its environment, so this is read once, before main. */
-static RunOptions given;
+/* A trial of a kernel that never ends must not keep it from starting. */
+#define MAX_TRIAL_INSTRUCTIONS (UINT64_C(1) << 30)
 
-static void record_now(const Record *record) {
-  Journal journal = {.path = run_options_get(&given, "journal")};
-  Error ignored = {0}; /* heddle run then finds no record, and says so */
-  journal_add(&journal, record);
-  journal_flush(&journal, &ignored);
-  error_clear(&ignored);
-  arrfree(journal.pending);
-}
-
-void session_announce(void) {
-  const char *text = getenv(RUN_ENVIRONMENT);
-  if (text) run_options_decode(&given, text);
-  record_now(&(Record){.kind = RECORD_ARRIVAL});
-}
+void session_announce(void) { membership_start(); }
 
 static void record(Session *session, const Record *entry) {
   summary_add(&session->summary, entry);
-  journal_add(&session->journal, entry);
+  journal_add(membership_journal(), entry);
 }
 
 static void record_port(Session *session, CosimPortReport port, bool is_block_port) {
@@ -38,20 +28,39 @@ static void record_port(Session *session, CosimPortReport port, bool is_block_po
   free(text);
 }
 
-/* The functional engine has no cycles, but no GPU issues more than its slots allow. */
-static void stop_functional_run(void *context) {
+/* Where there are no cycles to count, no GPU issues more than its slots allow. */
+static uint64_t instruction_limit(const RunOptions *options) {
+  uint64_t slots = (uint64_t)options->config.gpu_sms * options->config.sm_slots;
+  bool has_limit = options->max_cycles && options->max_cycles < UINT64_MAX / slots;
+  return has_limit ? options->max_cycles * slots : UINT64_MAX;
+}
+
+static void check_progress(void *context, uint64_t instructions) {
+  Session *session = context;
+  const Ledger *ledger = membership_ledger();
+  const char *option = ledger->is_concurrent ? run_options_need_order(&session->options) : NULL;
   Error error = {0};
-  fail_with(&error, STATUS_STUCK,
-            "the kernels have run more instructions than fit in --max-cycles");
-  session_stop(context, &error);
+  if (ledger->stop)
+    fail_with(&error, ledger->stop, "%s is stopped, since the run has ended",
+              program_invocation_short_name);
+  else if (option)
+    fail(&error,
+         "--%s needs one order of launches, but two programs are launching at once.\n"
+         "  Start each when the one before it has ended.",
+         option);
+  else if (!session->cosim && instructions > instruction_limit(&session->options))
+    fail_with(&error, STATUS_STUCK,
+              "the kernels have run more instructions than fit in --max-cycles");
+  if (!error.message) return;
+  watch_hide_progress(session->watch);
+  session_stop(session, &error);
 }
 
 static bool start(Session *session, Error *error) {
   RunOptions *options = &session->options;
-  if (!run_options_resolve(options, error)) return false;
-  session->journal.path = options->journal;
-  const char *guide = run_options_get(options, "guide");
-  if (guide && !profile_read(&session->profile, guide, error)) return false;
+  if (!membership_options(options, error) || !run_options_resolve(options, error)) return false;
+  session->optimizer.options = (CompilerOptions){
+      .passes = options->passes, .config = &options->config, .backend = BACKEND_CPU};
   session->memory = device_create(DEVICE_SPAN, true, error);
   if (!session->memory) return false;
   if (options->engine != ENGINE_FUNCTIONAL) {
@@ -60,10 +69,7 @@ static bool start(Session *session, Error *error) {
     record_port(session, cosim_report(session->cosim).warp, false);
     record_port(session, cosim_report(session->cosim).block, true);
   }
-  session->watch = watch_create(options, &session->journal);
-  double slots = (double)options->config.gpu_sms * options->config.sm_slots;
-  if (options->engine == ENGINE_FUNCTIONAL && options->max_cycles)
-    watch_limit(session->watch, (double)options->max_cycles * slots, stop_functional_run, session);
+  session->watch = watch_create(options, membership_journal(), check_progress, session);
   session->parts =
       (GpuParts){.config = &options->config,
                  .memory = session->memory,
@@ -80,21 +86,8 @@ static bool start(Session *session, Error *error) {
 
 Session *session_open(Error *error) {
   static Session session;
-  session = (Session){.options = given, .started = wall_seconds()};
+  session = (Session){.started = wall_seconds()};
   return start(&session, error) ? &session : NULL;
-}
-
-bool session_optimize(Session *session, PtxModule *module, Error *error) {
-  CompilerOptions options = {.passes = session->options.passes,
-                             .config = &session->options.config,
-                             .profile = &session->profile,
-                             .backend = BACKEND_CPU};
-  return !options.passes.count || compiler_run(module, &options, error);
-}
-
-/* With passes, the profile that the user gets is the rehearsal's, of the code as it was written. */
-static bool takes_profile(const Session *session) {
-  return session->options.profile && !session->options.passes.count;
 }
 
 void session_note_failure(Session *session, const char *reason) {
@@ -103,9 +96,6 @@ void session_note_failure(Session *session, const char *reason) {
 
 void session_note_refusal(Session *session, const char *reason) {
   record(session, &(Record){.kind = RECORD_REFUSAL, .text = reason});
-  Error ignored = {0}; /* the journal remembers */
-  journal_flush(&session->journal, &ignored);
-  error_clear(&ignored);
 }
 
 static uint64_t digest_of(const Launch *launch, const char *name, uint64_t place) {
@@ -122,12 +112,13 @@ static void print_for_kernel(void *context, const char *text, size_t length) {
 }
 
 static void record_kernel(Session *session, const KernelRun *run, const KernelInfo *info,
-                          bool is_finished) {
+                          uint64_t start, bool is_finished) {
   const Launch *launch = run->launch;
   CosimReport checks = session->cosim ? cosim_report(session->cosim) : (CosimReport){0};
   KernelRecord kernel = {
       .launch = launch->number,
-      .start = session->summary.total.cycles,
+      .start = start,
+      .process = membership_member()->birth,
       .grid = launch->grid,
       .block = launch->block,
       .registers = run->registers,
@@ -163,9 +154,59 @@ static void use_plain_name(Error *error, const char *mangled, const char *plain)
   }
 }
 
+/* Each launch's counts go at once, so that no end of the program loses them. */
+static void record_profile(Session *session, const Launch *launch) {
+  profile_add_launch(&session->unsent, launch);
+  for (size_t i = 0; i < arrlenu(session->unsent.functions); i++) {
+    FunctionProfile *function = &session->unsent.functions[i];
+    if (!function->largest.blocks && !function->branches) continue;
+    Record entry = {RECORD_SHAPE, function->name, .profile.shape = function->largest};
+    memcpy(entry.profile.hash, function->hash, sizeof function->hash);
+    record(session, &entry);
+    entry.kind = RECORD_BRANCH;
+    for (size_t n = 0; n < arrlenu(function->branches); n++) {
+      entry.profile.branch = function->branches[n];
+      record(session, &entry);
+    }
+    function->largest = (LaunchShape){0};
+    arrfree(function->branches);
+  }
+}
+
+/* --profile is of the code as it was written, which only trials run. So it needs all of them. */
+static bool optimize(Session *session, KernelRun *run, const KernelInfo *info, Error *error) {
+  const RunOptions *options = &session->options;
+  bool compiles = optimizer_wants_trial(&session->optimizer, run->launch);
+  uint64_t limit = run->timed || !session->cosim ? instruction_limit(options) : UINT64_MAX;
+  if (!options->profile) limit = MIN(limit, MAX_TRIAL_INSTRUCTIONS);
+  if (run->timed && dim3_count(run->launch->grid) > BLOCK_MAX_GRID) limit = 0; /* to be refused */
+  if ((compiles || options->profile) &&
+      !trial_run(session->gpu, watch_observer(session->watch), *run, limit, error))
+    return false;
+  if (compiles && !optimizer_compile(&session->optimizer, info->program, run->launch, error))
+    return false;
+  optimizer_substitute(&session->optimizer, session->gpu, run);
+  return true;
+}
+
+static GpuOutcome simulate(Session *session, KernelRun *run, Error *error) {
+  GpuOutcome outcome = session->systemc ? systemc_run(session->systemc, session->gpu, run, error)
+                                        : gpu_run(session->gpu, run, error);
+  if (outcome == GPU_STOPPED && !cosim_explain(session->cosim, error) && !error->message)
+    fail(error, "a scheduler stopped the run");
+  if (outcome == GPU_FAULT) fail(error, "%s", run->launch->fault.text);
+  session->has_faulted = outcome == GPU_FAULT;
+  run->counters.failed_launches = outcome == GPU_FAULT;
+  return outcome;
+}
+
 GpuOutcome session_launch(Session *session, Launch *launch, const KernelInfo *info, Error *error) {
   const RunOptions *options = &session->options;
-  launch->number = session->summary.launches + 1;
+  const Kernel *as_written = launch->kernel;
+  Ledger *ledger = membership_ledger();
+  Tally before = ledger_begin(ledger, membership_member());
+  if (!ledger->is_concurrent) gpu_skip_to(session->gpu, before.cycles);
+  launch->number = (ledger->is_concurrent ? session->summary.launches : before.launches) + 1;
   launch->textures = &session->textures;
   launch->context = session;
   launch->print = print_for_kernel;
@@ -173,51 +214,47 @@ GpuOutcome session_launch(Session *session, Launch *launch, const KernelInfo *in
                    .registers = info->registers,
                    .timed = session->cosim && launch->number >= options->first_timed &&
                             launch->number <= options->last_timed};
-  watch_begin(session->watch, info->name, launch->number, session->summary.total.cycles);
-  GpuOutcome outcome = session->systemc ? systemc_run(session->systemc, session->gpu, &run, error)
-                                        : gpu_run(session->gpu, &run, error);
-  watch_end(session->watch, &run);
-  if (outcome == GPU_STOPPED && !cosim_explain(session->cosim, error) && !error->message)
-    fail(error, "a scheduler stopped the run");
-  if (outcome == GPU_FAULT) fail(error, "%s", launch->fault.text);
-  session->has_faulted = outcome == GPU_FAULT;
-  if (outcome != GPU_DONE) use_plain_name(error, launch->kernel->name, info->name);
-  if (outcome == GPU_NO_ROOM) return outcome;
-  run.counters.failed_launches = outcome == GPU_FAULT;
-  record_kernel(session, &run, info, outcome == GPU_DONE);
+  watch_begin(session->watch, info->name, before);
+  if (options->passes.count && !optimize(session, &run, info, error)) return GPU_STOPPED;
+  GpuOutcome outcome = simulate(session, &run, error);
+  Tally added = watch_end(session->watch, &run);
+  launch->kernel = as_written;
+  if (outcome != GPU_DONE) use_plain_name(error, as_written->name, info->name);
+  if (outcome != GPU_NO_ROOM) {
+    record_kernel(session, &run, info, before.cycles, outcome == GPU_DONE);
+    if (options->profile) record_profile(session, launch);
+    advance_time(session, &run);
+  }
   if (outcome == GPU_FAULT)
     record(session, &(Record){.kind = RECORD_FAULT, .text = error->message});
-  advance_time(session, &run);
-  if (takes_profile(session)) profile_add_launch(&session->profile, launch);
-  return journal_flush(&session->journal, error) ? outcome : GPU_STOPPED;
+  ledger_end(ledger, outcome == GPU_NO_ROOM ? (Tally){0} : added);
+  return outcome;
 }
 
 void session_reset(Session *session) {
-  watch_record_lines(session->watch);
   gpu_forget_kernels(session->gpu);
   texture_table_free(&session->textures);
   session->textures = (TextureTable){0};
-  if (!session->has_faulted) return;
+  if (session->has_faulted) {
+    uint64_t cycle = gpu_moment(session->gpu)->cycle;
+    gpu_destroy(session->gpu);
+    session->gpu = gpu_create(&session->parts);
+    gpu_skip_to(session->gpu, cycle);
+  }
   session->has_faulted = false;
-  gpu_destroy(session->gpu);
-  session->parts.first_cycle = session->summary.total.cycles;
-  session->gpu = gpu_create(&session->parts);
+  optimizer_reset(&session->optimizer);
 }
 
-static bool close_outputs(Session *session, Error *error) {
+static bool close_gpu(Session *session, Error *error) {
   if (!session->gpu) return true;
-  watch_record_lines(session->watch);
   gpu_destroy(session->gpu);
   session->gpu = NULL;
-  return journal_flush(&session->journal, error) &&
-         (!takes_profile(session) ||
-          profile_write(&session->profile, session->options.profile, error)) &&
-         (!session->cosim || cosim_close(session->cosim, error));
+  return !session->cosim || cosim_close(session->cosim, error);
 }
 
 bool session_finish(Session *session, Error *error) {
-  if (!close_outputs(session, error)) return false;
-  if (session->options.journal || !session->summary.launches) return true;
+  if (!close_gpu(session, error)) return false;
+  if (membership_journal() || !session->summary.launches) return true;
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
   session->summary.peak_rss_bytes = (uint64_t)usage.ru_maxrss << 10;
@@ -229,8 +266,9 @@ bool session_finish(Session *session, Error *error) {
 
 void session_stop(Session *session, Error *error) {
   fflush(NULL);
-  record_now(&(Record){RECORD_STOP, error->message, .stop = error->status});
+  journal_add(membership_journal(), &(Record){RECORD_STOP, error->message, .stop = error->status});
   Status status = (Status)error_report(error);
-  if (session && !close_outputs(session, error)) error_report(error);
+  membership_ledger()->stop = status;
+  if (session && !close_gpu(session, error)) error_report(error);
   _exit((int)status);
 }

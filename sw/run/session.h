@@ -1,8 +1,9 @@
-/* The simulation inside a program's process: the GPU, the co-simulation behind its ports, and the
- * journal. It takes its options from RUN_ENVIRONMENT. Started without heddle run, it uses the
- * defaults and prints the summary itself. It knows nothing of CUDA's API. */
+/* The simulation inside a program's process: the GPU, and the co-simulation behind its ports. It
+ * reports to the journal. Started without heddle run, it uses the defaults and prints the summary
+ * itself. It knows nothing of CUDA's API. */
 #pragma once
 
+#include "sw/run/optimizer.h"
 #include "sw/run/summary.h"
 #include "sw/run/watch.h"
 #include "tb/systemc/systemc.h"
@@ -18,10 +19,10 @@ typedef struct {
   Cosim *cosim;     /* NULL under the functional engine */
   Systemc *systemc; /* NULL under the others */
   GpuParts parts;
-  Journal journal;
   Watch *watch;
-  Summary summary;
-  Profile profile; /* the one being taken, or with passes, the one that guides them */
+  Summary summary; /* of this process alone */
+  Optimizer optimizer;
+  Profile unsent; /* what the journal has yet to hear of the profile */
   double started;
   bool has_faulted;
 } Session;
@@ -31,9 +32,6 @@ void session_announce(void);
 
 Session *session_open(Error *error);
 
-/* Runs the compiler passes of --opt, if there are any. */
-bool session_optimize(Session *session, PtxModule *module, Error *error);
-
 /* Counts a call that returned an error to the program, since many programs never look. */
 void session_note_failure(Session *session, const char *reason);
 
@@ -41,7 +39,8 @@ void session_note_failure(Session *session, const char *reason);
 void session_note_refusal(Session *session, const char *reason);
 
 typedef struct {
-  const char *name; /* for people; it lasts as long as the session */
+  const char *name;       /* for people; it lasts as long as the session */
+  const Program *program; /* in which it is loaded */
   uint32_t registers;
   bool is_from_nvcc;
 } KernelInfo;

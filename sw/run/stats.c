@@ -4,20 +4,37 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/json.h"
+#include "base/json_stream.h"
 #include "base/output.h"
+#include "sw/run/detail.h"
+#include "sw/run/launch_list.h"
 
 static const JsonFormat format = {"heddle-stats", .version = 1, .max_bytes = 512 << 20,
                                   "a stats file", "heddle run --stats"};
 
-json_t *stats_read(const char *path, Error *error) {
-  json_t *stats = json_read_file(path, &format, error);
+struct Stats {
+  const RunOptions *options;
+  LaunchList list;
+  Detail detail;
+};
+
+static json_t *check_parts(json_t *stats, const char *path, Error *error) {
   json_error_t cause;
   if (!stats || !json_unpack_ex(stats, &cause, 0, "{s{} s{} s[]}", "config", "total", "kernels"))
     return stats;
   fail(error, "%s: %s", path, cause.text);
   json_decref(stats);
   return NULL;
+}
+
+json_t *stats_read(const char *path, Error *error) {
+  return check_parts(json_read_file(path, &format, error), path, error);
+}
+
+json_t *stats_stream(const char *path, void (*visit)(void *context, json_t *launch), void *context,
+                     Error *error) {
+  JsonList list = {"kernels", visit, context};
+  return check_parts(json_stream_file(path, &format, &list, error), path, error);
 }
 
 static const char *truth(bool value) { return value ? "true" : "false"; }
@@ -29,12 +46,6 @@ static void put_text(FILE *stream, const char *key, const char *text) {
   json_put_string(stream, text);
 }
 
-static void put_counters(FILE *stream, const Counters *counters) {
-  for (size_t i = 0; i < COUNTER_COUNT; i++)
-    fprintf(stream, "%s\"%s\": %" PRIu64, i ? ", " : "", counter_names[i],
-            counter_value(counters, i));
-}
-
 static void put_outcome(FILE *stream, const Summary *summary) {
   Failure failure = summary_failure(summary);
   fprintf(stream, " \"status\": %d", summary->status);
@@ -43,8 +54,9 @@ static void put_outcome(FILE *stream, const Summary *summary) {
   free(failure.text);
   fprintf(stream,
           ",\n \"launches\": %" PRIu64 ", \"launch_digest\": \"%016" PRIx64
-          "\", \"failed_calls\": %" PRIu64 ",\n",
-          summary->launches, summary->launch_digest, summary->failed_calls);
+          "\", \"failed_calls\": %" PRIu64 ", \"concurrent\": %s,\n",
+          summary->launches, summary->launch_digest, summary->failed_calls,
+          truth(summary->is_concurrent));
 }
 
 /* Each --set, as given. */
@@ -58,6 +70,21 @@ static void put_changes(FILE *stream, const RunOptions *options) {
     comma = ", ";
   }
   fputc(']', stream);
+}
+
+/* The GPU as it was modelled, since its file may have changed by the time that these are read. */
+static void put_gpu_keys(FILE *stream, const GpuConfig *config) {
+  for (size_t i = 0; config_keys[i]; i++) {
+    char value[CONFIG_TEXT_BYTES];
+    config_format(config, i, value);
+    fprintf(stream, "%s\"%s\": ", i ? ", " : ",\n  \"gpu_keys\": {", config_keys[i]);
+    json_put_string(stream, value);
+  }
+  fputc('}', stream);
+}
+
+static void put_number(FILE *stream, const char *key, uint64_t value) {
+  fprintf(stream, ", \"%s\": %" PRIu64, key, value);
 }
 
 static void put_config(FILE *stream, const RunOptions *options, const Summary *summary) {
@@ -76,9 +103,18 @@ static void put_config(FILE *stream, const RunOptions *options, const Summary *s
   put_text(stream, "opt", run_options_get(options, "opt"));
   put_text(stream, "memory", options->memory);
   put_text(stream, "kernels", run_options_get(options, "kernels"));
+  const char *gpu = run_options_get(options, "gpu");
+  put_text(stream, "gpu_file", gpu && config_is_path(gpu) ? gpu : NULL);
+  if (options->max_cycles) put_number(stream, "max_cycles", options->max_cycles);
+  if (options->launch_entries != UINT64_MAX)
+    put_number(stream, "launch_entries", options->launch_entries);
+  put_number(stream, "detail", options->detail);
   put_changes(stream, options);
-  fprintf(stream, ", \"sms\": %u, \"slots\": %u, \"clock_mhz\": %u},\n", config->gpu_sms,
-          config->sm_slots, config->gpu_clock_mhz);
+  put_number(stream, "sms", config->gpu_sms);
+  put_number(stream, "slots", config->sm_slots);
+  put_number(stream, "clock_mhz", config->gpu_clock_mhz);
+  put_gpu_keys(stream, config);
+  fputs("},\n", stream);
 }
 
 static const char *reference_of(const UserPort *port) {
@@ -96,29 +132,21 @@ static void put_lockstep(FILE *stream, const Summary *summary) {
   fputs("},\n", stream);
 }
 
-typedef struct {
-  FILE *stream;
-  uint64_t count;
-} KernelList;
-
-static void put_kernel(void *context, const Record *record) {
-  if (record->kind != RECORD_KERNEL) return;
-  KernelList *list = context;
-  const KernelRecord *kernel = &record->kernel;
-  fputs(list->count++ ? ",\n  {\"name\": " : "\n  {\"name\": ", list->stream);
-  json_put_string(list->stream, record->text);
-  fprintf(list->stream,
-          ", \"grid\": [%u, %u, %u], \"block\": [%u, %u, %u], \"registers\": %u, "
-          "\"shared_bytes\": %u, \"blocks_per_sm\": %u, \"timed\": %s, \"finished\": %s, ",
-          kernel->grid.x, kernel->grid.y, kernel->grid.z, kernel->block.x, kernel->block.y,
-          kernel->block.z, kernel->registers, kernel->shared_bytes, kernel->blocks_per_sm,
-          truth(kernel->is_timed), truth(kernel->is_finished));
-  put_counters(list->stream, &kernel->counters);
-  fputc('}', list->stream);
+Stats *stats_open(const RunOptions *options, Error *error) {
+  Stats *stats = xmalloc(sizeof *stats);
+  *stats = (Stats){options, .detail = {options->detail, options->launch_entries}};
+  if (launch_list_open(&stats->list, options->stats, options->launch_entries, error)) return stats;
+  free(stats);
+  return NULL;
 }
 
-bool stats_write(const RunOptions *options, char *const *command, const Summary *summary,
-                 FILE *journal, Error *error) {
+void stats_add(Stats *stats, const Record *record) {
+  if (record->kind == RECORD_KERNEL) launch_list_add(&stats->list, record->text, &record->kernel);
+  if (stats->detail.limit) detail_add(&stats->detail, record);
+}
+
+bool stats_write(Stats *stats, char *const *command, const Summary *summary, Error *error) {
+  const RunOptions *options = stats->options;
   Output output;
   if (!output_open(&output, options->stats, FILE_STATS, error)) return false;
   FILE *stream = output.stream;
@@ -132,18 +160,26 @@ bool stats_write(const RunOptions *options, char *const *command, const Summary 
   put_outcome(stream, summary);
   put_config(stream, options, summary);
   fputs(" \"total\": {", stream);
-  put_counters(stream, &summary->total);
+  counters_write(stream, &summary->total);
   fputs("},\n", stream);
   put_lockstep(stream, summary);
   fprintf(stream, " \"host\": {\"seconds\": %.6f, \"peak_rss_bytes\": %" PRIu64 "},\n",
           summary->seconds, summary->peak_rss_bytes);
   fputs(" \"kernels\": [", stream);
-  journal_read(journal, put_kernel, &(KernelList){.stream = stream});
+  launch_list_write(&stats->list, summary->is_concurrent, stream);
   fputc(']', stream);
+  if (summary->is_concurrent) detail_forget_times(&stats->detail);
   if (options->detail && summary->timed_launches) {
     fputs(",\n \"detail\": ", stream);
-    detail_write(stream, journal, options->detail);
+    detail_write(&stats->detail, stream);
   }
   fputs("}\n", stream);
-  return output_commit(&output, error);
+  return spool_commit(&stats->list.entries, &output, error);
+}
+
+void stats_free(Stats *stats) {
+  if (!stats) return;
+  launch_list_free(&stats->list);
+  detail_free(&stats->detail);
+  free(stats);
 }

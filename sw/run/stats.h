@@ -1,4 +1,4 @@
-/* The files that heddle run makes from the journal. docs/formats.md describes them. */
+/* A run's stats file. docs/formats.md describes it. */
 #pragma once
 
 #include <jansson.h>
@@ -8,12 +8,17 @@
 /* Reads a stats file, for the caller to json_decref; or NULL. Refuses a newer version. */
 json_t *stats_read(const char *path, Error *error);
 
-/* Writes options->stats. `command` is the program and its arguments, and ends with NULL. */
-bool stats_write(const RunOptions *options, char *const *command, const Summary *summary,
-                 FILE *journal, Error *error);
+/* The same in bounded memory: "kernels" is left empty, and `visit`, unless NULL, gets each entry.
+ */
+json_t *stats_stream(const char *path, void (*visit)(void *context, json_t *launch), void *context,
+                     Error *error);
 
-/* Writes the value of the stats' key "detail", with up to `limit` spans and blocks. */
-void detail_write(FILE *stream, FILE *journal, uint64_t limit);
+typedef struct Stats Stats;
 
-/* Writes options->timeline. */
-bool timeline_write(const RunOptions *options, FILE *journal, Error *error);
+/* Gathers options->stats from the journal's records. The options must outlive it. */
+Stats *stats_open(const RunOptions *options, Error *error);
+void stats_add(Stats *stats, const Record *record);
+
+/* Call it once. `command` is the program and its arguments, and ends with NULL. */
+bool stats_write(Stats *stats, char *const *command, const Summary *summary, Error *error);
+void stats_free(Stats *stats); /* which may be NULL */

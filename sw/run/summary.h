@@ -26,6 +26,7 @@ typedef struct {
 
   /* From whoever watched the process. */
   int status, signal; /* the signal that ended it, or 0 */
+  bool is_concurrent; /* programs launched at once */
   double seconds;
   uint64_t peak_rss_bytes;
 } Summary;

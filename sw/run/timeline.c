@@ -1,21 +1,23 @@
-/* The timeline, in the Trace Event Format that Perfetto opens. A cycle is drawn as a microsecond.
- * The kernels are one process, and each SM is another, whose threads are its blocks and warps. */
+/* The kernels are one process, and each SM is another, whose threads are its blocks and warps. */
+#include "sw/run/timeline.h"
+
 #include <inttypes.h>
 
 #include "base/alloc.h"
 #include "base/bits.h"
 #include "base/json.h"
 #include "base/output.h"
-#include "sw/run/stats.h"
+#include "sw/run/spool.h"
 
 /* Thread numbers are unique across processes, and order an SM's tracks. */
 enum { KERNEL_PROCESS = 1, FIRST_SM_PROCESS = 2, TRACKS_PER_SM = 1000, FIRST_WARP_TRACK = 900 };
 
-typedef struct {
-  FILE *stream;
+struct Timeline {
+  const RunOptions *options;
+  Spool events;
   uint64_t named_warps[BLOCK_MAX_SMS];
   uint64_t *block_track_ends[BLOCK_MAX_SMS]; /* stb_ds arrays */
-} Timeline;
+};
 
 static void put_track(FILE *stream, unsigned sm, unsigned track) {
   fprintf(stream, ",\n{\"pid\":%u,\"tid\":%u", FIRST_SM_PROCESS + sm,
@@ -52,42 +54,50 @@ static unsigned block_track(Timeline *timeline, const BlockRun *block) {
       best = track;
   if (best == count) {
     arrput(*ends, 0);
-    name_track(timeline->stream, block->sm, best, "blocks", best);
+    name_track(timeline->events.stream, block->sm, best, "blocks", best);
   }
   (*ends)[best] = block->end;
   return best;
 }
 
 static void put_block(Timeline *timeline, const BlockRun *block) {
-  put_track(timeline->stream, block->sm, block_track(timeline, block));
-  put_times(timeline->stream, block->start, block->end);
-  fprintf(timeline->stream, ",\"cat\":\"block\",\"name\":\"%sblock %" PRIu64 "\"}",
+  put_track(timeline->events.stream, block->sm, block_track(timeline, block));
+  put_times(timeline->events.stream, block->start, block->end);
+  fprintf(timeline->events.stream, ",\"cat\":\"block\",\"name\":\"%sblock %" PRIu64 "\"}",
           block->stolen ? "stolen " : "", block->number);
 }
 
 static void put_span(Timeline *timeline, const SpanRecord *span) {
   unsigned track = FIRST_WARP_TRACK + span->warp;
   if (!bits_has(timeline->named_warps[span->sm], span->warp))
-    name_track(timeline->stream, span->sm, track, "warp", span->warp);
+    name_track(timeline->events.stream, span->sm, track, "warp", span->warp);
   timeline->named_warps[span->sm] |= bit(span->warp);
-  put_track(timeline->stream, span->sm, track);
-  put_times(timeline->stream, span->start, span->end);
-  fprintf(timeline->stream, ",\"cat\":\"warp\",\"name\":\"%s\",\"args\":{\"block\":%" PRIu64 "}}",
+  put_track(timeline->events.stream, span->sm, track);
+  put_times(timeline->events.stream, span->start, span->end);
+  fprintf(timeline->events.stream,
+          ",\"cat\":\"warp\",\"name\":\"%s\",\"args\":{\"block\":%" PRIu64 "}}",
           span_state_name(span->state), span->block);
 }
 
-static void put_event(void *context, const Record *record) {
-  Timeline *timeline = context;
+Timeline *timeline_open(const RunOptions *options, Error *error) {
+  Timeline *timeline = xcalloc(1, sizeof *timeline);
+  timeline->options = options;
+  if (spool_open(&timeline->events, options->timeline, error)) return timeline;
+  free(timeline);
+  return NULL;
+}
+
+void timeline_add(Timeline *timeline, const Record *record) {
   if (record->kind == RECORD_BLOCK) put_block(timeline, &record->block);
   if (record->kind == RECORD_SPAN) put_span(timeline, &record->span);
   if (record->kind == RECORD_KERNEL && record->kernel.is_timed)
-    put_kernel(timeline->stream, record->text, &record->kernel);
+    put_kernel(timeline->events.stream, record->text, &record->kernel);
 }
 
-bool timeline_write(const RunOptions *options, FILE *journal, Error *error) {
+bool timeline_write(Timeline *timeline, Error *error) {
+  const RunOptions *options = timeline->options;
   Output output;
   if (!output_open(&output, options->timeline, FILE_TIMELINE, error)) return false;
-  Timeline timeline = {.stream = output.stream};
   fprintf(output.stream,
           "{\"otherData\":{\"format\":\"heddle-timeline\",\"version\":1},\"traceEvents\":[\n"
           "{\"pid\":%d,\"ph\":\"M\",\"name\":\"process_name\",\"args\":{\"name\":\"Kernels\"}}",
@@ -96,8 +106,14 @@ bool timeline_write(const RunOptions *options, FILE *journal, Error *error) {
     fprintf(output.stream,
             ",\n{\"pid\":%u,\"ph\":\"M\",\"name\":\"process_name\",\"args\":{\"name\":\"SM %u\"}}",
             FIRST_SM_PROCESS + sm, sm);
-  journal_read(journal, put_event, &timeline);
+  spool_move(&timeline->events, 0, spool_size(&timeline->events), output.stream);
   fputs("\n]}\n", output.stream);
-  for (unsigned sm = 0; sm < BLOCK_MAX_SMS; sm++) arrfree(timeline.block_track_ends[sm]);
-  return output_commit(&output, error);
+  return spool_commit(&timeline->events, &output, error);
+}
+
+void timeline_free(Timeline *timeline) {
+  if (!timeline) return;
+  for (unsigned sm = 0; sm < BLOCK_MAX_SMS; sm++) arrfree(timeline->block_track_ends[sm]);
+  spool_close(&timeline->events);
+  free(timeline);
 }

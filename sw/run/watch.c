@@ -14,25 +14,34 @@
 struct Watch {
   Observer observer;
   Journal *journal;
-  uint64_t spans_left, blocks_left;
+  uint64_t limit;                           /* of spans, and of blocks */
+  unsigned sms;                             /* those whose warps are watched */
   SpanRecord (*open_spans)[WARP_MAX_WARPS]; /* by SM and warp */
   bool keeps_lines;
-  HotLines lines;
 
   const char *kernel;
-  uint64_t launch, cycles_before, instructions_before;
+  Tally before, added; /* the run up to this launch, and the launch */
   double started, next_progress;
   bool shows_progress;
 
-  double instruction_limit;
-  void (*stop)(void *context); /* NULL for no limit */
-  void *stop_context;
+  void (*check)(void *context, uint64_t instructions);
+  void *check_context;
 };
 
+static bool wants_spans(const Watch *watch) {
+  return watch->before.spans + watch->added.spans < watch->limit;
+}
+
+/* Steals come at the end of a kernel, so as many of those again are kept past the limit. */
 static void block_finished(void *context, const BlockRun *run) {
   Watch *watch = context;
+  if (watch->before.blocks + watch->added.blocks < watch->limit)
+    watch->added.blocks++;
+  else if (run->stolen && watch->before.late_steals + watch->added.late_steals < watch->limit)
+    watch->added.late_steals++;
+  else
+    return;
   journal_add(watch->journal, &(Record){RECORD_BLOCK, .block = *run});
-  if (!--watch->blocks_left) watch->observer.block_finished = NULL;
 }
 
 static void close_span(Watch *watch, SpanRecord *span, uint64_t cycle) {
@@ -43,7 +52,7 @@ static void close_span(Watch *watch, SpanRecord *span, uint64_t cycle) {
     record.text = NULL;
     record.span = *span;
     journal_add(watch->journal, &record);
-    watch->spans_left -= watch->spans_left > 0;
+    watch->added.spans++;
   }
   span->state = STATE_EMPTY;
 }
@@ -65,10 +74,10 @@ static void warp_changed(void *context, unsigned sm, unsigned warp, uint64_t blo
                          uint64_t cycle) {
   Watch *watch = context;
   SpanRecord *span = &watch->open_spans[sm][warp];
-  if (!watch->spans_left || (span->state == coarse(state) && span->block == block)) return;
+  if (!wants_spans(watch) || (span->state == coarse(state) && span->block == block)) return;
   close_span(watch, span, cycle);
   *span = (SpanRecord){block, cycle, cycle, (uint16_t)sm, (uint16_t)warp, coarse(state)};
-  if (watch->spans_left) return;
+  if (wants_spans(watch)) return;
   close_all_spans(watch, cycle);
   watch->observer.watched = (SmMask){0};
 }
@@ -83,8 +92,8 @@ static void show_progress(Watch *watch, uint64_t cycles, uint64_t instructions) 
           "\rheddle: %.0f s, launch %" PRIu64 " (%.16s), %" PRIu64
           " cycles, %.1f M instructions"
           "\033[K",
-          now - watch->started, watch->launch, watch->kernel, watch->cycles_before + cycles,
-          (double)(watch->instructions_before + instructions) / 1e6);
+          now - watch->started, watch->before.launches + 1, watch->kernel,
+          watch->before.cycles + cycles, (double)(watch->before.instructions + instructions) / 1e6);
 }
 
 void watch_hide_progress(Watch *watch) {
@@ -94,54 +103,45 @@ void watch_hide_progress(Watch *watch) {
 
 static void progressed(void *context, uint64_t cycles, uint64_t instructions) {
   Watch *watch = context;
-  if (watch->stop &&
-      (double)(watch->instructions_before + instructions) > watch->instruction_limit) {
-    watch_hide_progress(watch);
-    watch->stop(watch->stop_context);
-  }
+  watch->check(watch->check_context, watch->before.instructions + instructions);
   show_progress(watch, cycles, instructions);
 }
 
-void watch_limit(Watch *watch, double instructions, void (*stop)(void *context), void *context) {
-  watch->instruction_limit = instructions;
-  watch->stop = stop;
-  watch->stop_context = context;
-}
-
-Watch *watch_create(const RunOptions *options, Journal *journal) {
-  Watch *watch = xcalloc(1, sizeof *watch);
-  watch->journal = journal;
-  watch->observer.context = watch;
-  watch->keeps_lines = options->detail;
-  watch->spans_left = options->timeline ? TIMELINE_MAX_EVENTS : options->detail;
-  watch->blocks_left = watch->spans_left;
-  if (watch->spans_left) {
-    unsigned sms = options->timeline ? options->config.gpu_sms : 1;
-    for (unsigned sm = 0; sm < sms; sm++) sm_mask_set(&watch->observer.watched, sm, true);
-    watch->open_spans = xcalloc(sms, sizeof *watch->open_spans);
-    watch->observer.warp_changed = warp_changed;
-    watch->observer.block_finished = block_finished;
-  }
-  watch->observer.progress = progressed;
-  watch->started = wall_seconds();
+Watch *watch_create(const RunOptions *options, Journal *journal,
+                    void (*check)(void *context, uint64_t instructions), void *context) {
+  Watch *watch = xmalloc(sizeof *watch);
+  *watch = (Watch){.observer = {.context = watch, .progress = progressed},
+                   .journal = journal,
+                   .limit = options->timeline ? TIMELINE_MAX_EVENTS : options->detail,
+                   .sms = options->timeline ? options->config.gpu_sms : 1,
+                   .keeps_lines = options->detail,
+                   .started = wall_seconds(),
+                   .check = check,
+                   .check_context = context};
+  watch->open_spans = xcalloc(watch->sms, sizeof *watch->open_spans);
+  if (watch->limit) watch->observer.warp_changed = warp_changed;
+  if (watch->limit) watch->observer.block_finished = block_finished;
   watch->next_progress = isatty(STDERR_FILENO) ? watch->started + PROGRESS_DELAY : INFINITY;
   return watch;
 }
 
 Observer *watch_observer(Watch *watch) { return &watch->observer; }
 
-void watch_begin(Watch *watch, const char *name, uint64_t launch, uint64_t cycles) {
+void watch_begin(Watch *watch, const char *name, Tally before) {
   watch->kernel = name;
-  watch->launch = launch;
-  watch->cycles_before = cycles;
+  watch->before = before;
+  watch->added = (Tally){0};
+  for (unsigned sm = 0; sm < watch->sms; sm++)
+    sm_mask_set(&watch->observer.watched, sm, wants_spans(watch));
   progressed(watch, 0, 0);
 }
 
-void watch_end(Watch *watch, const KernelRun *run) {
+Tally watch_end(Watch *watch, const KernelRun *run) {
   watch_hide_progress(watch);
-  watch->instructions_before += run->counters.warp_instructions;
-  close_all_spans(watch, watch->cycles_before + run->counters.cycles);
-  if (watch->keeps_lines && run->profile) hot_lines_add(&watch->lines, watch->kernel, run);
+  close_all_spans(watch, watch->before.cycles + run->counters.cycles);
+  if (watch->keeps_lines && run->profile) hot_lines_record(watch->journal, watch->kernel, run);
+  watch->added.launches = 1;
+  watch->added.cycles = run->counters.cycles;
+  watch->added.instructions = run->counters.warp_instructions;
+  return watch->added;
 }
-
-void watch_record_lines(Watch *watch) { hot_lines_record(&watch->lines, watch->journal); }

@@ -10,18 +10,16 @@ enum { TIMELINE_MAX_EVENTS = 2000000 }; /* of spans, and of blocks: about what P
 
 typedef struct Watch Watch;
 
-Watch *watch_create(const RunOptions *options, Journal *journal);
+/* `check` is called some times a second while a kernel runs, with the run's warp instructions so
+ * far. It need not return. */
+Watch *watch_create(const RunOptions *options, Journal *journal,
+                    void (*check)(void *context, uint64_t instructions), void *context);
 Observer *watch_observer(Watch *watch);
 
-/* Has `stop`, which must not return, called soon after the run passes so many warp instructions. */
-void watch_limit(Watch *watch, double instructions, void (*stop)(void *context), void *context);
-
-/* Around each launch. `name` must last until the end; `cycles` have gone by before it. */
-void watch_begin(Watch *watch, const char *name, uint64_t launch, uint64_t cycles);
-void watch_end(Watch *watch, const KernelRun *run);
+/* Around each launch. The first is given the run so far, and the second returns what the launch
+ * adds to it. */
+void watch_begin(Watch *watch, const char *name, Tally before);
+Tally watch_end(Watch *watch, const KernelRun *run);
 
 /* Takes the progress line off the terminal, before something else is printed. */
 void watch_hide_progress(Watch *watch);
-
-/* Records the lines of every kernel so far, and forgets them, before their code is unloaded. */
-void watch_record_lines(Watch *watch);

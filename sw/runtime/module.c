@@ -69,7 +69,7 @@ static PtxModule *parse(const Module *module, Error *error) {
   char *text = fatbin_ptx(module->fatbin, &length, error);
   PtxModule *ptx = text ? ptx_parse("PTX", text, length, error) : NULL;
   free(text);
-  return ptx && session_optimize(runtime.session, ptx, error) ? ptx : NULL;
+  return ptx;
 }
 
 static void load(Module *module) {
@@ -157,6 +157,7 @@ Function *module_function(const void *host) {
   Error error = {0};
   function->kernel = program_kernel(entry->module->program, entry->name, &error);
   if (!function->kernel) runtime_stop(&error);
+  function->info.program = entry->module->program;
   function->max_dynamic_shared = function->carveout = -1;
   if (!function->info.name) describe(entry);
   return function;

@@ -155,8 +155,8 @@ static void bad_requests_are_named(void **state) {
       {"--max-cycles -1 launches", "--max-cycles"},
       {"--engine model --wave w.fst launches", "--wave"},
       {"--stats none/s.json launches", "none/s.json"},
-      {"--stats a --timeline a launches", "overwrite the file of --timeline"},
-      {"--stats launches ./launches", "overwrite"},
+      {"--stats a --timeline a launches", "--stats and --timeline both name"},
+      {"--stats launches ./launches", "will not replace"},
       {"matmull", "'matmul'"},
       {"none.cu", "none.cu: No such file"},
       {"--engine model /bin/true", "never reached"}};

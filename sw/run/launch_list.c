@@ -1,0 +1,134 @@
+#include "sw/run/launch_list.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/json.h"
+
+/* Entries in a row from one process, by their place in the spool. */
+typedef struct Stretch {
+  Birth process;
+  uint64_t start, end;
+} Stretch;
+
+typedef struct Sum {
+  char *key; /* a letter for whether they were timed and finished, and the kernel's name */
+  uint64_t launches;
+  Counters counters;
+  KernelRecord largest;
+} Sum;
+
+/* A million launches have fifty million of these, which fprintf would take seconds over. */
+void counters_write(FILE *stream, const Counters *counters) {
+  for (size_t i = 0; i < COUNTER_COUNT; i++) {
+    char text[32] = {0}, *start = text + sizeof text - 1;
+    uint64_t value = counter_value(counters, i);
+    do *--start = (char)('0' + value % 10);
+    while (value /= 10);
+    fputs_unlocked(i ? ", \"" : "\"", stream);
+    fputs_unlocked(counter_names[i], stream);
+    fputs_unlocked("\": ", stream);
+    fputs_unlocked(start, stream);
+  }
+}
+
+static void begin_entry(FILE *stream, const char *name, const KernelRecord *kernel) {
+  fputs("\n  {\"name\": ", stream);
+  json_put_string(stream, name);
+  fprintf(stream,
+          ", \"grid\": [%u, %u, %u], \"block\": [%u, %u, %u], \"registers\": %u, "
+          "\"shared_bytes\": %u, \"blocks_per_sm\": %u, \"timed\": %s, \"finished\": %s, ",
+          kernel->grid.x, kernel->grid.y, kernel->grid.z, kernel->block.x, kernel->block.y,
+          kernel->block.z, kernel->registers, kernel->shared_bytes, kernel->blocks_per_sm,
+          kernel->is_timed ? "true" : "false", kernel->is_finished ? "true" : "false");
+}
+
+bool launch_list_open(LaunchList *list, const char *path, uint64_t limit, Error *error) {
+  *list = (LaunchList){.limit = limit};
+  return spool_open(&list->entries, path, error);
+}
+
+/* A tie goes by the digest, which does not depend on the order in which programs ran. */
+static bool is_larger(const KernelRecord *a, const KernelRecord *b) {
+  uint64_t x = a->counters.warp_instructions, y = b->counters.warp_instructions;
+  return x != y ? x > y : a->digest > b->digest;
+}
+
+static void add_to_sum(Sum **sums, const char *name, const KernelRecord *kernel) {
+  char *key = xasprintf("%c%s", 'a' + 2 * !kernel->is_finished + !kernel->is_timed, name);
+  if (!*sums) sh_new_strdup(*sums);
+  if (shgeti(*sums, key) < 0) shputs(*sums, ((Sum){key, .largest = *kernel}));
+  Sum *sum = shgetp(*sums, key);
+  sum->launches++;
+  counters_add(&sum->counters, &kernel->counters);
+  if (is_larger(kernel, &sum->largest)) sum->largest = *kernel;
+  free(key);
+}
+
+void launch_list_add(LaunchList *list, const char *name, const KernelRecord *kernel) {
+  if (list->limit != UINT64_MAX) add_to_sum(&list->all, name, kernel);
+  if (list->count++ >= list->limit) {
+    add_to_sum(&list->later, name, kernel);
+    return;
+  }
+  FILE *stream = list->entries.stream;
+  if (!list->stretches || birth_compare(arrlast(list->stretches).process, kernel->process) != 0)
+    arrput(list->stretches, ((Stretch){kernel->process, .start = spool_size(&list->entries)}));
+  else
+    fputc(',', stream);
+  begin_entry(stream, name, kernel);
+  counters_write(stream, &kernel->counters);
+  fputc('}', stream);
+}
+
+static int older_first(const void *a, const void *b) {
+  const Stretch *x = a, *y = b;
+  int order = birth_compare(x->process, y->process);
+  return order ? order : (x->start > y->start) - (x->start < y->start);
+}
+
+static void write_entries(LaunchList *list, bool is_concurrent, FILE *stream) {
+  Stretch *stretches = list->stretches;
+  size_t count = arrlenu(stretches);
+  for (size_t i = 0; i < count; i++)
+    stretches[i].end = i + 1 < count ? stretches[i + 1].start : spool_size(&list->entries);
+  if (count && is_concurrent) qsort(stretches, count, sizeof *stretches, older_first);
+  for (size_t i = 0; i < count; i++) {
+    if (i) fputc(',', stream);
+    spool_move(&list->entries, stretches[i].start, stretches[i].end, stream);
+  }
+}
+
+static int by_key(const void *a, const void *b) {
+  return strcmp(((const Sum *)a)->key, ((const Sum *)b)->key);
+}
+
+static void write_sums(Sum *sums, bool are_first, FILE *stream) {
+  if (sums) qsort(sums, shlenu(sums), sizeof *sums, by_key);
+  for (size_t i = 0; i < shlenu(sums); i++) {
+    const Sum *sum = &sums[i];
+    if (i || !are_first) fputc(',', stream);
+    begin_entry(stream, sum->key + 1, &sum->largest);
+    fprintf(stream, "\"launches\": %" PRIu64 ", \"largest_warp_instructions\": %" PRIu64 ", ",
+            sum->launches, sum->largest.counters.warp_instructions);
+    counters_write(stream, &sum->counters);
+    fputc('}', stream);
+  }
+}
+
+void launch_list_write(LaunchList *list, bool is_concurrent, FILE *stream) {
+  if (is_concurrent && list->all) {
+    write_sums(list->all, true, stream);
+    return;
+  }
+  write_entries(list, is_concurrent, stream);
+  write_sums(list->later, !list->stretches, stream);
+}
+
+void launch_list_free(LaunchList *list) {
+  spool_close(&list->entries);
+  arrfree(list->stretches);
+  shfree(list->later);
+  shfree(list->all);
+}

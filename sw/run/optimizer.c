@@ -1,0 +1,161 @@
+#include "sw/run/optimizer.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+#include "base/alloc.h"
+#include "csim/ptx/edit.h"
+#include "csim/ptx/liveness.h"
+
+typedef struct {
+  PtxModule *module;    /* it borrows all but the arena and `copies` from the original */
+  PtxFunction **copies; /* stb_ds array: the kernel, and what it can call */
+  Kernel *kernel;
+  uint32_t registers;
+  uint64_t digest;
+} Build;
+
+typedef struct Optimized {
+  const Kernel *key;
+  uint64_t launches, most_threads; /* the latter of those that were tried */
+  Profile profile;
+  /* An stb_ds array, whose last is in use. The GPU knows cached code by its address, so the others
+   * stay too. */
+  Build *builds;
+} Optimized;
+
+#define COPY_ARRAY(array)                                                \
+  do {                                                                   \
+    typeof(array) from = (array);                                        \
+    (array) = NULL;                                                      \
+    for (size_t n = 0; n < arrlenu(from); n++) arrput((array), from[n]); \
+  } while (0)
+
+static PtxFunction *copy_function(PtxModule *module, const PtxFunction *original) {
+  PtxFunction *copy = ptx_allocate(module, sizeof *copy);
+  *copy = *original;
+  COPY_ARRAY(copy->parameters);
+  COPY_ARRAY(copy->results);
+  COPY_ARRAY(copy->variables);
+  COPY_ARRAY(copy->registers);
+  COPY_ARRAY(copy->labels);
+  copy->instructions = NULL;
+  for (size_t i = 0; i < arrlenu(original->instructions); i++)
+    arrput(copy->instructions, ptx_copy_instruction(module, &original->instructions[i]));
+  return copy;
+}
+
+static void point_at_copies(const PtxModule *module, PtxFunction *function) {
+  for (size_t i = 0; i < arrlenu(function->instructions); i++)
+    for (int n = 0; n < function->instructions[i].operand_count; n++) {
+      PtxOperand *operand = &function->instructions[i].operands[n];
+      if (operand->kind == PTX_OPERAND_FUNCTION)
+        operand->function = module->functions[operand->function->index];
+    }
+}
+
+static Build copy_code(const Kernel *kernel) {
+  PtxModule *module = xmalloc(sizeof *module);
+  *module = *kernel->module;
+  module->arena = NULL;
+  COPY_ARRAY(module->functions);
+  Build build = {.module = module};
+  for (unsigned pc = 0; pc < kernel->op_count; pc++) {
+    const PtxFunction *function = kernel->origins[pc].function;
+    if (module->functions[function->index] != function) continue;
+    module->functions[function->index] = copy_function(module, function);
+    arrput(build.copies, module->functions[function->index]);
+  }
+  for (size_t i = 0; i < arrlenu(build.copies); i++) point_at_copies(module, build.copies[i]);
+  return build;
+}
+
+static void build_free(Build *build) {
+  kernel_free(build->kernel);
+  arrfree(build->module->functions);
+  *build->module = (PtxModule){.functions = build->copies, .arena = build->module->arena};
+  ptx_free(build->module);
+}
+
+static uint64_t digest_of(const Build *build) {
+  uint64_t digest = 0;
+  for (size_t i = 0; i < arrlenu(build->copies); i++) {
+    char hash[PROFILE_HASH_BYTES];
+    profile_hash(build->copies[i], hash);
+    digest = XXH3_64bits_withSeed(hash, sizeof hash, digest);
+  }
+  return digest;
+}
+
+static Optimized *entry_of(Optimizer *optimizer, const Kernel *kernel) {
+  if (hmgeti(optimizer->kernels, kernel) < 0)
+    hmputs(optimizer->kernels, ((Optimized){.key = kernel}));
+  return hmgetp(optimizer->kernels, kernel);
+}
+
+bool optimizer_wants_trial(Optimizer *optimizer, const Launch *launch) {
+  Optimized *entry = entry_of(optimizer, launch->kernel);
+  uint64_t number = ++entry->launches;
+  uint64_t threads = dim3_count(launch->grid) * dim3_count(launch->block);
+  if ((number & (number - 1)) != 0 && threads / 2 < entry->most_threads) return false;
+  entry->most_threads = MAX(entry->most_threads, threads);
+  return true;
+}
+
+static void add_counts(Profile *profile, const Launch *launch) {
+  size_t bytes = launch->kernel->op_count * sizeof(BranchCount);
+  BranchCount *counts = memcpy(xmalloc(bytes), launch->kernel->branches, bytes);
+  profile_add_launch(profile, launch);
+  memcpy(launch->kernel->branches, counts, bytes);
+  free(counts);
+}
+
+bool optimizer_compile(Optimizer *optimizer, const Program *program, const Launch *launch,
+                       Error *error) {
+  Optimized *entry = entry_of(optimizer, launch->kernel);
+  add_counts(&entry->profile, launch);
+  CompilerOptions options = optimizer->options;
+  options.profile = &entry->profile;
+  Build build = copy_code(launch->kernel);
+  const PtxFunction *function = build.module->functions[launch->kernel->function->index];
+  bool ok = compiler_run_on(build.module, build.copies, &options, error);
+  build.digest = digest_of(&build);
+  /* The same code again stays where it is, warm in the instruction caches. */
+  bool is_new = !entry->builds || arrlast(entry->builds).digest != build.digest;
+  if (ok && is_new) build.kernel = program_link(program, build.module, function, error);
+  if (!build.kernel) {
+    build_free(&build);
+    return ok && !is_new;
+  }
+  build.registers = (uint32_t)ptx_peak_registers(build.module, function);
+  arrput(entry->builds, build);
+  return true;
+}
+
+static uint32_t blocks_per_sm(const Gpu *gpu, const Launch *launch, const Kernel *kernel,
+                              uint32_t registers) {
+  uint32_t threads = (uint32_t)dim3_count(launch->block);
+  return gpu_occupancy(gpu, kernel, threads, registers, launch->dynamic_shared_bytes).blocks;
+}
+
+/* The passes keep the occupancy of the largest launch. One with other blocks may lose some, and the
+ * program may depend on it. */
+void optimizer_substitute(Optimizer *optimizer, const Gpu *gpu, KernelRun *run) {
+  Launch *launch = run->launch;
+  const Build *build = &arrlast(entry_of(optimizer, launch->kernel)->builds);
+  if (blocks_per_sm(gpu, launch, build->kernel, build->registers) <
+      blocks_per_sm(gpu, launch, launch->kernel, run->registers))
+    return;
+  launch->kernel = build->kernel;
+  run->registers = build->registers;
+}
+
+void optimizer_reset(Optimizer *optimizer) {
+  for (size_t i = 0; i < hmlenu(optimizer->kernels); i++) {
+    Optimized *entry = &optimizer->kernels[i];
+    for (size_t n = 0; n < arrlenu(entry->builds); n++) build_free(&entry->builds[n]);
+    arrfree(entry->builds);
+    profile_free(&entry->profile);
+  }
+  hmfree(optimizer->kernels);
+}

@@ -1,0 +1,109 @@
+#include "sw/run/trial.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+
+/* In memory that the fork shares. */
+typedef struct {
+  const Kernel *kernel;
+  uint64_t limit;
+  bool is_done;
+  BranchCount branches[];
+} Trial;
+
+static void copy_page(int signal, siginfo_t *fault, void *context) {
+  (void)signal, (void)context;
+  size_t size = (size_t)getpagesize();
+  char *page = (char *)fault->si_addr - (uintptr_t)fault->si_addr % size;
+  void *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (fault->si_code != SEGV_ACCERR || copy == MAP_FAILED ||
+      mremap(memcpy(copy, page, size), size, size, MREMAP_MAYMOVE | MREMAP_FIXED, page) != page)
+    _exit(1);
+}
+
+/* A fork does not copy MAP_SHARED memory, such as a mapped file that the program has registered. So
+ * that is made read-only, and each page is copied at its first write. */
+static bool unshare_memory(const Trial *trial) {
+  FILE *maps = fopen("/proc/self/maps", "re");
+  char *line = NULL;
+  bool ok = maps;
+  for (size_t size = 0; ok && getline(&line, &size, maps) > 0;) {
+    char *at;
+    uintptr_t start = strtoull(line, &at, 16), end = strtoull(at + 1, &at, 16);
+    if (at[2] == 'w' && at[4] == 's' && start != (uintptr_t)trial)
+      ok = mprotect((void *)start, end - start, PROT_READ) == 0;
+  }
+  free(line);
+  if (maps) fclose(maps);
+  sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = copy_page, .sa_flags = SA_SIGINFO}, NULL);
+  return ok;
+}
+
+static _Noreturn void finish(Trial *trial) {
+  memcpy(trial->branches, trial->kernel->branches, trial->kernel->op_count * sizeof(BranchCount));
+  trial->is_done = true;
+  _exit(0);
+}
+
+static void check_limit(void *context, uint64_t cycles, uint64_t instructions) {
+  (void)cycles;
+  Trial *trial = context;
+  if (instructions > trial->limit) finish(trial);
+}
+
+static _Noreturn void try_launch(Trial *trial, Gpu *gpu, Observer *observer, KernelRun run) {
+  if (!unshare_memory(trial)) _exit(1);
+  memset(trial->kernel->branches, 0, trial->kernel->op_count * sizeof(BranchCount));
+  *observer = (Observer){.context = trial, .progress = check_limit};
+  run.launch->print = NULL;
+  run.timed = false;
+  gpu_run(gpu, &run, &(Error){0});
+  finish(trial);
+}
+
+/* The program is not to hear of a child that it did not start. */
+static void reap(pid_t pid, const sigset_t *usual) {
+  sigset_t mask = *usual, child;
+  sigemptyset(&child);
+  sigaddset(&child, SIGCHLD);
+  sigaddset(&mask, SIGCHLD);
+  pthread_sigmask(SIG_SETMASK, &mask, NULL);
+  (void)TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
+  siginfo_t other = {0};
+  waitid(P_ALL, 0, &other, WEXITED | WNOHANG | WNOWAIT);
+  if (!other.si_pid) sigtimedwait(&child, NULL, &(struct timespec){0});
+}
+
+bool trial_run(Gpu *gpu, Observer *observer, KernelRun run, uint64_t limit, Error *error) {
+  const Kernel *kernel = run.launch->kernel;
+  size_t bytes = kernel->op_count * sizeof(BranchCount);
+  Trial *trial =
+      mmap(NULL, sizeof *trial + bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (trial == MAP_FAILED) return fail(error, "cannot take a profile: %s", strerror(errno));
+  trial->kernel = kernel;
+  trial->limit = limit;
+
+  sigset_t all, usual; /* none of the program's handlers may run in the fork */
+  sigfillset(&all);
+  sigdelset(&all, SIGSEGV);
+  pthread_sigmask(SIG_SETMASK, &all, &usual);
+  pid_t parent = getpid(), pid = fork();
+  const char *cause = pid < 0 ? strerror(errno) : "its copy of the process crashed or was killed";
+  if (pid == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)) _exit(1);
+  if (pid == 0) try_launch(trial, gpu, observer, run);
+  if (pid > 0) reap(pid, &usual);
+  pthread_sigmask(SIG_SETMASK, &usual, NULL);
+
+  bool is_done = trial->is_done;
+  memcpy(kernel->branches, trial->branches, bytes);
+  munmap(trial, sizeof *trial + bytes);
+  return is_done || fail(error, "--opt cannot take a profile of %s: %s", kernel->name, cause);
+}

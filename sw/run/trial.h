@@ -1,0 +1,12 @@
+/* A trial: a launch run ahead of time, functionally, only to count its branches.
+ *
+ * It runs in a fork of the process, which sees all the memory that the launch will and copies only
+ * the pages that it writes. So nothing is left of its stores, allocations, output or faults, and
+ * the program's other threads never see them. */
+#pragma once
+
+#include "csim/gpu.h"
+
+/* Sets the `branches` of the launch's kernel. `observer` is the GPU's. A launch that is still going
+ * after `limit` warp instructions, or faults, gives its counts so far. */
+bool trial_run(Gpu *gpu, Observer *observer, KernelRun run, uint64_t limit, Error *error);

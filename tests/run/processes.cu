@@ -1,0 +1,31 @@
+// usage: processes HOW. Launches with 1 block, does something to its process, and launches with 3.
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+__global__ void mark(int *p) { p[blockIdx.x] = 1; }
+
+int main(int argc, char **argv) {
+  const char *how = argc > 1 ? argv[1] : "";
+  int *p;
+  char word;
+  if (cudaMalloc(&p, 256)) return 1;
+  mark<<<1, 32>>>(p);
+  if (!strcmp(how, "close"))
+    for (int file = 0; file < 1024; file++) close(file);
+  if (!strcmp(how, "exec")) execl(argv[0], argv[0], NULL);
+  if (!strcmp(how, "system") && system("./processes")) return 1;
+  if (!strcmp(how, "fork")) {
+    if (!fork()) exit(0);
+    wait(NULL);
+  }
+  if (!strcmp(how, "helper") && !fork()) {  // it lasts until someone removes the file "busy"
+    while (!access("busy", F_OK)) usleep(10000);
+    _exit(0);
+  }
+  // It waits for a line on stdin before its second launch, and prints one after its first.
+  if (!strcmp(how, "meet") && (write(1, "\n", 1) != 1 || read(0, &word, 1) != 1)) return 1;
+  mark<<<3, 32>>>(p);
+  return cudaDeviceSynchronize();
+}
