@@ -14,6 +14,7 @@ typedef enum {
   USE_DEVICE_COMPILE,
   USE_PREPROCESS_TO_FILE,
   USE_VERBOSE,
+  USE_QUIET,
   USE_HOST_SWITCH,
   USE_LINKER_SWITCH,
   USE_DEVICE_SWITCH,
@@ -29,6 +30,7 @@ typedef enum {
   USE_LANGUAGE,
   USE_STANDARD,
   USE_RELOCATABLE,
+  USE_DEFAULT_STREAM,
   USE_FOLDERS,
   USE_PREPROCESSOR,
   USE_HOST_VALUE,
@@ -173,6 +175,13 @@ static bool choose_language(Request *request, const char *value, Error *error) {
   return index >= 0;
 }
 
+static bool choose_stream(Request *request, const Flag *flag, const char *value, Error *error) {
+  static const char *const names[] = {"per-thread", "legacy", "null"};
+  int index = find_name(flag->name, value, names, COUNT_OF(names), error);
+  if (index == 0) add_preprocessor_values(request, "-D", "CUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  return index >= 0;
+}
+
 static bool choose_maths(Request *request, const Flag *flag, const char *value, Error *error) {
   bool truth;
   if (!read_truth(flag, value, &truth, error)) return false;
@@ -207,6 +216,7 @@ static bool apply_switch(Request *request, const Flag *flag, Error *error) {
       request->goal = GOAL_PREPROCESSED, request->keeps_preprocessed = true;
       break;
     case USE_VERBOSE: request->verbose = true; break;
+    case USE_QUIET:
     case USE_HOST_SWITCH: arrput(request->host, xstrdup(flag->name)); break;
     case USE_LINKER_SWITCH: arrput(request->linker, xstrdup(flag->name)); break;
     case USE_FAST_MATHS:
@@ -217,6 +227,7 @@ static bool apply_switch(Request *request, const Flag *flag, Error *error) {
     case USE_REFUSED: return fail(error, "nvcc's option %s is not supported", flag->name);
     default: break;
   }
+  if (flag->use == USE_QUIET) arrput(request->nvcc, xstrdup(flag->name));
   if (flag->use == USE_FAST_MATHS) request->fast_maths = true;
   if (flag->use == USE_LIST_HEADERS) request->goal = GOAL_PREPROCESSED;
   if (flag->use == USE_WRITE_HEADERS) request->writes_dependencies = true;
@@ -228,6 +239,7 @@ static bool apply_value(Request *request, const Flag *flag, const char *value, E
     case USE_COMPILER: return cc_compiler_named(value, &request->compiler, error);
     case USE_LANGUAGE: return choose_language(request, value, error);
     case USE_RELOCATABLE: return read_truth(flag, value, &request->relocatable, error);
+    case USE_DEFAULT_STREAM: return choose_stream(request, flag, value, error);
     case USE_MATHS: return choose_maths(request, flag, value, error);
     case USE_PTXAS_WORDS: return add_ptxas_words(request, flag, value, error);
     case USE_OUTPUT: request->output = value; break;

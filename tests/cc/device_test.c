@@ -10,6 +10,16 @@ static void prints_ok(void **name) {
   assert_string_equal(run.out, "ok\n");
 }
 
+/* So that what a program claims is what NVIDIA's headers do. */
+static void prints_ok_with_nvcc(void **name) {
+  if (!file_exists("/usr/local/cuda/bin/nvcc")) skip();
+  Outcome run =
+      shell("heddle run --engine functional --compiler nvcc \"$ROOT/tests/cc/programs/%s.cu\"",
+            (char *)*name);
+  assert_status(run, 0);
+  assert_string_equal(run.out, "ok\n");
+}
+
 static void small_functions_become_instructions(void **state) {
   (void)state;
   scratch_write("small.cu",
@@ -46,7 +56,9 @@ int main(void) {
       PROGRAM("intrinsics"),
       PROGRAM("library"),
       PROGRAM("maths"),
+      PROGRAM("overloads"),
       PROGRAM("textures"),
+      {"groups with nvcc", prints_ok_with_nvcc, .initial_state = "groups"},
       cmocka_unit_test(small_functions_become_instructions),
       cmocka_unit_test(layouts_are_those_of_cuda_13),
   };

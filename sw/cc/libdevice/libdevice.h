@@ -6,4 +6,9 @@
 int reflect(const char *name) __asm__("__nvvm_reflect");
 #define FLUSHES reflect("__CUDA_FTZ")
 
+/* Overloading gives a declaration the name that libclc exports. */
+#define LIBCLC __attribute__((overloadable))
+
+#define INFINITY __builtin_inff()
+
 float __nv_exp2f(float x);

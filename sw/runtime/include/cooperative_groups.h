@@ -6,14 +6,18 @@
 
 namespace cooperative_groups {
 
-/* A whole block, or some lanes of one warp. */
+namespace details {
+struct Partition;
+}
+
+/* A whole block, or some lanes of one warp, whose ranks are in the order of the lanes. */
 class thread_group {
  public:
-  __device__ unsigned num_threads() const {
+  __device__ unsigned long long num_threads() const {
     return lanes ? __popc(lanes) : blockDim.x * blockDim.y * blockDim.z;
   }
-  __device__ unsigned size() const { return num_threads(); }
-  __device__ unsigned thread_rank() const {
+  __device__ unsigned long long size() const { return num_threads(); }
+  __device__ unsigned long long thread_rank() const {
     return lanes ? __popc(lanes & __nvvm_read_ptx_sreg_lanemask_lt()) : rank_in_block();
   }
   __device__ void sync() const { lanes ? __syncwarp(lanes) : __syncthreads(); }
@@ -32,7 +36,7 @@ class thread_group {
 
   unsigned lanes; /* zero for a block */
 
-  friend __device__ thread_group tiled_partition(const thread_group &parent, unsigned threads);
+  friend details::Partition;
 };
 
 class thread_block : public thread_group {
@@ -42,6 +46,9 @@ class thread_block : public thread_group {
   __device__ static unsigned size() { return num_threads(); }
   __device__ static unsigned thread_rank() { return rank_in_block(); }
   __device__ static void sync() { __syncthreads(); }
+  struct arrival_token {};
+  __device__ static arrival_token barrier_arrive() { return {}; }
+  __device__ static void barrier_wait(arrival_token) { sync(); }
   __device__ static dim3 group_index() { return blockIdx; }
   __device__ static dim3 thread_index() { return threadIdx; }
   __device__ static dim3 dim_threads() { return blockDim; }
@@ -62,38 +69,54 @@ __device__ T shuffle_words(T value, Shuffle shuffle) {
 
 class coalesced_group : public thread_group {
  public:
-  __device__ explicit coalesced_group(unsigned mask) : thread_group(mask) {}
+  __device__ explicit coalesced_group(unsigned mask, unsigned rank = 0, unsigned siblings = 1)
+      : thread_group(mask), part(rank), parts(siblings) {}
+
+  __device__ unsigned num_threads() const { return __popc(lanes); }
+  __device__ unsigned size() const { return num_threads(); }
+  __device__ unsigned thread_rank() const {
+    return __popc(lanes & __nvvm_read_ptx_sreg_lanemask_lt());
+  }
+  __device__ unsigned meta_group_rank() const { return part; }
+  __device__ unsigned meta_group_size() const { return parts; }
+  __device__ void sync() const { __syncwarp(lanes); }
   __device__ int any(int vote) const { return __any_sync(lanes, vote); }
   __device__ int all(int vote) const { return __all_sync(lanes, vote); }
-
-  /* Bit r is the vote of rank r. */
-  __device__ unsigned ballot(int vote) const {
-    unsigned by_lane = __ballot_sync(lanes, vote), by_rank = 0;
-    for (unsigned rank = 0; rank < size(); rank++)
-      by_rank |= (by_lane >> lane_of(rank) & 1) << rank;
-    return by_rank;
+  __device__ unsigned ballot(int vote) const { return by_rank(__ballot_sync(lanes, vote)); }
+  template <class T>
+  __device__ unsigned match_any(T value) const {
+    return by_rank(__match_any_sync(lanes, value));
+  }
+  template <class T>
+  __device__ unsigned match_all(T value, int &all) const {
+    return by_rank(__match_all_sync(lanes, value, &all));
   }
 
   template <class T>
   __device__ T shfl(T value, unsigned rank) const {
-    int lane = lane_of(rank % size());
+    int lane = __fns(lanes, 0, rank % size() + 1);
     return details::shuffle_words(value, [&](int word) { return __shfl_sync(lanes, word, lane); });
   }
   template <class T>
   __device__ T shfl_up(T value, unsigned delta) const {
-    return shfl(value, thread_rank() - (thread_rank() >= delta ? delta : 0));
+    return shfl(value, thread_rank() - (delta <= thread_rank() ? delta : 0));
   }
   template <class T>
   __device__ T shfl_down(T value, unsigned delta) const {
-    return shfl(value, thread_rank() + (thread_rank() + delta < size() ? delta : 0));
+    return shfl(value, thread_rank() + (delta < size() - thread_rank() ? delta : 0));
   }
 
  private:
-  __device__ int lane_of(unsigned rank) const {
-    unsigned rest = lanes;
-    while (rank--) rest &= rest - 1;
-    return __ffs(rest) - 1;
+  /* Moves each member's bit from its lane to its rank. */
+  __device__ unsigned by_rank(unsigned by_lane) const {
+    if (lanes == ~0U) return by_lane;
+    unsigned packed = 0;
+    for (unsigned rest = lanes, bit = 1; rest; rest &= rest - 1, bit <<= 1)
+      if (by_lane & rest & -rest) packed |= bit;
+    return packed;
   }
+
+  unsigned part, parts;
 };
 
 template <unsigned threads, class Parent = void>
@@ -122,6 +145,10 @@ class thread_block_tile : public thread_group {
   __device__ unsigned match_any(T value) const {
     return by_rank(__match_any_sync(lanes, value));
   }
+  template <class T>
+  __device__ unsigned match_all(T value, int &all) const {
+    return by_rank(__match_all_sync(lanes, value, &all));
+  }
 
 #define HEDDLE_SHUFFLE(name)                                                           \
   template <class T>                                                                   \
@@ -145,6 +172,16 @@ class thread_block_tile : public thread_group {
 
 class grid_group {
  public:
+  __device__ static dim3 dim_blocks() { return gridDim; }
+  __device__ static dim3 group_dim() { return gridDim; }
+  __device__ static dim3 block_index() { return blockIdx; }
+  __device__ static dim3 dim_threads() {
+    return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
+  }
+  __device__ static dim3 thread_index() {
+    return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+            blockIdx.z * blockDim.z + threadIdx.z};
+  }
   __device__ static unsigned long long num_blocks() {
     return 1ULL * gridDim.x * gridDim.y * gridDim.z;
   }
@@ -162,21 +199,86 @@ class grid_group {
 __device__ inline grid_group this_grid() { return {}; }
 __device__ inline thread_block this_thread_block() { return {}; }
 __device__ inline coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
+__device__ inline thread_block_tile<1> this_thread() { return {0, 1}; }
 
-template <unsigned threads, class Parent>
-__device__ thread_block_tile<threads, Parent> tiled_partition(const Parent &parent) {
+namespace details {
+struct Partition {
+  /* This thread's run of `threads` ranks. The parent's last may be short. */
+  __device__ static unsigned tile(const thread_group &parent, unsigned threads) {
+    if (threads == 0 || threads > 32 || 32 % threads) __trap();
+    unsigned first = parent.thread_rank() & -threads,
+             count = min(threads, (unsigned)parent.size() - first);
+    if (!parent.lanes) return ~0U >> (32 - count) << first % 32;
+    unsigned lowest = __fns(parent.lanes, 0, first + 1),
+             highest = __fns(parent.lanes, 0, first + count);
+    return parent.lanes & ~0U << lowest & ~0U >> (31 - highest);
+  }
+
+  __device__ static thread_group plain(unsigned lanes) { return thread_group(lanes); }
+
+  __device__ static coalesced_group by_vote(const thread_group &parent, bool vote) {
+    unsigned ayes = __ballot_sync(parent.lanes, vote), own = parent.lanes & (vote ? ayes : ~ayes);
+    return own == parent.lanes ? coalesced_group(own) : coalesced_group(own, vote, 2);
+  }
+
+  /* The parts are in the order of their first members. */
+  template <class Label>
+  __device__ static coalesced_group by_label(const thread_group &parent, Label label) {
+    if (__is_same(Label, bool)) return by_vote(parent, label);
+    unsigned own = __match_any_sync(parent.lanes, label), first = own & -own;
+    unsigned firsts = __ballot_sync(parent.lanes, first == __nvvm_read_ptx_sreg_lanemask_eq());
+    return coalesced_group(own, __popc(firsts & (first - 1)), __popc(firsts));
+  }
+};
+}  // namespace details
+
+template <unsigned threads>
+__device__ thread_block_tile<threads, thread_block> tiled_partition(const thread_block &parent) {
   return {parent.thread_rank(), parent.size()};
 }
 
-/* `parent` is a block or a tile. */
+template <unsigned threads, unsigned more, class Outer>
+__device__ thread_block_tile<threads, thread_block_tile<more, Outer>> tiled_partition(
+    const thread_block_tile<more, Outer> &parent) {
+  static_assert(threads <= more, "a tile cannot be larger than its parent");
+  return {parent.thread_rank(), parent.size()};
+}
+
 __device__ inline thread_group tiled_partition(const thread_group &parent, unsigned threads) {
-  assert(threads <= 32 && 32 % threads == 0);
-  return thread_group(thread_group::tile_lanes(threads) & (parent.lanes ? parent.lanes : ~0U));
+  return details::Partition::plain(details::Partition::tile(parent, threads));
+}
+
+__device__ inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned threads) {
+  unsigned lanes = details::Partition::tile(parent, threads);
+  if (parent.size() <= threads) return parent;
+  return coalesced_group(lanes, parent.thread_rank() / threads,
+                         (parent.size() + threads - 1) / threads);
+}
+
+template <class Group, class Label>
+__device__ coalesced_group labeled_partition(const Group &parent, Label label) {
+  static_assert(sizeof parent.ballot(0), "the parent must be a tile or a coalesced group");
+  return details::Partition::by_label(parent, label);
+}
+
+template <class Group>
+__device__ coalesced_group binary_partition(const Group &parent, bool vote) {
+  return labeled_partition(parent, vote);
 }
 
 template <class Group>
 __device__ void sync(const Group &group) {
   group.sync();
+}
+
+template <class Group>
+__device__ auto thread_rank(const Group &group) -> decltype(group.thread_rank()) {
+  return group.thread_rank();
+}
+
+template <class Group>
+__device__ auto group_size(const Group &group) -> decltype(group.size()) {
+  return group.size();
 }
 
 }  // namespace cooperative_groups

@@ -1,6 +1,7 @@
-// Cooperative groups, in blocks of 16 x 4 threads.
+// Cooperative groups, in blocks of 16 x 4 threads and of 42.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
 
 #include "claims.h"
 
@@ -36,7 +37,64 @@ __global__ void groups() {
   }
 }
 
+// Not commutative, so it shows the order in which values meet.
+struct Digits {
+  __device__ int operator()(int own, int other) const { return own * 10 + other; }
+};
+
+__global__ void orders() {
+  auto quad = cg::tiled_partition<4>(cg::tiled_partition<16>(cg::this_thread_block()));
+  int rank = quad.thread_rank(), all;
+  CLAIM(quad.meta_group_size() == 4 && quad.meta_group_rank() == threadIdx.x / 4 % 4);
+  CLAIM(cg::inclusive_scan(quad, rank + 1, Digits()) == (rank == 3   ? 451
+                                                         : rank == 2 ? 321
+                                                                     : 1 + 20 * rank));
+  CLAIM(cg::reduce(quad, rank == 0 ? 1e8f : rank == 2 ? -1e8f : 1.0f, cg::plus<float>()) == 2);
+  CLAIM(quad.match_all(7, all) == 0xf && all && quad.match_any(rank / 2) == 3 << (rank & 2));
+  CLAIM(cg::this_thread().size() == 1 && cg::group_size(quad) == 4);
+}
+
+// The block's last tile is short.
+__global__ void partial() {
+  int rank = threadIdx.x;
+  cg::thread_group tile = cg::tiled_partition(cg::this_thread_block(), 8);
+  CLAIM(tile.size() == (rank < 40 ? 8 : 2) && tile.thread_rank() == rank % 8);
+  CLAIM(sizeof tile.size() == 8);
+  cg::thread_group half = cg::tiled_partition(tile, 4);
+  CLAIM(half.size() == (rank < 40 ? 4 : 2) && half.thread_rank() == rank % 4);
+  half.sync();
+}
+
+// Eleven lanes, 0, 3, ... 30, cut into tiles of 4, 4 and 3 ranks.
+__global__ void scattered() {
+  if (threadIdx.x % 3) return;
+  cg::coalesced_group active = cg::coalesced_threads(), tile = cg::tiled_partition(active, 4);
+  int rank = threadIdx.x / 3, first = rank / 4 * 4, size = rank < 8 ? 4 : 3, all;
+  CLAIM(tile.size() == size && tile.thread_rank() == rank % 4);
+  CLAIM(tile.meta_group_rank() == rank / 4 && tile.meta_group_size() == 3);
+  CLAIM(tile.shfl(rank, 2) == first + 2 && tile.shfl_up(rank, 1) == max(rank - 1, first));
+  CLAIM(tile.shfl_down(rank + 0.5, 2) == (rank + 2 < first + size ? rank + 2 : rank) + 0.5);
+  CLAIM(tile.ballot(rank % 2) == (size == 4 ? 0xa : 0x2) && tile.any(rank == 5) == (first == 4));
+  CLAIM(tile.match_all(first, all) == (1 << size) - 1 && all && tile.all(rank < 10) == (rank < 8));
+  CLAIM(cg::reduce(tile, 1, cg::plus<int>()) == size &&
+        cg::exclusive_scan(tile, 3) == rank % 4 * 3);
+
+  cg::coalesced_group pair = cg::tiled_partition(tile, 2);
+  CLAIM(pair.size() == (rank < 10 ? 2 : 1) && pair.shfl(rank, 0) == rank / 2 * 2);
+  const cg::thread_group &plain = active;
+  CLAIM(cg::tiled_partition(plain, 8).size() == (rank < 8 ? 8 : 3));
+
+  cg::coalesced_group side = cg::binary_partition(active, rank > 6);
+  CLAIM(side.size() == (rank > 6 ? 4 : 7) && side.meta_group_rank() == (rank > 6));
+  cg::coalesced_group kind = cg::labeled_partition(active, 9 - rank % 3);
+  CLAIM(kind.thread_rank() == rank / 3 && kind.meta_group_rank() == rank % 3);
+  CLAIM(kind.meta_group_size() == 3 && active.match_any(rank / 8) == (rank < 8 ? 0xff : 0x700));
+}
+
 int main() {
+  orders<<<1, 64>>>();
+  partial<<<1, 42>>>();
+  scattered<<<1, 32>>>();
   groups<<<2, dim3(16, 4)>>>();
   return verdict();
 }

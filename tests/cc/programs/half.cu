@@ -20,7 +20,25 @@ __global__ void halves(half *sum) {
   atomicAdd(sum, one);
 }
 
+// Casts saturate, and a NaN gives zero, on both sides.
+__host__ __device__ static void narrow(half big, half negative, half nan, half infinity) {
+  CLAIM((unsigned char)big == 255 && (signed char)big == 127 && (short)big == 300);
+  CLAIM((unsigned char)negative == 0 && (unsigned)negative == 0 && (int)negative == -2);
+  CLAIM((short)infinity == SHRT_MAX && (int)-infinity == INT_MIN &&
+        (unsigned long)infinity == ~0UL);
+  CLAIM((char)nan == 0 && __half2int_rz(nan) == 0 && (long long)nan == LLONG_MIN && (bool)nan);
+  CLAIM(__half_as_ushort(nan) == 0x7fff && __hisnan(__hmax_nan(nan, big)) &&
+        __hmax(nan, big) == big);
+  CLAIM(__half_as_ushort(__hmin(CUDART_ZERO_FP16, CUDART_NEG_ZERO_FP16)) == 0x8000);
+}
+
+__global__ void narrow_on_device(half big, half negative, half nan, half infinity) {
+  narrow(big, negative, nan, infinity);
+}
+
 int main() {
+  narrow(300, -2.5, NAN, 1e9f);
+  narrow_on_device<<<1, 1>>>(300, -2.5, NAN, 1e9f);
   half *sum;
   cudaMallocManaged(&sum, sizeof *sum);
   *sum = __float2half(0.5f);

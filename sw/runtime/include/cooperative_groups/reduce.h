@@ -1,4 +1,5 @@
-/* Reductions and scans over a tile or a coalesced group. */
+/* Reductions and scans over a tile or a coalesced group. They combine values in the order that a
+ * GPU does, so that sums of floats round alike. */
 #pragma once
 
 #include "../cooperative_groups.h"
@@ -22,7 +23,7 @@ template <class Group, class T, class Operator = plus<T>>
 __device__ T inclusive_scan(const Group &group, T value, Operator combine = {}) {
   for (unsigned span = 1; span < group.size(); span *= 2) {
     T earlier = group.shfl_up(value, span);
-    if (group.thread_rank() >= span) value = combine(earlier, value);
+    if (group.thread_rank() >= span) value = combine(value, earlier);
   }
   return value;
 }
@@ -33,8 +34,16 @@ __device__ T exclusive_scan(const Group &group, T value, Operator combine = {}) 
   return group.thread_rank() ? earlier : T{};
 }
 
-template <class Group, class T, class Operator>
-__device__ T reduce(const Group &group, T value, Operator combine) {
+template <unsigned threads, class Parent, class T, class Operator>
+__device__ T reduce(const thread_block_tile<threads, Parent> &tile, T value, Operator combine) {
+  for (unsigned span = threads / 2; span; span /= 2)
+    value = combine(value, tile.shfl_xor(value, span));
+  return value;
+}
+
+template <class T, class Operator>
+__device__ T reduce(const coalesced_group &group, T value, Operator combine) {
+  if (group.size() == 32) return reduce(thread_block_tile<32>(0, 32), value, combine);
   return group.shfl(inclusive_scan(group, value, combine), group.size() - 1);
 }
 

@@ -5,7 +5,14 @@
 #pragma once
 
 /* clang-format off */
+/* clang's pow of an int power multiplies in the base's precision, where C++ asks for the pow of
+ * two doubles. These overloads must be declared before <math.h>. */
+#define pow __clang_pow
 #include <__clang_cuda_math_forward_declares.h>
+#undef pow
+static inline __device__ float pow(float, float);
+static inline __device__ double pow(double, double);
+namespace std { using ::pow; }
 #include <assert.h>
 #include <limits.h>
 #include <math.h>
@@ -17,12 +24,20 @@
 
 /* Without line numbers of their own, these functions' instructions belong to the caller's line. */
 #pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
+#include "replaced.h"
 #include <__clang_cuda_builtin_vars.h>
 #include <__clang_cuda_libdevice_declares.h>
 #include "fast_maths.h"
 #include <__clang_cuda_device_functions.h>
+#define scalbln __clang_scalbln /* which mistakes 0, infinity and NaN under a huge exponent */
+#define scalblnf __clang_scalblnf
 #include <__clang_cuda_math.h>
+#undef scalbln
+#undef scalblnf
+static inline __device__ float scalblnf(float, long);
+#define pow __clang_pow
 #include <__clang_cuda_cmath.h>
+#undef pow
 /* clang-format on */
 
 #define HEDDLE_DEVICE static __device__ __forceinline__
@@ -82,14 +97,18 @@ HEDDLE_SPACE(Local, local, local, 5)
 /* clang-format off */
 #include <__clang_cuda_intrinsics.h>
 #include <__clang_cuda_complex_builtins.h>
+#include "replaced.h"
 #include "atomics.h"
 #include "intrinsics.h"
 #include "maths.h"
+#include "packed.h"
 #include "textures.h"
 #include "texture_fetch.h"
 /* clang-format on */
 
 #pragma clang attribute pop
+
+#include <new> /* clang's, which has the device's new and delete */
 
 /* clang calls this after a dynamic loop. It does nothing on a host, and older runtimes lack it. */
 #if defined _OPENMP && !defined __CUDA_ARCH__

@@ -2,13 +2,13 @@
  * the left. */
 #pragma once
 
+extern "C" __device__ float __nv_fast_sqrtf(float), __nv_fast_tanhf(float);
+
 #ifdef __HEDDLE_FAST_SQRT__
-extern "C" __device__ float __nv_fast_sqrtf(float);
 #define __nv_sqrtf __nv_fast_sqrtf
 #endif
 
 #ifdef __HEDDLE_FAST_MATHS__
-extern "C" __device__ float __nv_fast_tanhf(float);
 #define __nv_cosf __nv_fast_cosf
 #define __nv_exp10f __nv_fast_exp10f
 #define __nv_expf __nv_fast_expf

@@ -10,7 +10,12 @@ HEDDLE_DEVICE half2 __hfma2(half2 a, half2 b, half2 c) {
   return half2_of(__builtin_elementwise_fma(pair_of(a), pair_of(b), pair_of(c)));
 }
 
-/* Conversions under each rounding. cuda_fp16.h has those that round to the nearest half. */
+/* a * b + c, for complex numbers whose real parts are in x. */
+HEDDLE_DEVICE half2 __hcmadd(half2 a, half2 b, half2 c) {
+  return __hfma2({-a.y, a.y}, __lowhigh2highlow(b), __hfma2(__low2half2(a), b, c));
+}
+
+/* Conversions under each rounding. cuda_fp16.h has those that casts make. */
 #define HEDDLE_FROM(name, T, r, instruction)         \
   HEDDLE_DEVICE half name(T x) {                     \
     short bits;                                      \
@@ -30,7 +35,6 @@ HEDDLE_DEVICE half2 __hfma2(half2 a, half2 b, half2 c) {
 #define HEDDLE_INTEGER(name, T, r, type)                     \
   HEDDLE_DIRECTED(name, T, r, type)                          \
   HEDDLE_TO(__half2##name##_rn, T, r, "cvt.rni" type ".f16") \
-  HEDDLE_TO(__half2##name##_rz, T, r, "cvt.rzi" type ".f16") \
   HEDDLE_TO(__half2##name##_rd, T, r, "cvt.rmi" type ".f16") \
   HEDDLE_TO(__half2##name##_ru, T, r, "cvt.rpi" type ".f16")
 HEDDLE_DIRECTED(float, float, "f", ".f32")
@@ -89,6 +93,7 @@ HEDDLE_MATHS(log10, log10f)
 HEDDLE_MATHS(sin, sinf)
 HEDDLE_MATHS(cos, cosf)
 HEDDLE_MATHS(tanh, tanhf)
+HEDDLE_MATHS(tanh_approx, __tanhf)
 #undef HEDDLE_MATHS
 
 #define HEDDLE_SHUFFLE(name, Lane)                                                         \

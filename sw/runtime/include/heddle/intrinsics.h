@@ -1,15 +1,6 @@
 /* The device intrinsics that clang's headers leave out. */
 #pragma once
 
-/* Before compute capability 7.0 these took no mask, and meant the lanes that are active. */
-#define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
-#define __shfl_up(...) __shfl_up_sync(__activemask(), __VA_ARGS__)
-#define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)
-#define __shfl_xor(...) __shfl_xor_sync(__activemask(), __VA_ARGS__)
-#define __ballot(vote) __ballot_sync(__activemask(), vote)
-#define __all(vote) __all_sync(__activemask(), vote)
-#define __any(vote) __any_sync(__activemask(), vote)
-
 namespace __heddle {
 /* The value's bits, in the low end of a wider integer. */
 template <class Bits, class T>
@@ -18,7 +9,42 @@ HEDDLE_DEVICE Bits bits_of(T value) {
   __builtin_memcpy(&bits, &value, sizeof value < sizeof bits ? sizeof value : sizeof bits);
   return bits;
 }
+
+/* A parameter that matches worse than any other, so that a program's own overload is preferred. */
+struct LastResort {
+  template <class Number>
+  __device__ LastResort(Number number) : value(number) {}
+  int value;
+};
 }  // namespace __heddle
+
+/* Before compute capability 7.0 these took no mask, and meant the lanes that are active. */
+#define HEDDLE_SHUFFLE(name)                                                                   \
+  template <class T>                                                                           \
+  HEDDLE_DEVICE auto name(T value, __heddle::LastResort lane, __heddle::LastResort width = 32) \
+      -> decltype(name##_sync(0, value, 0)) {                                                  \
+    return name##_sync(__activemask(), value, lane.value, width.value);                        \
+  }
+HEDDLE_SHUFFLE(__shfl)
+HEDDLE_SHUFFLE(__shfl_up)
+HEDDLE_SHUFFLE(__shfl_down)
+HEDDLE_SHUFFLE(__shfl_xor)
+#undef HEDDLE_SHUFFLE
+
+#define HEDDLE_VOTE(T, name)                        \
+  HEDDLE_DEVICE T name(__heddle::LastResort vote) { \
+    return name##_sync(__activemask(), vote.value); \
+  }
+HEDDLE_VOTE(unsigned, __ballot)
+HEDDLE_VOTE(int, __all)
+HEDDLE_VOTE(int, __any)
+#undef HEDDLE_VOTE
+
+HEDDLE_BOTH unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+HEDDLE_BOTH unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+HEDDLE_BOTH unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
+
+HEDDLE_DEVICE float __tanhf(float x) { return __nv_fast_tanhf(x); }
 
 template <class T>
 HEDDLE_DEVICE unsigned __match_any_sync(unsigned mask, T value) {

@@ -38,6 +38,11 @@ HEDDLE_BOTH double max(float a, double b) { return fmax((double)a, b); }
 HEDDLE_BOTH double min(double a, float b) { return fmin(a, (double)b); }
 HEDDLE_BOTH double max(double a, float b) { return fmax(a, (double)b); }
 
+HEDDLE_DEVICE double scalbln(double x, long n) {
+  return scalbn(x, (int)max(min(n, 9999L), -9999L));
+}
+HEDDLE_DEVICE float scalblnf(float x, long n) { return (float)scalbln((double)x, n); }
+
 /* Single-precision overloads of the double-precision names, which clang leaves to the SDK. */
 #define HEDDLE_1(name) \
   HEDDLE_DEVICE float name(float x) { return name##f(x); }
@@ -50,7 +55,7 @@ HEDDLE_1(expm1) HEDDLE_1(lgamma) HEDDLE_1(log1p) HEDDLE_1(log2) HEDDLE_1(logb)
 HEDDLE_1(nearbyint) HEDDLE_1(normcdfinv) HEDDLE_1(rint) HEDDLE_1(round) HEDDLE_1(sinpi)
 HEDDLE_1(cospi) HEDDLE_1(tgamma) HEDDLE_1(trunc)
 HEDDLE_2(copysign) HEDDLE_2(fdim) HEDDLE_2(fmax) HEDDLE_2(fmin)
-HEDDLE_2(hypot) HEDDLE_2(nextafter) HEDDLE_2(remainder)
+HEDDLE_2(hypot) HEDDLE_2(pow) HEDDLE_2(nextafter) HEDDLE_2(remainder)
 #undef HEDDLE_1
 #undef HEDDLE_2
 
