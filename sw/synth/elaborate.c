@@ -3,9 +3,11 @@
 #include <fnmatch.h>
 #include <libgen.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/output.h"
 #include "base/paths.h"
 #include "base/process.h"
@@ -64,18 +66,33 @@ static char *working_folder(const char *scratch, const Copy *copies) {
   return folder;
 }
 
-static bool make_copies(const char *folder, const Copy *copies, Error *error) {
+/* Without a byte order mark, which Verilator passes over and Yosys does not. */
+static bool make_copy(const char *folder, Copy copy, Error *error) {
+  size_t size;
+  char *bytes = file_read(copy.path, FILE_LIMIT, &size, error);
+  if (!bytes) return false;
+  const char *text = skip_bom(bytes);
+  char *path = xasprintf("%s/%s", folder, copy.name), *parent = xstrdup(path);
+  unlink(path);
+  bool ok = make_folders(dirname(parent), error) &&
+            file_write(path, text, size - (size_t)(text - bytes), error);
+  free(bytes);
+  free(path);
+  free(parent);
+  return ok;
+}
+
+/* The links come after the copies, so that none is written through one. A copy of the top file then
+ * takes the place of its link. */
+static bool fill_folder(const Design *design, const char *folder, const Copy *copies,
+                        Error *error) {
   bool ok = make_folders(folder, error);
-  for (size_t i = 0; ok && i < arrlenu(copies); i++) {
-    if (copies[i].name[0] == '/') continue;
-    size_t size;
-    char *bytes = file_read(copies[i].path, FILE_LIMIT, &size, error);
-    char *path = xasprintf("%s/%s", folder, copies[i].name), *parent = xstrdup(path);
-    ok = bytes && make_folders(dirname(parent), error) && file_write(path, bytes, size, error);
-    free(bytes);
-    free(path);
-    free(parent);
-  }
+  for (size_t i = 0; ok && i < arrlenu(copies); i++)
+    ok = copies[i].name[0] == '/' || make_copy(folder, copies[i], error);
+  char *top = link_name(design, 0);
+  ok = ok && links_make(design, folder, error) &&
+       make_copy(folder, (Copy){top, design->file}, error);
+  free(top);
   return ok;
 }
 
@@ -92,14 +109,18 @@ static void set_list(Process *process, const char *name, char **items) {
   free(lines);
 }
 
-/* A library's file is named after its module. Any other source is read where it is included. */
+/* A library's file is named after its module. Any other source is read where it is included. The
+ * original is preferred to its copy, so that Yosys can find a table beside it that only it loads.
+ */
 static char *as_module_file(const Design *design, const char *source) {
   size_t folder;
   const char *name = name_in_folder(design, source, &folder);
   if (fnmatch("+([a-zA-Z0-9_]).?(s)v", name, FNM_EXTMATCH) != 0) return NULL;
   Error ignored = {0};
   char *text = file_read(source, FILE_LIMIT, NULL, &ignored), *link = link_name(design, folder + 1);
-  char *file = text && strstr(text, "endmodule") ? xasprintf("%s/%s", link, name) : NULL;
+  char *file = NULL;
+  if (text && strstr(text, "endmodule"))
+    file = skip_bom(text) == text ? xasprintf("%s/%s", link, name) : xstrdup(name);
   error_clear(&ignored);
   free(text);
   free(link);
@@ -144,8 +165,7 @@ char *elaborate(const Design *design, Error *error) {
   if (!scratch) return NULL;
   Copy *copies = list_copies(design);
   char *folder = working_folder(scratch, copies), *path = xasprintf("%s/unit.il", folder);
-  if (make_copies(folder, copies, error) && links_make(design, folder, error) &&
-      run_yosys(design, folder, error))
+  if (fill_folder(design, folder, copies, error) && run_yosys(design, folder, error))
     rtlil = file_read(path, FILE_LIMIT, NULL, error);
   remove_scratch_folder(scratch);
   arrfree(copies);

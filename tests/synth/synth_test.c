@@ -20,8 +20,10 @@
   "  assign x_o = count_q;\n"                                                            \
   "  assign y_o = ram_q[count_q[1:0]];\n" extra "endmodule\n"
 
+#define BOM "\xef\xbb\xbf" /* as some editors begin a file */
+
 static json_t *synthesize(const char *options) {
-  scratch_write("it's tiny.v", TINY("  assign quiet_o = 0;\n"));
+  scratch_write("it's tiny.v", BOM TINY("  assign quiet_o = 0;\n"));
   assert_status(shell("heddle synth %s --json cost.json", options), 0);
   json_t *result = json_load_file(scratch_path("cost.json"), 0, NULL);
   assert_string_equal(json_string_value(json_object_get(result, "format")), "heddle-synth");
@@ -116,7 +118,7 @@ static void every_file_that_yosys_reads_counts(void **state) {
                                      "  always @(posedge clk_i) kept_q <= grid_z_i[7:0];\n"
                                      "  always @(posedge clk_i) assert (kept_q != 9);\n"
                                      "`ifdef SYNTHESIS\n`include \"gate.vh\"\n`endif\n"));
-  scratch_write("own/parts/load.v", "initial $readmemh(\"../../data/mask.hex\", masks);\n");
+  scratch_write("own/parts/load.v", BOM "initial $readmemh(\"../../data/mask.hex\", masks);\n");
   scratch_write("own/gate.vh", "assign quiet_o = ^(kept_q & masks[0]);\n");
   scratch_write("data/mask.hex", "ff\n");
   assert_int_equal(flip_flops_of("--rtl own/masked.v"), 72 + 8);

@@ -56,6 +56,10 @@ static void a_table_is_found_beside_the_verilog_and_read_afresh(void **state) {
     assert_contains(outcome.err, "cannot find \"t.hex\"");
   }
 
+  scratch_write("own/t.hex",
+                "\xef\xbb\xbf"
+                "a1 00\n");
+  assert_contains(shell(VERIFY "--rtl own/m.v").err, "own/t.hex begins with a byte order mark");
   scratch_write("own/t.hex", "q1 00\n");
   Outcome garbled = shell(VERIFY "--rtl own/m.v");
   assert_int_not_equal(garbled.status, 0);

@@ -1,6 +1,8 @@
 #include "tb/cosim/verilator/tables.h"
 
+#include <errno.h>
 #include <libgen.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -12,6 +14,18 @@ static char *file_in(const char *folder, const char *name) {
   char *real = !stat(path, &file) && !S_ISDIR(file.st_mode) ? realpath(path, NULL) : NULL;
   free(path);
   return real;
+}
+
+/* The simulators would only call the mark a syntax error. */
+static bool check_plain(const char *path, Error *error) {
+  FILE *stream = fopen(path, "rbe");
+  if (!stream) return fail(error, "cannot read %s: %s", path, strerror(errno));
+  int first = fgetc(stream);
+  fclose(stream);
+  return first < 0x80 ||
+         fail(error,
+              "%s begins with a byte order mark, which $readmem cannot read; save it as ASCII",
+              path);
 }
 
 static bool find(Table *table, const char *top_folder, Error *error) {
@@ -29,7 +43,7 @@ static bool find(Table *table, const char *top_folder, Error *error) {
 bool tables_find(Table *tables, const char *top_folder, Error *error) {
   for (Table *table = tables; table < tables + arrlenu(tables); table++) {
     if (!table->name) continue;
-    if (!find(table, top_folder, error)) return false;
+    if (!find(table, top_folder, error) || !check_plain(table->path, error)) return false;
     for (const Table *other = tables; other < table; other++)
       if (other->name && !strcmp(other->name, table->name) && strcmp(other->path, table->path) != 0)
         return fail(error, "%s:%u: \"%s\" is %s here, and %s at %s:%u; rename one of them",
