@@ -1,6 +1,8 @@
 /* The figures of a result, from the reports that the tools left in a folder. */
 #pragma once
 
+#include <jansson.h>
+
 #include "sw/synth/flow.h"
 
 /* Adds them to `result`. A figure that a report lacks is an error, and so is an unknown cell. */

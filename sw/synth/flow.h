@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cache.h"
-#include "sw/synth/synth.h"
+#include "sw/synth/target.h"
 #include "tb/cosim/verilator/design.h"
 
 typedef struct {

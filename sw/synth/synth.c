@@ -8,8 +8,6 @@
 #include "base/paths.h"
 #include "sw/synth/figures.h"
 
-const char *const synth_target_names[SYNTH_TARGETS] = {"asic", "ice40", "xilinx"};
-
 static const char default_liberty[] = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib";
 
 /* Verilog's numbers and strings are JSON's, as far as the parameters use them. */

@@ -7,13 +7,10 @@
 
 #include "base/error.h"
 #include "csim/config/config.h"
+#include "sw/synth/target.h"
 #include "tb/cosim/port/port.h"
 
 enum { SYNTH_FORMAT_VERSION = 1 };
-
-typedef enum { SYNTH_ASIC, SYNTH_ICE40, SYNTH_XILINX, SYNTH_TARGETS } SynthTarget;
-
-extern const char *const synth_target_names[SYNTH_TARGETS];
 
 typedef struct {
   const GpuConfig *config; /* the sizes, the policies and their constants */
