@@ -8,69 +8,117 @@
 #include "base/file.h"
 #include "base/output.h"
 #include "base/paths.h"
+#include "tb/cosim/port/port.h"
 #include "tb/cosim/wave/changes.h"
 
-enum { LAYOUT_LIMIT = 1 << 20, GROUP_END = 0x1000000 /* one of GTKWave's trace flags */ };
+enum { LAYOUT_LIMIT = 1 << 20, SHOWN_CYCLES = 16, CYCLE_PICOSECONDS = 1000 };
 
-enum { SHOWN_CYCLES = 16, CYCLE_PICOSECONDS = 1000 };
+/* A group of inputs with more traces starts closed, so that others stay in view. */
+enum { OPEN_TRACES = 16 };
+
+/* GTKWave's flags, which hold for the lines that follow them. */
+#define AS_DECIMAL "@24"
+#define AS_BIT "@28"
+#define AS_FILTERED "@4028"
+#define GROUP_OPEN "@800200"
+#define GROUP_OPEN_END "@1000200"
+#define GROUP_CLOSED "@c00200"
+#define GROUP_CLOSED_END "@1401200"
 
 typedef struct {
   const Survey *survey;
   const char *unit;
-  char *filter; /* the line that applies one; GTKWave wants it before each signal */
-  char **group; /* the lines of the group so far */
-  bool has_signal, is_ending;
+  FILE *stream;
+  char *members; /* the line that applies that filter; GTKWave wants it before each trace */
+  char **group;  /* the lines of the group so far */
+  unsigned traces;
 } Writer;
 
-static void add_matches(Writer *writer, const char *line) {
-  const char *marker = strstr(line, "UNIT");
-  char *pattern = marker
-                      ? xasprintf("%.*s%s%s", (int)(marker - line), line, writer->unit, marker + 4)
-                      : xstrdup(line);
+static void add_line(Writer *writer, const char *line) { arrput(writer->group, xstrdup(line)); }
+
+/* Takes `pattern`. `filter` may be NULL. */
+static void add_matches(Writer *writer, char *pattern, const char *filter) {
   for (size_t i = 0; i < arrlenu(writer->survey->traces); i++) {
-    const Trace *trace = &writer->survey->traces[i];
+    const WaveTrace *trace = &writer->survey->traces[i];
     if (fnmatch(pattern, trace->name, 0) != 0) continue;
-    if (writer->filter) arrput(writer->group, xstrdup(writer->filter));
+    if (filter) add_line(writer, filter);
     arrput(writer->group, xasprintf("%s%s", trace->name, trace->range));
-    writer->has_signal = true;
+    writer->traces++;
   }
   free(pattern);
 }
 
-/* `line` is the filter's number, a space, and its file in waves/; or NULL for no filter. */
-static void set_filter(Writer *writer, const char *line) {
-  free(writer->filter);
-  writer->filter = NULL;
-  if (!line) return;
-  const char *file = strrchr(line, ' ') + 1;
-  char *path = install_path("share/heddle/waves/%s", file);
-  writer->filter = xasprintf("%.*s%s", (int)(file - line), line, path);
-  free(path);
-}
-
-static void end_group(Writer *writer, FILE *stream) {
-  for (size_t i = 0; writer->has_signal && i < arrlenu(writer->group); i++)
-    fprintf(stream, "%s\n", writer->group[i]);
+static void end_group(Writer *writer) {
+  for (size_t i = 0; writer->traces && i < arrlenu(writer->group); i++)
+    fprintf(writer->stream, "%s\n", writer->group[i]);
   strings_free(writer->group);
   writer->group = NULL;
-  writer->has_signal = writer->is_ending = false;
+  writer->traces = 0;
 }
 
-static void take_line(Writer *writer, const char *line, FILE *stream) {
-  switch (line[0]) {
-    case '[': break;
-    case '^': set_filter(writer, line); break;
-    case '@':
-      set_filter(writer, NULL);
-      writer->is_ending = strtoul(line + 1, NULL, 16) & GROUP_END;
-      arrput(writer->group, xstrdup(line));
-      break;
-    case '-':
-      arrput(writer->group, xstrdup(line));
-      if (writer->is_ending) end_group(writer, stream);
-      break;
-    default: add_matches(writer, line);
+/* ---- The port's groups ---- */
+
+/* Each output stands above the reference's. */
+static void add_signal(Writer *writer, const Signal *signal, bool is_output) {
+  const char *filter = signal->role == SIGNAL_SET ? writer->members : NULL;
+  add_line(writer, filter ? AS_FILTERED : signal->bits == 1 ? AS_BIT : AS_DECIMAL);
+  static const char *const scopes[] = {"port", "reference"};
+  for (size_t i = 0; i < COUNT_OF(scopes); i++) {
+    char *name = xasprintf("heddle.%s.%s.%s_%c", writer->unit, scopes[i], signal->name,
+                           is_output ? 'o' : 'i');
+    add_matches(writer, xasprintf("%s\\[*", name), filter);
+    add_matches(writer, name, filter);
   }
+}
+
+/* Writes the group that starts at `first`, and returns the signal after it. */
+static const Signal *write_port_group(Writer *writer, const Signal *first, bool is_output) {
+  const Signal *signal = first;
+  for (; signal->name && !strcmp(signal->group, first->group); signal++)
+    add_signal(writer, signal, is_output);
+  bool is_open = is_output || writer->traces <= OPEN_TRACES;
+  if (writer->traces)
+    fprintf(writer->stream, "%s\n-%s\n", is_open ? GROUP_OPEN : GROUP_CLOSED, first->group);
+  add_line(writer, is_open ? GROUP_OPEN_END : GROUP_CLOSED_END);
+  arrput(writer->group, xasprintf("-%s", first->group));
+  end_group(writer);
+  return signal;
+}
+
+/* ---- The layout's lines ---- */
+
+static char *with_unit(const char *line, const char *unit) {
+  const char *at = strstr(line, "UNIT");
+  return at ? xasprintf("%.*s%s%s", (int)(at - line), line, unit, at + strlen("UNIT"))
+            : xstrdup(line);
+}
+
+static void write_lines(Writer *writer, const Port *port, char *text) {
+  const Signal *input = port->inputs.list, *output = port->outputs.list;
+  bool is_ending = false;
+  for (char *rest, *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+    if (!strcmp(line, "[outputs]")) {
+      while (output->name) output = write_port_group(writer, output, true);
+    } else if (!strcmp(line, "[first inputs]")) {
+      input = write_port_group(writer, input, false);
+    } else if (!strcmp(line, "[other inputs]")) {
+      while (input->name) input = write_port_group(writer, input, false);
+    } else if (*line == '@' || *line == '-') {
+      add_line(writer, line);
+      if (is_ending) end_group(writer);
+      is_ending = !strcmp(line, GROUP_OPEN_END) || !strcmp(line, GROUP_CLOSED_END);
+    } else if (*line != '[') {
+      add_matches(writer, with_unit(line, writer->unit), NULL);
+    }
+  }
+}
+
+/* GTKWave ends a program's path at the first space, but passes the rest on as one argument. */
+static char *members_line(void) {
+  char *path = install_path("share/heddle/waves/members.sh");
+  char *line = xasprintf("^>1 /bin/sh %s", path);
+  free(path);
+  return line;
 }
 
 Framing layout_framing(const Survey *survey, uint64_t cycle) {
@@ -89,16 +137,18 @@ static void print_window(Framing framing, FILE *stream) {
 
 bool layout_write(const Survey *survey, const char *unit, uint64_t cycle, const char *path,
                   Error *error) {
-  const char *name = strcmp(unit, "dispatcher") == 0 ? "dispatcher" : "warp";
-  char *source = install_path("share/heddle/waves/%s.gtkw", name);
-  char *text = file_read(source, LAYOUT_LIMIT, NULL, error), *rest;
+  char *source = install_path("share/heddle/waves/unit.gtkw");
+  char *text = file_read(source, LAYOUT_LIMIT, NULL, error);
   Output output;
   bool ok = text && output_open(&output, path, FILE_LAYOUT, error);
   if (ok) {
     print_window(layout_framing(survey, cycle), output.stream);
-    Writer writer = {.survey = survey, .unit = unit};
-    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
-      take_line(&writer, line, output.stream);
+    GpuConfig config = config_default(); /* names and groups are the same at every size */
+    PortParams params = port_params(&config, strcmp(unit, "dispatcher") ? PORT_WARP : PORT_BLOCK);
+    Port port = port_describe(&params);
+    Writer writer = {survey, unit, output.stream, .members = members_line()};
+    write_lines(&writer, &port, text);
+    free(writer.members);
     ok = output_commit(&output, error);
   }
   free(text);

@@ -1,4 +1,5 @@
-/* Turns a layout of waves/ into a GTKWave save file for one unit of one waveform. */
+/* Turns waves/unit.gtkw and a port's table into a GTKWave save file for one unit of one waveform.
+ */
 #pragma once
 #include "sw/viewer/survey.h"
 

@@ -18,16 +18,16 @@ static void read_hierarchy(Survey *survey) {
       fstReaderPopScope(survey->reader);
     } else if (item->htyp == FST_HT_VAR) {
       const char *name = item->u.var.name, *gap = strchrnul(name, ' ');
-      Trace trace = {xasprintf("%s.%.*s", scope, (int)(gap - name), name),
-                     xstrdup(gap + (*gap == ' ')), item->u.var.handle};
+      WaveTrace trace = {xasprintf("%s.%.*s", scope, (int)(gap - name), name),
+                         xstrdup(gap + (*gap == ' ')), item->u.var.handle};
       arrput(survey->traces, trace);
     }
   }
 }
 
-static const Trace *find(const Survey *survey, const char *unit, const char *name) {
+static const WaveTrace *find(const Survey *survey, const char *unit, const char *name) {
   char *path = xasprintf("heddle.%s%s", unit, name);
-  const Trace *found = NULL;
+  const WaveTrace *found = NULL;
   for (size_t i = 0; i < arrlenu(survey->traces) && !found; i++)
     if (strcmp(survey->traces[i].name, path) == 0) found = &survey->traces[i];
   free(path);
@@ -40,7 +40,7 @@ static void note_if_high(void *first, uint64_t tick, fstHandle handle, const uns
 }
 
 /* The first tick at which the trace is not zero, or UINT64_MAX. */
-static uint64_t first_high(const Survey *survey, const Trace *trace) {
+static uint64_t first_high(const Survey *survey, const WaveTrace *trace) {
   uint64_t first = UINT64_MAX;
   if (!trace) return first;
   fstReaderClrFacProcessMaskAll(survey->reader);
@@ -83,7 +83,7 @@ const char *survey_suspect(const Survey *survey) {
 
 uint64_t survey_first_event(const Survey *survey, const char *unit) {
   if (survey->has_mismatch) return survey->mismatch_tick;
-  const Trace *issue = find(survey, unit, ".port.issue_o");
+  const WaveTrace *issue = find(survey, unit, ".port.issue_o");
   uint64_t tick = first_high(survey, issue ? issue : find(survey, unit, ".port.valid_o"));
   return tick == UINT64_MAX ? fstReaderGetStartTime(survey->reader) : tick;
 }

@@ -8,11 +8,11 @@ typedef struct {
   char *name;  /* with its scopes, such as "heddle.sm3.port.issue_o" */
   char *range; /* such as "[47:0]", or "" */
   uint32_t handle;
-} Trace;
+} WaveTrace;
 
 typedef struct {
-  Trace *traces; /* stb_ds array */
-  char **units;  /* stb_ds array: "sm0", "sm1", "dispatcher" */
+  WaveTrace *traces; /* stb_ds array */
+  char **units;      /* stb_ds array: "sm0", "sm1", "dispatcher" */
   bool has_mismatch;
   uint64_t mismatch_tick;
   uint64_t first_cycle, last_cycle;

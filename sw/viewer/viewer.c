@@ -1,6 +1,11 @@
 #include "sw/viewer/viewer.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
@@ -14,7 +19,24 @@ enum { PNG_LIMIT = 64 << 20 };
 typedef struct {
   char *waveform, *layout, *picture; /* the last two are in a scratch folder */
   Framing framing;
+  int script; /* a descriptor */
 } View;
+
+/* The script goes by a pipe, since GTKWave cannot find one whose path is not ASCII. */
+static int pipe_script(Error *error) {
+  enum { FIRST_FREE = 10 }; /* a shell on the way may use the descriptors below it */
+  size_t size;
+  char *path = install_path("share/heddle/waves/view.tcl");
+  char *text = file_read(path, PIPE_BUF, &size, error);
+  int ends[2], script = -1;
+  if (text && pipe2(ends, O_CLOEXEC) == 0) {
+    if (write(ends[1], text, size) >= 0) script = fcntl(ends[0], F_DUPFD, FIRST_FREE);
+    close(ends[0]), close(ends[1]);
+  }
+  if (text && script < 0) fail(error, "cannot pass %s to GTKWave: %s", path, strerror(errno));
+  free(text), free(path);
+  return script;
+}
 
 static void set_time(Process *process, const char *name, uint64_t time) {
   char *text = xasprintf("%" PRIu64, time);
@@ -27,7 +49,7 @@ static void add_gtkwave(Process *process, const View *view) {
   set_time(process, "HEDDLE_FROM", view->framing.from);
   set_time(process, "HEDDLE_TO", view->framing.to);
   set_time(process, "HEDDLE_MARKER", view->framing.marker);
-  char *script = install_path("share/heddle/waves/view.tcl");
+  char *script = xasprintf("/dev/fd/%d", view->script);
   process_add(process, "gtkwave", "--rcvar", "splash_disable on", "--rcvar", "hide_sst on",
               "--rcvar", "hier_max_level 2", "-S", script, view->waveform, view->layout);
   free(script);
@@ -48,10 +70,11 @@ static bool open_window(const View *view, Error *error) {
 
 static bool save_picture(const View *view, const char *scratch, const char *path, Error *error) {
   if (!need("xvfb-run", "xvfb xauth", error)) return false;
-  Process process = {0};
+  Process process = {.folder = scratch};
   process_add(&process, "xvfb-run", "-a", "-s", "-screen 0 1920x1200x24");
-  process_setenv(&process, "HEDDLE_PNG", view->picture);
-  process_setenv(&process, "TMPDIR", scratch); /* xvfb-run does not tidy up after Ctrl-C */
+  process_setenv(&process, "HEDDLE_PNG", basename(view->picture)); /* GTKWave reads it as Tcl */
+  /* xvfb-run does not tidy up after Ctrl-C, and cannot take a folder whose name has a space. */
+  process_setenv(&process, "TMPDIR", ".");
   process_setenv(&process, "GDK_BACKEND", "x11");
   add_gtkwave(&process, view);
   size_t size;
@@ -66,13 +89,16 @@ bool viewer_show(const char *waveform, const Survey *survey, const char *unit, u
                  const char *png, Error *error) {
   char *folder = need("gtkwave", "gtkwave", error) ? make_scratch_folder(error) : NULL;
   if (!folder) return false;
-  View view = {.waveform = xasprintf("%s%s", *waveform == '-' ? "./" : "", waveform),
-               .layout = xasprintf("%s/layout.gtkw", folder),
-               .picture = xasprintf("%s/picture.png", folder),
-               .framing = layout_framing(survey, cycle)};
-  bool ok = layout_write(survey, unit, cycle, view.layout, error) &&
+  char *scratch = absolute_path(folder);
+  View view = {.waveform = absolute_path(waveform),
+               .layout = xasprintf("%s/layout.gtkw", scratch),
+               .picture = xasprintf("%s/picture.png", scratch),
+               .framing = layout_framing(survey, cycle),
+               .script = pipe_script(error)};
+  bool ok = view.script >= 0 && layout_write(survey, unit, cycle, view.layout, error) &&
             (png ? save_picture(&view, folder, png, error) : open_window(&view, error));
+  if (view.script >= 0) close(view.script);
   remove_scratch_folder(folder);
-  free(view.waveform), free(view.layout), free(view.picture);
+  free(view.waveform), free(view.layout), free(view.picture), free(scratch);
   return ok;
 }

@@ -1,13 +1,16 @@
-/* heddle wave, and the layouts of waves/ in the real GTKWave. */
+/* heddle wave, and its layouts in the real GTKWave. */
 #include "tests/support/test.h"
 
 static int record_a_run(void **state) {
   (void)state;
-  return shell("heddle run --wave 'my $run.fst' --wave-sms 1 --wave-cycles 0-1500 reduce").status;
+  return shell(
+             "heddle run --warp-sched oaws-static --wave 'my $run.fst' --wave-sms 1 --wave-cycles "
+             "0-1500 reduce")
+      .status;
 }
 
 /* GTKWave drops an unknown signal in silence, so ask it what it has loaded. */
-static void assert_layout_loads(const char *layout, const char *unit) {
+static void assert_layout_loads(const char *unit) {
   scratch_write("list.tcl",
                 "foreach signal [gtkwave::getDisplayedSignals] { puts $signal }\n"
                 "gtkwave::/File/Quit\n");
@@ -17,28 +20,33 @@ static void assert_layout_loads(const char *layout, const char *unit) {
             "grep '^heddle\\.' saved.gtkw >asked && grep '^heddle\\.' shown | diff asked -",
             unit),
       0);
-  Outcome unmatched = shell(
-      "sed -n 's/UNIT/%s/; s/\\./\\\\./g; s/\\*/.*/g; /^heddle/p' \"$ROOT/waves/%s.gtkw\" "
-      ">patterns\n"
-      "test -s patterns || exit 1\n"
-      "while read -r line; do grep -q \"^$line\\(\\[\\|$\\)\" shown || echo \"$line\"; done "
-      "<patterns",
-      unit, layout);
-  assert_status(unmatched, 0);
-  assert_string_equal(unmatched.out, "");
+  /* Every signal that was recorded at the port has a place, but the reset. */
+  Outcome missing = shell(
+      "fst2vcd 'my $run.fst' | awk '/^.scope/ { path = path \".\" $3 } /enddefinitions/ { exit }\n"
+      "  /^.upscope/ { sub(/\\.[^.]*$/, \"\", path) } /^.var/ { print substr(path, 2) \".\" $5 $6 "
+      "}' |\n"
+      "sed 's/$end$//' | grep -E '^heddle.%s.(port|reference|warps)' | grep -vxFf shown",
+      unit);
+  char *reset = xasprintf("heddle.%s.port.rst_ni\n", unit);
+  assert_string_equal(missing.out, reset);
+  free(reset);
 }
 
-static void gtkwave_finds_every_signal_of_each_layout(void **state) {
+static void gtkwave_finds_every_signal_of_each_port(void **state) {
   (void)state;
-  assert_string_equal(shell("cd \"$ROOT/waves\" && echo *.gtkw").out,
-                      "dispatcher.gtkw warp.gtkw\n");
-  assert_layout_loads("warp", "sm1");
-  assert_layout_loads("dispatcher", "dispatcher");
+  assert_layout_loads("sm1");
+  assert_contains(scratch_read("saved.gtkw"), "@c00200\n-Each warp's instruction\n");
+  assert_layout_loads("dispatcher");
+  assert_contains(scratch_read("saved.gtkw"), "members.sh\nheddle.dispatcher.port.ready_i[14:0]\n");
 }
 
 static void a_picture_needs_no_display(void **state) {
   (void)state;
-  Outcome outcome = shell("env -u DISPLAY heddle wave 'my $run.fst' --png '[exit] {x.png'");
+  Outcome outcome = shell(
+      "mkdir 'José $s' && built=$(dirname \"$(command -v heddle)\")/.. &&\n"
+      "cp -r \"$built/bin\" \"$built/share\" 'José $s' &&\n"
+      "env -u DISPLAY TMPDIR='José $s' timeout 100 'José $s/bin/heddle' wave 'my $run.fst' --png "
+      "'[exit] {x.png'");
   assert_status(outcome, 0);
   assert_contains(outcome.err, "showing sm1 at cycle");
   assert_string_equal(shell("head -c 4 '[exit] {x.png' | tail -c 3").out, "PNG");
@@ -70,7 +78,7 @@ static void what_is_not_there_is_named(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(gtkwave_finds_every_signal_of_each_layout),
+      cmocka_unit_test(gtkwave_finds_every_signal_of_each_port),
       cmocka_unit_test(a_picture_needs_no_display),
       cmocka_unit_test(ctrl_c_leaves_nothing_of_the_display),
       cmocka_unit_test(masks_are_shown_as_their_members),
