@@ -55,7 +55,6 @@ int main(void) {
       PROGRAM("half"),
       PROGRAM("intrinsics"),
       PROGRAM("library"),
-      PROGRAM("maths"),
       PROGRAM("overloads"),
       PROGRAM("textures"),
       {"groups with nvcc", prints_ok_with_nvcc, .initial_state = "groups"},

@@ -67,8 +67,11 @@ static void the_last_word_on_arithmetic_holds(void **state) {
   assert_prints(linked, "div.approx.ftz.f32\nld.global.cg.f32\n");
 }
 
-static void a_language_can_be_named(void **state) {
+static void the_language_and_default_stream_can_be_named(void **state) {
   (void)state;
+  scratch_write("stream.c", "#if CUDA_API_PER_THREAD_DEFAULT_STREAM != 1\n#error legacy\n#endif\n");
+  assert_status(shell("heddle cc --default-stream per-thread -c stream.c"), 0);
+  assert_refused(shell("heddle cc --default-stream legacy -c stream.c"), "#error legacy");
   scratch_write("plain.cu", "#ifdef __cplusplus\n#error not C\n#endif\nint class;\n");
   assert_status(shell("heddle cc -x c -c plain.cu"), 0);
 }
@@ -111,7 +114,7 @@ int main(void) {
       cmocka_unit_test(openmp_runs_on_many_threads),
       cmocka_unit_test(run_takes_options_from_the_environment),
       cmocka_unit_test(the_last_word_on_arithmetic_holds),
-      cmocka_unit_test(a_language_can_be_named),
+      cmocka_unit_test(the_language_and_default_stream_can_be_named),
       cmocka_unit_test(a_missing_library_is_named),
       cmocka_unit_test(an_output_replaces_only_its_own_kind),
   };

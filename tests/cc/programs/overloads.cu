@@ -29,6 +29,10 @@ __global__ void mixed_operands() {
   CLAIM(pow(third, 2) == (double)third * third && std::pow(opaque(2), -1074) == 0x1p-1074);
   CLAIM(std::pow(third * 6, 3.0f) == 8 && pow(opaque(3), 2) == 9 &&
         std::scalbln(third, 1L << 40) == INFINITY);
+  CLAIM(pow(opaque(10.0), 3) == 1000 && tgamma(opaque(6)) == 120 &&
+        tgamma(opaque(21)) == 2432902008176640000.0);
+  int quotient;
+  CLAIM(std::remquo(third * 21, 2.0f, &quotient) == -1 && quotient == 4);
   CLAIM(llrint(NAN) == LLONG_MIN && lround(1e300) == LONG_MAX);
 }
 

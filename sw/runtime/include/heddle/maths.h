@@ -66,11 +66,12 @@ HEDDLE_DEVICE long lround(float x) { return lroundf(x); }
 HEDDLE_DEVICE long long llrint(float x) { return llrintf(x); }
 HEDDLE_DEVICE long long llround(float x) { return llroundf(x); }
 HEDDLE_DEVICE float fma(float x, float y, float z) { return fmaf(x, y, z); }
+HEDDLE_DEVICE float remquo(float x, float y, int *quotient) { return remquof(x, y, quotient); }
 HEDDLE_DEVICE float scalbn(float x, int n) { return scalbnf(x, n); }
 HEDDLE_DEVICE float scalbln(float x, long n) { return scalblnf(x, n); }
 HEDDLE_DEVICE void sincospi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
-HEDDLE_DEVICE double nan(const char *) { return __builtin_nan(""); }
-HEDDLE_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
+HEDDLE_DEVICE double nan(const char *) { return __longlong_as_double(0xfff8000000000000); }
+HEDDLE_DEVICE float nanf(const char *) { return __int_as_float(0x7fffffff); }
 
 HEDDLE_BOTH float rsqrt(float x) { return rsqrtf(x); }
 HEDDLE_BOTH float rcbrt(float x) { return rcbrtf(x); }
