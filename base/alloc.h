@@ -2,10 +2,11 @@
  * Also brings in stb_ds, for growing arrays (arrput, arrlenu, arrfree) and maps (hmput, shget). */
 #pragma once
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 
-#include "base/error.h"
+#include "base/status.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -6,20 +6,12 @@
 #pragma once
 #include <stdbool.h>
 
-/* Why Heddle stopped. The values are its exit statuses. */
-typedef enum {
-  STATUS_OK = 0,
-  STATUS_MISMATCH = 123, /* the RTL disagreed with the reference or broke a port rule */
-  STATUS_STUCK = 124,    /* a deadlock, an endless wait or the cycle limit */
-  STATUS_UNABLE = 125,   /* a bad option, file or instruction */
-} Status;
+#include "base/status.h"
 
 typedef struct Error {
   Status status;
   char *message; /* owned; may have several lines, with no newline at the end */
 } Error;
-
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
 
 /* These replace the message, and return false. The old message may be an argument, to put a place
  * in front of it. fail() sets STATUS_UNABLE. */

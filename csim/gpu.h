@@ -8,6 +8,7 @@
 #include "csim/config/config.h"
 #include "csim/counters.h"
 #include "csim/exec/launch.h"
+#include "csim/exec/program.h"
 #include "csim/mem/mem.h"
 #include "csim/observer.h"
 #include "csim/occupancy.h"

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "csim/exec/fault.h"
-#include "csim/exec/program.h"
+#include "csim/exec/kernel.h"
+#include "csim/exec/memory.h"
 #include "csim/exec/texture.h"
 
 enum { LAUNCH_MAX_THREADS = 1024, LAUNCH_MAX_STACK_BYTES = 512 << 10 };

@@ -115,15 +115,3 @@ bool program_variable(const Program *program, const char *name, Allocation *foun
   *found = (Allocation){program->input.addresses[variable->index], variable->bytes};
   return true;
 }
-
-void kernel_place(const Kernel *kernel, unsigned pc, char *text, size_t size) {
-  const PtxInstruction *instruction = kernel->origins[pc].instruction, *known = instruction;
-  /* Code that the compiler made up has no line; the nearest one before it will do. */
-  while (!known->source.line && known > kernel->origins[pc].function->instructions) known--;
-  const char *path = known->source.line ? ptx_file_path(kernel->module, known->source.file) : NULL;
-  const char *slash = path ? strrchr(path, '/') : NULL;
-  if (path)
-    snprintf(text, size, "%s:%d", slash ? slash + 1 : path, known->source.line);
-  else
-    snprintf(text, size, "%s:%d", kernel->module->name, instruction->line);
-}

@@ -3,34 +3,8 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/suggest.h"
 #include "csim/ptx/liveness.h"
 #include "sw/passes/pass.h"
-
-const char *const pass_names[PASS_COUNT] = {"none", "list", "trace", "aco"};
-const char *const backend_names[BACKEND_COUNT] = {"seq", "cpu", "cuda"};
-
-bool passes_have(const Passes *passes, Pass pass) {
-  for (int i = 0; i < passes->count; i++)
-    if (passes->passes[i] == pass) return true;
-  return false;
-}
-
-bool passes_parse(Passes *passes, const char *text, Error *error) {
-  *passes = (Passes){0};
-  for (const char *at = text;; at++) {
-    size_t length = strcspn(at, ",");
-    char *name = xstrndup(at, length);
-    int pass = find_name("pass", name, pass_names, PASS_COUNT, error);
-    free(name);
-    if (pass < 0) return false;
-    if (passes_have(passes, (Pass)pass))
-      return fail(error, "the pass '%s' is named twice", pass_names[pass]);
-    if (pass != PASS_NONE) passes->passes[passes->count++] = (Pass)pass;
-    at += length;
-    if (!*at) return true;
-  }
-}
 
 void explain(const Job *job, int line, const char *format, ...) {
   FILE *out = job->options->explanation;

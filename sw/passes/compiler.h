@@ -2,34 +2,7 @@
  * wherever it finds nothing better. */
 #pragma once
 
-#include "csim/config/config.h"
-#include "sw/passes/profile.h"
-
-typedef enum { PASS_NONE, PASS_LIST, PASS_TRACE, PASS_ACO, PASS_COUNT } Pass;
-typedef enum { BACKEND_SEQ, BACKEND_CPU, BACKEND_CUDA, BACKEND_COUNT } Backend;
-
-extern const char *const pass_names[PASS_COUNT];
-extern const char *const backend_names[BACKEND_COUNT];
-
-/* In the order in which they run, each once, and without PASS_NONE. */
-typedef struct {
-  int count;
-  Pass passes[PASS_COUNT];
-} Passes;
-
-/* Reads a list such as "trace,aco". */
-bool passes_parse(Passes *passes, const char *text, Error *error);
-bool passes_have(const Passes *passes, Pass pass);
-
-typedef struct {
-  Passes passes;
-  const GpuConfig *config; /* for latencies and occupancy */
-  const Profile *profile;  /* or NULL; trace leaves alone a function that is not in it */
-  Backend backend;         /* of aco; all give the same schedule */
-  uint64_t seed;           /* of aco */
-  FILE *explanation;       /* receives what was done to each region, and why; or NULL */
-  FILE *notices;           /* is told which device BACKEND_CUDA runs on; or NULL */
-} CompilerOptions;
+#include "sw/passes/options.h"
 
 /* Fails only if aco's back end cannot run. */
 bool compiler_run(PtxModule *module, const CompilerOptions *options, Error *error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sw/passes/aco/aco.h"
+#include "sw/passes/options.h"
 
 typedef struct {
   PtxModule *module;

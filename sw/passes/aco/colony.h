@@ -1,7 +1,6 @@
 /* The back ends. Each sends out every ant of one iteration, and gives the least ant_rank. */
 #pragma once
 
-#include "sw/passes/aco/aco.h"
 #include "sw/passes/aco/problem.h"
 
 uint32_t colony_sequential(const AntProblem *problem);

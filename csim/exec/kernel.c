@@ -1,5 +1,6 @@
-/* Which of the GPU's latencies each instruction has. */
-#include "csim/exec/program.h"
+#include "csim/exec/kernel.h"
+
+#include <string.h>
 
 static OpClass arithmetic_class(const PtxInstruction *instruction, OpClass integer_class) {
   PtxType type = instruction->types[0];
@@ -36,4 +37,16 @@ OpClass op_class(const PtxInstruction *instruction) {
     case PTX_TIMING_SIMPLE: break;
   }
   return OP_SIMPLE;
+}
+
+void kernel_place(const Kernel *kernel, unsigned pc, char *text, size_t size) {
+  const PtxInstruction *instruction = kernel->origins[pc].instruction, *known = instruction;
+  /* Code that the compiler made up has no line; the nearest one before it will do. */
+  while (!known->source.line && known > kernel->origins[pc].function->instructions) known--;
+  const char *path = known->source.line ? ptx_file_path(kernel->module, known->source.file) : NULL;
+  const char *slash = path ? strrchr(path, '/') : NULL;
+  if (path)
+    snprintf(text, size, "%s:%d", slash ? slash + 1 : path, known->source.line);
+  else
+    snprintf(text, size, "%s:%d", kernel->module->name, instruction->line);
 }
