@@ -1,6 +1,6 @@
 # `make lint` and `make format`, on every source or on FILES. A fragment adds a check of its own
 # (Verilator's, say) as a prerequisite of lint, and what a file needs to parse to CPPFLAGS.
-FILES ?= $(shell find base csim sw tb tests tools -type f | sort)
+FILES ?= $(shell find base csim sw tb tests tools -type f -not -path "tests/stored/v*" | sort)
 FORMATTED = $(filter %.c %.h %.cc %.cpp %.hpp %.cu %.cuh,$(FILES))
 
 # $(call lint_if,PATTERNS,TARGET): the target, unless FILES is given and matches no pattern.
