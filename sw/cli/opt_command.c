@@ -27,7 +27,9 @@ static bool read_options(const Arguments *arguments, CompilerOptions *compiler, 
   if (arguments->operand_count != 1) return fail(error, "opt takes one PTX file");
   if (!passes) return fail(error, "name the passes, as in --pass list");
   if (!option_value(arguments, "output")) return fail(error, "name the output, as in -o out.ptx");
-  if (!passes_parse(&compiler->passes, passes, error)) return false;
+  if (!output_check(option_value(arguments, "output"), FILE_PTX, error) ||
+      !passes_parse(&compiler->passes, passes, error))
+    return false;
   if (passes_have(&compiler->passes, PASS_TRACE) && !option_value(arguments, "profile"))
     return fail(error, "trace needs --profile FILE.json, which 'heddle run --profile' writes");
   int index =

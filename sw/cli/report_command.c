@@ -1,7 +1,6 @@
 /* heddle report: a sweep or a run as one HTML file. */
-#include <sys/stat.h>
-
 #include "base/file.h"
+#include "base/output.h"
 #include "sw/cli/command.h"
 #include "sw/report/report.h"
 
@@ -11,11 +10,9 @@ static int report(const Arguments *arguments, Error *error) {
   const char *output = option_value(arguments, "output"), *input = arguments->operands[0];
   if (arguments->operand_count != 1 || !output || !*output)
     return fail(error, "usage: heddle report DIR|STATS.json -o FILE.html");
-  if (has_suffix(output, ".json") || has_suffix(output, ".csv"))
-    return fail(error, "a report is HTML, and %s looks like results to keep", output);
   if (has_suffix(input, ".csv")) return fail(error, "give the folder that holds %s", input);
-  struct stat status;
-  bool is_sweep = stat(input, &status) == 0 && S_ISDIR(status.st_mode);
+  if (!output_check(output, FILE_REPORT, error)) return false;
+  bool is_sweep = is_folder(input);
   json_t *data = is_sweep ? report_sweep_data(input, error) : report_run_data(input, error);
   bool ok = data && report_write(output, is_sweep ? "sweep.js" : "run.js", data, error);
   json_decref(data);

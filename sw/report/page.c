@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/output.h"
@@ -33,7 +35,22 @@ static int put_escaped(const char *json, size_t size, void *stream) {
   return 0;
 }
 
-bool report_write(const char *path, const char *script, const json_t *data, Error *error) {
+/* What the table of counters says of each stall_STATE, after its colon. */
+static json_t *stall_meanings(void) {
+  static const char *const counters[][2] = {
+#define COUNTER(name, help) {#name, help},
+#include "csim/counters.def"
+  };
+  json_t *meanings = json_object();
+  for (size_t i = 0; i < COUNT_OF(counters); i++)
+    if (strncmp(counters[i][0], "stall_", strlen("stall_")) == 0)
+      json_object_set_new(meanings, counters[i][0] + strlen("stall_"),
+                          json_string(strstr(counters[i][1], ": ") + 2));
+  return meanings;
+}
+
+bool report_write(const char *path, const char *script, json_t *data, Error *error) {
+  json_object_set_new(data, "stall_meanings", stall_meanings());
   Output output;
   if (!output_open(&output, path, FILE_REPORT, error)) return false;
   FILE *stream = output.stream;
@@ -42,8 +59,9 @@ bool report_write(const char *path, const char *script, const json_t *data, Erro
   fputs("<main></main>\n<script id=\"data\" type=\"application/json\">", stream);
   json_dump_callback(data, put_escaped, stream, JSON_COMPACT);
   fputs("</script>\n", stream);
-  ok = ok && put_part(stream, "script", "plotly.js", error) &&
-       put_part(stream, "script", "figure.js", error) && put_part(stream, "script", script, error);
+  const char *const scripts[] = {"plotly.js", "labels.js", "figure.js", "slots.js", script};
+  for (size_t i = 0; ok && i < COUNT_OF(scripts); i++)
+    ok = put_part(stream, "script", scripts[i], error);
   fputs("</html>\n", stream);
   if (ok) return output_commit(&output, error);
   output_discard(&output);

@@ -10,5 +10,8 @@
 json_t *report_sweep_data(const char *folder, Error *error);
 json_t *report_run_data(const char *stats_path, Error *error);
 
+/* The instructions of an entry of the stats' kernels that took issue slots. */
+json_int_t timed_instructions(const json_t *launch);
+
 /* `script` is the name of the one that draws this data. */
-bool report_write(const char *path, const char *script, const json_t *data, Error *error);
+bool report_write(const char *path, const char *script, json_t *data, Error *error);

@@ -11,9 +11,10 @@ const detail = {
 };
 const SHOWN_LINES = 15;
 
-const percent = (part, whole) => whole ? `${(100 * part / whole).toFixed(1)}%` : '–';
-const greatest = numbers => numbers.reduce((a, b) => Math.max(a, b), 0);
-const launchName = index => `${index + 1}  ${data.launch_names[index] ?? ''}`;
+const SHOWN_ROWS = 24;
+
+const kernelOf = launch => data.shown_launches[launch]?.name ?? '';
+const gridOf = launch => (data.shown_launches[launch]?.grid ?? [0]).reduce((a, b) => a * b);
 
 const spans = detail.spans.map(
     ([warp, block, state, start, end]) => ({warp, block, state: detail.states[state], start, end}));
@@ -73,17 +74,27 @@ function smScale(count) {
       .flat();
 }
 
+// The edges of the map's columns: one for each block that is known in some launch, and one for
+// each gap. Left to itself, plotly would stretch a cell over the blocks beside it.
+function columnEdges(end) {
+  const numbers = new Set([0, end, ...blocks.flatMap(({block}) => [block, block + 1])]);
+  return [...numbers].sort((a, b) => a - b);
+}
+
 function drawBlocks() {
-  const launches = [...new Set(blocks.map(each => each.launch))];
+  const launches = [...new Set(blocks.map(each => each.launch))].sort((a, b) => a - b);
   const rowOf = new Map(launches.map((launch, row) => [launch, row]));
   const sms = Math.max(config.sms || 0, greatest(blocks.map(each => each.sm)) + 1);
-  const places = list =>
-      ({x: list.map(each => each.block), y: list.map(each => rowOf.get(each.launch))});
+  const end = greatest([...launches.map(gridOf), ...blocks.map(each => each.block + 1)]);
+  const edges = columnEdges(end), columnOf = new Map(edges.map((block, i) => [block, i]));
+  const z = launches.map(() => Array(edges.length - 1).fill(null));
+  for (const {launch, block, sm} of blocks) z[rowOf.get(launch)][columnOf.get(block)] = sm;
   const stolen = blocks.filter(each => each.stolen);
   const map = {
-    ...places(blocks),
     type: 'heatmap',
-    z: blocks.map(each => each.sm),
+    x: edges.map(block => block - 0.5),
+    y: Array.from({length: launches.length + 1}, (_, row) => row - 0.5),
+    z,
     hoverongaps: false,
     zmin: -0.5,
     zmax: sms - 0.5,
@@ -98,23 +109,25 @@ function drawBlocks() {
       tickformat: 'd',
       dtick: Math.ceil(sms / 8),
     },
-    hovertemplate: 'block %{x} on SM %{z}<extra></extra>',
+    hovertemplate: 'block %{x:d} on SM %{z}<extra></extra>',
   };
   const steals = {
-    ...places(stolen),
+    x: stolen.map(each => each.block),
+    y: stolen.map(each => rowOf.get(each.launch)),
     mode: 'markers',
     name: 'stolen',
     hoverinfo: 'skip',
     showlegend: true,
     marker: {symbol: 'x-thin-open', size: 6, color: 'black'},
   };
-  const yaxis = rowAxis(launches.map(launchName));
-  const step = Math.ceil(launches.length / 24), sparse = (_, row) => row % step === 0;
+  const yaxis =
+      rowAxis(launches.map(i => isNarrow() ? `${i + 1}` : `${i + 1}  ${kernelOf(i)}`), 40);
+  const step = Math.ceil(launches.length / SHOWN_ROWS), sparse = (_, row) => row % step === 0;
   return {
     traces: stolen.length ? [map, steals] : [map],
     layout: {
-      height: 130 + 24 * Math.max(4, Math.min(launches.length, 24)),
-      xaxis: {title: 'block', showgrid: false, tickformat: 'd'},
+      height: 130 + 24 * Math.max(4, Math.min(launches.length, SHOWN_ROWS)),
+      xaxis: {title: 'block', showgrid: false, range: [-0.5, end - 0.5], ...wholeTicks(end)},
       yaxis: {
         ...yaxis,
         title: 'launch',
@@ -124,30 +137,33 @@ function drawBlocks() {
     },
     rows: [
       ['launch', 'kernel', 'block', 'sm', 'stolen', 'start', 'end'],
-      ...blocks.map(({launch, ...rest}) =>
-                        [launch + 1, data.launch_names[launch], ...Object.values(rest)]),
+      ...blocks.map(({launch, ...rest}) => [launch + 1, kernelOf(launch), ...Object.values(rest)]),
     ],
   };
+}
+
+function blocksNote() {
+  const all = sum(timed.map(([, sums]) => sums.timed_blocks));
+  const note = 'A column of one colour is a block that stayed on its SM from launch to launch.';
+  if (blocks.length >= all) return note;
+  const steals = blocks.filter(each => each.stolen).length;
+  return `${note} The stats keep ${grouped(blocks.length)} of ${grouped(all)} blocks` +
+      (total.steals ? ` and ${grouped(steals)} of ${counted(total.steals, 'steal')}` : '') +
+      '; the others are blank, and --detail keeps more.';
 }
 
 function drawLines() {
   const lines = detail.lines.slice(0, SHOWN_LINES);
   const states = Object.keys(lines[0].warp_cycles);
-  const drawing = stackedBars({
+  return stackedBars({
     heading: 'line',
     states,
     unit: 'warp-cycles',
-    labelLength: 68,
+    isCode: true,
     labels: lines.map(
         line => `${line.file.split('/').pop()}:${line.line}  ${line.text || line.kernel}`),
     values: lines.map(line => states.map(state => line.warp_cycles[state])),
   });
-  // Padded in a fixed width, the labels line up on the left as code should.
-  const axis = drawing.layout.yaxis, shown = label => label.replace(/&\w+;/g, '&').length;
-  const width = greatest(axis.ticktext.map(shown));
-  axis.ticktext = axis.ticktext.map(label => label + ' '.repeat(width - shown(label)));
-  axis.tickfont = {family: 'monospace', size: 11};
-  return drawing;
 }
 
 const timed = Object.entries(kernels)
@@ -167,7 +183,10 @@ function drawStalls() {
 }
 
 function kernelRows() {
-  const counters = ['launches', 'cycles', 'warp_instructions', 'l1_hits', 'l1_misses', 'steals'];
+  const counters = [
+    'launches', 'cycles', 'warp_instructions', 'l1_hits', 'l1_misses', 'steals',
+    ...ownCounters(Object.keys(total))
+  ];
   return [
     ['kernel', ...counters],
     ...Object.entries(kernels).map(([name, sums]) => [name, ...counters.map(key => sums[key])])
@@ -176,19 +195,49 @@ function kernelRows() {
 
 const horizon = greatest(spans.map(span => span.end));
 const issued = sum(timed.map(([, sums]) => sums.timed_instructions));
-const partNote = (kept, whole, what) => kept < whole ?
-    ` These are the first ${grouped(kept)} of ${grouped(whole)} ${what}; --detail keeps more.` :
-    '';
 
-heading((data.command ?? ['A run']).join(' '), [
-  config.gpu,
-  `${config.warp_sched} and ${config.block_sched}`,
-  `${config.coherence} coherence`,
-  ...config.set ?? [],
-  config.compiler,
-  `${config.engine} engine`,
-].join('  ·  '));
-if (data.status) add(main, 'p', `The run ended with status ${data.status}.`, 'warning');
+// Everything that shaped the run. A key that has no wording here is shown as the option it was.
+function settings() {
+  const {
+    gpu,
+    warp_sched,
+    block_sched,
+    coherence,
+    set,
+    compiler,
+    engine,
+    sms,
+    slots,
+    clock_mhz,
+    warp_rtl,
+    block_rtl,
+    ...options
+  } = config;
+  return [
+    gpu,
+    `${warp_sched} and ${block_sched}`,
+    `${coherence} coherence`,
+    ...set ?? [],
+    compiler,
+    `${engine} engine`,
+    ...Object.entries(options).map(([key, value]) => `--${key.replace(/_/g, '-')} ${value}`),
+  ];
+}
+
+function warnings() {
+  const unfinished = sum(Object.values(kernels).map(sums => sums.unfinished));
+  const cause = data.failure ??
+      (data.status ? statusInWords(data.status) :
+                     unfinished && `${counted(unfinished, 'launch', 'launches')} did not finish`);
+  if (cause) add(main, 'p', `This run failed: ${cause}`, 'warning');
+  if (issued && issued < total.warp_instructions)
+    add(main, 'p',
+        `Cycles, IPC, hit rates and figures cover only the timed launches, which ran ${
+            percent(issued, total.warp_instructions)} of the instructions.`);
+}
+
+heading((data.command ?? ['A run']).join(' '), settings().join('  ·  '));
+warnings();
 tiles([
   ['cycles', grouped(total.cycles)],
   ['warp instructions', grouped(total.warp_instructions)],
@@ -212,8 +261,7 @@ if (blocks.length)
     id: 'blocks',
     title: 'Where each block ran',
     draw: drawBlocks,
-    note: 'A column of one colour is a block that stayed on its SM from launch to launch.' +
-        partNote(blocks.length, total.blocks, 'blocks'),
+    note: blocksNote(),
   });
 if (detail.lines.length)
   figure({
@@ -227,5 +275,11 @@ if (!data.detail)
   section(
       'Warps, blocks and source lines',
       'These stats have none: the run was not timed, or had --detail 0.');
-if (timed.length) figure({id: 'stalls', title: 'Where the issue slots go', draw: drawStalls});
+if (timed.length)
+  figure({
+    id: 'stalls',
+    title: 'Where the issue slots go',
+    note: 'An unused slot is put down to its warp that came nearest to issuing.',
+    draw: drawStalls,
+  });
 table('kernels', 'Kernels', kernelRows());

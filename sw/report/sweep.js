@@ -1,24 +1,21 @@
 // The report on a sweep. data.runs[program][variant] is null, or has the cells of its row in
-// results.csv and its speed-up over variant 0.
+// results.csv and its speed-up over variant 0. The means are over the programs in `comparable`.
 'use strict';
 
-const {programs, variants, runs, columns} = data;
+const {programs, variants, runs, columns, means, comparable} = data;
 const baseline = variants[0];
 const columnOf = new Map(columns.map((name, index) => [name.toLowerCase(), index]));
 const colourOf = variant => variant ? SERIES_COLOURS[(variant - 1) % SERIES_COLOURS.length] : GREY;
 
 // NaN where the run or the cell is missing.
 const cell = (run, name) => parseFloat(run?.cells[columnOf.get(name)]);
+const words = (run, name) => run.cells[columnOf.get(name)] ?? '';
 const succeeded = run => cell(run, 'status') === 0;
 const speedup = (program, variant) => runs[program][variant]?.speedup ?? null;
 
-const means = indices(variants).map(variant => {
-  const known = indices(programs).map(program => speedup(program, variant)).filter(Boolean);
-  return {value: Math.exp(sum(known.map(Math.log)) / known.length), count: known.length};
-});
-const ranked = indices(variants)
-                   .filter(variant => means[variant].count)
-                   .sort((a, b) => means[b].value - means[a].value);
+const ranked =
+    indices(variants).filter(variant => means[variant]).sort((a, b) => means[b] - means[a]);
+const shortNames = distinctLabels(variants, 40);
 
 const lineAtOne = {
   type: 'line',
@@ -39,9 +36,7 @@ function speedupRange(values, margin) {
 
 // The bars start from 1: gains go right, and losses left.
 function drawMeans() {
-  const values = ranked.map(variant => means[variant].value);
-  const label = ({value, count}) => ` ${value.toFixed(3)}× ` +
-      (count < programs.length ? `(${count} of ${programs.length}) ` : '');
+  const values = ranked.map(variant => means[variant]);
   return {
     traces: [{
       type: 'bar',
@@ -51,20 +46,22 @@ function drawMeans() {
       y: indices(ranked),
       hoverinfo: 'none',
       marker: {color: ranked.map(colourOf)},
-      text: ranked.map(variant => label(means[variant])),
+      text: ranked.map(variant => ` ${means[variant].toFixed(3)}× `),
       textposition: 'outside',
       cliponaxis: false,
     }],
     layout: {
-      height: 70 + 26 * ranked.length,
-      margin: {l: 20, r: 20, t: 5, b: 45},
+      height: 80,
       shapes: [{...lineAtOne, layer: 'below'}],
-      xaxis: {title: 'geometric mean of the speed-ups', range: speedupRange(values, 0.16)},
-      yaxis: rowAxis(ranked.map(variant => variants[variant])),
+      xaxis: {
+        title: 'geometric mean of the speed-ups',
+        range: speedupRange(values, isNarrow() ? 0.35 : 0.16)
+      },
     },
+    bands: {labels: ranked.map(variant => variants[variant]), height: 26},
     rows: [
       ['variant', 'geometric_mean', 'programs'],
-      ...ranked.map(variant => [variants[variant], means[variant].value, means[variant].count])
+      ...ranked.map(variant => [variants[variant], means[variant], comparable.length])
     ],
   };
 }
@@ -80,9 +77,10 @@ function speedupDots() {
       variant => ({
         type: 'scatter',
         mode: 'markers',
-        name: plain(variants[variant]),
+        name: plain(shortNames[variant]),
         x: indices(programs).map(program => speedup(program, variant)),
-        y: indices(programs).map(program => program + 0.7 * (variant / variants.length - 0.5)),
+        y: indices(programs).map(
+            program => program + (isNarrow() ? 0.4 : 0.7) * (variant / variants.length - 0.5)),
         marker: {color: colourOf(variant), size: 9, line: {color: 'white', width: 0.5}},
         hovertext: indices(programs).map(program => speedupText(program, variant)),
         hoverinfo: 'text',
@@ -106,20 +104,29 @@ function speedupGrid() {
 function drawSpeedups() {
   const fitsDots = variants.length <= SERIES_COLOURS.length + 1;
   const band = row => ({
-    type: 'rect', layer: 'below', xref: 'paper', x0: 0, x1: 1, y0: row - 0.5, y1: row + 0.5,
-    fillcolor: 'rgba(123, 135, 148, 0.08)', line: {width: 0},
+    type: 'rect',
+    layer: 'below',
+    xref: 'paper',
+    x0: 0,
+    x1: 1,
+    y0: row - 0.5,
+    y1: row + 0.5,
+    fillcolor: 'rgba(123, 135, 148, 0.08)',
+    line: {width: 0},
   });
   const bands = indices(programs).filter(row => row % 2 === 0).map(band);
   const values = runs.flat().map(run => run?.speedup).filter(Boolean);
   const isWide = values.some(value => value > 2 || value < 0.5);
   const logarithmic = {type: 'log', tickvals: [0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 20]};
   const xaxis = {title: 'speed-up', ...isWide ? logarithmic : {range: speedupRange(values, 0.03)}};
-  const layout = fitsDots ? {shapes: [...bands, lineAtOne], xaxis, showlegend: true} :
-                            {xaxis: {...rowAxis(variants), range: null}};
+  const layout = fitsDots ?
+      {shapes: [...isNarrow() ? [] : bands, lineAtOne], xaxis, showlegend: true} :
+      {xaxis: {...rowAxis(variants, 24), range: null}};
   const rowHeight = fitsDots ? 14 + 4 * variants.length : 18;
   return {
     traces: fitsDots ? speedupDots() : speedupGrid(),
-    layout: {...layout, height: 140 + rowHeight * programs.length, yaxis: rowAxis(programs)},
+    layout: {...layout, height: 140},
+    bands: {labels: programs, height: rowHeight},
     rows: [
       ['program', ...variants],
       ...programs.map((name, row) => [name, ...indices(variants).map(col => speedup(row, col))])
@@ -127,39 +134,44 @@ function drawSpeedups() {
   };
 }
 
-// The programs in which every variant that ever worked has a result, so that bars compare.
-const comparable = indices(programs).filter(row => ranked.every(variant => speedup(row, variant)));
+// A run's issue slots by state, from `issued` on. Only its stats say how many instructions were
+// timed.
+const states = stallStates([...columnOf.keys()]);
+const slotsOf = run => [run.issued, ...states.map(state => cell(run, `stall_${state}`))];
+const hasSlots = comparable.every(row => ranked.every(variant => sum(slotsOf(runs[row][variant]))));
 
+// A bar's length is the run's cycles, so that GPUs with more slots compare fairly.
 function drawStalls(choice) {
-  const states = stallStates([...columnOf.keys()]);
-  const slots =
-      run => [cell(run, 'warp_instructions'), ...states.map(s => cell(run, `stall_${s}`))];
   const chosen = choice ? [comparable[choice - 1]] : comparable;
-  const shown = indices(variants).filter(variant => means[variant].count);
+  const shown = [...ranked].sort((a, b) => a - b);
   const values = shown.map(variant => {
-    const shares = chosen.map(
-        program =>
-            slots(runs[program][variant]).map(count => 100 * count / sum(slots(runs[program][0]))));
-    return indices(shares[0]).map(state => sum(shares.map(row => row[state])) / chosen.length);
+    const slots = chosen.map(program => slotsOf(runs[program][variant]));
+    const length = 100 / (choice ? speedup(chosen[0], variant) : means[variant]);
+    return indices(slots[0]).map(
+        state => length * sum(slots.map(row => row[state] / sum(row))) / slots.length);
   });
   return stackedBars({
     heading: 'variant',
+    areRivals: true,
     labels: shown.map(variant => variants[variant]),
     values,
     states: ['issued', ...states],
-    unit: `issue slots, as % of those of ${plain(baseline)}`,
+    unit: 'cycles, as % of the baseline\'s',
   });
 }
 
+const pointNames = () => isNarrow() ? distinctLabels(variants, 14) : shortNames;
+
 // For each point, the first side on which its label is clear of the points and the earlier labels.
 // Sizes are estimates, in pixels.
-function labelSides(points, xRange, yRange) {
+function labelSides(points, names, xRange, yRange) {
   const scale = (value, [low, high], size) => size * (value - low) / (high - low);
-  const centres = points.map(({x, y}) => [scale(x, xRange, 950), scale(y, yRange, 320)]);
+  const centres =
+      points.map(({x, y}) => [scale(x, xRange, plotWidth() - 88), scale(y, yRange, 320)]);
   const taken = centres.map(([x, y]) => ({x, y, width: 14}));
   const meets = (a, b) => Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < 14;
   return centres.map(([x, y], i) => {
-    const width = 7 * variants[points[i].variant].length;
+    const width = CHARACTER * names[points[i].variant].length;
     const places = [
       {side: 'top center', x, y: y + 16, width},
       {side: 'bottom center', x, y: y - 16, width},
@@ -175,9 +187,10 @@ function labelSides(points, xRange, yRange) {
 // `costOf(variant)` is a cost such as area. A variant is on the front if none is cheaper and
 // faster.
 function drawCost(name, costOf) {
-  const points = ranked.map(variant => ({variant, x: costOf(variant), y: means[variant].value}))
+  const points = ranked.map(variant => ({variant, x: costOf(variant), y: means[variant]}))
                      .filter(point => point.x > 0)
                      .sort((a, b) => a.x - b.x || b.y - a.y);
+  const names = pointNames();
   const front = points.filter((point, i) => points.slice(0, i).every(other => other.y < point.y));
   const coordinates = list => ({x: list.map(point => point.x), y: list.map(point => point.y)});
   const least = points[0]?.x, most = points.at(-1)?.x, margin = 0.08 * (most - least) + 0.01 * most;
@@ -193,9 +206,9 @@ function drawCost(name, costOf) {
       {
         ...coordinates(points),
         mode: 'markers+text',
-        textposition: labelSides(points, xRange, yRange),
+        textposition: labelSides(points, names, xRange, yRange),
         cliponaxis: false,
-        text: points.map(point => plain(variants[point.variant])),
+        text: points.map(point => plain(names[point.variant])),
         textfont: {color: points.map(point => colourOf(point.variant))},
         hoverinfo: 'x+y+text',
         marker: {
@@ -243,7 +256,10 @@ function costFigures() {
 }
 
 function runRows() {
-  const counters = ['status', 'cycles', 'warp_instructions', 'l1_misses', 'barrier_wait_cycles'];
+  const counters = [
+    'status', 'cycles', 'warp_instructions', 'l1_misses', 'barrier_wait_cycles',
+    ...ownCounters([...columnOf.keys()])
+  ];
   const rows = runs.flatMap((row, program) => row.map((run, variant) => run && [
     programs[program],
     variants[variant],
@@ -254,31 +270,94 @@ function runRows() {
 }
 
 const allRuns = runs.flat().filter(Boolean);
-const failures = allRuns.filter(run => !succeeded(run)).length;
-const options = columns.slice(1, columnOf.get('status')).map(
-    (name, i) => ({name, values: [...new Set(allRuns.map(run => run.cells[i + 1]))]}));
+const named =
+    runs.flatMap(
+            (row, program) => row.map(
+                (run, variant) => run && {run, name: `${programs[program]}, ${variants[variant]}`}))
+        .filter(Boolean);
+const failures = named.filter(({run}) => !succeeded(run));
+const options =
+    columns.slice(1, columnOf.get('status'))
+        .map((name, i) => ({name, values: [...new Set(allRuns.map(run => run.cells[i + 1]))]}));
 const settings = options.map(({name, values}) => `${name}: ${shorten(values.join(', '), 120)}`);
 // A value such as 16 says nothing without its key.
 const swept = options.filter(({values}) => values.length > 1).map(({name}) => name).join('/');
 const baselineTitle = swept.includes('.') ? `${swept} = ${baseline}` : baseline;
 
+function failureSection() {
+  const list = add(section('Failed runs', 'None of them is in a mean.'), 'div', '', 'scroll');
+  failures.forEach(({run, name}, index) => {
+    const item = Object.assign(add(list, 'details'), {open: index === 0}),
+          title = add(item, 'summary');
+    add(title, 'b', name);
+    title.append(`: ${words(run, 'failure') || statusInWords(cell(run, 'status'))}`);
+    add(item, 'p', run.log_file ?? 'Its log is not in the sweep\'s folder.');
+    if (run.log) add(item, 'pre', run.log);
+  });
+}
+
+function differenceSection() {
+  const kinds = {output_differs: 'its output', launches_differ: 'its launches'};
+  const found = named.flatMap(
+      ({run, name}) => Object.keys(kinds)
+                           .filter(kind => words(run, kind))
+                           .map(kind => `${name}, ${kinds[kind]}: ${words(run, kind)}`));
+  if (!found.length) return;
+  const box = section(
+      'Variants that did not do the same work', 'Their speed-ups may not compare like with like.');
+  const list = add(add(box, 'div', '', 'scroll'), 'ul');
+  for (const text of found) add(list, 'li', text, 'warning');
+}
+
+// Whether something in the stats is not the same for all variants of a program.
+const varies = key =>
+    runs.some(row => new Set(row.filter(run => run?.issued).map(run => run[key])).size > 1);
+
+function caveats() {
+  const warn = text => add(main, 'p', text, 'warning');
+  if (!ranked.length)
+    warn('No program counted cycles under every variant: there is nothing to compare.');
+  if (varies('clock_mhz'))
+    warn('The variants have different clocks, and speed-ups are in cycles, not time.');
+  if (varies('timed_launches'))
+    warn('The variants time different launches, so their cycles do not compare.');
+}
+
+function bestTile() {
+  if (ranked.length < 2 || varies('timed_launches')) return [];
+  const best = ranked.filter(variant => means[variant] === means[ranked[0]]);
+  const name = best.length > 1 ? `a tie of ${best.length}` : variants[best[0]];
+  return [[varies('clock_mhz') ? 'fewest cycles' : 'fastest', name]];
+}
+
 heading(`Sweep of ${counted(programs.length, 'program')}`, settings.join('  ·  '));
 tiles([
-  ['runs', grouped(allRuns.length)], ['failed', grouped(failures)], ['baseline', baseline],
-  ...ranked.slice(0, 1).map(best => ['fastest', variants[best]])
+  ['runs', grouped(allRuns.length)], ['failed', grouped(failures.length)], ['baseline', baseline],
+  ...bestTile()
 ]);
-if (!ranked.length)
-  add(main, 'p', 'No run of the baseline counted cycles: there is nothing to compare.', 'warning');
-if (ranked.length) figure({id: 'means', title: `Speed-up over ${baselineTitle}`, draw: drawMeans});
-if (ranked.length > 1)
+caveats();
+if (failures.length) failureSection();
+differenceSection();
+if (ranked.length)
+  figure({
+    id: 'means',
+    title: `Speed-up over ${baselineTitle}`,
+    note: comparable.length < programs.length &&
+        `Each mean is over the same ${comparable.length} of the ${
+              programs.length} programs: those with a result under every variant shown.`,
+    draw: drawMeans,
+  });
+if (runs.some(row => row.slice(1).some(run => run?.speedup)))
   figure({id: 'speedups', title: 'Speed-up of each program', draw: drawSpeedups});
-if (comparable.length)
+if (ranked.length && hasSlots)
   figure({
     id: 'stalls',
     title: 'Where the issue slots go',
-    note: 'A shorter bar is a faster run.',
+    note: 'A shorter bar took fewer cycles. Its pieces are the shares of its issue slots.',
     choices: ['mean of the programs', ...comparable.map(row => programs[row])],
     draw: drawStalls,
   });
+else if (ranked.length)
+  section('Where the issue slots go', 'This needs the runs\' stats, in the folder of results.csv.');
 if (ranked.length) costFigures();
 table('runs', 'Runs', runRows(), {'speed-up': 3});

@@ -5,16 +5,23 @@
     figures: {},
     downloads: {},
     text: document.body.innerText,
+    overflow: document.body.scrollWidth - document.body.clientWidth,
     injected: document.querySelectorAll('main img, main a, main script').length,
   };
   const overlap = (a, b) =>
       a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const texts = (plot, selector) =>
+      Array.from(plot.querySelectorAll(selector), label => label.textContent.trim())
+          .filter(Boolean);
   for (const plot of document.querySelectorAll('.js-plotly-plot')) {
     const labels =
         Array.from(plot.querySelectorAll('.textpoint'), label => label.getBoundingClientRect());
     seen.figures[plot.id] = {
       traces: plot.data,
       marks: plot.querySelectorAll('.point, image').length,
+      ticks: texts(plot, '.xtick').join(' '),
+      rows: texts(plot, '.ytick, .annotation-text'),
+      width: plot._fullLayout.xaxis._length,
       labels: labels.length,
       overlaps: labels.filter(a => labels.some(b => overlap(a, b))).length,
     };

@@ -7,20 +7,31 @@
 
 #define ODD_NAME "</script><img src=x><a href=y>&amp;"
 
-/* What probe.js found in r.html. Anything on the console fails the test. */
-static json_t *open_in_browser(void) {
+/* What probe.js found in r.html. Anything on the console fails the test. A window cannot be as
+ * narrow as a phone, so the body is given the width. */
+static json_t *open_at_width(int pixels) {
   Outcome outcome = shell(
-      "{ cat r.html; echo '<script>'; cat \"$ROOT/tests/report/probe.js\"; echo '</script>'; } "
+      "{ sed 's/^<main>/<body style=\"width: %dpx\">&/' r.html; echo '<script>'; cat "
+      "\"$ROOT/tests/report/probe.js\"; echo '</script>'; } "
       ">probed.html && HOME=$PWD timeout 200 chromium --headless --no-sandbox --disable-gpu "
       "--disable-background-networking --no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND' "
-      "--user-data-dir=browser --enable-logging=stderr --virtual-time-budget=20000 "
+      "--window-size=%d,900 --user-data-dir=browser --enable-logging=stderr "
+      "--virtual-time-budget=20000 "
       "--dump-dom probed.html | grep -o '<title>probe:[0-9a-f]*' | cut -d: -f2 | tr a-f A-F | "
-      "basenc --base16 -d");
+      "basenc --base16 -d",
+      pixels, pixels);
   if (strstr(outcome.err, ":CONSOLE")) fail_msg("%s", strstr(outcome.err, ":CONSOLE"));
   json_t *seen = json_loads(outcome.out, 0, NULL);
   if (!seen) fail_msg("the page gave no answer:\n%s", outcome.err);
   assert_int_equal(stats_number(seen, "injected"), 0);
+  assert_int_equal(stats_number(seen, "overflow"), 0);
   return seen;
+}
+
+static json_t *open_in_browser(void) { return open_at_width(1100); }
+
+static const char *text_at(json_t *seen, const char *path) {
+  return json_string_value(stats_at(seen, path));
 }
 
 static double number_at(json_t *root, const char *path) {
@@ -45,9 +56,9 @@ static json_t *trace_named(json_t *seen, const char *figure, const char *name) {
 
 static void a_run_is_drawn_as_its_stats_say(void **state) {
   (void)state;
-  assert_status(shell("heddle run --engine model --stats s.json walsh 16 '%s' && "
-                      "heddle report s.json -o r.html",
-                      ODD_NAME),
+  assert_status(shell("heddle run --engine model --stats s.json walsh 16 && "
+                      "sed -i 's|\"16\"|&, \"%s\"|' s.json && heddle report s.json -o r.html",
+                      "</script><img src=x><a href=y>\\&amp;"),
                 0);
   json_t *stats = stats_load("s.json"), *seen = open_in_browser();
   assert_contains(json_string_value(stats_at(seen, "text")), ODD_NAME);
@@ -58,8 +69,8 @@ static void a_run_is_drawn_as_its_stats_say(void **state) {
                    stats_number(stats, "total.stall_memory"));
   assert_int_equal(number_at(trace_named(seen, "lines", "issued"), "x.0"),
                    stats_number(stats, "detail.lines.0.warp_cycles.issued"));
-  assert_int_equal(json_array_size(stats_at(seen, "figures.blocks.traces.0.z")), 16);
-  assert_int_equal(stats_number(seen, "figures.blocks.traces.0.z.15"),
+  assert_int_equal(json_array_size(stats_at(seen, "figures.blocks.traces.0.z.0")), 16);
+  assert_int_equal(stats_number(seen, "figures.blocks.traces.0.z.0.15"),
                    stats_number(stats, "detail.blocks.15.2"));
   assert_contains(download(seen, "lines.svg"), "walsh.cu:");
   assert_contains(download(seen, "timeline.csv"), ",\"barrier\",");
@@ -72,6 +83,13 @@ static double cycles_of(const char *program, const char *variant) {
 
 static void assert_near(double drawn, double expected) {
   if (!(fabs(drawn / expected - 1) < 1e-6)) fail_msg("%g is drawn for %g", drawn, expected);
+}
+
+static double bar_length(json_t *seen, int row) {
+  double length = 0;
+  for (size_t i = 0; i < json_array_size(stats_at(seen, "figures.stalls.traces")); i++)
+    length += number_at(seen, xasprintf("figures.stalls.traces.%zu.x.%d", i, row));
+  return length;
 }
 
 /* The variants are small enough to synthesize at once. `cut` fails, and so is in no mean. */
@@ -96,10 +114,7 @@ static void a_sweep_is_drawn_as_its_runs_stats_say(void **state) {
   json_t *means = stats_at(seen, "figures.means.traces.0");
   assert_near(number_at(means, "base") + number_at(means, "x.0"), sqrt(a * b));
 
-  double slots = 0;
-  for (size_t i = 0; i < json_array_size(stats_at(seen, "figures.stalls.traces")); i++)
-    slots += number_at(seen, xasprintf("figures.stalls.traces.%zu.x.1", i));
-  assert_near(slots, 100 * (1 / a + 1 / b) / 2);
+  assert_near(bar_length(seen, 1), 100 / sqrt(a * b));
 
   json_t *cost = json_load_file(scratch_path("large.json"), 0, NULL);
   assert_near(number_at(seen, "figures.area.traces.1.x.1"), number_at(cost, "area_um2") / 1e6);
@@ -108,6 +123,85 @@ static void a_sweep_is_drawn_as_its_runs_stats_say(void **state) {
   assert_contains(download(seen, "speedups.csv"), "\n\"'@a\",1,1.");
   assert_contains(download(seen, "speedups.svg"), "&#60;img");
   assert_contains(json_string_value(stats_at(seen, "text")), "small\t1.000\t");
+  assert_contains(text_at(seen, "text"), "over the same 2 of the 3 programs");
+}
+
+static void a_part_of_a_run_is_not_passed_off_as_the_whole(void **state) {
+  (void)state;
+  assert_status(
+      shell("heddle run --engine model --gpu reuse3 --block-sched chunk --opt list --kernels 2 "
+            "--detail 3 --stats s.json jacobi 32 3 && heddle report s.json -o r.html"),
+      0);
+  json_t *seen = open_in_browser();
+  static const char *const parts[] = {"--opt list", "--kernels 2", "33.3% of the instructions",
+                                      "keep 3 of 4 blocks", "waiting for global memory"};
+  for (size_t i = 0; i < COUNT_OF(parts); i++) assert_contains(text_at(seen, "text"), parts[i]);
+  assert_string_equal(text_at(seen, "figures.blocks.ticks"), "0 1 2 3");
+
+  /* Each cell of the map is one block wide, on the SM that the stats give. */
+  json_t *map = stats_at(seen, "figures.blocks.traces.0"), *block;
+  size_t i, filled = 0;
+  json_array_foreach(stats_at(stats_load("s.json"), "detail.blocks"), i, block) {
+    json_int_t number = stats_number(block, "1");
+    assert_true(number_at(map, xasprintf("x.%lld", number)) == (double)number - 0.5);
+    assert_int_equal(stats_number(map, xasprintf("z.0.%lld", number)), stats_number(block, "2"));
+  }
+  json_array_foreach(stats_at(map, "z.0"), i, block) filled += !json_is_null(block);
+  assert_int_equal(filled, 3);
+}
+
+static void stalls_are_of_timed_launches_and_a_faster_bar_is_shorter(void **state) {
+  (void)state;
+  scratch_write(
+      "s.ini",
+      "[programs]\np = jacobi 128 3\n[options]\nengine = model\nkernels = 2\ngpu.sms = 2 8\n");
+  assert_status(
+      shell("heddle sweep s.ini -o part && heddle report part -o r.html && "
+            "heddle run --engine model --kernels 2 --set gpu.sms=2 --stats s.json jacobi 128 3"),
+      0);
+  json_t *seen = open_in_browser(), *stats = stats_load("s.json");
+  double slots = number_at(stats, "total.cycles") * 2 * number_at(stats, "config.slots");
+  assert_near(number_at(trace_named(seen, "stalls", "issued"), "x.0"),
+              100 * number_at(stats, "kernels.1.warp_instructions") / slots);
+  double speedup = number_at(trace_named(seen, "speedups", "8"), "x.0");
+  assert_true(speedup > 1.2);
+  assert_near(bar_length(seen, 1), 100 / speedup);
+}
+
+#define LONG "a-very-long-name-of-a-variant-that-goes-on-and-on-and-on-and-on-and-on-"
+
+static void failures_are_explained_and_long_names_differ_on_a_phone(void **state) {
+  (void)state;
+  shell(
+      "mkdir -p odd/logs && echo 'SM 3 disagrees <img>' >odd/logs/x.log && echo secret "
+      ">outside.log");
+  scratch_write("odd/results.csv",
+                "program,variant,status,cycles,stats,failure,log,output_differs,stat_hot\n"
+                "n=1," LONG "one" LONG
+                ",0,100,,,,,41\n"
+                "n=1," LONG "two" LONG
+                ",0,80,,,,line 1 is 7,42\n"
+                "n=1,wrong,123,1,x.json,,,,\n"
+                "n=1,refused,125,1,,1 launch was refused,../outside.log,,\n");
+  assert_status(shell("heddle report odd -o r.html && ! grep -q 'secret.n' r.html"), 0);
+  json_t *seen = open_at_width(390);
+  static const char *const parts[] = {
+      "n=1, wrong: the Verilog disagreed", "SM 3 disagrees <img>", "refused: 1 launch was refused",
+      "its output: line 1 is 7",           "fastest\n" LONG "two", "stat_hot"};
+  for (size_t i = 0; i < COUNT_OF(parts); i++) assert_contains(text_at(seen, "text"), parts[i]);
+  assert_int_equal(json_array_size(stats_at(seen, "figures.means.rows")), 2);
+  assert_contains(text_at(seen, "figures.means.rows.0"), "two");
+  assert_contains(text_at(seen, "figures.means.rows.1"), "one");
+  assert_true(number_at(seen, "figures.means.width") > 280);
+}
+
+static void a_page_replaces_only_a_page(void **state) {
+  (void)state;
+  scratch_write("x.cu", "int main() {}");
+  Outcome outcome = shell("heddle report \"$ROOT/tests/stored/v1/stats.json\" -o x.cu");
+  assert_status(outcome, 125);
+  assert_contains(outcome.err, "will not replace x.cu, which is not a report");
+  assert_string_equal(scratch_read("x.cu"), "int main() {}");
 }
 
 static void labels_of_close_points_do_not_overlap(void **state) {
@@ -144,20 +238,25 @@ static void other_files_are_refused_by_name(void **state) {
       {"results.csv", "program,status,cycles,version\na,0,1,2\n", "version 2"},
       {"results.csv", "program,status,cycles\na,0,\"1,234\"\n", "row 2 has '1,234' for cycles"},
       {"results.csv", "program;status;cycles\na;0;1\n", "between commas"}};
-  scratch_write("r.html", "old");
+  const char *old = "<!DOCTYPE html>\n<title>Heddle report</title>";
+  scratch_write("r.html", old);
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     scratch_write(cases[i][0], cases[i][1]);
     Outcome outcome = shell("heddle report %s -o r.html", *cases[i][0] == 'r' ? "." : cases[i][0]);
     assert_status(outcome, 125);
     assert_contains(outcome.err, cases[i][2]);
   }
-  assert_string_equal(scratch_read("r.html"), "old");
+  assert_string_equal(scratch_read("r.html"), old);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_run_is_drawn_as_its_stats_say),
       cmocka_unit_test(a_sweep_is_drawn_as_its_runs_stats_say),
+      cmocka_unit_test(a_part_of_a_run_is_not_passed_off_as_the_whole),
+      cmocka_unit_test(stalls_are_of_timed_launches_and_a_faster_bar_is_shorter),
+      cmocka_unit_test(failures_are_explained_and_long_names_differ_on_a_phone),
+      cmocka_unit_test(a_page_replaces_only_a_page),
       cmocka_unit_test(labels_of_close_points_do_not_overlap),
       cmocka_unit_test(a_thousand_runs_take_under_ten_megabytes),
       cmocka_unit_test(other_files_are_refused_by_name),

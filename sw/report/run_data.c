@@ -1,0 +1,61 @@
+/* The data of a run's report: its stats, with the launches summed by kernel as they are read. */
+#include "base/alloc.h"
+#include "sw/report/report.h"
+#include "sw/run/stats.h"
+
+enum { SHOWN_LAUNCHES = 4096 }; /* the rows that the block map may have */
+
+typedef struct {
+  json_t *kernels;  /* by name: each key's sum */
+  json_t *launches; /* by index in the stats: the name and blocks of the first timed ones */
+  size_t index;
+} Sums;
+
+static void add_to(json_t *sums, const char *key, json_int_t more) {
+  json_t *sum = json_object_get(sums, key);
+  if (sum)
+    json_integer_set(sum, (json_int_t)((uint64_t)json_integer_value(sum) + (uint64_t)more));
+  else
+    json_object_set_new(sums, key, json_integer(more));
+}
+
+json_int_t timed_instructions(const json_t *launch) {
+  if (json_is_false(json_object_get(launch, "timed"))) return 0;
+  return json_integer_value(json_object_get(launch, "warp_instructions"));
+}
+
+static void add_launch(void *context, json_t *launch) {
+  Sums *all = context;
+  const char *name = json_string_value(json_object_get(launch, "name")), *key;
+  if (!name) name = "?";
+  if (timed_instructions(launch) && json_object_size(all->launches) < SHOWN_LAUNCHES) {
+    char *index = xasprintf("%zu", all->index);
+    json_object_set_new(
+        all->launches, index,
+        json_pack("{ss sO?}", "name", name, "grid", json_object_get(launch, "grid")));
+    free(index);
+  }
+  all->index++;
+  if (!json_object_get(all->kernels, name)) json_object_set_new(all->kernels, name, json_object());
+  json_t *sums = json_object_get(all->kernels, name), *value;
+  add_to(sums, "launches", !json_object_get(launch, "launches")); /* else it is a sum itself */
+  add_to(sums, "timed_instructions", timed_instructions(launch));
+  add_to(sums, "timed_blocks",
+         timed_instructions(launch) ? json_integer_value(json_object_get(launch, "blocks")) : 0);
+  add_to(sums, "unfinished", json_is_false(json_object_get(launch, "finished")));
+  json_object_foreach(launch, key, value) {
+    if (json_is_integer(value)) add_to(sums, key, json_integer_value(value));
+  }
+}
+
+json_t *report_run_data(const char *stats_path, Error *error) {
+  Sums sums = {.kernels = json_object(), .launches = json_object()};
+  json_t *stats = stats_stream(stats_path, add_launch, &sums, error);
+  if (stats) {
+    json_object_set(stats, "kernels", sums.kernels);
+    json_object_set(stats, "shown_launches", sums.launches);
+  }
+  json_decref(sums.kernels);
+  json_decref(sums.launches);
+  return stats;
+}

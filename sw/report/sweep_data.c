@@ -1,0 +1,149 @@
+/* The data of a sweep's report: results.csv, and what only the runs' stats and logs can tell. */
+#include <math.h>
+
+#include "base/file.h"
+#include "base/json.h"
+#include "sw/report/report.h"
+#include "sw/run/stats.h"
+#include "sw/sweep/results.h"
+
+enum { SHOWN_LOGS = 200, LOG_END_BYTES = 4096 };
+
+typedef struct {
+  const char *folder;
+  Results results;
+  size_t logs;
+} Sweep;
+
+static json_t *string_array(char **texts) {
+  json_t *array = json_array();
+  for (size_t i = 0; i < arrlenu(texts); i++) json_array_append_new(array, json_text(texts[i]));
+  return array;
+}
+
+static json_t *number_or_null(double value) {
+  return isnan(value) ? json_null() : json_real(value);
+}
+
+static const char *cell(const Sweep *sweep, size_t row, const char *column) {
+  return table_cell(&sweep->results.table, row, table_column(&sweep->results.table, column));
+}
+
+/* The path of a file that the table names, or NULL. A page is passed around, so nothing from
+ * outside the sweep's folder may get into it. */
+static char *file_in_folder(const Sweep *sweep, const char *name) {
+  char *joined = xasprintf("%s/%s", sweep->folder, name);
+  char *path = realpath(joined, NULL), *folder = realpath(sweep->folder, NULL);
+  bool is_inside = path && folder && strncmp(path, folder, strlen(folder)) == 0 &&
+                   path[strlen(folder)] == '/' && !is_folder(path);
+  free(joined);
+  free(folder);
+  if (is_inside) return path;
+  free(path);
+  return NULL;
+}
+
+static void add_timed(void *sum, json_t *launch) {
+  *(double *)sum += (double)timed_instructions(launch);
+}
+
+/* The table's warp_instructions also counts launches that ran functionally, and so took no slot. */
+static void add_from_stats(const Sweep *sweep, size_t row, json_t *run) {
+  char *path = file_in_folder(sweep, cell(sweep, row, "stats"));
+  Error unread = {0};
+  double issued = 0;
+  json_t *stats = path ? stats_stream(path, add_timed, &issued, &unread) : NULL;
+  if (stats) {
+    json_t *config = json_object_get(stats, "config");
+    json_object_set_new(run, "issued", json_real(issued));
+    json_object_set(run, "clock_mhz", json_object_get(config, "clock_mhz"));
+    json_object_set(run, "timed_launches", json_object_get(config, "kernels"));
+  }
+  json_decref(stats);
+  error_clear(&unread);
+  free(path);
+}
+
+/* The end of a file, from the start of a line; or NULL. The cause of a failure comes last. */
+static json_t *end_of_log(const char *path) {
+  FILE *stream = path ? fopen(path, "rbe") : NULL;
+  if (!stream) return NULL;
+  char text[LOG_END_BYTES + 1];
+  bool is_cut = fseek(stream, -LOG_END_BYTES, SEEK_END) == 0;
+  size_t size = fread(text, 1, LOG_END_BYTES, stream);
+  fclose(stream);
+  for (size_t i = 0; i < size; i++)
+    if (!text[i]) text[i] = '?';
+  text[size] = '\0';
+  const char *line = is_cut ? strchr(text, '\n') : NULL;
+  char *shown = xasprintf("%s%s", is_cut ? "[...]" : "", line && line[1] ? line : text);
+  json_t *log = json_text(shown);
+  free(shown);
+  return log;
+}
+
+/* A log is named after its run, as the stats are. */
+static void add_log(Sweep *sweep, size_t row, json_t *run) {
+  const char *named = cell(sweep, row, "log"), *stats = cell(sweep, row, "stats");
+  int stem = (int)(strlen(stats) - (has_suffix(stats, ".json") ? strlen(".json") : 0));
+  char *name = *named ? xstrdup(named) : xasprintf("logs/%.*s.log", stem, stats);
+  char *path = file_in_folder(sweep, name);
+  if (path) json_object_set_new(run, "log_file", json_text(name));
+  if (sweep->logs++ < SHOWN_LOGS) json_object_set_new(run, "log", end_of_log(path));
+  free(path);
+  free(name);
+}
+
+static json_t *describe_run(Sweep *sweep, size_t program, size_t variant) {
+  const Results *results = &sweep->results;
+  size_t row = results_row(results, program, variant);
+  if (!row) return json_null();
+  json_t *run = json_pack("{so so}", "cells", string_array(results->table.rows[row]), "speedup",
+                          number_or_null(results_speedup(results, program, variant)));
+  if (isnan(results_value(results, program, variant, results->status_column)))
+    add_log(sweep, row, run);
+  else
+    add_from_stats(sweep, row, run);
+  return run;
+}
+
+/* The same means as the sweep printed, and the programs that they are over. */
+static void add_means(const Results *results, json_t *data) {
+  size_t programs = arrlenu(results->programs), variants = arrlenu(results->variants);
+  double *speedups = xcalloc(programs * variants, sizeof *speedups);
+  double *means = xcalloc(variants, sizeof *means);
+  bool *is_counted = xcalloc(programs, sizeof *is_counted);
+  for (size_t i = 0; i < programs * variants; i++)
+    speedups[i] = results_speedup(results, i / variants, i % variants);
+  means_over_common(speedups, programs, variants, means, is_counted);
+  json_t *values = json_array(), *counted = json_array();
+  for (size_t i = 0; i < variants; i++) json_array_append_new(values, number_or_null(means[i]));
+  for (size_t i = 0; i < programs; i++)
+    if (is_counted[i]) json_array_append_new(counted, json_integer((json_int_t)i));
+  json_object_set_new(data, "means", values);
+  json_object_set_new(data, "comparable", counted);
+  free(speedups);
+  free(means);
+  free(is_counted);
+}
+
+json_t *report_sweep_data(const char *folder, Error *error) {
+  Sweep sweep = {.folder = folder};
+  const Results *results = &sweep.results;
+  json_t *data = NULL;
+  if (results_read(&sweep.results, folder, error)) {
+    json_t *runs = json_array();
+    for (size_t program = 0; program < arrlenu(results->programs); program++) {
+      json_t *row = json_array();
+      for (size_t variant = 0; variant < arrlenu(results->variants); variant++)
+        json_array_append_new(row, describe_run(&sweep, program, variant));
+      json_array_append_new(runs, row);
+    }
+    data = json_pack("{so so so so}", "columns", string_array(results->table.rows[0]), "programs",
+                     string_array(results->programs), "variants", string_array(results->variants),
+                     "runs", runs);
+    add_means(results, data);
+  }
+  results_free(&sweep.results);
+  return data;
+}
