@@ -45,13 +45,13 @@ static void set_time(Process *process, const char *name, uint64_t time) {
 }
 
 /* Values reach the script through the environment, so that none is read as Tcl. */
-static void add_gtkwave(Process *process, const View *view) {
+static void add_gtkwave(Process *process, const View *view, const char *waveform) {
   set_time(process, "HEDDLE_FROM", view->framing.from);
   set_time(process, "HEDDLE_TO", view->framing.to);
   set_time(process, "HEDDLE_MARKER", view->framing.marker);
   char *script = xasprintf("/dev/fd/%d", view->script);
   process_add(process, "gtkwave", "--rcvar", "splash_disable on", "--rcvar", "hide_sst on",
-              "--rcvar", "hier_max_level 2", "-S", script, view->waveform, view->layout);
+              "--rcvar", "hier_max_level 2", "-S", script, waveform, view->layout);
   free(script);
 }
 
@@ -64,19 +64,27 @@ static bool open_window(const View *view, Error *error) {
   if (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY"))
     return fail(error, "there is no display; --png FILE saves a picture without one");
   Process process = {0};
-  add_gtkwave(&process, view);
+  add_gtkwave(&process, view, view->waveform);
   return process_check(&process, error);
 }
 
 static bool save_picture(const View *view, const char *scratch, const char *path, Error *error) {
   if (!need("xvfb-run", "xvfb xauth", error)) return false;
+  /* The picture's title is the waveform's path, which should not tell the user's folders. */
+  char *title = xasprintf("./%s", basename(view->waveform)),
+       *link = xasprintf("%s/%s", scratch, title);
+  bool is_linked = symlink(view->waveform, link) == 0 ||
+                   fail(error, "cannot create %s: %s", link, strerror(errno));
+  free(link);
+  if (!is_linked) return free(title), false;
   Process process = {.folder = scratch};
   process_add(&process, "xvfb-run", "-a", "-s", "-screen 0 1920x1200x24");
   process_setenv(&process, "HEDDLE_PNG", basename(view->picture)); /* GTKWave reads it as Tcl */
   /* xvfb-run does not tidy up after Ctrl-C, and cannot take a folder whose name has a space. */
   process_setenv(&process, "TMPDIR", ".");
   process_setenv(&process, "GDK_BACKEND", "x11");
-  add_gtkwave(&process, view);
+  add_gtkwave(&process, view, title);
+  free(title);
   size_t size;
   char *bytes =
       process_check(&process, error) ? file_read(view->picture, PNG_LIMIT, &size, error) : NULL;
@@ -91,8 +99,8 @@ bool viewer_show(const char *waveform, const Survey *survey, const char *unit, u
   if (!folder) return false;
   char *scratch = absolute_path(folder);
   View view = {.waveform = absolute_path(waveform),
-               .layout = xasprintf("%s/layout.gtkw", scratch),
-               .picture = xasprintf("%s/picture.png", scratch),
+               .layout = xasprintf("%s/.layout.gtkw", scratch),
+               .picture = xasprintf("%s/.picture.png", scratch),
                .framing = layout_framing(survey, cycle),
                .script = pipe_script(error)};
   bool ok = view.script >= 0 && layout_write(survey, unit, cycle, view.layout, error) &&

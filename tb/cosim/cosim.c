@@ -143,7 +143,7 @@ static Cosim *create(const CosimOptions *options) {
 
 bool cosim_prepare(const CosimOptions *options, const GpuConfig *config, Error *error) {
   Cosim *cosim = create(options);
-  bool ok = build(cosim, config, error);
+  bool ok = place_check(&options->evidence, error) && build(cosim, config, error);
   return cosim_close(cosim, error) && ok;
 }
 

@@ -56,6 +56,8 @@ static void a_script_keeps_all_its_programs(void **state) {
   assert_status(shell(RUN "sh -c './endings _exit; ./endings'"), 0);
   changes();
   assert_string_equal(shell("grep -c '^scount ' w.vcd").out, "3\n");
+  assert_contains(scratch_read("w.vcd"),
+                  "\nb00000000000000000000000000000011 $\n"); /* the launch */
   assert_status(shell("sed -n 's/^#//p' w.vcd | sort -cnu"), 0);
 }
 
@@ -78,6 +80,13 @@ static void a_waveform_that_cannot_be_written_fails_the_run(void **state) {
   assert_contains(outcome.err, "cannot write the waveform");
 }
 
+static void a_program_that_never_starts_spares_the_last_waveform(void **state) {
+  (void)state;
+  const char *last = changes_of("./endings");
+  assert_contains(shell("heddle run --wave out/w.fst --wave-sms 0 false").err, "was not written");
+  assert_true(!strcmp(changes(), last));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_sudden_end_keeps_every_cycle_before_it),
@@ -86,6 +95,7 @@ int main(void) {
       cmocka_unit_test(a_script_keeps_all_its_programs),
       cmocka_unit_test(scratch_files_follow_tmpdir),
       cmocka_unit_test(a_waveform_that_cannot_be_written_fails_the_run),
+      cmocka_unit_test(a_program_that_never_starts_spares_the_last_waveform),
   };
   return cmocka_run_group_tests(tests, build_program, NULL);
 }

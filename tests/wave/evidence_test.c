@@ -96,11 +96,14 @@ static void runs_at_one_time_keep_their_own(void **state) {
   assert_contains(obey(outer.err, "replay:", "", "").err, "launch 2)");
 }
 
-static void an_unknown_unit_is_refused(void **state) {
+static void an_unknown_unit_or_folder_is_refused(void **state) {
   (void)state;
   Outcome outcome = shell("heddle run --record sm15 ./late 1 1");
   assert_status(outcome, 125);
   assert_contains(outcome.err, "sm0 to sm14, or dispatcher");
+  outcome = shell("heddle run --mismatch absent/x ./late 1 1");
+  assert_status(outcome, 125);
+  assert_contains(outcome.err, "--mismatch: cannot write");
 }
 
 int main(void) {
@@ -109,7 +112,7 @@ int main(void) {
       cmocka_unit_test(a_fault_that_needs_the_whole_run_gives_its_command),
       cmocka_unit_test(evidence_replaces_only_older_evidence),
       cmocka_unit_test(runs_at_one_time_keep_their_own),
-      cmocka_unit_test(an_unknown_unit_is_refused),
+      cmocka_unit_test(an_unknown_unit_or_folder_is_refused),
   };
   return cmocka_run_group_tests(tests, build_program, NULL);
 }

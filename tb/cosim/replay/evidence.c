@@ -9,6 +9,10 @@
 #include "tb/cosim/replay/shrink.h"
 #include "tb/cosim/wave/probe.h"
 
+/* One seed gives each variant's registers different values at power-on. So a fault that depends on
+ * those may need another seed to show in another variant. */
+enum { SEEDS = 16 };
+
 bool evidence_play(const Evidence *evidence, Watcher watcher, Error *failure) {
   Unit unit;
   Step last;
@@ -67,11 +71,8 @@ static bool film_trace(const Evidence *evidence, const UnitSetup *setup, const c
   return wave_close(camera.wave, error);
 }
 
-/* One seed gives the variants' registers different values at power-on. So a fault that depends on
- * those may need another seed to show. */
 bool evidence_write_wave(const Evidence *evidence, bool fails, const char *path, uint64_t cycles,
                          Error *error) {
-  enum { SEEDS = 16 };
   UnitSetup setup = evidence->setup;
   setup.silent = true;
   if (setup.shim && !(setup.shim = variant_load(&setup.dut->design, VARIANT_TRACED, error)))
@@ -108,13 +109,27 @@ static void append_file(Error *failure, const char *label, const char *command,
   error_clear(problem);
 }
 
+/* On the variant that will replay it, whichever one the run had. */
+static bool shrink_for_replay(Evidence *evidence, Error *error) {
+  UnitSetup setup = evidence->setup;
+  if (setup.shim && !(setup.shim = variant_load(&setup.dut->design, VARIANT_FAST, error)))
+    return false;
+  unsigned seeds = setup.shim == evidence->setup.shim ? 1 : SEEDS;
+  for (unsigned i = 0; i < seeds; i++, setup.seed++) {
+    if (!shrink(&setup, &evidence->trace)) continue;
+    evidence->setup = setup;
+    return true;
+  }
+  return false;
+}
+
 void evidence_leave(const Evidence *evidence, Error *failure) {
   Evidence shrunk = *evidence;
   size_t size = evidence->trace.capacity * sizeof(uint64_t);
   shrunk.trace.words =
       memcpy(xmalloc(size), evidence->trace.words, evidence->trace.used * sizeof(uint64_t));
-  bool repeats = evidence->is_shrunk || shrink(&shrunk.setup, &shrunk.trace);
   Error replay_problem = {0}, wave_problem = {0};
+  bool repeats = evidence->is_shrunk || shrink_for_replay(&shrunk, &replay_problem);
   Claim claim = place_claim(&evidence->place);
   write_replay(&shrunk, claim.replay.path, &replay_problem);
   evidence_write_wave(evidence, repeats, claim.wave.path, EVIDENCE_WAVE_CYCLES, &wave_problem);

@@ -33,6 +33,14 @@ static PlacedFile file_of(const EvidencePlace *place, unsigned number, const cha
   return file;
 }
 
+bool place_check(const EvidencePlace *place, Error *error) {
+  if (!place->name) return true;
+  PlacedFile file = file_of(place, 1, ".replay");
+  bool ok = outputs_check(&(OutputRequest){"--mismatch", file.path, FILE_UNGUARDED}, 1, error);
+  free(file.path), free(file.word);
+  return ok;
+}
+
 static void free_files(Claim *claim) {
   free(claim->replay.path), free(claim->replay.word);
   free(claim->wave.path), free(claim->wave.word);

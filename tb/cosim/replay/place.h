@@ -6,6 +6,8 @@
 
 #include <stdint.h>
 
+#include "base/error.h"
+
 typedef struct {
   const char *name;   /* NULL for "mismatch" */
   const char *folder; /* against which a relative name is taken; NULL for the current one */
@@ -14,6 +16,9 @@ typedef struct {
 } EvidencePlace;
 
 uint64_t place_clock(void);
+
+/* Fails now if the place has a name, and no file could be written there. */
+bool place_check(const EvidencePlace *place, Error *error);
 
 typedef struct {
   char *path;

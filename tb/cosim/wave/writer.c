@@ -16,7 +16,7 @@
 enum { IDLE_MILLISECONDS = 2, REPORT_BYTES = 8192 };
 
 /* The process reports when it is ready and when it is done: one of these, and then any message. */
-enum { REPORT_GOOD = 'g', REPORT_EMPTY = 'e', REPORT_FAILED = 'f' };
+enum { REPORT_GOOD = 'g', REPORT_EMPTY = 'e', REPORT_UNUSED = 'u', REPORT_FAILED = 'f' };
 
 struct WaveWriter {
   Output output;
@@ -34,15 +34,19 @@ static void report(int socket, char verdict, const Error *error) {
   free(text);
 }
 
-static void copy_until_shut(Ring *ring, Fst *fst, int socket, Error *error) {
+/* Returns whether anything came. */
+static bool copy_until_shut(Ring *ring, Fst *fst, int socket, Error *error) {
   char *records = xmalloc(RING_BYTES);
+  bool is_used = false;
   for (size_t size = 0;;) {
     bool is_shut = poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1,
                         size > RING_BYTES / 8 ? 0 : IDLE_MILLISECONDS) > 0;
     size = ring_receive(ring, records);
+    is_used |= size > 0;
     if (!fst_add(fst, records, size, error) || is_shut) break;
   }
   free(records);
+  return is_used;
 }
 
 static _Noreturn void serve(Output *output, Ring *ring, int socket) {
@@ -54,7 +58,11 @@ static _Noreturn void serve(Output *output, Ring *ring, int socket) {
   Fst *fst = fst_open(output, &error);
   report(socket, REPORT_GOOD, &error);
   if (!fst) _exit(STATUS_UNABLE);
-  copy_until_shut(ring, fst, socket, &error);
+  if (!copy_until_shut(ring, fst, socket, &error)) {
+    output_discard(output);
+    report(socket, REPORT_UNUSED, &error);
+    _exit(STATUS_OK);
+  }
   char verdict = fst_has_cycles(fst) ? REPORT_GOOD : REPORT_EMPTY;
   fst_close(fst, &error);
   report(socket, verdict, &error);
@@ -70,6 +78,8 @@ static bool hear_report(const WaveWriter *writer, Error *error) {
   if (text[0] == REPORT_EMPTY)
     fputs("heddle: the waveform is empty, since no scheduler was clocked within its limits\n",
           stderr);
+  if (text[0] == REPORT_UNUSED)
+    fprintf(stderr, "heddle: %s was not written, since no kernel ran\n", writer->output.path);
   return text[0] != REPORT_FAILED || fail(error, "%s", text + 1);
 }
 
