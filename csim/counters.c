@@ -16,4 +16,5 @@ uint64_t counter_value(const Counters *counters, size_t index) {
 void counters_add(Counters *total, const Counters *more) {
 #define COUNTER(name, help) total->name += more->name;
 #include "csim/counters.def"
+  for (int i = 0; i < 2 * PORT_MAX_STATS; i++) total->stats[i] += more->stats[i];
 }

@@ -3,12 +3,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "csim/sched/port_common.h"
+
 typedef struct Counters {
 #define COUNTER(name, help) uint64_t name;
 #include "csim/counters.def"
+  uint64_t stats[2 * PORT_MAX_STATS]; /* the warp schedulers' own, then the dispatcher's */
 } Counters;
 
-enum { COUNTER_COUNT = sizeof(Counters) / sizeof(uint64_t) };
+enum { COUNTER_COUNT = offsetof(Counters, stats) / sizeof(uint64_t) };
 
 extern const char *const counter_names[COUNTER_COUNT];
 

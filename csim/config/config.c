@@ -35,7 +35,7 @@ const char *const warp_policy_names[] = {
 };
 
 const char *const block_policy_names[] = {
-#define BLOCK_POLICY(ID, name, ...) #name,
+#define BLOCK_POLICY(ID, id, name, ...) name,
 #include "csim/sched/block_policies.def"
 };
 
@@ -69,7 +69,22 @@ static bool parse_value(const char *name, const Key *key, const char *text, uint
   return index >= 0;
 }
 
+const char *config_key_of_parameter(const char *name) {
+  static const char *const constants[][2] = {
+#define POLICY_KEY(policy, key, ...) {#policy "_" #key, #policy "." #key},
+#include "csim/sched/block_policies.def"
+#define POLICY_KEY(policy, key, ...) {#policy "_" #key, #policy "." #key},
+#include "csim/sched/warp_policies.def"
+  };
+  for (size_t i = 0; i < COUNT_OF(constants); i++)
+    if (names_match(name, constants[i][0])) return constants[i][1];
+  return NULL;
+}
+
 bool config_set(GpuConfig *config, const char *key, const char *value, Error *error) {
+  const char *parameter = rtl_setting_name(key);
+  if (parameter && !(key = config_key_of_parameter(parameter)))
+    return rtl_settings_set(&config->rtl, parameter, value, error);
   int index = find_name("key", key, config_keys, COUNT_OF(keys), error);
   uint64_t number;
   if (index < 0 || !parse_value(config_keys[index], &keys[index], value, &number, error))
@@ -119,8 +134,8 @@ WarpParams config_warp_params(const GpuConfig *config) {
       .warps = config->sm_warps,
       .blocks = config->sm_blocks,
       .slots = config->sm_slots,
-#define WARP_KEY(policy, name, ...) .policy##_##name = config->policy##_##name,
-#include "csim/sched/warp_keys.def"
+#define POLICY_KEY(policy, name, ...) .policy##_##name = config->policy##_##name,
+#include "csim/sched/warp_policies.def"
   };
 }
 
@@ -132,6 +147,7 @@ BlockParams config_block_params(const GpuConfig *config) {
       .sm_warps = config->sm_warps,
       .sm_registers = config->sm_registers,
       .sm_shared = config->sm_shared_bytes,
-      .steal_queue = config->steal_queue,
+#define POLICY_KEY(policy, name, ...) .policy##_##name = config->policy##_##name,
+#include "csim/sched/block_policies.def"
   };
 }

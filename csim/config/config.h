@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "csim/config/rtl_settings.h"
 #include "csim/sched/block_port.h"
 #include "csim/sched/warp_port.h"
 
@@ -17,6 +18,7 @@ typedef struct GpuConfig {
 #define KEY(section, name, ...) uint32_t section##_##name;
 #define CHOICE_KEY(section, name, ...) uint32_t section##_##name;
 #include "csim/config/keys.def"
+  RtlSettings rtl;
 } GpuConfig;
 
 /* Every key at its default, with gto and rr. */
@@ -30,9 +32,13 @@ bool config_is_path(const char *gpu);
 bool config_load(GpuConfig *config, const char *gpu, Error *error);
 bool config_parse(GpuConfig *config, const char *name, const char *text, size_t size, Error *error);
 
-/* Sets one key, such as "sm.warps". config_assign takes "sm.warps=32". */
+/* Sets one key, such as "sm.warps". config_assign takes "sm.warps=32". A key "rtl.NAME"
+ * goes into `rtl`, unless NAME is the Verilog parameter of a policy's constant. */
 bool config_set(GpuConfig *config, const char *key, const char *value, Error *error);
 bool config_assign(GpuConfig *config, const char *assignment, Error *error);
+
+/* The key of the policy's constant whose Verilog parameter this is, or NULL. */
+const char *config_key_of_parameter(const char *name);
 
 /* Refuses values that do not fit together. Call it after the last change. */
 bool config_check(const GpuConfig *config, Error *error);

@@ -2,6 +2,7 @@
 #pragma once
 #include "csim/gpu.h"
 #include "csim/gpu/dispatch.h"
+#include "csim/gpu/tally.h"
 
 struct Gpu {
   Chip chip;
@@ -9,6 +10,7 @@ struct Gpu {
   GpuMoment moment;
   Sm *sms[BLOCK_MAX_SMS];
   Dispatch dispatch;
+  Tally tallies[BLOCK_MAX_SMS + 1]; /* of each SM, then of the dispatcher */
 
   /* Where each kernel's code lies, so that it stays cached between launches: an stb_ds map. */
   struct {

@@ -5,12 +5,19 @@
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
 
+static Tally *new_tally(Gpu *gpu, unsigned index, unsigned first_sum) {
+  gpu->tallies[index] =
+      (Tally){.cycle = &gpu->moment.cycle, .sums = &gpu->chip.counters.stats[first_sum]};
+  return &gpu->tallies[index];
+}
+
 static void power_on_schedulers(Gpu *gpu) {
   Schedulers *maker = gpu->parts.schedulers;
   Chip *chip = &gpu->chip;
   BlockParams block = config_block_params(&chip->config);
   gpu->dispatch = (Dispatch){.chip = chip, .sms = gpu->sms};
-  gpu->dispatch.port = maker ? maker->block(maker, gpu, &block) : block_reference_create(&block);
+  BlockPort *port = maker ? maker->block(maker, gpu, &block) : block_reference_create(&block);
+  gpu->dispatch.port = tally_block_port(new_tally(gpu, block.sms, PORT_MAX_STATS), port);
 
   WarpParams warp = config_warp_params(&chip->config);
   WarpPort *ports[BLOCK_MAX_SMS];
@@ -23,7 +30,8 @@ static void power_on_schedulers(Gpu *gpu) {
   warp_signals(&warp, &inputs, &outputs);
   chip->warp_reads = signals_keep(&inputs, reads);
   inputs_lay_out(&chip->warp_layout, &inputs);
-  for (unsigned i = 0; i < block.sms; i++) sm_attach(gpu->sms[i], ports[i]);
+  for (unsigned i = 0; i < block.sms; i++)
+    sm_attach(gpu->sms[i], tally_warp_port(new_tally(gpu, i, 0), ports[i]));
 }
 
 static GpuOutcome run_last_cycle(Gpu *gpu) {
@@ -82,6 +90,8 @@ GpuOutcome timed_run(Gpu *gpu, Error *error) {
   mem_begin_kernel(chip->mem);
   gpu->moment.cycle += chip->config.gpu_launch_cycles;
   GpuOutcome outcome = run_blocks(gpu, start, error);
+  for (unsigned i = 0; i <= chip->config.gpu_sms; i++)
+    tally_stop(&gpu->tallies[i], gpu->moment.cycle + (outcome != GPU_STUCK));
   if (outcome == GPU_DONE)
     drain_memory(gpu);
   else

@@ -146,6 +146,11 @@ static bool step(BlockPort *port, const BlockIn *in, BlockOut *out) {
   return true;
 }
 
-BlockPort *block_chunks_create(const BlockParams *params) {
+static BlockPort *create(const BlockParams *params) {
   return block_core_create(sizeof(Chunks), params, step);
 }
+
+BlockPort *block_chunk_create(const BlockParams *params) { return create(params); }
+BlockPort *block_reset_create(const BlockParams *params) { return create(params); }
+BlockPort *block_flip_create(const BlockParams *params) { return create(params); }
+BlockPort *block_steal_create(const BlockParams *params) { return create(params); }

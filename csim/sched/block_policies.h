@@ -1,6 +1,6 @@
-/* The constructors of the built-in dispatchers, for block_reference.c. */
+/* The built-in dispatchers' constructors. Each gives a port that begins a BlockCore. */
 #pragma once
 #include "csim/sched/block_port.h"
 
-BlockPort *block_rr_create(const BlockParams *params);
-BlockPort *block_chunks_create(const BlockParams *params); /* chunk, reset, flip and steal */
+#define BLOCK_POLICY(ID, id, ...) BlockPort *block_##id##_create(const BlockParams *params);
+#include "csim/sched/block_policies.def"

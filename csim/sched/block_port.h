@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "csim/sched/input_set.h"
+#include "csim/sched/port_common.h"
 
 enum {
   BLOCK_PORT_VERSION = 2,
@@ -47,15 +47,13 @@ static inline bool sm_mask_any(const SmMask *mask) {
   return any;
 }
 
-/* What a dispatcher is built for. Each field is a Verilog parameter. */
+/* What a dispatcher is built for. Each number is the Verilog parameter of that name in capitals. */
 typedef struct {
-  BlockPolicy policy;    /* POLICY */
-  uint32_t sms;          /* SMS */
-  uint32_t sm_blocks;    /* SM_BLOCKS: this and the next three are the capacity of one SM */
-  uint32_t sm_warps;     /* SM_WARPS */
-  uint32_t sm_registers; /* SM_REGISTERS */
-  uint32_t sm_shared;    /* SM_SHARED, in bytes */
-  uint32_t steal_queue;  /* STEAL_QUEUE: entries in each SM's queue of stolen blocks */
+  BlockPolicy policy;
+  uint32_t sms;
+  uint32_t sm_blocks, sm_warps, sm_registers, sm_shared; /* what one SM holds; the last in bytes */
+#define POLICY_KEY(policy, name, ...) uint32_t policy##_##name;
+#include "csim/sched/block_policies.def"
 } BlockParams;
 
 /* The state at the start of a cycle; it never depends on that cycle's outputs. An optional input
@@ -71,6 +69,7 @@ typedef struct {
 #define PORT_TABLE "csim/sched/block_signals.def"
 #define ON_OUTPUT(type, name, ...) type name;
 #include "csim/sched/rows.def"
+  uint32_t stats[PORT_MAX_STATS];
 } BlockOut;
 
 enum {
@@ -90,5 +89,6 @@ struct BlockPort {
    * the run; whoever made the port holds the reason. */
   bool (*step)(BlockPort *port, const BlockIn *in, BlockOut *out);
   void (*destroy)(BlockPort *port);
-  InputSet reads; /* optional inputs; a user's file also gets every field that it names */
+  InputSet reads;      /* optional inputs; a user's file also gets every field that it names */
+  unsigned stat_count; /* set by Heddle */
 };

@@ -4,7 +4,19 @@
 #include "csim/sched/block_policies.h"
 
 BlockPort *block_reference_create(const BlockParams *params) {
-  BlockPort *port = (params->policy == BLOCK_RR ? block_rr_create : block_chunks_create)(params);
+  static BlockPort *(*const constructors[])(const BlockParams *) = {
+#define BLOCK_POLICY(ID, id, ...) [BLOCK_##ID] = block_##id##_create,
+#include "csim/sched/block_policies.def"
+  };
+  BlockPort *port = constructors[params->policy](params);
   block_core_count_barriers((BlockCore *)port);
+  port->stat_count = block_reference_stats(params->policy).count;
   return port;
+}
+
+PortStats block_reference_stats(BlockPolicy policy) {
+  PortStats stats[BLOCK_POLICY_COUNT] = {0};
+#define POLICY_STAT(ID, name, bits, help) port_stats_add(&stats[BLOCK_##ID], "stat_" #name, bits);
+#include "csim/sched/block_policies.def"
+  return stats[policy];
 }

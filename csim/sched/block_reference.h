@@ -4,3 +4,5 @@
 
 /* A dispatcher with params->policy, just out of reset. */
 BlockPort *block_reference_create(const BlockParams *params);
+
+PortStats block_reference_stats(BlockPolicy policy);

@@ -21,6 +21,8 @@ static void append(Signals *signals, Signal signal) {
   if (end->role == SIGNAL_DETAIL) link_to_events(end, signals->list);
 }
 
+static unsigned whole_words(unsigned bytes) { return (bytes + 7) / 8 * 8; }
+
 #define SIGNAL(Struct, type, field, role, bits, count, optional)                      \
   (Signal) {                                                                          \
     #field, group, SIGNAL_##role, offsetof(Struct, field), sizeof(type), bits, count, \
@@ -31,7 +33,7 @@ void warp_signals(const WarpParams *params, Signals *inputs, Signals *outputs) {
   const unsigned WARPS = params->warps, BLOCKS = params->blocks, SLOTS = params->slots;
   const char *group;
   *inputs = (Signals){.size = sizeof(WarpIn)};
-  *outputs = (Signals){.size = sizeof(WarpOut)};
+  *outputs = (Signals){.size = whole_words(offsetof(WarpOut, stats))};
 #define PORT_TABLE "csim/sched/warp_signals.def"
 #define ON_GROUP(title) group = title;
 #define ON_INPUT(optional, is_array, type, name, role, bits, ...) \
@@ -45,7 +47,7 @@ void block_signals(const BlockParams *params, Signals *inputs, Signals *outputs)
   const unsigned SMS = params->sms;
   const char *group;
   *inputs = (Signals){.size = sizeof(BlockIn)};
-  *outputs = (Signals){.size = sizeof(BlockOut)};
+  *outputs = (Signals){.size = whole_words(offsetof(BlockOut, stats))};
 #define PORT_TABLE "csim/sched/block_signals.def"
 #define ON_WIDTH(id, bits) const unsigned id = bits;
 #define ON_GROUP(title) group = title;

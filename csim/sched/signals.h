@@ -18,9 +18,9 @@ typedef enum {
 typedef struct {
   const char *name, *group;
   SignalRole role;
-  unsigned offset, size; /* in bytes: of the field, and of one element */
-  unsigned bits, count;  /* element k is bits [k * bits +: bits] of the Verilog port */
-  bool is_optional;
+  unsigned offset, size;              /* in bytes: of the field, and of one element */
+  unsigned bits, count;               /* element k is bits [k * bits +: bits] of the Verilog port */
+  bool is_optional;                   /* for an output: it is one of the scheduler's own counters */
   InputSet self;                      /* an input's own bit */
   InputSet events;                    /* a detail's, whose flags lie side by side */
   unsigned event_offset, event_count; /* here */
@@ -30,7 +30,7 @@ enum { PORT_MAX_SIGNALS = 64 };
 
 typedef struct {
   Signal list[PORT_MAX_SIGNALS + 1]; /* ends with a NULL name */
-  unsigned size;                     /* of the C struct */
+  unsigned size;                     /* bytes of the C struct that hold them all, in whole words */
 } Signals;
 
 #define FOR_EACH_SIGNAL(signal, signals) \

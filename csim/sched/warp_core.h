@@ -24,8 +24,8 @@ typedef struct {
   unsigned (*choose)(const WarpCore *core, unsigned slot, WarpMask eligible);
   /* One of `fetchable`, which is not empty; the default is warp_fetch_in_turn. */
   unsigned (*fetch)(const WarpCore *core, WarpMask fetchable);
-  /* Moves the policy's state on, given this cycle's outputs. It may set out->demand, and clears
-   * out->quiet if it is still busy. */
+  /* Moves the policy's state on, given this cycle's outputs. It may set out->demand and out->stats,
+   * and clears out->quiet if it is still busy. */
   void (*clock)(WarpCore *core, const WarpIn *in, WarpOut *out);
   InputSet reads; /* as in WarpPort */
 } WarpRules;

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "csim/sched/input_set.h"
+#include "csim/sched/port_common.h"
 
 enum {
   WARP_PORT_VERSION = 2,
@@ -37,8 +37,8 @@ typedef struct {
   WarpPolicy policy;
   uint32_t warps, blocks; /* the most that are resident at once */
   uint32_t slots;         /* warp w issues in slot w % slots */
-#define WARP_KEY(policy, name, ...) uint32_t policy##_##name;
-#include "csim/sched/warp_keys.def"
+#define POLICY_KEY(policy, name, ...) uint32_t policy##_##name;
+#include "csim/sched/warp_policies.def"
 } WarpParams;
 
 /* BARRIERS, the size of the pool that an SM's blocks share. With a kernel that names barriers 0 to
@@ -69,6 +69,7 @@ typedef struct {
 #define PORT_TABLE "csim/sched/warp_signals.def"
 #define ON_OUTPUT(type, name, ...) type name;
 #include "csim/sched/rows.def"
+  uint32_t stats[PORT_MAX_STATS];
 } WarpOut;
 
 enum {
@@ -101,5 +102,6 @@ struct WarpPort {
    * the run; whoever made the port holds the reason. */
   bool (*step)(WarpPort *port, const WarpIn *in, WarpOut *out);
   void (*destroy)(WarpPort *port);
-  InputSet reads; /* optional inputs; a user's file also gets every field that it names */
+  InputSet reads;      /* optional inputs; a user's file also gets every field that it names */
+  unsigned stat_count; /* set by Heddle */
 };

@@ -10,5 +10,14 @@ WarpPort *warp_reference_create(const WarpParams *params) {
 #define WARP_POLICY(ID, id, ...) [WARP_##ID] = &warp_##id##_rules,
 #include "csim/sched/warp_policies.def"
   };
-  return warp_core_create(params, rules[params->policy]);
+  WarpPort *port = warp_core_create(params, rules[params->policy]);
+  port->stat_count = warp_reference_stats(params->policy).count;
+  return port;
+}
+
+PortStats warp_reference_stats(WarpPolicy policy) {
+  PortStats stats[WARP_POLICY_COUNT] = {0};
+#define POLICY_STAT(ID, name, bits, help) port_stats_add(&stats[WARP_##ID], "stat_" #name, bits);
+#include "csim/sched/warp_policies.def"
+  return stats[policy];
 }

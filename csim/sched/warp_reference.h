@@ -5,3 +5,5 @@
 
 /* A scheduler of params->policy, as after reset. Its step never fails. */
 WarpPort *warp_reference_create(const WarpParams *params);
+
+PortStats warp_reference_stats(WarpPolicy policy);

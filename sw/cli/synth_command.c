@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "sw/cli/gpu_options.h"
 #include "sw/synth/synth.h"
+#include "tb/cosim/verilator/design.h"
 
 static const Option options[] = {
     {"warp-sched", "POLICY", "a built-in warp scheduler; default gto", 0},
@@ -49,6 +50,9 @@ static int synth(const Arguments *arguments, Error *error) {
       (json && !output_check(json, FILE_SYNTH, error)))
     return STATUS_UNABLE;
 
+  PortParams params[PORT_KINDS] = {port_params(&config, PORT_WARP),
+                                   port_params(&config, PORT_BLOCK)};
+  if (!design_check_settings(&request.rtl_file, 1, params, error)) return STATUS_UNABLE;
   json_t *result = synth_run(&request, error);
   if (!result) return STATUS_UNABLE;
   synth_print(result, stdout);

@@ -125,6 +125,8 @@ static bool verify_benches(const Arguments *arguments, Error *error) {
   bool defaults = !files && !request.named[PORT_WARP] && !request.named[PORT_BLOCK];
   if (request.export && (defaults || request.all_sizes || arrlenu(files) > 1))
     return fail(error, ONE_EXPORT);
+  if (!design_check_settings((const char *const *)files, arrlenu(files), request.params, error))
+    return false;
   bool done[PORT_KINDS] = {false};
   for (size_t i = 0; i < arrlenu(files); i++) {
     PortKind kind = PORT_WARP;

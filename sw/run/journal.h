@@ -15,6 +15,7 @@
 typedef enum {
   RECORD_ARRIVAL, /* a process has loaded the stand-in, or a fork of one has begun to use it */
   RECORD_PORT,    /* a user's scheduler; the text is its file, a newline and its reference */
+  RECORD_STAT,    /* a scheduler's own counter; the text is its name */
   RECORD_BLOCK,   /* blocks and spans come before the record of their kernel */
   RECORD_SPAN,
   RECORD_KERNEL,      /* the text is its name */
@@ -75,6 +76,7 @@ typedef struct {
     LineRecord line;
     ProfileRecord profile;
     Status stop;
+    unsigned stat; /* its place in Counters.stats */
   };
 } Record;
 

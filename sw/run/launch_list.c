@@ -20,7 +20,7 @@ typedef struct Sum {
 } Sum;
 
 /* A million launches have fifty million of these, which fprintf would take seconds over. */
-void counters_write(FILE *stream, const Counters *counters) {
+void counters_write(FILE *stream, const Counters *counters, const StatNames *own) {
   for (size_t i = 0; i < COUNTER_COUNT; i++) {
     char text[32] = {0}, *start = text + sizeof text - 1;
     uint64_t value = counter_value(counters, i);
@@ -30,6 +30,13 @@ void counters_write(FILE *stream, const Counters *counters) {
     fputs_unlocked(counter_names[i], stream);
     fputs_unlocked("\": ", stream);
     fputs_unlocked(start, stream);
+  }
+  uint64_t sum;
+  for (size_t i = 0; i < STAT_PLACES; i++) {
+    if (!stat_names_sum(own, i, counters, &sum)) continue;
+    fputs(", ", stream);
+    json_put_string(stream, own->at[i]);
+    fprintf(stream, ": %" PRIu64, sum);
   }
 }
 
@@ -78,7 +85,7 @@ void launch_list_add(LaunchList *list, const char *name, const KernelRecord *ker
   else
     fputc(',', stream);
   begin_entry(stream, name, kernel);
-  counters_write(stream, &kernel->counters);
+  counters_write(stream, &kernel->counters, &list->stat_names);
   fputc('}', stream);
 }
 
@@ -104,7 +111,7 @@ static int by_key(const void *a, const void *b) {
   return strcmp(((const Sum *)a)->key, ((const Sum *)b)->key);
 }
 
-static void write_sums(Sum *sums, bool are_first, FILE *stream) {
+static void write_sums(const LaunchList *list, Sum *sums, bool are_first, FILE *stream) {
   if (sums) qsort(sums, shlenu(sums), sizeof *sums, by_key);
   for (size_t i = 0; i < shlenu(sums); i++) {
     const Sum *sum = &sums[i];
@@ -112,21 +119,22 @@ static void write_sums(Sum *sums, bool are_first, FILE *stream) {
     begin_entry(stream, sum->key + 1, &sum->largest);
     fprintf(stream, "\"launches\": %" PRIu64 ", \"largest_warp_instructions\": %" PRIu64 ", ",
             sum->launches, sum->largest.counters.warp_instructions);
-    counters_write(stream, &sum->counters);
+    counters_write(stream, &sum->counters, &list->stat_names);
     fputc('}', stream);
   }
 }
 
 void launch_list_write(LaunchList *list, bool is_concurrent, FILE *stream) {
   if (is_concurrent && list->all) {
-    write_sums(list->all, true, stream);
+    write_sums(list, list->all, true, stream);
     return;
   }
   write_entries(list, is_concurrent, stream);
-  write_sums(list->later, !list->stretches, stream);
+  write_sums(list, list->later, !list->stretches, stream);
 }
 
 void launch_list_free(LaunchList *list) {
+  stat_names_free(&list->stat_names);
   spool_close(&list->entries);
   arrfree(list->stretches);
   shfree(list->later);

@@ -4,9 +4,11 @@
 
 #include "sw/run/journal.h"
 #include "sw/run/spool.h"
+#include "sw/run/stat_names.h"
 
 typedef struct {
   Spool entries;
+  StatNames stat_names; /* the caller adds them, before any launch */
 
   /* Private. */
   uint64_t limit, count;
@@ -25,4 +27,4 @@ void launch_list_write(LaunchList *list, bool is_concurrent, FILE *stream);
 void launch_list_free(LaunchList *list);
 
 /* Writes every counter as the members of a JSON object. */
-void counters_write(FILE *stream, const Counters *counters);
+void counters_write(FILE *stream, const Counters *counters, const StatNames *own);

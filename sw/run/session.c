@@ -22,6 +22,9 @@ static void record(Session *session, const Record *entry) {
 }
 
 static void record_port(Session *session, CosimPortReport port, bool is_block_port) {
+  for (unsigned i = 0; i < port.stats->count; i++)
+    record(session, &(Record){RECORD_STAT, port.stats->list[i].name,
+                              .stat = is_block_port * PORT_MAX_STATS + i});
   if (!port.rtl_file) return;
   char *text = xasprintf("%s\n%s", port.rtl_file, port.reference ? port.reference : "");
   record(session, &(Record){RECORD_PORT, text, .port = {is_block_port, port.rules_only}});

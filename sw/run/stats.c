@@ -141,6 +141,7 @@ Stats *stats_open(const RunOptions *options, Error *error) {
 }
 
 void stats_add(Stats *stats, const Record *record) {
+  stat_names_add(&stats->list.stat_names, record);
   if (record->kind == RECORD_KERNEL) launch_list_add(&stats->list, record->text, &record->kernel);
   if (stats->detail.limit) detail_add(&stats->detail, record);
 }
@@ -160,7 +161,7 @@ bool stats_write(Stats *stats, char *const *command, const Summary *summary, Err
   put_outcome(stream, summary);
   put_config(stream, options, summary);
   fputs(" \"total\": {", stream);
-  counters_write(stream, &summary->total);
+  counters_write(stream, &summary->total, &summary->stat_names);
   fputs("},\n", stream);
   put_lockstep(stream, summary);
   fprintf(stream, " \"host\": {\"seconds\": %.6f, \"peak_rss_bytes\": %" PRIu64 "},\n",

@@ -23,6 +23,7 @@ void summary_add(void *context, const Record *record) {
   if (record->kind == RECORD_REFUSAL) summary->total.failed_launches++;
   if (record->kind == RECORD_REFUSAL || record->kind == RECORD_FAULT)
     keep_first(&summary->first_failed_launch, record->text);
+  stat_names_add(&summary->stat_names, record);
   if (record->kind == RECORD_PORT) {
     UserPort *port = record->port.is_block_port ? &summary->block : &summary->warp;
     const char *newline = strrchr(record->text, '\n');
@@ -123,6 +124,10 @@ static void print_timing(const Summary *summary, FILE *stream) {
   fprintf(stream, ROW "L1 %.1f%% of %" PRIu64 " loads, L2 %.1f%% of %" PRIu64 "\n", "hit rates",
           100 * ratio(total->l1_hits, l1), l1, 100 * ratio(total->l2_hits, l2), l2);
   if (total->steals) fprintf(stream, ROW "%" PRIu64 " blocks\n", "stolen", total->steals);
+  uint64_t sum;
+  for (size_t i = 0; i < STAT_PLACES; i++)
+    if (stat_names_sum(&summary->stat_names, i, total, &sum))
+      fprintf(stream, ROW "%" PRIu64 "\n", summary->stat_names.at[i], sum);
 }
 
 static void print_port(const UserPort *port, FILE *stream) {
@@ -165,6 +170,7 @@ void summary_free(Summary *summary) {
   free(summary->first_failed_call);
   free(summary->first_failed_launch);
   free(summary->why_stopped);
+  stat_names_free(&summary->stat_names);
   free(summary->warp.file);
   free(summary->warp.reference);
   free(summary->block.file);

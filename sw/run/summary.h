@@ -3,6 +3,7 @@
 
 #include "sw/run/journal.h"
 #include "sw/run/options.h"
+#include "sw/run/stat_names.h"
 
 /* A user's scheduler on one port. */
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
   uint64_t launches, timed_launches, timed_instructions, decisions, mismatches;
   Counters total;
   UserPort warp, block;
+  StatNames stat_names;
   uint64_t failed_calls, launch_digest;
   char *first_failed_call, *first_failed_launch, *why_stopped; /* one line each, or NULL */
 

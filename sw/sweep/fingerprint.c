@@ -92,7 +92,8 @@ static void add_plugins(Digest *digest, const RunOptions *options, Error *error)
   for (size_t i = 0; i < COSIM_MAX_RTL_FILES && options->cosim.rtl_files[i]; i++) {
     char *reference = reference_beside(options->cosim.rtl_files[i]);
     add_file(digest, reference); /* so that a broken one differs from none */
-    if (file_exists(reference)) add_built(digest, reference_build(reference, error));
+    if (file_exists(reference))
+      add_built(digest, reference_build(reference, &options->config.rtl, error));
     free(reference);
   }
   if (options->memory) add_built(digest, systemc_build_memory(options->memory, error));

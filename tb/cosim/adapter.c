@@ -113,12 +113,14 @@ static void destroy_blocks(BlockPort *port) { destroy((Adapter *)port); }
 
 WarpPort *adapter_for_warps(const AdapterSetup *setup) {
   Adapter *adapter = create(setup);
-  adapter->warp = (WarpPort){step_warps, destroy_warps, adapter->unit.port->reads};
+  adapter->warp = (WarpPort){step_warps, destroy_warps, adapter->unit.port->reads,
+                             setup->unit.dut->design.stats.count};
   return &adapter->warp;
 }
 
 BlockPort *adapter_for_blocks(const AdapterSetup *setup) {
   Adapter *adapter = create(setup);
-  adapter->block = (BlockPort){step_blocks, destroy_blocks, adapter->unit.port->reads};
+  adapter->block = (BlockPort){step_blocks, destroy_blocks, adapter->unit.port->reads,
+                               setup->unit.dut->design.stats.count};
   return &adapter->block;
 }

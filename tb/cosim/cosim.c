@@ -142,6 +142,8 @@ static Cosim *create(const CosimOptions *options) {
 }
 
 bool cosim_prepare(const CosimOptions *options, const GpuConfig *config, Error *error) {
+  PortParams params[PORT_KINDS] = {port_params(config, PORT_WARP), port_params(config, PORT_BLOCK)};
+  if (!design_check_settings(options->rtl_files, COSIM_MAX_RTL_FILES, params, error)) return false;
   Cosim *cosim = create(options);
   bool ok = place_check(&options->evidence, error) && build(cosim, config, error);
   return cosim_close(cosim, error) && ok;
@@ -172,6 +174,7 @@ static CosimPortReport report_side(const Cosim *cosim, PortKind kind) {
   return (CosimPortReport){
       .rtl_file = dut->design.built_in ? NULL : dut->design.file,
       .reference = dut->reference.name,
+      .stats = dut->design.file ? &dut->design.stats : &dut->reference.stats,
       .rules_only = cosim->options.engine == COSIM_LOCKSTEP && !dut->reference.name};
 }
 

@@ -37,9 +37,10 @@ typedef struct {
 
 /* What ran behind one port, and what it was held to. The strings last as long as the Cosim. */
 typedef struct {
-  const char *rtl_file;  /* the user's file, or NULL for the built-in scheduler */
-  const char *reference; /* a policy or a C file; NULL if there is none */
-  bool rules_only;       /* lockstep had no reference, so it checked only the port's rules */
+  const char *rtl_file;   /* the user's file, or NULL for the built-in scheduler */
+  const char *reference;  /* a policy or a C file; NULL if there is none */
+  bool rules_only;        /* lockstep had no reference, so it checked only the port's rules */
+  const PortStats *stats; /* its own counters */
 } CosimPortReport;
 
 typedef struct {

@@ -99,8 +99,10 @@ static WarpPort *make_warp(Schedulers *self, const Gpu *gpu, const WarpParams *p
                            unsigned sm) {
   Systemc *systemc = OWNER_OF(self, Systemc, outer);
   WarpPort *inner = systemc->inner->warp(systemc->inner, gpu, params, sm);
-  systemc->units[sm] = (UnitPort){
-      .outer.warp = {step_warp, destroy_warp, inner->reads}, .warp = inner, .systemc = systemc};
+  systemc->units[sm] =
+      (UnitPort){.outer.warp = {step_warp, destroy_warp, inner->reads, inner->stat_count},
+                 .warp = inner,
+                 .systemc = systemc};
   return &systemc->units[sm].outer.warp;
 }
 
@@ -108,8 +110,9 @@ static BlockPort *make_block(Schedulers *self, const Gpu *gpu, const BlockParams
   Systemc *systemc = OWNER_OF(self, Systemc, outer);
   UnitPort *unit = &systemc->units[systemc->sms];
   BlockPort *inner = systemc->inner->block(systemc->inner, gpu, params);
-  *unit = (UnitPort){
-      .outer.block = {step_block, destroy_block, inner->reads}, .block = inner, .systemc = systemc};
+  *unit = (UnitPort){.outer.block = {step_block, destroy_block, inner->reads, inner->stat_count},
+                     .block = inner,
+                     .systemc = systemc};
   return &unit->outer.block;
 }
 

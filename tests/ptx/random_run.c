@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/random.h"
+#include "csim/exec/program.h"
 #include "tests/ptx/random_kernel.h"
 
 enum { INSTRUCTION_LIMIT = 10 * 1000 * 1000 };

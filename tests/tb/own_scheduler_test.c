@@ -82,7 +82,7 @@ static void with_no_reference_the_rules_are_checked(void **state) {
 
 static void a_register_with_no_reset_is_found(void **state) {
   (void)state;
-  edit("dealer.v", "unreset.v", "s/if (!rst_ni) unfinished_q <= 1.b0;/if (0);/");
+  edit("dealer.v", "unreset.v", "/u_walk/,$s/(rst_ni)/(1)/");
   Outcome outcome = shell(VERIFY "--rtl unreset.v --block-sched rr --seed 5");
   assert_status(outcome, 123);
   assert_contains(outcome.err, "from:     seed 5");
@@ -104,7 +104,7 @@ static void system_verilog_and_its_assertions_work(void **state) {
 static void a_wrong_file_gets_a_plain_message(void **state) {
   (void)state;
   static const char *const cases[][2] = {
-      {"s/assign stolen_o/asign stolen_o/", "syntax error"},
+      {"s/assign stolen_o/assign = stolen_o/", "syntax error"},
       {"s/module block_dispatcher/module dealer/", "name it warp_scheduler or block_dispatcher"},
       {"s/done_i,/dome_i,/; s/|done_i/|dome_i/; s/(done_i)/(dome_i)/", "did you mean done_i?"},
       {"/output.*stolen_o/d; /assign stolen_o/d", "stolen_o is missing"},
@@ -113,8 +113,10 @@ static void a_wrong_file_gets_a_plain_message(void **state) {
       {"s/grid_next u_next/grid_nxet u_next/", "grid_nxet"},
       {"d", "wrong.v holds no Verilog module"},
   };
+  assert_status(shell("cp \"$ROOT/tests/stored/v1/dealer.v\" listed.v"),
+                0); /* it lists its ports */
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    edit("dealer.v", "wrong.v", cases[i][0]);
+    edit("listed.v", "wrong.v", cases[i][0]);
     Outcome outcome = shell(VERIFY "--rtl wrong.v");
     assert_status(outcome, 125);
     assert_contains(outcome.err, cases[i][1]);

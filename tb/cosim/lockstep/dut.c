@@ -5,14 +5,29 @@
 #include "base/alloc.h"
 #include "base/file.h"
 
-static bool serve_reference(Dut *dut) {
-  design_select_inputs(&dut->design, reference_reads(&dut->reference, &dut->design.port.params));
+static int place_of(const PortStats *stats, const char *name) {
+  for (unsigned i = 0; i < stats->count; i++)
+    if (!strcmp(stats->list[i].name, name)) return (int)i;
+  return -1;
+}
+
+/* A built-in policy may keep counters that a user's version of it lacks. */
+static bool join_reference(Dut *dut, Error *error) {
+  Design *design = &dut->design;
+  const PortStats *kept = &dut->reference.stats;
+  design_select_inputs(design, reference_reads(&dut->reference, &design->port.params));
+  for (unsigned i = 0; i < design->stats.count; i++)
+    dut->reference_stat[i] = place_of(kept, design->stats.list[i].name);
+  for (unsigned i = 0; !dut->reference_is_policy && i < kept->count; i++)
+    if (place_of(&design->stats, kept->list[i].name) < 0)
+      return fail(error, "%s keeps a counter that %s has no output for: %s_o", dut->reference.name,
+                  design->file, kept->list[i].name);
   return true;
 }
 
 bool dut_built_in(Dut *dut, const PortParams *params, Error *error) {
   *dut = (Dut){.reference = reference_built_in(params), .reference_is_policy = true};
-  return design_built_in(&dut->design, params, error) && serve_reference(dut);
+  return design_built_in(&dut->design, params, error) && join_reference(dut, error);
 }
 
 bool dut_from_file(Dut *dut, const char *path, const PortParams params[PORT_KINDS],
@@ -23,18 +38,18 @@ bool dut_from_file(Dut *dut, const char *path, const PortParams params[PORT_KIND
   dut->reference_is_policy = named[kind];
   if (named[kind]) {
     dut->reference = reference_built_in(&params[kind]);
-    return serve_reference(dut);
+    return join_reference(dut, error);
   }
   char *c_file = reference_beside(dut->design.file);
-  bool ok =
-      !file_exists(c_file) || reference_from_file(&dut->reference, c_file, &params[kind], error);
+  bool ok = !file_exists(c_file) ||
+            reference_from_file(&dut->reference, c_file, &dut->design.port.params, error);
   free(c_file);
-  return ok && serve_reference(dut);
+  return ok && join_reference(dut, error);
 }
 
 void dut_free(Dut *dut) {
   design_free(&dut->design);
-  free(dut->reference.name);
+  reference_free(&dut->reference);
   *dut = (Dut){0};
 }
 

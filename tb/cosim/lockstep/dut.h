@@ -8,6 +8,8 @@ typedef struct {
   Design design;
   Reference reference;
   bool reference_is_policy;
+  /* For each of the design's counters, its place in the reference's out->stats, or -1. */
+  int reference_stat[PORT_MAX_STATS];
 } Dut;
 
 /* Each of these leaves a Dut to be freed, even when it fails. Neither builds a variant. The

@@ -6,7 +6,7 @@
 #include "tb/cosim/lockstep/unit.h"
 #include "tb/cosim/verilator/run.h"
 
-enum { LINE_WIDTH = 100, NAME_WIDTH = 12 };
+enum { LINE_WIDTH = 100, SHORTEST_NAME_WIDTH = 12 };
 
 static int column_width(const Signals *outputs, const PortOut *out, const char *title) {
   size_t width = strlen(title);
@@ -21,16 +21,17 @@ static int column_width(const Signals *outputs, const PortOut *out, const char *
 static void print_outputs(FILE *stream, const Unit *unit) {
   const Signals *outputs = &unit->port->outputs;
   const char *title = unit->rtl ? "rtl" : "reference";
+  int names = SHORTEST_NAME_WIDTH;
+  FOR_EACH_SIGNAL(output, outputs) names = MAX(names, (int)strlen(output->name) + 4);
   bool paired = unit->rtl && unit->reference;
   int left = paired ? column_width(outputs, &unit->expected, "reference") : 0;
   int right = column_width(outputs, &unit->out, title);
-  fprintf(stream, "\n  %*s%*s   %*s", NAME_WIDTH, "", left, paired ? "reference" : "", right,
-          title);
+  fprintf(stream, "\n  %*s%*s   %*s", names, "", left, paired ? "reference" : "", right, title);
   FOR_EACH_SIGNAL(output, outputs) {
     char *expected = paired ? signal_format(output, &unit->expected) : xstrdup("");
     char *actual = signal_format(output, &unit->out);
-    fprintf(stream, "\n  %s_o%*s%*s   %*s%s", output->name,
-            NAME_WIDTH - (int)strlen(output->name) - 2, "", left, expected, right, actual,
+    fprintf(stream, "\n  %s_o%*s%*s   %*s%s", output->name, names - (int)strlen(output->name) - 2,
+            "", left, expected, right, actual,
             paired && strcmp(expected, actual) != 0 ? "   <" : "");
     free(expected);
     free(actual);

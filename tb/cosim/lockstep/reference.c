@@ -12,9 +12,21 @@
 #include "tb/cosim/plugin/plugin.h"
 
 Reference reference_built_in(const PortParams *params) {
-  char *name = xstrdup(port_policy_name(params));
-  if (params->kind == PORT_WARP) return (Reference){name, .create_warp = warp_reference_create};
-  return (Reference){name, .create_block = block_reference_create};
+  Reference reference = {.name = xstrdup(port_policy_name(params))};
+  if (params->kind == PORT_WARP)
+    reference.create_warp = warp_reference_create;
+  else
+    reference.create_block = block_reference_create;
+  PortStats stats = port_policy_stats(params);
+  for (unsigned i = 0; i < stats.count; i++)
+    port_stats_add(&reference.stats, xstrdup(stats.list[i].name), stats.list[i].bits);
+  return reference;
+}
+
+void reference_free(Reference *reference) {
+  free(reference->name);
+  for (unsigned i = 0; i < reference->stats.count; i++) free((char *)reference->stats.list[i].name);
+  *reference = (Reference){0};
 }
 
 InputSet reference_reads(const Reference *reference, const PortParams *params) {
@@ -37,16 +49,27 @@ char *reference_beside(const char *verilog) {
   return xasprintf("%.*s.c", (int)(dot ? (size_t)(dot - verilog) : strlen(verilog)), verilog);
 }
 
-char *reference_build(const char *path, Error *error) {
+static Process compiler_with(const RtlSettings *settings) {
   char *headers = install_path("share/heddle");
+  Process compiler = {0};
+  process_add(&compiler, "gcc", "-std=gnu11", "-g", "-Werror=implicit-function-declaration", "-I",
+              headers);
+  for (unsigned i = 0; i < settings->count; i++)
+    process_addf(&compiler, "-D%s=%d", settings->list[i].name, settings->list[i].value);
+  free(headers);
+  return compiler;
+}
+
+char *reference_build(const char *path, const RtlSettings *settings, Error *error) {
+  Process command = compiler_with(settings);
+  arrput(command.argv, NULL);
   char *library = install_path("lib/heddle/libreference.a");
-  const char *compiler[] = {"gcc", "-std=gnu11", "-g", "-Werror=implicit-function-declaration",
-                            "-I",  headers,      NULL};
+  const char *const *compiler = (const char *const *)command.argv;
   const char *linking[] = {"-Wl,-z,defs", "-Wl,-Bsymbolic", library, "-lm", NULL};
   char *object = plugin_build(&(PluginRecipe){"reference", compiler, linking, .library = library},
                               path, error);
   free(library);
-  free(headers);
+  process_free(&command);
   return object;
 }
 
@@ -65,10 +88,9 @@ static bool names_field(const char *code, const char *name) {
 /* A field of another struct may count too, which costs time and changes no result. */
 static bool find_named_inputs(const char *path, const PortParams *params, InputSet *named,
                               Error *error) {
-  char *headers = install_path("share/heddle"), *source = absolute_path(path), *code = NULL;
-  Process compiler = {0};
-  process_add(&compiler, "gcc", "-std=gnu11", "-O2", "-fPIC", "-w", "-E", "-P", "-I", headers,
-              source);
+  char *source = absolute_path(path), *code = NULL;
+  Process compiler = compiler_with(&params->rtl);
+  process_add(&compiler, "-O2", "-fPIC", "-w", "-E", "-P", source);
   int status = process_run(&compiler, &code, error);
   if (status > 0) fail(error, "cannot compile the reference %s: %s", path, code);
   Port port = port_describe(params);
@@ -78,13 +100,24 @@ static bool find_named_inputs(const char *path, const PortParams *params, InputS
   process_free(&compiler);
   free(code);
   free(source);
-  free(headers);
   return !status;
+}
+
+static bool find_stats(Reference *reference, void *library, PortKind kind, Error *error) {
+  char *symbol = xasprintf("%s_stats", port_infos[kind].module);
+  const char *const *names = dlsym(library, symbol);
+  for (; names && *names && reference->stats.count < PORT_MAX_STATS; names++)
+    port_stats_add(&reference->stats, xasprintf("stat_%s", *names), 0);
+  bool ok = !names || !*names ||
+            fail(error, "%s: %s must end with NULL, after at most %d names", reference->name,
+                 symbol, PORT_MAX_STATS);
+  free(symbol);
+  return ok;
 }
 
 bool reference_from_file(Reference *reference, const char *path, const PortParams *params,
                          Error *error) {
-  char *object = reference_build(path, error);
+  char *object = reference_build(path, &params->rtl, error);
   if (!object) return fail(error, "cannot compile the reference %s: %s", path, error->message);
   char *function = xasprintf("%s_create", port_infos[params->kind].module);
   void *library = dlopen(object, RTLD_NOW | RTLD_LOCAL);
@@ -97,5 +130,6 @@ bool reference_from_file(Reference *reference, const char *path, const PortParam
     *reference = (Reference){xstrdup(path), .create_warp = create};
   free(function);
   free(object);
-  return create && find_named_inputs(path, params, &reference->named, error);
+  return create && find_stats(reference, library, params->kind, error) &&
+         find_named_inputs(path, params, &reference->named, error);
 }

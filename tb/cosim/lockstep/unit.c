@@ -53,6 +53,21 @@ static void agree_on_quiet(Unit *unit) {
   *actual = *expected = *actual && *expected;
 }
 
+static uint32_t *stats_of(const Unit *unit, PortOut *out) {
+  return is_warp(unit) ? out->warp.stats : out->block.stats;
+}
+
+/* Puts the reference's counters in the Verilog's order. One that it does not keep is taken on
+ * trust. */
+static void line_up_stats(Unit *unit) {
+  const Dut *dut = unit->setup.dut;
+  uint32_t kept[PORT_MAX_STATS], *expected = stats_of(unit, &unit->expected);
+  memcpy(kept, expected, sizeof kept);
+  memcpy(expected, stats_of(unit, &unit->out), sizeof kept);
+  for (unsigned i = 0; i < dut->design.stats.count; i++)
+    if (dut->reference_stat[i] >= 0) expected[i] = kept[dut->reference_stat[i]];
+}
+
 static bool same_bytes(const PortOut *a, const PortOut *b) {
   uint64_t difference = 0;
   for (size_t i = 0; i < sizeof a->words / sizeof a->words[0]; i++)
@@ -81,6 +96,7 @@ bool unit_step(Unit *unit, const PortIn *in) {
   if (monitored) failure->rule = monitor_check(&unit->monitor, in, &unit->out);
   if (unit->rtl && unit->reference) {
     step_reference(unit, in, &unit->expected);
+    if (unit->setup.dut->design.stats.count) line_up_stats(unit);
     if (!same_bytes(&unit->out, &unit->expected)) compare(unit);
   }
   if (failure->rule || failure->mismatch) return false;

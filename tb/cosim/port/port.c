@@ -5,6 +5,8 @@
 
 #include "base/alloc.h"
 #include "base/suggest.h"
+#include "csim/sched/block_reference.h"
+#include "csim/sched/warp_reference.h"
 
 _Static_assert(sizeof(BlockOut) <= sizeof(WarpOut), "PortOut has as many words as a WarpOut");
 
@@ -26,9 +28,9 @@ static const Parameter warp_parameters[] = {
     {"warps", offsetof(PortParams, warp.warps), 1, WARP_MAX_WARPS, true},
     {"blocks", offsetof(PortParams, warp.blocks), 1, WARP_MAX_BLOCKS, true},
     {"slots", offsetof(PortParams, warp.slots), 1, WARP_MAX_SLOTS, true},
-#define WARP_KEY(policy, name, usual, least, most, ...) \
+#define POLICY_KEY(policy, name, usual, least, most, ...) \
   {#policy "_" #name, offsetof(PortParams, warp.policy##_##name), least, most, false},
-#include "csim/sched/warp_keys.def"
+#include "csim/sched/warp_policies.def"
     {0},
 };
 
@@ -38,13 +40,16 @@ static const Parameter block_parameters[] = {
     {"sm_warps", offsetof(PortParams, block.sm_warps), 1, WARP_MAX_WARPS, true},
     {"sm_registers", offsetof(PortParams, block.sm_registers), 0, BLOCK_MAX_NEED, true},
     {"sm_shared", offsetof(PortParams, block.sm_shared), 0, BLOCK_MAX_NEED, true},
-    {"steal_queue", offsetof(PortParams, block.steal_queue), 1, BLOCK_MAX_STEAL_QUEUE, false},
+#define POLICY_KEY(policy, name, usual, least, most, ...) \
+  {#policy "_" #name, offsetof(PortParams, block.policy##_##name), least, most, false},
+#include "csim/sched/block_policies.def"
     {0},
 };
 
 PortParams port_params(const GpuConfig *config, PortKind kind) {
-  if (kind == PORT_WARP) return (PortParams){kind, .warp = config_warp_params(config)};
-  return (PortParams){kind, .block = config_block_params(config)};
+  if (kind == PORT_WARP)
+    return (PortParams){kind, .warp = config_warp_params(config), .rtl = config->rtl};
+  return (PortParams){kind, .block = config_block_params(config), .rtl = config->rtl};
 }
 
 const Parameter *port_parameters(PortKind kind) {
@@ -70,6 +75,11 @@ void parameter_set(const Parameter *parameter, PortParams *params, uint32_t valu
 const char *port_policy_name(const PortParams *params) {
   return params->kind == PORT_WARP ? warp_policy_names[params->warp.policy]
                                    : block_policy_names[params->block.policy];
+}
+
+PortStats port_policy_stats(const PortParams *params) {
+  return params->kind == PORT_WARP ? warp_reference_stats(params->warp.policy)
+                                   : block_reference_stats(params->block.policy);
 }
 
 bool port_set_policy(PortParams *params, const char *name, Error *error) {

@@ -30,6 +30,7 @@ typedef struct {
     WarpParams warp;
     BlockParams block;
   };
+  RtlSettings rtl;
 } PortParams;
 
 /* Large, and mostly unused: in every cycle, go by the port's layout. */
@@ -65,6 +66,12 @@ PortParams port_params(const GpuConfig *config, PortKind kind);
 /* With every input, or with only those that a unit is given if it reads `reads`. */
 Port port_describe(const PortParams *params);
 Port port_reading(const PortParams *params, InputSet reads);
+
+/* Adds a scheduler's own counters to the outputs. Their names must outlive the port. */
+void port_add_stats(Port *port, const PortStats *stats);
+
+/* Those of the built-in policy. */
+PortStats port_policy_stats(const PortParams *params);
 
 /* The list ends with a NULL name. */
 const Parameter *port_parameters(PortKind kind);

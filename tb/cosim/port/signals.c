@@ -31,6 +31,18 @@ Port port_reading(const PortParams *params, InputSet reads) {
 
 Port port_describe(const PortParams *params) { return port_reading(params, ~(InputSet)0); }
 
+void port_add_stats(Port *port, const PortStats *stats) {
+  unsigned first =
+      port->params.kind == PORT_WARP ? offsetof(WarpOut, stats) : offsetof(BlockOut, stats);
+  if (stats->count)
+    port->outputs.size = port->params.kind == PORT_WARP ? sizeof(WarpOut) : sizeof(BlockOut);
+  Signal *end = port->outputs.list;
+  while (end->name) end++;
+  for (unsigned i = 0, size = sizeof(uint32_t); i < stats->count; i++)
+    end[i] = (Signal){stats->list[i].name, "Counters", SIGNAL_LEVEL,       first + i * size, size,
+                      stats->list[i].bits, 1,          .is_optional = true};
+}
+
 const Signal *signals_find(const Signals *signals, const char *name) {
   FOR_EACH_SIGNAL(signal, signals) {
     if (!strcmp(signal->name, name)) return signal;

@@ -74,6 +74,8 @@ static bool read_header(Reader *reader, const IniEntry *entry, Error *error) {
 }
 
 static bool read_parameter(PortParams *params, const IniEntry *entry, Error *error) {
+  const char *own = rtl_setting_name(entry->key);
+  if (own) return rtl_settings_set(&params->rtl, own, entry->value, error);
   const Parameter *parameters = port_parameters(params->kind);
   const char **names = NULL;
   for (const Parameter *p = parameters; p->name; p++) arrput(names, p->name);

@@ -23,6 +23,9 @@ static void print_header(FILE *stream, const Replay *replay, const Port *port) {
           replay->trace.steps);
   for (const Parameter *p = port_parameters(replay->params.kind); p->name; p++)
     fprintf(stream, "%s = %u\n", p->name, parameter_get(p, &replay->params));
+  const RtlSettings *own = &replay->params.rtl;
+  for (unsigned i = 0; i < own->count; i++)
+    fprintf(stream, "rtl.%s = %d\n", own->list[i].name, own->list[i].value);
 }
 
 /* A set is in hexadecimal, and may be wider than any integer. */

@@ -35,6 +35,7 @@ void design_add_parameters(Design *design, bool (*declares)(const void *top, con
 
 void design_select_inputs(Design *design, InputSet others) {
   design->port = port_reading(&design->port.params, design->reads | others);
+  port_add_stats(&design->port, &design->stats);
   design->unused = 0;
   FOR_EACH_SIGNAL(input, &design->port.inputs) {
     if (!(design->declared & input->self))
@@ -132,6 +133,10 @@ bool design_built_in(Design *design, const PortParams *params, Error *error) {
   design_add_library(design);
   design->file = xasprintf("%s/%s.v", design->folders[0], design->top);
   if (!add_sources(design, error)) return false;
+  PortStats stats = port_policy_stats(params);
+  for (unsigned i = 0; i < stats.count; i++)
+    port_stats_add(&design->stats, xstrdup(stats.list[i].name), stats.list[i].bits);
+  design->port.params.rtl.count = 0;
   design_select_inputs(design, 0);
   return true;
 }
@@ -143,5 +148,7 @@ void design_free(Design *design) {
   strings_free(design->sources);
   tables_free(design->tables);
   strings_free(design->parameters);
+  strings_free(design->own_parameters);
+  for (unsigned i = 0; i < design->stats.count; i++) free((char *)design->stats.list[i].name);
   *design = (Design){0};
 }

@@ -12,7 +12,9 @@ typedef struct {
   char **folders;           /* where further modules and included files are looked for, in order */
   char **sources;           /* every file of Verilog that it reads */
   Table *tables;            /* and those that it loads into memories */
-  char **parameters;        /* "NAME=VALUE", for each of the port's that the top module declares */
+  char **parameters;        /* "NAME=VALUE", for each that Heddle sets */
+  char **own_parameters;    /* the names of a user's module's others */
+  PortStats stats;          /* its own counters, which end the port's outputs */
   InputSet declared, reads; /* the top module's inputs, and those that it refers to */
   uint64_t unused;          /* bit i: it does not declare input i of `port` */
   bool has_mutants;         /* it has a further input, `mutsel` */
@@ -25,6 +27,11 @@ bool design_built_in(Design *design, const PortParams *params, Error *error);
  * ports that are unknown, missing or of the wrong width are reported here. */
 bool design_from_file(Design *design, const char *path, const PortParams params[PORT_KINDS],
                       Error *error);
+
+/* Fails if one of `params`' rtl settings is a parameter of none of the users' files, which are
+ * given as `count` paths or NULLs. */
+bool design_check_settings(const char *const *paths, size_t count,
+                           const PortParams params[PORT_KINDS], Error *error);
 
 /* Gives the port the inputs that the design reads, and `others`. */
 void design_select_inputs(Design *design, InputSet others);

@@ -35,14 +35,15 @@ static void print_outputs(FILE *verilog, const Signals *outputs) {
 }
 
 /* Bit i of `left_out` stands for input i. */
-static void print_connections(FILE *verilog, const Port *port, uint64_t left_out) {
+static void print_connections(FILE *verilog, const Port *port, uint64_t left_out, bool with_stats) {
   fputs(" (\n      .clk_i(tick_i),\n      .rst_ni(rst_ni)", verilog);
   FOR_EACH_SIGNAL(input, &port->inputs) {
     if (!bits_has(left_out, (unsigned)(input - port->inputs.list)))
       fprintf(verilog, ",\n      .%s_i(%s_i)", input->name, input->name);
   }
   FOR_EACH_SIGNAL(output, &port->outputs) {
-    fprintf(verilog, ",\n      .%s_o(%s_o)", output->name, output->name);
+    if (with_stats || !output->is_optional)
+      fprintf(verilog, ",\n      .%s_o(%s_o)", output->name, output->name);
   }
 }
 
@@ -61,7 +62,7 @@ static void print_unit(FILE *verilog, const Design *design) {
     fprintf(verilog, "%s.%.*s(%s)", i ? ", " : "#(", (int)(equals - name), name, equals + 1);
   }
   fputs(design->parameters ? ") unit" : "unit", verilog);
-  print_connections(verilog, &design->port, design->unused);
+  print_connections(verilog, &design->port, design->unused, true);
   print_tied_inputs(verilog, design);
   fputs(design->has_mutants ? ",\n      .mutsel(mutant_q)\n  );\n" : "\n  );\n", verilog);
 }
@@ -86,7 +87,7 @@ static void print_checker(FILE *verilog, const Port *port) {
     free(name);
   }
   fputs(") rules", verilog);
-  print_connections(verilog, port, inputs_unchecked(port));
+  print_connections(verilog, port, inputs_unchecked(port), false);
   fputs(",\n      .inputs_i(inputs),\n      .failed_o(failed_o)\n  );\n", verilog);
 }
 

@@ -8,7 +8,7 @@
 #include "base/paths.h"
 #include "base/suggest.h"
 #include "tb/cosim/verilator/design.h"
-#include "tb/cosim/verilator/outline.h"
+#include "tb/cosim/verilator/own_pins.h"
 
 enum { FILE_LIMIT = 16 << 20 };
 
@@ -51,6 +51,7 @@ static bool choose_top(Design *design, const Outline *outline, const PortParams 
       design->top = xstrdup(top->name);
       design->port = port_describe(&params[kind]);
       design_add_parameters(design, declares_parameter, top);
+      own_parameters_take(design, top);
     }
   }
   return design->top ||
@@ -91,6 +92,7 @@ static bool fail_unknown_pin(const Pin *pin, const OutlineModule *port, Error *e
   for (size_t i = 0; i < arrlenu(port->pins); i++) arrput(names, port->pins[i].name);
   fail(error, "%s is not a signal of the port; did you mean %s?", pin->name,
        suggest_nearest(pin->name, names, arrlenu(names)));
+  if (pin->kind == PIN_OUTPUT) error_append(error, " A counter of your own is named stat_NAME_o.");
   arrfree(names);
   return false;
 }
@@ -109,8 +111,11 @@ static bool check_pin(const Pin *pin, const OutlineModule *port, Error *error) {
 
 static bool check_pins(Design *design, const OutlineModule *top, const OutlineModule *port,
                        Error *error) {
-  for (size_t i = 0; i < arrlenu(top->pins); i++)
-    if (top->pins[i].kind != PIN_PARAMETER && !check_pin(&top->pins[i], port, error)) return false;
+  for (const Pin *pin = top->pins; pin < top->pins + arrlen(top->pins); pin++) {
+    if (pin->kind == PIN_PARAMETER) continue;
+    if (own_stat_is(pin) ? !own_stat_add(design, pin, error) : !check_pin(pin, port, error))
+      return false;
+  }
   for (unsigned i = 0; i < arrlenu(port->pins); i++) {
     const Pin *pin = outline_pin(top, port->pins[i].name);
     bool is_input = i >= FIRST_INPUT && port->pins[i].kind == PIN_INPUT;
@@ -120,7 +125,7 @@ static bool check_pins(Design *design, const OutlineModule *top, const OutlineMo
     if (pin->is_read) design->reads |= bit(i - FIRST_INPUT);
   }
   design_select_inputs(design, 0);
-  return true;
+  return own_parameters_check(design, top, error);
 }
 
 /* The second reading, with the GPU's parameters. */
@@ -149,4 +154,38 @@ bool design_from_file(Design *design, const char *path, const PortParams params[
   if (!check_readable(path, error) || !find_top(design, params, error)) return false;
   design_add_library(design);
   return elaborate(design, error);
+}
+
+static bool check_setting(const char *name, char *const *own, const PortParams *params,
+                          Error *error) {
+  for (size_t i = 0; i < arrlenu(own); i++)
+    if (names_match(name, own[i])) return true;
+  for (PortKind kind = 0; kind < PORT_KINDS; kind++)
+    for (const Parameter *size = port_parameters(params[kind].kind); size->is_size; size++)
+      if (names_match(name, size->name))
+        return fail(error, "rtl.%s is a size of the GPU; set its key, such as sm.warps or gpu.sms",
+                    name);
+  if (!own)
+    return fail(
+        error, "rtl.%s is set, but no scheduler given with --rtl has a parameter of its own", name);
+  return fail_unknown(error, "rtl parameter", name, (const char *const *)own, arrlenu(own));
+}
+
+bool design_check_settings(const char *const *paths, size_t count,
+                           const PortParams params[PORT_KINDS], Error *error) {
+  const RtlSettings *settings = &params->rtl;
+  char **own = NULL;
+  bool ok = true;
+  for (size_t i = 0; ok && settings->count && i < count; i++) {
+    if (!paths[i]) continue;
+    Design design;
+    ok = design_from_file(&design, paths[i], params, error);
+    for (size_t k = 0; k < arrlenu(design.own_parameters); k++)
+      arrput(own, xstrdup(design.own_parameters[k]));
+    design_free(&design);
+  }
+  for (unsigned i = 0; ok && i < settings->count; i++)
+    ok = check_setting(settings->list[i].name, own, params, error);
+  strings_free(own);
+  return ok;
 }
