@@ -40,32 +40,34 @@ void intervals_free(Intervals *set) {
   set->root = NULL;
 }
 
-/* Returns the node that took the upper half, if this one became full. */
+/* Returns the node that took the upper part, if this one became full. */
 static Node *add(Node *node, Interval interval) {
   unsigned at = rank_of(node, interval.base);
   if (node->is_inner) {
     at = MAX(at, 1);
-    Node *child = child_of(&node->entries[at - 1]), *half = add(child, interval);
+    Node *child = child_of(&node->entries[at - 1]), *upper = add(child, interval);
     node->entries[at - 1] = entry_for(child);
-    if (!half) return NULL;
-    interval = entry_for(half);
+    if (!upper) return NULL;
+    interval = entry_for(upper);
   }
   memmove(&node->entries[at + 1], &node->entries[at], (node->count++ - at) * sizeof interval);
   node->entries[at] = interval;
   if (node->count < FAN_OUT) return NULL;
-  Node *half = xmalloc(sizeof *half);
-  half->is_inner = node->is_inner;
-  half->count = node->count = FAN_OUT / 2;
-  memcpy(half->entries, &node->entries[node->count], half->count * sizeof interval);
-  return half;
+  Node *upper = xmalloc(sizeof *upper);
+  upper->is_inner = node->is_inner;
+  /* Additions mostly come in rising order, and then they leave the nodes nearly full. */
+  node->count = at == FAN_OUT - 1 ? FAN_OUT - 2 : FAN_OUT / 2;
+  upper->count = FAN_OUT - node->count;
+  memcpy(upper->entries, &node->entries[node->count], upper->count * sizeof interval);
+  return upper;
 }
 
 void intervals_add(Intervals *set, Interval interval) {
   if (!set->root) set->root = xcalloc(1, sizeof(Node));
-  Node *half = add(set->root, interval);
-  if (!half) return;
+  Node *upper = add(set->root, interval);
+  if (!upper) return;
   Node *root = xmalloc(sizeof *root);
-  *root = (Node){2, true, {entry_for(set->root), entry_for(half)}};
+  *root = (Node){2, true, {entry_for(set->root), entry_for(upper)}};
   set->root = root;
 }
 

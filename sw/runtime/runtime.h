@@ -57,8 +57,9 @@ static inline bool is_device_address(const void *pointer) {
   return (uintptr_t)pointer - DEVICE_BASE < DEVICE_SPAN;
 }
 
-/* Streams, events and arrays are handles: zeroed records that are known to be alive. */
-typedef enum { HANDLE_STREAM = 1, HANDLE_EVENT, HANDLE_ARRAY } HandleKind;
+/* Streams, events and arrays are handles: zeroed records that are known to be alive. All of a kind
+ * have one size. */
+typedef enum { HANDLE_STREAM, HANDLE_EVENT, HANDLE_ARRAY, HANDLE_KINDS } HandleKind;
 
 void *handle_create(HandleKind kind, size_t bytes);
 bool handle_is(HandleKind kind, const void *handle);
