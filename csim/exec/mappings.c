@@ -43,13 +43,25 @@ const Mapping *mappings_find(const Mappings *mappings, uint64_t host, uint64_t b
   return mapping_of(intervals_find(&mappings->by_host, host, bytes));
 }
 
+static const Mapping *mapping_near(const Mappings *mappings, uint64_t host, bool writes) {
+  const Mapping *mapping = mappings_find(mappings, host, 1);
+  if (mapping || writes) return mapping;
+  return mappings_find(mappings, host - host % MAPPING_PAGE_BYTES, MAPPING_PAGE_BYTES);
+}
+
+static Allocation reach_of(const Mapping *mapping, bool writes) {
+  if (!mapping || (writes && mapping->flags & DEVICE_READ_ONLY)) return (Allocation){0};
+  return writes ? (Allocation){mapping->host, mapping->bytes} : pages_of(mapping);
+}
+
+Allocation mappings_reach(const Mappings *mappings, uint64_t host, bool writes) {
+  return reach_of(mapping_near(mappings, host, writes), writes);
+}
+
 uint64_t mappings_alias(const Mappings *mappings, uint64_t host, uint64_t bytes, bool writes) {
-  const Mapping *mapping = mappings_find(mappings, host, bytes);
-  if (!mapping && !writes)
-    mapping = mappings_find(mappings, host - host % MAPPING_PAGE_BYTES, MAPPING_PAGE_BYTES);
-  if (!mapping || (writes && mapping->flags & DEVICE_READ_ONLY)) return 0;
-  Allocation reach = writes ? (Allocation){mapping->host, mapping->bytes} : pages_of(mapping);
-  return allocation_holds(reach, host, bytes) ? host - mapping->host + mapping->alias : 0;
+  const Mapping *mapping = mapping_near(mappings, host, writes);
+  if (!mapping || !allocation_holds(reach_of(mapping, writes), host, bytes)) return 0;
+  return host - mapping->host + mapping->alias;
 }
 
 uint8_t *mappings_bytes(const Mappings *mappings, uint64_t alias) {

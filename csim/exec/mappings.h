@@ -37,6 +37,9 @@ void mappings_clear(Mappings *mappings);
 /* A mapping that overlaps a range of the host's, or NULL. */
 const Mapping *mappings_find(const Mappings *mappings, uint64_t host, uint64_t bytes);
 
+/* A range around a byte of the host's that a kernel may read, or write; empty if there is none. */
+Allocation mappings_reach(const Mappings *mappings, uint64_t host, bool writes);
+
 /* The alias of a range that a kernel may read, or write; 0 if it may not. */
 uint64_t mappings_alias(const Mappings *mappings, uint64_t host, uint64_t bytes, bool writes);
 

@@ -1,5 +1,12 @@
 #include "csim/exec/spaces.h"
 
+Allocation space_reach_mapped(const Warp *warp, uint64_t address, bool writes) {
+  if (warp->access) return (Allocation){0};
+  Allocation reach = mappings_reach(device_mappings(warp->launch->memory), address, writes);
+  if (reach.bytes && !writes) reach.bytes -= READ_PAST;
+  return reach;
+}
+
 static void refuse(Warp *warp, const Op *op, unsigned l, Space space, uint64_t address,
                    unsigned bytes, bool writes, bool is_inside) {
   static const char *const names[][2] = {

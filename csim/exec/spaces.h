@@ -44,7 +44,10 @@ static inline uint64_t space_narrow(Space space, uint64_t address) {
   return space == SPACE_GLOBAL || space == SPACE_CONSTANT ? address : (uint64_t)(int32_t)address;
 }
 
-/* The addresses near `address` that the running instruction may use, the host's mappings aside. */
+/* Those of a mapping's addresses that need neither an alias nor care at the end of its pages. */
+Allocation space_reach_mapped(const Warp *warp, uint64_t address, bool writes);
+
+/* Addresses near `address` that the running instruction may use as they are. */
 static inline Allocation space_reach(const Warp *warp, Space space, uint64_t address, bool writes) {
   Launch *launch = warp->launch;
   uint64_t slack = writes ? 0 : SHARED_SLACK;
@@ -55,8 +58,9 @@ static inline Allocation space_reach(const Warp *warp, Space space, uint64_t add
     default: break;
   }
   Allocation *last = &launch->reached[writes][warp->pc % COUNT_OF(launch->reached[0])];
-  if (!allocation_holds(*last, address, 1)) *last = device_reach(launch->memory, address, writes);
-  return *last;
+  if (allocation_holds(*last, address, 1)) return *last;
+  *last = device_reach(launch->memory, address, writes);
+  return last->bytes || space != SPACE_GLOBAL ? *last : space_reach_mapped(warp, address, writes);
 }
 
 /* Whether the access is allowed. If not, the launch has its fault. In a timed step, an address in

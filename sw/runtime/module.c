@@ -18,6 +18,8 @@ typedef struct {
   Program *program;
   PointedTo *pointed_to; /* stb_ds arrays */
   Placement *placed;     /* clang's __managed__ variables: kernels use the host's */
+  bool is_open;          /* from its registration until its program or library ends */
+  bool is_repeat;        /* what is registered with it is ignored */
 } Module;
 
 typedef struct {
@@ -89,10 +91,10 @@ static void load(Module *module) {
 
 static void unload(Module *module) {
   Allocation place;
-  for (size_t i = 0; i < arrlenu(module->placed); i++)
+  for (size_t i = 0; module->is_open && i < arrlenu(module->placed); i++)
     if (program_variable(module->program, module->placed[i].name, &place))
       memset((void *)place.base, 0, place.bytes);
-  for (size_t i = 0; i < arrlenu(module->pointed_to); i++)
+  for (size_t i = 0; module->is_open && i < arrlenu(module->pointed_to); i++)
     (void)hmdel(variables, *module->pointed_to[i].pointer);
   program_free(module->program);
   module->program = NULL;
@@ -106,7 +108,8 @@ void modules_reset(void) {
   for (size_t i = 0; i < arrlenu(modules); i++)
     if (modules[i]->program) unload(modules[i]);
   for (size_t i = 0; i < arrlenu(modules); i++)
-    if (has_managed(modules[i])) load(modules[i]); /* the host uses those without a call */
+    if (modules[i]->is_open && has_managed(modules[i]))
+      load(modules[i]); /* the host uses those without a call */
 }
 
 static bool calls(const Kernel *kernel, const char *callee) {
@@ -126,12 +129,20 @@ bool modules_have_run(const char *callee) {
   return false;
 }
 
-/* A module's constants form one bank, which each of its kernels has whole. */
+static const RegisteredVariable *variable_named(const char *name) {
+  for (size_t i = 0; name && i < hmlenu(variables); i++)
+    if (!strcmp(variables[i].name, name)) return &variables[i];
+  return NULL;
+}
+
+/* A module's constants form one bank, which each of its kernels has whole. The tables of the maths
+ * library, which have plain C names that the host does not know, are not the user's. */
 static size_t constant_bytes(const PtxModule *ptx) {
   size_t bytes = 0;
   for (size_t i = 0; i < arrlenu(ptx->variables); i++) {
     const PtxVariable *variable = ptx->variables[i];
-    if (variable->space == PTX_SPACE_CONST)
+    if (variable->space == PTX_SPACE_CONST &&
+        (!strncmp(variable->name, "_Z", 2) || variable_named(variable->name)))
       bytes += -bytes % MAX(variable->alignment, 1) + variable->bytes;
   }
   return bytes;
@@ -163,15 +174,9 @@ Function *module_function(const void *host) {
   return function;
 }
 
-/* Until CUDA 5, a symbol could also be given as its name. */
-static const RegisteredVariable *variable_named(const char *name) {
-  for (size_t i = 0; name && i < hmlenu(variables); i++)
-    if (!strcmp(variables[i].name, name)) return &variables[i];
-  return NULL;
-}
-
 bool module_symbol(const void *host, Symbol *symbol) {
   const RegisteredVariable *entry = hmgetp_null(variables, (void *)host);
+  /* Until CUDA 5, a symbol could also be given as its name. */
   if (!entry && !is_device_address(host)) entry = variable_named(host);
   if (!entry) return false;
   RegisteredVariable variable = *entry; /* loading adds to the map */
@@ -188,31 +193,50 @@ bool module_symbol(const void *host, Symbol *symbol) {
 /* What the compilers' start-up code calls. Each has further arguments, which say nothing that the
  * PTX does not. */
 
+/* heddle cc has clang's code register early, before the program's constructors; and then it does so
+ * again. */
 Module *__cudaRegisterFatBinary(const void *fatbin) {
-  Module *module = xcalloc(1, sizeof *module);
-  module->fatbin = fatbin;
+  Module *module = xmalloc(sizeof *module);
+  *module = (Module){.fatbin = fatbin, .is_open = true};
   runtime_lock();
+  for (size_t i = 0; i < arrlenu(modules); i++)
+    module->is_repeat |= modules[i]->is_open && modules[i]->fatbin == fatbin;
   arrput(modules, module);
   runtime_unlock();
   return module;
 }
 
 /* A module stays, since the program's destructors may run later than this and still use it. */
-void __cudaUnregisterFatBinary(Module *module) { (void)module; }
+void __cudaUnregisterFatBinary(Module *module) {
+  runtime_lock();
+  for (size_t i = 0; i < arrlenu(modules); i++)
+    if (modules[i]->fatbin == module->fatbin) modules[i]->is_open = false;
+  runtime_unlock();
+}
 
 void __cudaRegisterFunction(Module *module, const void *host, const char *alias, const char *name) {
   (void)alias;
+  if (module->is_repeat) return;
   runtime_lock();
   hmputs(functions, ((RegisteredFunction){.key = host, .module = module, .name = name}));
   runtime_unlock();
 }
 
-static void register_variable(RegisteredVariable variable) {
-  runtime_lock();
+static bool is_in_managed_section(const char *host) {
   for (size_t i = 0; i < arrlenu(managed_sections); i++)
-    if ((char *)variable.key >= managed_sections[i].begin &&
-        (char *)variable.key < managed_sections[i].end)
-      arrput(variable.module->placed, ((Placement){variable.name, (uintptr_t)variable.key}));
+    if (host >= managed_sections[i].begin && host < managed_sections[i].end) return true;
+  return false;
+}
+
+static void register_variable(RegisteredVariable variable) {
+  Module *module = variable.module;
+  if (module->is_repeat) return;
+  variable.name = xstrdup(variable.name); /* its library may be unloaded */
+  runtime_lock();
+  if (is_in_managed_section(variable.key)) {
+    if (module->program) unload(module); /* files compiled with -dc register with it in turn */
+    arrput(module->placed, ((Placement){variable.name, (uintptr_t)variable.key}));
+  }
   hmputs(variables, variable);
   runtime_unlock();
 }

@@ -157,8 +157,19 @@ static void what_kernels_may_not_write(void) {
   take_turns(table);
 }
 
+// Its constructor runs before main.
+__managed__ int early = 3;
+static struct Early {
+  Early() {
+    early *= 2;
+    add<<<1, 1>>>(&early, 1);
+  }
+} before_main;
+
 int main(int count, char **arguments) {
   int *managed;
+  OK(cudaDeviceSynchronize());
+  CHECK(early == 7);
   every_kind_of_host_memory(count > 1 ? atoi(arguments[1]) : 0);
   odd_bytes_at_the_edge();
   pointers_inside_structures();

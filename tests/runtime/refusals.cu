@@ -163,6 +163,7 @@ static void the_device(void) {
 __constant__ int constants[100];
 __managed__ void *made;
 __global__ void make(size_t bytes) { made = malloc(bytes + constants[threadIdx.x]); }
+__global__ void use_tables_of_the_library(double *p) { *p = pow(p[0], p[1]); }
 __global__ void release(void *pointer) { free(pointer); }
 
 static bool heap_has(size_t bytes) {

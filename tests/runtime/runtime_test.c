@@ -42,6 +42,26 @@ static void cycles_ignore_where_the_host_put_its_memory(void **state) {
   assert_true(json_equal(kernels_with_shift(state, "0"), kernels_with_shift(state, "1200")));
 }
 
+static void managed_variables_link_across_files(void **state) {
+  (void)state;
+  scratch_write("first.cu",
+                "__managed__ int first = 1;\n"
+                "extern __managed__ int second;\n"
+                "__global__ void multiply() { first *= 10, second *= 10; }\n");
+  scratch_write("second.cu",
+                "#include <stdio.h>\n"
+                "__managed__ int second = 2;\n"
+                "extern __managed__ int first;\n"
+                "__global__ void multiply();\n"
+                "int main() {\n"
+                "  first++, second++;\n"
+                "  multiply<<<1, 1>>>();\n"
+                "  cudaDeviceSynchronize();\n"
+                "  puts(first == 20 && second == 30 ? \"ok\" : \"WRONG\");\n"
+                "}\n");
+  assert_says_ok(shell("heddle cc -rdc=true first.cu second.cu -o both && heddle run ./both"));
+}
+
 static void what_cuda_forbids_is_refused(void **state) {
   run_ok(state, "--engine functional", "refusals", "");
 }
@@ -109,6 +129,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       WITH_BOTH_COMPILERS(the_host_and_kernels_share_one_copy),
       WITH_BOTH_COMPILERS(cycles_ignore_where_the_host_put_its_memory),
+      cmocka_unit_test(managed_variables_link_across_files),
       WITH_BOTH_COMPILERS(what_cuda_forbids_is_refused),
       cmocka_unit_test(a_limit_on_the_process_is_a_limit_on_allocations),
       cmocka_unit_test(only_cuda_is_exported),

@@ -128,9 +128,21 @@ extern char __stop_heddle_managed[] __attribute__((weak, visibility("hidden")));
 void __cudaRegisterHostVar(void **module, const char *name, char *begin, size_t bytes);
 }
 
-__attribute__((constructor(101))) static void __heddle_announce_managed() {
+/* clang registers a file's kernels and variables only after its constructors, which may use them.
+ * So that is done early too. A file that has none has no such function, hence the weak reference.
+ */
+__asm__(
+    ".weakref __heddle_module_ctor, __cuda_module_ctor\n"
+    ".pushsection .data.rel.ro, \"aw\"\n"
+    ".balign 8\n"
+    "__heddle_register: .quad __heddle_module_ctor\n"
+    ".popsection");
+extern "C" void (*__heddle_register)() __attribute__((visibility("hidden")));
+
+__attribute__((constructor(101))) static void __heddle_announce() {
   if (__start_heddle_managed)
     __cudaRegisterHostVar(0, 0, __start_heddle_managed,
                           __stop_heddle_managed - __start_heddle_managed);
+  if (__heddle_register) __heddle_register();
 }
 #endif

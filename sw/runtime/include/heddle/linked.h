@@ -23,8 +23,10 @@ static void register_unit(void (*register_symbols)(void **module)) {
   __cudaRegisterFatBinaryEnd(module);
 }
 
-/* Weak, because a program may be given the result of -dlink and then be linked again. */
+/* Weak, because a program may be given the result of -dlink and then be linked again. It is
+ * called twice: see device.h. */
 #define HEDDLE_UNIT(name)                                              \
   __attribute__((weak)) void name(void (*register_symbols)(void **)) { \
-    register_unit(register_symbols);                                   \
+    static int calls;                                                  \
+    if (!calls++) register_unit(register_symbols);                     \
   }
