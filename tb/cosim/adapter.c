@@ -38,6 +38,8 @@ static void note_failure(Adapter *adapter, const PortIn *in) {
                                   .launch_cycle = adapter->launch_cycle,
                                   .sm = adapter->setup.sm};
   findings->cycle = moment->cycle;
+  findings->is_in_wave =
+      adapter->launch_shown && window_has_cycle(adapter->setup.window, moment->cycle);
   findings->failure = adapter->unit.failure;
   findings->recorder = adapter->recorder;
   adapter->recorder = (Recorder){0};

@@ -36,6 +36,11 @@ static void advise(const Findings *findings, const EvidencePlace *place, const c
                    Error *error) {
   unsigned sm = findings->evidence.sm;
   error_append(error, "\n  There is no replay: the failure needs more of the run than was kept.");
+  if (findings->is_in_wave) {
+    char *word = shell_word(place->spared);
+    error_append(error, "\n  waveform: heddle wave %s", word);
+    free(word);
+  }
   if (recorder_would_be_whole(&findings->recorder, RECORD_NAMED_BYTES)) {
     error_append(error, "\n  to get one, and its waveform: ");
     append_heddle_run(place, error);
@@ -45,6 +50,7 @@ static void advise(const Findings *findings, const EvidencePlace *place, const c
       error_append(error, " --record dispatcher %s", command);
     return;
   }
+  if (findings->is_in_wave) return;
   Claim claim = place_claim(place);
   error_append(error, "\n  to get its waveform: ");
   append_heddle_run(place, error);

@@ -13,6 +13,7 @@ typedef struct {
   char *explanation; /* NULL if nothing has failed */
   char *origin, *kernel;
   uint64_t cycle;
+  bool is_in_wave; /* the waveform of --wave shows it */
   Failure failure;
   Recorder recorder; /* empty if the unit was not recorded */
   Evidence evidence; /* without its trace and place */

@@ -71,6 +71,8 @@ static void a_fault_that_needs_the_whole_run_gives_its_command(void **state) {
   assert_status(shell("ls it* || ! rm s.json"), 1);
   assert_reproduces(obey(run.err, "and its waveform:", "cd /;", ""), "cd /;");
   assert_status(shell("test -e s.json"), 1);
+  run = shell(RUN "--wave w.fst --wave-sms 0 --wave-cycles 200000- ./late 1 60000");
+  assert_contains(obey(run.err, "  waveform:", "", "--save /dev/null").err, "the mismatch");
 }
 
 static void evidence_replaces_only_older_evidence(void **state) {
