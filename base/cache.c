@@ -12,6 +12,7 @@
 #include "base/alloc.h"
 #include "base/cache_trim.h"
 #include "base/file.h"
+#include "base/links.h"
 #include "base/observe.h"
 #include "base/output.h"
 #include "base/paths.h"
@@ -168,7 +169,7 @@ static bool build_watched(void *context, const char *folder, Error *error) {
   Watched *watched = context;
   watched->folder = folder;
   watched->has_run = true;
-  Observation observation = {do_build, is_left_out, .context = watched};
+  Observation observation = {do_build, .rules = {is_left_out, .context = watched}};
   if (!observe_start(&observation, error)) return false;
   Inputs inputs = {0};
   int status = observe_finish(&observation, &inputs, error);

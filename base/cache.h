@@ -7,8 +7,6 @@
 #pragma once
 #include "base/digest.h"
 
-enum { CACHE_DEFAULT_MB = 2000 }; /* unless $HEDDLE_CACHE_MB gives the limit */
-
 /* Writes an entry's files into `folder`, which exists, is empty and will be renamed. */
 typedef bool CacheBuilder(void *context, const char *folder, Error *error);
 

@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/cache.h"
 #include "base/file.h"
 #include "base/number.h"
 

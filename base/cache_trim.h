@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+enum { CACHE_DEFAULT_MB = 2000 }; /* unless $HEDDLE_CACHE_MB gives the limit */
+
 bool cache_limit(uint64_t *bytes, Error *error);
 
 /* Whether the entry exists. If so it counts as used now, and stays until this process ends. */

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/observe_files.h"
+#include "base/observe_calls.h"
 #include "base/process.h"
 
 /* In memory that the work shares with the caller. */
@@ -56,7 +56,7 @@ static _Noreturn void do_work(const Observation *observation, int gate, const si
     (void)!access("/", F_OK); /* shows the observer that the filter works */
   }
   Error error = {0};
-  int status = observation->work(observation->context, &error);
+  int status = observation->work(observation->rules.context, &error);
   struct ObservedFailure *failure = observation->failure;
   failure->status = error.status;
   if (error.message) snprintf(failure->message, sizeof failure->message, "%s", error.message);
@@ -112,7 +112,7 @@ static _Noreturn void be_observer(const Observation *observation, int report,
   take_signals((struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO}, mask);
   signal(SIGPIPE, SIG_IGN);
 
-  Files *files = files_create(observation);
+  Files *files = files_create(&observation->rules);
   Ending ending = {.status = follow_work(files)};
   Inputs inputs = files_conclude(files);
   ending.has_leftovers = serve_leftovers(WNOHANG);
@@ -164,7 +164,7 @@ static int do_nothing(void *context, Error *error) { return (void)context, (void
 static bool ignore_all(void *context, const char *path) { return (void)context, (void)path, true; }
 
 bool observe_is_possible(void) {
-  Observation trial = {.work = do_nothing, .ignores = ignore_all};
+  Observation trial = {.work = do_nothing, .rules.ignores = ignore_all};
   Inputs inputs = {0};
   Error error = {0};
   bool works = observe_start(&trial, &error) && observe_finish(&trial, &inputs, &error) == 0 &&

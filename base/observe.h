@@ -11,19 +11,12 @@
 #pragma once
 #include <sys/types.h>
 
-#include "base/inputs.h"
-
-enum { OBSERVE_MAX_FILES = 200000 }; /* past these, the inputs are unknown */
+#include "base/observe_files.h"
 
 typedef struct {
-  /* Returns an exit status, or replaces its process with a program. */
+  /* Gets the rules' context. Returns an exit status, or replaces its process with a program. */
   int (*work)(void *context, Error *error);
-  /* Whether to leave out a file, by a path that has no links. */
-  bool (*ignores)(void *context, const char *path);
-  void *context;
-  /* NULL, or a lock file. Of those who share it, one that writes a file has it until its work ends:
-   * any other waits when it names that file. Appending takes no turn. */
-  const char *turns;
+  FileRules rules;
 
   pid_t pid; /* once started: passes SIGINT, SIGTERM, SIGHUP and SIGQUIT on to the work */
   FILE *report;
@@ -38,6 +31,3 @@ int observe_finish(Observation *observation, Inputs *inputs, Error *error);
 
 /* Tries it. */
 bool observe_is_possible(void);
-
-/* `path`, which is absolute and need not exist, with its links resolved. The caller frees it. */
-char *path_without_links(const char *path);

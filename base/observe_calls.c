@@ -1,4 +1,5 @@
-/* The system calls that name files: trapping them, and reading their arguments. */
+#include "base/observe_calls.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -13,7 +14,6 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/observe_files.h"
 
 #ifdef __x86_64__
 #define ARCHITECTURE AUDIT_ARCH_X86_64
@@ -45,11 +45,13 @@ static const Call calls[] = {
     {SYS_execveat, 0, 1, USE_READ},
     {SYS_getdents64, 0, NONE, USE_LIST},
     {SYS_truncate, NONE, 0, USE_UPDATE},
-    {SYS_unlinkat, 0, 1, USE_REPLACE},
-    {SYS_renameat, 0, 1, USE_UPDATE},
-    {SYS_renameat, 2, 3, USE_REPLACE},
-    {SYS_renameat2, 0, 1, USE_UPDATE},
-    {SYS_renameat2, 2, 3, USE_REPLACE},
+    {SYS_unlinkat, 0, 1, USE_UNLINK},
+    {SYS_renameat, 0, 1, USE_READ},
+    {SYS_renameat, 0, 1, USE_UNLINK},
+    {SYS_renameat, 2, 3, USE_UNLINK},
+    {SYS_renameat2, 0, 1, USE_READ},
+    {SYS_renameat2, 0, 1, USE_UNLINK},
+    {SYS_renameat2, 2, 3, USE_UNLINK},
     {SYS_linkat, 0, 1, USE_READ},
     {SYS_linkat, 2, 3, USE_MAKE},
     {SYS_symlinkat, 1, 2, USE_MAKE},
@@ -68,10 +70,11 @@ static const Call calls[] = {
     {SYS_access, NONE, 0, USE_LOOK},
     {SYS_readlink, NONE, 0, USE_LOOK},
     {SYS_getdents, 0, NONE, USE_LIST},
-    {SYS_unlink, NONE, 0, USE_REPLACE},
-    {SYS_rmdir, NONE, 0, USE_REPLACE},
-    {SYS_rename, NONE, 0, USE_UPDATE},
-    {SYS_rename, NONE, 1, USE_REPLACE},
+    {SYS_unlink, NONE, 0, USE_UNLINK},
+    {SYS_rmdir, NONE, 0, USE_UNLINK},
+    {SYS_rename, NONE, 0, USE_READ},
+    {SYS_rename, NONE, 0, USE_UNLINK},
+    {SYS_rename, NONE, 1, USE_UNLINK},
     {SYS_link, NONE, 0, USE_READ},
     {SYS_link, NONE, 1, USE_MAKE},
     {SYS_symlink, NONE, 1, USE_MAKE},
@@ -145,10 +148,15 @@ static void note_call(Files *files, pid_t thread, const Call *call, const uint64
     if (descriptor == AT_FDCWD) files_note_unknown(files, "/proc does not show its folder");
     return;
   }
+  if (call->use == USE_LIST) {
+    follow(thread, xstrdup("exe"), name);
+    files_note_listing(files, folder, name);
+    return;
+  }
   uint64_t flags = call->use < 0 ? arguments[call->path + 1] : 0;
   if (call->use == BY_POINTED_FLAGS && !read_memory(thread, flags, &flags, sizeof flags)) return;
   Use use = call->use < 0 ? use_of_open(flags) : (Use)call->use;
-  char *path = xasprintf("%s%s%s", folder, *folder && folder[1] && *name ? "/" : "", name);
+  char *path = xasprintf("%s%s%s", folder, *folder && folder[1] ? "/" : "", name);
   files_note(files, path, use);
   if (use == USE_READ && flags & O_CREAT) files_note(files, path, USE_MAKE);
   free(path);

@@ -8,14 +8,16 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
+#include "base/links.h"
 
 enum { MAX_TURNS = 4096 /* the kernel keeps locks in a list */, HASH_BUDGET = 1 << 30 /* bytes */ };
 
 /* A file under one of its names, since a link on the way to it may change too. */
 typedef struct {
-  char *key, *real;
-  Input input; /* as the work first found it; kind 0 unless that was before its own writes */
-  bool is_ignored, was_read;
+  char *key;         /* both of these */
+  char *path, *real; /* as it was named, and without links */
+  Input input;       /* as the work first found it; kind 0 unless that was before its own writes */
+  bool was_read;
 } Name;
 
 typedef struct {
@@ -24,7 +26,7 @@ typedef struct {
 } Written;
 
 struct Files {
-  const Observation *observation;
+  const FileRules *rules;
   Name *names;
   Written *written;
   struct {
@@ -36,10 +38,10 @@ struct Files {
   uint64_t budget;
 };
 
-Files *files_create(const Observation *observation) {
+Files *files_create(const FileRules *rules) {
   Files *files = xmalloc(sizeof *files);
-  const char *turns = observation->turns;
-  *files = (Files){observation, .turns = turns ? open(turns, O_RDWR | O_CREAT, 0666) : -1,
+  const char *turns = rules->turns;
+  *files = (Files){rules, .turns = turns ? open(turns, O_RDWR | O_CREAT, 0666) : -1,
                    .budget = HASH_BUDGET};
   sh_new_arena(files->names);
   sh_new_arena(files->written);
@@ -49,15 +51,6 @@ Files *files_create(const Observation *observation) {
 
 void files_note_unknown(Files *files, const char *why) {
   if (!files->unknown) files->unknown = xstrdup(why);
-}
-
-char *path_without_links(const char *path) {
-  char *head = xstrdup(path), *real = NULL;
-  for (char *slash; !(real = realpath(head, NULL)) && (slash = strrchr(head, '/'));) *slash = '\0';
-  char *whole = xasprintf("%s%s", real ? real : "", path + strlen(head));
-  free(head);
-  free(real);
-  return whole;
 }
 
 static bool starts_with(const char *text, const char *start) {
@@ -71,19 +64,24 @@ static bool is_the_system_s(const char *path) {
          !strcmp(path, "/etc/ld.so.cache");
 }
 
-static Name *name_of(Files *files, const char *path) {
+static bool is_ignored(const Files *files, const char *real) {
+  return is_the_system_s(real) || files->rules->ignores(files->rules->context, real);
+}
+
+/* Links are resolved each time, as the work may change them. */
+static Name *name_of(Files *files, const char *path, bool follows) {
   if (is_the_system_s(path)) return NULL;
-  if (shgeti(files->names, path) < 0) {
-    if (shlenu(files->names) == OBSERVE_MAX_FILES)
-      return files_note_unknown(files, "it uses too many files to follow"), NULL;
-    const Observation *observation = files->observation;
-    Name name = {.key = (char *)path, .real = path_without_links(path)};
-    name.is_ignored =
-        is_the_system_s(name.real) || observation->ignores(observation->context, name.real);
-    shputs(files->names, name);
-  }
-  Name *name = shgetp(files->names, path);
-  return name->is_ignored ? NULL : name;
+  char *real = follows ? path_without_links(path) : path_without_links_above(path);
+  char *key = xasprintf("%s\n%s", path, real);
+  bool is_new = shgeti(files->names, key) < 0 && !is_ignored(files, real);
+  if (is_new && shlenu(files->names) == OBSERVE_MAX_FILES)
+    files_note_unknown(files, "it uses too many files to follow");
+  else if (is_new)
+    shputs(files->names, ((Name){key, xstrdup(path), .real = xstrdup(real)}));
+  Name *name = shgetp_null(files->names, key);
+  free(key);
+  free(real);
+  return name;
 }
 
 /* Each file has a byte of the lock file. Fails only if two would wait for each other for ever. */
@@ -94,7 +92,7 @@ static bool lock(const Files *files, const Name *name, short type) {
   return files->turns < 0 || fcntl(files->turns, F_SETLKW, &byte) == 0 || errno != EDEADLK;
 }
 
-static void note_clash(Name *name) { name->input = (Input){INPUT_CHANGED, .path = name->key}; }
+static void note_clash(Name *name) { name->input = (Input){INPUT_CHANGED, .path = name->path}; }
 
 static bool has_changed(Files *files, Input *input) {
   Input before = *input;
@@ -107,7 +105,7 @@ static void note_reading(Files *files, Name *name, Use use) {
   if (is_own || (name->input.kind && use == USE_LOOK)) return;
   if (!lock(files, name, F_RDLCK)) note_clash(name);
   if (!name->input.kind || (use == USE_LIST && name->input.kind == INPUT_FILE)) {
-    name->input = (Input){use == USE_LIST ? INPUT_LISTING : INPUT_FILE, .path = name->key};
+    name->input = (Input){use == USE_LIST ? INPUT_LISTING : INPUT_FILE, .path = name->path};
     input_measure(&name->input, &files->budget);
   }
   lock(files, name, F_UNLCK);
@@ -134,10 +132,11 @@ static void note_writing(Files *files, Name *name, bool needs_turn) {
 }
 
 void files_note(Files *files, const char *path, Use use) {
-  Name *name = name_of(files, path);
+  bool follows = use < USE_MAKE;
+  Name *name = name_of(files, path, follows);
   if (!name) return;
   struct stat status;
-  bool exists = use != USE_LOOK && stat(path, &status) == 0;
+  bool exists = use != USE_LOOK && (follows ? stat : lstat)(path, &status) == 0;
   if (exists && use == USE_MAKE) use = USE_LOOK;
   if (exists && S_ISFIFO(status.st_mode) && (use == USE_READ || use == USE_UPDATE) &&
       shgeti(files->written, name->real) < 0 && !files->unknown)
@@ -145,7 +144,12 @@ void files_note(Files *files, const char *path, Use use) {
   if (use <= USE_LIST || use == USE_UPDATE) note_reading(files, name, use);
   if (use > USE_LIST)
     note_writing(files, name,
-                 (use == USE_REPLACE || use == USE_UPDATE) && (!exists || S_ISREG(status.st_mode)));
+                 use != USE_APPEND && use != USE_MAKE && (!exists || S_ISREG(status.st_mode)));
+}
+
+void files_note_listing(Files *files, const char *folder, const char *program) {
+  const char *searcher = files->rules->searcher;
+  if (!searcher || !starts_with(basename(program), searcher)) files_note(files, folder, USE_LIST);
 }
 
 /* A folder that the work made or moved brings its files with it. */
@@ -160,6 +164,20 @@ static bool is_in_own_folder(Files *files, const char *path) {
   return is_own;
 }
 
+/* Whether the work has made or removed a link on the way, which then says nothing of next time. */
+static bool has_own_link(Files *files, const Name *name) {
+  char *now = path_without_links(name->path), *way = xstrdup(name->path);
+  bool has_moved = strcmp(now, name->real) != 0, is_own = false;
+  for (char *slash; has_moved && !is_own && (slash = strrchr(way, '/')); *slash = '\0') {
+    char *entry = path_without_links_above(way);
+    is_own = shgeti(files->written, entry) >= 0 || is_ignored(files, entry);
+    free(entry);
+  }
+  free(now);
+  free(way);
+  return is_own;
+}
+
 /* Whether the name is an input; if so, leaves it as a later look should find it. */
 static bool settle(Files *files, Name *name) {
   Input *input = &name->input;
@@ -168,6 +186,7 @@ static bool settle(Files *files, Name *name) {
   if (is_written && !name->was_read) return false;
   /* Such as $TMPDIR, which may be another the next time. */
   if (input->kind == INPUT_FILE && shgeti(files->homes, name->real) >= 0) return false;
+  if (has_own_link(files, name)) input->path = name->real;
   bool is_own = is_written || is_in_own_folder(files, name->real);
   bool has_own_names = input->kind == INPUT_LISTING && shget(files->homes, name->real);
   if (has_changed(files, input) && !is_own && !has_own_names) note_clash(name);

@@ -7,6 +7,8 @@
 #include "base/paths.h"
 #include "sw/cc/build.h"
 
+#define HANDED_DOWN "HEDDLE_EXECUTABLE"
+
 typedef struct {
   char *source;
   Compiler compiler;
@@ -98,7 +100,15 @@ static char *program_entry(Job *job, Error *error) {
   return cache_get_observed(&program, &key, error);
 }
 
+void cc_hand_down(const char *executable) { setenv(HANDED_DOWN, executable, true); }
+
 char *cc_cached_executable(const char *source, Compiler compiler, Error *error) {
+  const char *given = getenv(HANDED_DOWN);
+  if (given) {
+    char *program = xstrdup(given);
+    unsetenv(HANDED_DOWN);
+    return program;
+  }
   Job job = {.source = absolute_path(source), .compiler = compiler};
   char *folder = program_entry(&job, error);
   char *program = folder ? xasprintf("%s/program", folder) : NULL;

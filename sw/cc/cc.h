@@ -19,5 +19,9 @@ bool cc_compiler_named(const char *name, Compiler *compiler, Error *error);
  * a variable that the compilers read. Concurrent calls are safe. */
 char *cc_cached_executable(const char *source, Compiler compiler, Error *error);
 
+/* Makes `executable` the answer of the next cc_cached_executable, also after an exec. That saves a
+ * sweep's run from checking the entry a second time. */
+void cc_hand_down(const char *executable);
+
 /* The folder that is laid out like a CUDA toolkit, for the caller to free. */
 char *cc_toolkit_folder(void);

@@ -4,8 +4,10 @@
 
 #include "base/file.h"
 #include "base/number.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "sw/cli/command.h"
+#include "sw/sweep/environment.h"
 #include "sw/sweep/interrupt.h"
 #include "sw/sweep/results.h"
 #include "sw/sweep/sweep.h"
@@ -32,26 +34,29 @@ static bool count_jobs(const Arguments *arguments, unsigned *jobs, Error *error)
   return true;
 }
 
-static Status worst_status(const Sweep *sweep) {
-  Status worst = STATUS_OK;
-  for (size_t job = 0; job < sweep_job_count(sweep) && worst != STATUS_MISMATCH; job++) {
-    int status = job_status(sweep, job);
-    if (status) worst = status == STATUS_MISMATCH ? STATUS_MISMATCH : STATUS_UNABLE;
-  }
-  return worst;
+static char *results_path(const Sweep *sweep) { return xasprintf("%s/results.csv", sweep->folder); }
+
+/* Before the runs, so that a user's own results.csv is neither lost nor found too late. */
+static bool prepare_folder(const Sweep *sweep, Error *error) {
+  char *results = results_path(sweep), *logs = xasprintf("%s/logs", sweep->folder);
+  bool ok = make_folders(sweep->folder, error) && output_check(results, FILE_RESULTS, error) &&
+            make_folders(logs, error);
+  free(results);
+  free(logs);
+  return ok;
 }
 
 static int publish(const Sweep *sweep, Error *error) {
   Table table = {0};
   Results results = {0};
-  char *path = xasprintf("%s/results.csv", sweep->folder);
-  if (sweep_gather(sweep, &table, error) && table_write(&table, path, error) &&
-      results_read(&results, sweep->folder, error))
-    results_print(&results, stdout);
-  results_free(&results);
+  char *path = results_path(sweep);
+  Status status = sweep_gather(sweep, &table, error);
+  bool is_written = table_write(&table, path, error);
   table_free(&table);
+  if (is_written && results_read(&results, sweep->folder, error)) results_print(&results, stdout);
+  results_free(&results);
   free(path);
-  return (int)worst_status(sweep);
+  return (int)status;
 }
 
 static int run_sweep(const Arguments *arguments, const Sweep *sweep, Error *error) {
@@ -75,15 +80,16 @@ static int sweep_study(const Arguments *arguments, Error *error) {
   if (arguments->operand_count != 1 || !output || !*output)
     return fail(error, "usage: heddle sweep STUDY.ini -o DIR [--jobs N] [--slurm]");
   Study study;
-  char *folder = absolute_path(output), *logs = xasprintf("%s/logs", folder);
-  Sweep sweep = {&study, folder, 0};
+  char *folder = absolute_path(output);
+  Sweep sweep = {&study, folder, .environment = environment_describe()};
   bool ok = study_read(&study, arguments->operands[0], option_values(arguments, "rtl"), error) &&
             (!synth || study_set_synth(&study, synth, error)) &&
-            count_jobs(arguments, &sweep.jobs, error) && make_folders(logs, error);
+            count_jobs(arguments, &sweep.jobs, error) &&
+            (option_value(arguments, "task") || prepare_folder(&sweep, error));
   int status = ok ? run_sweep(arguments, &sweep, error) : STATUS_UNABLE;
   study_free(&study);
   free(folder);
-  free(logs);
+  free(sweep.environment);
   return status;
 }
 

@@ -76,7 +76,8 @@ static bool is_wanted(const char *label, char **wanted, Error *error) {
 }
 
 static bool fill(Table *table, const Mark *mark, char **columns, Error *error) {
-  char **wanted = split_words(given_or(mark, PROGRAMS, "*"));
+  char **wanted = NULL;
+  words_split(given_or(mark, PROGRAMS, "*"), WORDS_PLAIN, &wanted, error);
   const char *rows = given_or(mark, ROWS, "all");
   double *figures = NULL, *means = xcalloc(arrlenu(columns), sizeof *means);
   size_t programs = 0;
@@ -128,8 +129,9 @@ static bool find_metric(Mark *mark, Error *error) {
 
 static bool print_table(Mark *mark, const char *folder, FILE *out, Error *error) {
   Table table = {0};
-  char **columns = split_words(given_or(mark, COLUMNS, ""));
-  bool ok = results_read(&mark->results, folder, error) && find_metric(mark, error) &&
+  char **columns = NULL;
+  bool ok = words_split(given_or(mark, COLUMNS, ""), WORDS_PLAIN, &columns, error) &&
+            results_read(&mark->results, folder, error) && find_metric(mark, error) &&
             fill(&table, mark, columns ? columns : mark->results.variants, error);
   if (ok) table_print(&table, true, out);
   strings_free(columns);
@@ -143,7 +145,8 @@ static bool refresh(const char *root, const char *text, const char *old, FILE *o
   static const char *const keys[KEY_COUNT] = {"study",   "metric",   "show", "baseline",
                                               "columns", "programs", "rows"};
   Mark mark = {0};
-  char **words = split_words(text);
+  char **words = NULL;
+  words_split(text, WORDS_PLAIN, &words, error);
   for (size_t i = 0; i < arrlenu(words); i++) {
     char *value = words[i];
     int key = find_name("key", strsep(&value, "="), keys, KEY_COUNT, error);

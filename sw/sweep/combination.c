@@ -11,21 +11,75 @@ const Choice *study_choice(const Study *study, size_t combination, size_t axis) 
   return &study->axes[axis].choices[combination % arrlenu(study->axes[axis].choices)];
 }
 
-static void add_choice(RunOptions *options, const Choice *choice) {
-  for (size_t i = 0; i < arrlenu(choice->settings); i++)
-    run_options_add(options, choice->settings[i].name, choice->settings[i].value);
+/* A setting of one combination. */
+typedef struct {
+  const StudySetting *setting;
+  const Axis *axis;
+} Wish;
+
+static bool is_same_option(const StudySetting *a, const StudySetting *b) {
+  return (a->key && a->key == b->key) || (a->option == b->option && (!a->key || !b->key));
 }
 
-/* Leaves out one axis, or with SIZE_MAX none. A variant comes last, so that it overrides. */
+static bool is_rtl(const StudySetting *setting) { return !strcmp(setting->option, "rtl"); }
+
+/* A port has one scheduler, whether a policy or a file names it. But policies that are swept
+ * beside --rtl are the references that it is checked against. */
+static bool overrides(Wish later, Wish earlier) {
+  const StudySetting *new = later.setting, *old = earlier.setting;
+  if (later.axis->origin <= earlier.axis->origin) return false;
+  if (later.axis->origin == FROM_COMMAND && arrlenu(earlier.axis->choices) > 1) return false;
+  if (is_rtl(new) && !new->value) return old->is_verilog;
+  if (new->value &&new->port != NO_PORT &&new->port == old->port) return true;
+  return is_same_option(new, old) && !(is_rtl(new) && new->port != NO_PORT && old->port != NO_PORT);
+}
+
+static bool check_pair(const StudySetting *a, const StudySetting *b, Error *error) {
+  if (a->is_verilog && b->is_verilog && a->port != NO_PORT && a->port == b->port)
+    return fail(error, "%s and %s are for the same port", a->value, b->value);
+  return is_rtl(a) || !is_same_option(a, b) ||
+         fail(error, "%s is set twice", a->key ? a->key : a->option);
+}
+
+static void add_setting(RunOptions *options, const StudySetting *setting) {
+  char *assignment = setting->key ? xasprintf("%s=%s", setting->key, setting->value) : NULL;
+  if (assignment)
+    run_options_add(options, "set", assignment);
+  else
+    run_options_add(options, setting->is_verilog ? "rtl" : setting->option, setting->value);
+  free(assignment);
+}
+
+/* The settings that nothing overrides. Leaves out one axis, or with SIZE_MAX none. */
+static Wish *wishes_without(const Study *study, size_t combination, size_t left_out) {
+  Wish *all = NULL, *kept = NULL;
+  for (size_t axis = 0; axis < arrlenu(study->axes); axis++) {
+    const Choice *choice = study_choice(study, combination, axis);
+    for (size_t i = 0; axis != left_out && i < arrlenu(choice->settings); i++)
+      arrput(all, ((Wish){&choice->settings[i], &study->axes[axis]}));
+  }
+  for (size_t i = 0; i < arrlenu(all); i++) {
+    bool stands = all[i].setting->value;
+    for (size_t j = 0; j < arrlenu(all); j++) stands &= !overrides(all[j], all[i]);
+    if (stands) arrput(kept, all[i]);
+  }
+  arrfree(all);
+  return kept;
+}
+
 static bool resolve_without(const Study *study, size_t combination, size_t left_out,
                             RunOptions *options, Error *error) {
   run_options_add(options, "folder", study->folder);
-  for (int variants = 0; variants <= 1; variants++)
-    for (size_t axis = 0; axis < arrlenu(study->axes); axis++)
-      if (axis != left_out && variants == !strcmp(study->axes[axis].name, "variant"))
-        add_choice(options, study_choice(study, combination, axis));
+  Wish *wishes = wishes_without(study, combination, left_out);
+  bool ok = true;
+  for (size_t i = 0; i < arrlenu(wishes); i++) {
+    for (size_t j = 0; ok && j < i; j++)
+      ok = check_pair(wishes[j].setting, wishes[i].setting, error);
+    add_setting(options, wishes[i].setting);
+  }
+  arrfree(wishes);
   Compiler compiler;
-  return run_options_resolve(options, error) &&
+  return ok && run_options_resolve(options, error) &&
          cc_compiler_named(run_options_compiler(options), &compiler, error);
 }
 
@@ -48,6 +102,8 @@ static bool blame(const Study *study, const char *path, size_t combination, Erro
                    strcmp(other.message, error->message) != 0;
     error_clear(&other);
     const Choice *choice = study_choice(study, combination, axis);
+    if (matters && study->axes[axis].origin == FROM_COMMAND)
+      return fail(error, "%s with --rtl: %s", path, error->message);
     if (matters)
       return fail(error, "%s:%d: %s = %s: %s", path, choice->line, study->axes[axis].name,
                   choice->name, error->message);
@@ -55,9 +111,20 @@ static bool blame(const Study *study, const char *path, size_t combination, Erro
   return fail(error, "%s: %s", path, error->message);
 }
 
+static bool uses_command_s_rtl(const Study *study) {
+  bool is_used = false;
+  for (size_t combination = 0; combination < study->combinations && !is_used; combination++) {
+    Wish *wishes = wishes_without(study, combination, SIZE_MAX);
+    for (size_t i = 0; i < arrlenu(wishes); i++) is_used |= wishes[i].axis->origin == FROM_COMMAND;
+    arrfree(wishes);
+  }
+  return is_used;
+}
+
 bool study_check(const Study *study, const char *path, Error *error) {
   for (size_t combination = 0; combination < study->combinations; combination++)
     if (!is_valid_without(study, combination, SIZE_MAX, error))
       return blame(study, path, combination, error);
-  return true;
+  return !study->rtl_files || uses_command_s_rtl(study) ||
+         fail(error, "%s: every variant names its own scheduler, so no run would use --rtl", path);
 }

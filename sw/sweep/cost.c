@@ -8,12 +8,11 @@ static const char *const port_names[PORT_KINDS] = {"warp", "block"};
 static const char *const figures[] = {"area_um2", "fo4",        "luts",
                                       "fmax_mhz", "flip_flops", "memory_bits"};
 
-static bool names_option(const Study *study, const char *option) {
+static bool varies(const Study *study, PortKind port) {
   for (const Axis *axis = study->axes; axis < study->axes + arrlen(study->axes); axis++)
-    for (const Choice *each = axis->choices; each < axis->choices + arrlen(axis->choices); each++)
-      if (arrlenu(axis->choices) > 1 &&
-          run_options_get(&(RunOptions){.settings = each->settings}, option))
-        return true;
+    for (size_t i = 0; arrlenu(axis->choices) > 1 && i < arrlenu(axis->choices); i++)
+      for (size_t j = 0; j < arrlenu(axis->choices[i].settings); j++)
+        if (axis->choices[i].settings[j].port == (int)port) return true;
   return false;
 }
 
@@ -41,9 +40,9 @@ static bool measure(Costs *costs, const Study *study, const RunOptions *options,
 
 bool costs_measure(Costs *costs, const Study *study, Error *error) {
   if (!study->has_costs) return true;
-  bool varies_blocks = names_option(study, "block-sched");
+  bool varies_blocks = varies(study, PORT_BLOCK);
   if (varies_blocks) costs->results[PORT_BLOCK] = json_array();
-  if (!varies_blocks || names_option(study, "warp-sched")) costs->results[PORT_WARP] = json_array();
+  if (!varies_blocks || varies(study, PORT_WARP)) costs->results[PORT_WARP] = json_array();
   bool ok = true;
   for (size_t combination = 0; ok && combination < study->combinations; combination++) {
     RunOptions options = {0};

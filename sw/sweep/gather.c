@@ -1,8 +1,10 @@
 /* Making results.csv from the jobs' files. */
 #include <string.h>
 
-#include "sw/run/stats.h"
+#include "csim/counters.h"
+#include "sw/sweep/compare.h"
 #include "sw/sweep/cost.h"
+#include "sw/sweep/facts.h"
 #include "sw/sweep/results.h"
 #include "sw/sweep/sweep.h"
 
@@ -15,55 +17,119 @@ static void add_header(Table *table, const Study *study, const Costs *costs) {
   table_add(table, "registers");
   table_add(table, "blocks_per_sm");
   costs_add_header(costs, table);
-  table_add(table, "stats");
-  table_add(table, "version");
+  static const char *const last[] = {"stats", "version",        "failure",
+                                     "log",   "output_differs", "launches_differ"};
+  for (size_t i = 0; i < COUNT_OF(last); i++) table_add(table, "%s", last[i]);
 }
 
-/* The kernel that ran the most instructions speaks for the program. */
-static const json_t *main_kernel(const json_t *stats) {
-  const json_t *kernels = json_object_get(stats, "kernels"), *best = NULL;
-  json_int_t most = -1;
-  for (size_t i = 0; i < json_array_size(kernels); i++) {
-    const json_t *kernel = json_array_get(kernels, i);
-    json_int_t count = json_integer_value(json_object_get(kernel, "warp_instructions"));
-    if (count > most) best = kernel;
-    most = MAX(most, count);
+typedef struct {
+  const Sweep *sweep;
+  Table *table;
+  Costs costs;
+  Status worst;
+  /* The first run of the present program that succeeded; no stats if there is none yet. */
+  size_t model;
+  json_t *model_stats;
+  struct {
+    char *key;
+    size_t value;
+  } *writers; /* how many runs wrote each file */
+} Gathering;
+
+static void add_and_free(Table *table, char *text) {
+  table_add(table, "%s", text ? text : "");
+  free(text);
+}
+
+/* `stats` is NULL if the run failed. */
+static void add_differences(Gathering *gathering, size_t job, json_t *stats) {
+  const Sweep *sweep = gathering->sweep;
+  if (job % sweep->study->combinations == 0) {
+    json_decref(gathering->model_stats);
+    gathering->model_stats = NULL;
   }
-  return best;
+  bool compares = stats && gathering->model_stats;
+  char *out = job_path(sweep, job, "logs/", ".out");
+  char *model_out = job_path(sweep, gathering->model, "logs/", ".out");
+  char *model = job_variant(sweep, gathering->model);
+  add_and_free(gathering->table, compares ? compare_output(out, model_out, model) : NULL);
+  add_and_free(gathering->table,
+               compares ? compare_launches(stats, gathering->model_stats, model) : NULL);
+  if (stats && !compares) gathering->model = job, gathering->model_stats = json_incref(stats);
+  free(out);
+  free(model_out);
+  free(model);
 }
 
-static bool add_row(Table *table, const Sweep *sweep, size_t job, const Costs *costs,
-                    Error *error) {
-  const Study *study = sweep->study;
-  size_t combination = job % study->combinations;
-  int status = job_status(sweep, job);
-  char *path = job_path(sweep, job, "", ".json");
-  json_t *stats = status == JOB_UNFINISHED ? NULL : stats_read(path, error);
-  if (status != 0) error_clear(error); /* a run that failed may have no stats */
+static void count_writes(Gathering *gathering, const Inputs *inputs) {
+  for (const Input *each = inputs->list; each < inputs->list + arrlen(inputs->list); each++) {
+    if (each->kind != INPUT_WRITTEN) continue;
+    size_t before = shget(gathering->writers, each->path);
+    shput(gathering->writers, each->path, before + 1);
+  }
+}
+
+static void tell_of_shared_files(const Gathering *gathering) {
+  enum { MAX_TOLD = 3 };
+  for (size_t i = 0, told = 0; i < shlenu(gathering->writers) && told < MAX_TOLD; i++) {
+    if (gathering->writers[i].value < 2) continue;
+    fprintf(stderr, "heddle: %zu runs took turns to write %s; it is as the last one left it\n",
+            gathering->writers[i].value, gathering->writers[i].key);
+    told++;
+  }
+}
+
+static void add_row(Gathering *gathering, size_t job) {
+  const Sweep *sweep = gathering->sweep;
+  Table *table = gathering->table;
+  size_t combination = job % sweep->study->combinations;
+  Receipt receipt = job_receipt(sweep, job);
+  char *path = job_path(sweep, job, "", ".json"), *log = job_path(sweep, job, "logs/", ".log");
+  Facts facts = {0};
+  Error unreadable = {0};
+  if (job_has_ended(sweep, job)) facts_read(&facts, path, &unreadable);
+  bool is_lost = !receipt.status && unreadable.message;
+  int status = is_lost ? STATUS_UNABLE : receipt.status;
+  if (status && gathering->worst != STATUS_MISMATCH)
+    gathering->worst = status == STATUS_MISMATCH ? STATUS_MISMATCH : STATUS_UNABLE;
+
   table_start_row(table);
-  table_add(table, "%s", study->programs[job / study->combinations].label);
-  for (size_t axis = 0; axis < arrlenu(study->axes); axis++)
-    table_add(table, "%s", study_choice(study, combination, axis)->name);
-  table_add(table, "%d", status == JOB_UNFINISHED ? STATUS_UNABLE : status);
+  table_add(table, "%s", job_program(sweep, job)->label);
+  for (size_t axis = 0; axis < arrlenu(sweep->study->axes); axis++)
+    table_add(table, "%s", study_choice(sweep->study, combination, axis)->name);
+  table_add(table, "%d", status);
+  const json_t *total = json_object_get(facts.stats, "total");
   for (size_t i = 0; i < COUNTER_COUNT; i++)
-    table_add_number(table, json_object_get(json_object_get(stats, "total"), counter_names[i]));
-  const json_t *kernel = main_kernel(stats);
-  table_add_number(table, json_object_get(kernel, "registers"));
-  table_add_number(table, json_object_get(kernel, "blocks_per_sm"));
-  costs_add_cells(costs, combination, table);
-  table_add(table, "%s", stats ? basename(path) : "");
+    table_add_number(table, json_object_get(total, counter_names[i]));
+  table_add_number(table, json_object_get(facts.main_kernel, "registers"));
+  table_add_number(table, json_object_get(facts.main_kernel, "blocks_per_sm"));
+  costs_add_cells(&gathering->costs, combination, table);
+  table_add(table, "%s", facts.stats ? basename(path) : "");
   table_add(table, "%d", RESULTS_VERSION);
-  json_decref(stats);
+  table_add(table, "%s", is_lost ? unreadable.message : receipt.failure);
+  table_add(table, "logs/%s", basename(log));
+  add_differences(gathering, job, status ? NULL : facts.stats);
+  count_writes(gathering, &receipt.inputs);
+
+  error_clear(&unreadable);
+  facts_free(&facts);
+  receipt_free(&receipt);
   free(path);
-  return !error->message;
+  free(log);
 }
 
-bool sweep_gather(const Sweep *sweep, Table *table, Error *error) {
-  Costs costs = {0};
-  bool ok = costs_measure(&costs, sweep->study, error);
-  if (ok) add_header(table, sweep->study, &costs);
-  for (size_t job = 0; ok && job < sweep_job_count(sweep); job++)
-    ok = add_row(table, sweep, job, &costs, error);
-  costs_free(&costs);
-  return ok;
+Status sweep_gather(const Sweep *sweep, Table *table, Error *error) {
+  Gathering gathering = {.sweep = sweep, .table = table};
+  sh_new_arena(gathering.writers);
+  if (!costs_measure(&gathering.costs, sweep->study, error)) {
+    costs_free(&gathering.costs);
+    gathering.costs = (Costs){0};
+  }
+  add_header(table, sweep->study, &gathering.costs);
+  for (size_t job = 0; job < sweep_job_count(sweep); job++) add_row(&gathering, job);
+  tell_of_shared_files(&gathering);
+  shfree(gathering.writers);
+  json_decref(gathering.model_stats);
+  costs_free(&gathering.costs);
+  return gathering.worst;
 }

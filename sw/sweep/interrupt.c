@@ -3,7 +3,6 @@
 #include <signal.h>
 
 #include "base/alloc.h"
-#include "base/process.h"
 
 static volatile sig_atomic_t caught, awaited;
 
@@ -24,10 +23,7 @@ void interrupt_catch(void) {
 
 int interrupt_signal(void) { return caught; }
 
-int interrupt_wait(pid_t child) {
+void interrupt_pass_to(pid_t child) {
   awaited = child;
-  if (caught) kill(child, SIGTERM);
-  int status = process_wait(&(Process){.pid = child});
-  awaited = 0;
-  return status;
+  if (child && caught) kill(child, SIGTERM);
 }

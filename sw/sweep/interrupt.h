@@ -9,5 +9,5 @@ void interrupt_catch(void);
 /* The signal that came, or 0. */
 int interrupt_signal(void);
 
-/* Waits for a child, and tells it to end if a signal comes. Returns its status. */
-int interrupt_wait(pid_t child);
+/* From now on a child is told to end if a signal comes, or has come. 0 is no child. */
+void interrupt_pass_to(pid_t child);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "sw/sweep/interrupt.h"
+#include "sw/sweep/resume.h"
 #include "sw/sweep/sweep.h"
 
 typedef struct {

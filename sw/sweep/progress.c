@@ -7,21 +7,36 @@ static void erase_line(void) {
   if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
 }
 
+/* Returns whether it has to stay on the screen. */
+static bool print_ending(const Sweep *sweep, size_t job, const Receipt *receipt) {
+  const Input *changed = inputs_find(&receipt->inputs, INPUT_CHANGED);
+  const Input *unknown = inputs_find(&receipt->inputs, INPUT_UNKNOWN);
+  char *log = job_path(sweep, job, "logs/", ".log");
+  if (receipt->status)
+    fprintf(stderr, " failed with status %d: %s; see %s", receipt->status, receipt->failure, log);
+  else if (changed)
+    fprintf(stderr, " is out of date already: %s changed while it ran", changed->path);
+  else if (unknown)
+    fprintf(stderr, " will never count as up to date: %s", unknown->path);
+  else if (*receipt->cause)
+    fprintf(stderr, " (again: %s)", receipt->cause);
+  free(log);
+  return receipt->status || changed;
+}
+
 void progress_note(Progress *progress, size_t job, bool was_current) {
   const Sweep *sweep = progress->sweep;
-  int status = job_status(sweep, job);
   progress->ended++;
   progress->current += was_current;
-  progress->failed += status != 0;
   if (was_current) return;
-  char *title = job_title(sweep, job), *log = job_path(sweep, job, "logs/", ".log");
+  Receipt receipt = job_receipt(sweep, job);
+  progress->failed += receipt.status != 0;
+  char *title = job_title(sweep, job);
   erase_line();
   fprintf(stderr, "[%zu/%zu] %s", progress->ended, sweep_job_count(sweep), title);
-  if (status == JOB_UNFINISHED) fputs(" did not finish\n", stderr);
-  if (status > 0) fprintf(stderr, " failed with status %d: see %s\n", status, log);
-  if (status == 0 && !isatty(STDERR_FILENO)) fputc('\n', stderr);
+  if (print_ending(sweep, job, &receipt) || !isatty(STDERR_FILENO)) fputc('\n', stderr);
   free(title);
-  free(log);
+  receipt_free(&receipt);
 }
 
 void progress_finish(const Progress *progress) {

@@ -6,17 +6,26 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/output.h"
 #include "base/paths.h"
 #include "base/process.h"
 #include "sw/sweep/interrupt.h"
+#include "sw/sweep/resume.h"
 #include "sw/sweep/sweep.h"
 
-enum { MAX_TASKS = 1000, POLL_MICROSECONDS = 250000, MAX_LOG_BYTES = 1 << 16 };
+enum { MAX_TASKS = 1000, POLL_MICROSECONDS = 250000, MAX_TEXT_BYTES = 1 << 20 };
 
+/* A cluster adds variables of its own to a task's, so the receipts hold those of the submitter. */
 bool sweep_slurm_task(const Sweep *sweep, size_t task, Error *error) {
-  for (size_t job = task; job < sweep_job_count(sweep) && !interrupt_signal(); job += MAX_TASKS)
-    if (job_run(sweep, job, error) == JOB_LOST) return false;
-  return true;
+  Sweep submitted = *sweep;
+  char *path = sweep_own_file(sweep, "environment");
+  bool ok = (submitted.environment = file_read(path, MAX_TEXT_BYTES, NULL, error));
+  for (size_t job = task; ok && job < sweep_job_count(sweep) && !interrupt_signal();
+       job += MAX_TASKS)
+    ok = job_run(&submitted, job, error) != JOB_LOST;
+  free(submitted.environment);
+  free(path);
+  return ok;
 }
 
 static void add_array(Process *sbatch, const Sweep *sweep, const size_t *pending) {
@@ -66,7 +75,7 @@ static bool submit(Process *sbatch, const Sweep *sweep, const size_t *pending, c
 
 static void note_finished(Progress *progress, size_t **pending) {
   for (size_t i = arrlenu(*pending); i-- > 0;) {
-    if (job_status(progress->sweep, (*pending)[i]) == JOB_UNFINISHED) continue;
+    if (!job_has_ended(progress->sweep, (*pending)[i])) continue;
     progress_note(progress, (*pending)[i], false);
     arrdelswap(*pending, i);
   }
@@ -88,7 +97,7 @@ static bool follow(Process *sbatch, Progress *progress, size_t **pending) {
 }
 
 static bool explain_early_end(const char *log, Error *error) {
-  char *said = file_read(log, MAX_LOG_BYTES, NULL, error);
+  char *said = file_read(log, MAX_TEXT_BYTES, NULL, error);
   if (said && has_suffix(said, "\n")) said[strlen(said) - 1] = '\0';
   if (said)
     fail(error, "Slurm did not finish the runs (see logs/slurm.log); sbatch said:\n%s", said);
@@ -104,14 +113,16 @@ static bool cancel(const char *name, Error *error) {
 
 static bool run_array(Progress *progress, size_t **pending, Error *error) {
   const Sweep *sweep = progress->sweep;
-  char *log = xasprintf("%s/logs/sbatch.log", sweep->folder);
+  char *log = sweep_own_file(sweep, "sbatch"), *environment = sweep_own_file(sweep, "environment");
   char *name = xasprintf("heddle-%lx-%x", gethostid() & UINT32_MAX, (unsigned)getpid());
   Process sbatch = {.log = log};
-  bool ok = submit(&sbatch, sweep, *pending, name, error) &&
+  bool ok = file_write(environment, sweep->environment, strlen(sweep->environment), error) &&
+            submit(&sbatch, sweep, *pending, name, error) &&
             (follow(&sbatch, progress, pending) || explain_early_end(log, error)) &&
             (!interrupt_signal() || cancel(name, error));
   process_free(&sbatch);
   free(name);
+  free(environment);
   free(log);
   return ok;
 }

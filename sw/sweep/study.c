@@ -5,43 +5,15 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/file.h"
 #include "base/ini.h"
 #include "base/number.h"
 #include "base/paths.h"
 #include "base/suggest.h"
 
-static const char *const option_names[] = {
-#define RUN_OPTION(name, value, help) name,
-#include "sw/run/options.def"
-};
-
-/* The usual spelling of an option of heddle run, or of a GPU key. */
-static const char *find_option(const char *name, Error *error) {
-  bool is_key = strchr(name, '.');
-  const char *const *names = is_key ? config_keys : option_names;
-  size_t count = is_key ? 0 : COUNT_OF(option_names);
-  while (is_key && names[count]) count++;
-  int index = find_name(is_key ? "key" : "option", name + strspn(name, "-"), names, count, error);
-  if (index < 0) return NULL;
-  if (strcmp(names[index], "stats") != 0) return names[index];
-  fail(error, "a study cannot set stats: the sweep names each run's file");
-  return NULL;
-}
-
-static void add_setting(Choice *choice, const char *name, const char *value) {
-  bool is_verilog = has_suffix(value, ".v") || has_suffix(value, ".sv");
-  if (has_suffix(name, "-sched") && is_verilog) name = "rtl";
-  if (!strcmp(value, "default") || (!strcmp(name, "rtl") && !strcmp(value, "none"))) return;
-  Setting setting = strchr(name, '.') ? (Setting){xstrdup("set"), xasprintf("%s=%s", name, value)}
-                                      : (Setting){xstrdup(name), xstrdup(value)};
-  arrput(choice->settings, setting);
-}
-
-static Axis *find_axis(Study *study, const char *name) {
+static Axis *find_axis(Study *study, const char *name, Origin origin) {
   for (size_t i = 0; i < arrlenu(study->axes); i++)
     if (!strcmp(study->axes[i].name, name)) return &study->axes[i];
-  arrput(study->axes, ((Axis){.name = xstrdup(name)}));
+  arrput(study->axes, ((Axis){.name = xstrdup(name), .origin = origin}));
   return &arrlast(study->axes);
 }
 
@@ -55,32 +27,36 @@ static Choice *add_choice(Axis *axis, const char *name, int line, Error *error) 
   return &arrlast(axis->choices);
 }
 
-/* Values may be listed with commas too, and words have no letter case; file names keep theirs. */
-static char **split_values(const char *name, const char *text) {
-  char *copy = xstrdup(text);
-  bool has_lists = !strcmp(name, "opt") || !strncmp(name, "wave-", strlen("wave-"));
-  for (char *at = copy; *at; at++)
-    if (*at == ',' && (!at[1] || isspace((unsigned char)at[1]) ||
-                       (!has_lists && isalpha((unsigned char)at[1]) && !strpbrk(text, "./"))))
-      *at = ' ';
-  char **values = split_words(copy);
-  free(copy);
-  for (size_t i = 0; i < arrlenu(values); i++)
-    if (!strpbrk(values[i], "./") && strcmp(name, "wave-kernels") != 0)
-      for (char *at = values[i]; *at; at++) *at = (char)tolower((unsigned char)*at);
-  return values;
+/* In these a comma belongs to the value, unless a blank follows it. */
+static bool takes_lists(const char *name) {
+  return !strcmp(name, "opt") || !strcmp(name, "kernels") ||
+         !strncmp(name, "wave-", strlen("wave-"));
+}
+
+static bool keeps_case(const char *name, const char *value) {
+  return strpbrk(value, "./") || !strcmp(name, "wave-kernels") || !strcmp(name, "rtl") ||
+         !strcmp(name, "memory") || run_option_is_output(name);
+}
+
+static bool split_values(const char *name, const char *text, char ***values, Error *error) {
+  if (!words_split(text, takes_lists(name) ? WORDS_OF_LISTS : WORDS_OF_VALUES, values, error))
+    return false;
+  for (size_t i = 0; i < arrlenu(*values); i++)
+    if (!keeps_case(name, (*values)[i]))
+      for (char *at = (*values)[i]; *at; at++) *at = (char)tolower((unsigned char)*at);
+  return *values || fail(error, "%s has no value", name);
 }
 
 static bool read_option(Study *study, const IniEntry *entry, Error *error) {
-  const char *name = find_option(entry->key, error);
+  const char *name = study_find_option(entry->key, error);
   if (!name) return false;
-  Axis *axis = find_axis(study, name);
+  Axis *axis = find_axis(study, name, FROM_OPTIONS);
   if (axis->choices) return fail(error, "%s is already set on line %d", name, axis->choices->line);
-  char **values = split_values(name, entry->value);
-  bool ok = values || fail(error, "%s has no value", name);
+  char **values = NULL;
+  bool ok = split_values(name, entry->value, &values, error);
   for (size_t i = 0; ok && i < arrlenu(values); i++) {
     Choice *choice = add_choice(axis, values[i], entry->line, error);
-    if ((ok = choice)) add_setting(choice, name, values[i]);
+    ok = choice && choice_add(choice, study, name, values[i], error);
   }
   strings_free(values);
   return ok;
@@ -88,15 +64,16 @@ static bool read_option(Study *study, const IniEntry *entry, Error *error) {
 
 /* name = OPTION=VALUE... */
 static bool read_variant(Study *study, const IniEntry *entry, Error *error) {
-  Choice *choice = add_choice(find_axis(study, "variant"), entry->key, entry->line, error);
-  char **words = split_words(entry->value);
-  bool ok = choice;
+  if (!*entry->key) return fail(error, "a variant needs a name");
+  Axis *axis = find_axis(study, "variant", FROM_VARIANTS);
+  Choice *choice = add_choice(axis, entry->key, entry->line, error);
+  char **words = NULL;
+  bool ok = choice && words_split(entry->value, WORDS_OF_LISTS, &words, error);
   for (size_t i = 0; ok && i < arrlenu(words); i++) {
     char *value = words[i];
     const char *name = strsep(&value, "=");
-    ok = value ? (name = find_option(name, error)) != NULL
+    ok = value ? choice_add(choice, study, name, value, error)
                : fail(error, "%s: expected OPTION=VALUE, not '%s'", entry->key, name);
-    if (ok) add_setting(choice, name, value);
   }
   strings_free(words);
   return ok;
@@ -108,10 +85,12 @@ static bool read_program(Study *study, const IniEntry *entry, Error *error) {
   for (size_t i = 0; i < arrlenu(study->programs); i++)
     if (!strcmp(study->programs[i].label, entry->key))
       return fail(error, "two programs have the label '%s'", entry->key);
-  char **command = split_words(entry->value);
-  if (!command) return fail(error, "%s names no program", entry->key);
-  arrput(study->programs, ((StudyProgram){xstrdup(entry->key), command}));
-  return true;
+  arrput(study->programs, ((StudyProgram){.label = xstrdup(entry->key)}));
+  char ***command = &arrlast(study->programs).command;
+  if (!words_split(entry->value, WORDS_OF_COMMAND, command, error)) return false;
+  if (arrlenu(*command) > 1 && !strcmp((*command)[1], "="))
+    return fail(error, "write an '=' in a label without spaces around it");
+  return *command || fail(error, "%s names no program", entry->key);
 }
 
 static bool read_version(const char *text, Error *error) {
@@ -133,9 +112,10 @@ static bool read_setting(Study *study, const IniEntry *entry, Error *error) {
   static const char *const keys[] = {"version", "workloads", "synth"};
   int key = find_name("key", entry->key, keys, COUNT_OF(keys), error);
   if (key == VERSION) return read_version(entry->value, error);
+  if (key == SYNTH && study->has_costs) return fail(error, "synth is set twice");
   if (key == SYNTH) return study_set_synth(study, entry->value, error);
-  char **sets = split_values(entry->key, entry->value);
-  bool ok = key == WORKLOADS;
+  char **sets = NULL;
+  bool ok = key == WORKLOADS && split_values(entry->key, entry->value, &sets, error);
   for (size_t i = 0; ok && i < arrlenu(sets); i++)
     ok = study_add_workloads(&study->programs, sets[i], error);
   strings_free(sets);
@@ -152,15 +132,16 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error) {
 }
 
 static bool add_rtl_files(Study *study, Error *error) {
-  Axis *axis = find_axis(study, "rtl");
-  if (axis->choices) return fail(error, "--rtl is given, and the study sets rtl too");
+  Axis *axis = find_axis(study, "rtl", FROM_COMMAND);
+  if (axis->choices) return fail(error, "--rtl is given, and the study's [options] set rtl too");
   Choice *choice = add_choice(axis, basename(study->rtl_files[0]), 0, error);
-  for (size_t i = 0; i < arrlenu(study->rtl_files); i++) {
+  bool ok = true;
+  for (size_t i = 0; ok && i < arrlenu(study->rtl_files); i++) {
     char *path = absolute_path(study->rtl_files[i]);
-    add_setting(choice, "rtl", path);
+    ok = choice_add(choice, study, "rtl", path, error);
     free(path);
   }
-  return true;
+  return ok;
 }
 
 bool study_read(Study *study, const char *path, char *const *rtl_files, Error *error) {
@@ -181,8 +162,10 @@ void study_free(Study *study) {
   for (size_t i = 0; i < arrlenu(study->axes); i++) {
     Axis *axis = &study->axes[i];
     for (size_t j = 0; j < arrlenu(axis->choices); j++) {
-      free(axis->choices[j].name);
-      settings_free(axis->choices[j].settings);
+      Choice *choice = &axis->choices[j];
+      for (size_t k = 0; k < arrlenu(choice->settings); k++) free(choice->settings[k].value);
+      arrfree(choice->settings);
+      free(choice->name);
     }
     arrfree(axis->choices);
     free(axis->name);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sw/run/options.h"
+#include "sw/sweep/words.h"
 #include "sw/synth/synth.h"
 
 enum { STUDY_VERSION = 1, STUDY_MAX_RUNS = 100000 };
@@ -12,15 +13,29 @@ typedef struct {
   char **command; /* array: the program and its arguments */
 } StudyProgram;
 
+enum { NO_PORT = -1 };
+
+typedef struct {
+  const char *option; /* as the study names it: one of heddle run, or a GPU key */
+  const char *key;    /* the GPU key that it sets, or NULL */
+  char *value;        /* for the key, else the option; NULL to leave it out */
+  bool is_verilog;    /* the value is a file for --rtl */
+  int port;           /* the one whose scheduler it picks, or NO_PORT */
+} StudySetting;
+
 typedef struct {
   char *name;
-  Setting *settings; /* array: the options of heddle run that it stands for */
+  StudySetting *settings; /* array */
   int line;
 } Choice;
+
+/* Where an axis comes from. Each overrides those before it. */
+typedef enum { FROM_OPTIONS, FROM_COMMAND, FROM_VARIANTS } Origin;
 
 /* An option or a GPU key with its values; or the [variants], under the name "variant". */
 typedef struct {
   char *name;
+  Origin origin;
   Choice *choices; /* array; the first is the baseline */
 } Axis;
 
@@ -47,9 +62,12 @@ bool study_options(const Study *study, size_t combination, RunOptions *options, 
 /* Refuses, by file, line and key, any combination that heddle run would. study_read calls it. */
 bool study_check(const Study *study, const char *path, Error *error);
 
-/* Splits text at blanks, with a shell's quotes and none of its expansions. Free with strings_free.
- */
-char **split_words(const char *text);
+/* Adds `name = value` to a choice. A relative path starts at the study's folder. */
+bool choice_add(Choice *choice, const Study *study, const char *name, const char *value,
+                Error *error);
+
+/* The usual spelling of an option of heddle run or of a GPU key, if a study may set it. */
+const char *study_find_option(const char *name, Error *error);
 
 /* The shipped workloads of a set, or of "all", with their arguments for studies. */
 bool study_add_workloads(StudyProgram **programs, const char *set, Error *error);

@@ -20,5 +20,6 @@ typedef struct {
 void progress_note(Progress *progress, size_t job, bool was_current);
 void progress_finish(const Progress *progress);
 
-/* The rows of results.csv, for the caller to free even after an error. */
-bool sweep_gather(const Sweep *sweep, Table *table, Error *error);
+/* Fills in the rows of results.csv, and returns the sweep's exit status. If synthesis fails there
+ * is an error, and the table lacks only those columns. */
+Status sweep_gather(const Sweep *sweep, Table *table, Error *error);

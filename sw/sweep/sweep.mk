@@ -1,6 +1,6 @@
 # heddle sweep.
-PACKAGES += libcsv-dev libiberty-dev
+PACKAGES += libcsv-dev
 PRODUCTS += $(SHARE)/sweep/task.sh
 
 $(HEDDLE): $(call objects,$(wildcard sw/sweep/*.c))
-LDLIBS += -lcsv -liberty
+LDLIBS += -lcsv

@@ -13,15 +13,14 @@ typedef struct {
 } Workload;
 
 static bool read_entry(void *context, const IniEntry *entry, Error *error) {
-  (void)error;
   Workload **workloads = context;
   bool is_set = !strcmp(entry->key, "set");
   if (!is_set && strcmp(entry->key, "study") != 0) return true;
   if (!*workloads || strcmp(arrlast(*workloads).name, entry->section) != 0)
     arrput(*workloads, ((Workload){.name = xstrdup(entry->section)}));
-  *(is_set ? &arrlast(*workloads).sets : &arrlast(*workloads).arguments) =
-      split_words(entry->value);
-  return true;
+  Workload *workload = &arrlast(*workloads);
+  return words_split(entry->value, WORDS_PLAIN, is_set ? &workload->sets : &workload->arguments,
+                     error);
 }
 
 static bool has_word(char **words, const char *word) {

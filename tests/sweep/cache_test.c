@@ -62,7 +62,7 @@ static void a_build_that_cannot_be_observed_is_not_reused(void **state) {
   scratch_write("source", "1");
   Error error = {0};
   for (int i = 0; i < 2; i++) {
-    Observation outer = {.work = get_copy, .ignores = ignore_none};
+    Observation outer = {.work = get_copy, .rules.ignores = ignore_none};
     assert_ok(observe_start(&outer, &error), &error);
     assert_int_equal(observe_finish(&outer, &(Inputs){0}, &error), 0);
   }

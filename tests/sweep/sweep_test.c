@@ -13,7 +13,7 @@ static int write_programs(void **state) {
   (void)state;
   scratch_write("noted.sh",
                 "#!/bin/sh\n"
-                "echo \"$1\" >>starts\n"
+                "echo \"$1\" >>starts\n[ -z \"$2\" ] || read -r line <\"$2\"\n"
                 "if [ -p \"gate-$1\" ]; then echo >\"gate-$1\"; exec sleep 60; fi\n"
                 "exec ./jacobi \"$1\" 2\n");
   return shell("chmod +x noted.sh && heddle cc \"$ROOT/sw/workloads/jacobi.cu\" -o jacobi").status;
@@ -76,10 +76,10 @@ static void only_what_changed_is_run_again(void **state) {
   scratch_write("g.ini", "[l1]\nmshrs = 8\n");
   scratch_write("input", "1");
   scratch_write("s.ini",
-                "[programs]\na = noted.sh 32 starts\nb = noted.sh 64 input\n"
+                "[programs]\na = noted.sh 32\nb = noted.sh 64 input\n"
                 "[options]\ngpu = g.ini\nengine = model\nwarp-sched = gto\n");
   static const char *const steps[][2] = {{"true", "32 64\n"},
-                                         {"echo '; a comment' >>g.ini", "\n"},
+                                         {"touch g.ini input", "\n"},
                                          {"echo 22 >input", "64\n"},
                                          {"sed -i 's/sh 32/sh 96/' s.ini", "96\n"},
                                          {"rm out/b-*.json", "64\n"},
@@ -118,6 +118,7 @@ static void a_failure_stops_nothing_and_labels_stay_text(void **state) {
   assert_contains(scratch_read("out/results.csv"), "\n\"'@sum(1,\"\"2\"\")/../$(id)\",model,0,");
   Table table = read_results("out");
   assert_string_equal(cell(&table, 2, "status"), "125");
+  assert_contains(cell(&table, 2, "failure"), "none.cu: No such file");
   assert_string_equal(cell(&table, 3, "program"), "@sum(1,\"2\")/../$(id)");
 }
 
@@ -139,6 +140,17 @@ static void a_bad_study_is_refused_before_it_runs(void **state) {
       {"[options]\nwarp-sched = gto bawz", "s.ini:4: warp-sched = bawz"},
       {"[options]\nwarp-sched = gto GTO", "s.ini:4: warp-sched has 'gto' twice"},
       {"[variants]\nslow = gto", "s.ini:4: slow: expected OPTION=VALUE"},
+      {"b = noted.sh \"x y", "s.ini:3: the quote in \"x y is not closed"},
+      {"b = noted.sh 32 \\\n  in=x", "s.ini:3: a line cannot go on"},
+      {"b = noted.sh < input", "s.ini:3: no shell runs here"},
+      {"n = 64 = noted.sh", "s.ini:3: write an '=' in a label"},
+      {"[options] gpu = v100", "s.ini:3: 'gpu = v100' needs a line of its own"},
+      {"[options]\nmax-cycles = 1,000", "s.ini:4: 1,000 may be one number or several"},
+      {"[options]\nsm.shared_bytes = 49,152, 16384", "s.ini:4: 49,152, may be one number"},
+      {"[options]\nl1.mshrs = 4 8\nset = L1.mshrs=2", "l1.mshrs is set twice"},
+      {"[variants]\nv = coherence=gpu l1.coherence=denovo",
+       "s.ini:4: variant = v: l1.coherence is"},
+      {"[options]\nmismatch = m", "s.ini:4: a study cannot set mismatch"},
       {"a = other", "s.ini:3: two programs have the label 'a'"},
       {"[study]\nworkloads = barier", "'barrier'"},
       {"[study]\nversion = 2", "s.ini:4: the study has version 2"}};
@@ -166,6 +178,83 @@ static void a_user_s_scheduler_stands_among_the_policies(void **state) {
   table = read_results("out");
   assert_string_equal(cell(&table, 1, "status"), "0");
   assert_string_equal(cell(&table, 2, "status"), "123");
+}
+
+/* Each row's scheduler, or another of its stats. */
+static const char *of_each_run(const char *key) {
+  Table table = read_results("out");
+  char *all = "";
+  for (size_t row = 1; row < arrlenu(table.rows); row++) {
+    json_t *stats = stats_load(xasprintf("out/%s", cell(&table, row, "stats")));
+    all = xasprintf("%s%s", all, json_dumps(stats_at(stats, key), JSON_ENCODE_ANY));
+  }
+  return all;
+}
+
+static void a_variant_overrides_the_options(void **state) {
+  (void)state;
+  static const char *const cases[][4] = {
+      {"warp-sched = lrr", "a = rtl=own.v\nb = warp-sched=own.v\nc = warp-sched=Default", "",
+       "\"own.v\"\"own.v\"\"gto\""},
+      {"rtl = own.v", "a = rtl=none\nb = warp-sched=lrr\nc = block-sched=rr", "",
+       "\"gto\"\"lrr\"\"own.v\""},
+      {"warp-sched = own.v", "a = rtl=none\nb = warp-sched=lrr", "", "\"gto\"\"lrr\""},
+      {"warp-sched = lrr", "a =\nb = warp-sched=lrr\nc = rtl=none", "--rtl own.v",
+       "\"own.v\"\"lrr\"\"gto\""}};
+  assert_status(shell("heddle new own"), 0);
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    scratch_write("s.ini", xasprintf("[programs]\na = jacobi 64 2\n[variants]\n%s\n[options]\n%s\n",
+                                     cases[i][1], cases[i][0]));
+    assert_status(shell("heddle sweep s.ini -o out %s", cases[i][2]), 0);
+    assert_string_equal(of_each_run("config.warp_sched"), cases[i][3]);
+  }
+  scratch_write("s.ini",
+                "[programs]\na = jacobi 32 1\n[options]\nengine = model\nset = l1.mshrs=4\n"
+                "[variants]\na =\nb = l1.mshrs=default\nc = l1.mshrs=2\nd = set=default\n");
+  assert_status(shell("heddle sweep s.ini -o out"), 0);
+  assert_string_equal(of_each_run("config.set"), "[\"l1.mshrs=4\"][][\"l1.mshrs=2\"][]");
+  scratch_write("s.ini", "[programs]\na = jacobi\n[options]\nblock-sched = rr own.v\n");
+  assert_contains(shell("heddle sweep s.ini -o out").err, "s.ini:4: own.v is a warp scheduler");
+}
+
+static void each_mismatch_has_its_own_replay(void **state) {
+  (void)state;
+  scratch_write("s.ini",
+                "[programs]\na = jacobi 64 2\nb = jacobi 96 1\n"
+                "[options]\nwarp-sched = lrr\nrtl = wrong.v\n");
+  assert_status(shell("heddle new wrong && heddle sweep s.ini -o out"), 123);
+  Table table = read_results("out");
+  assert_contains(cell(&table, 2, "failure"), "disagrees");
+  assert_contains(shell("cat 'out/%s'", cell(&table, 2, "log")).out, "/out/logs/b-lrr-wrong_v-");
+  assert_string_equal(shell("cksum out/logs/*.replay | cut -c-9 | uniq | wc -l").out, "2\n");
+  assert_string_equal(shell("ls out/logs/*.fst | wc -l").out, "2\n");
+}
+
+static void words_reach_the_program_as_written(void **state) {
+  (void)state;
+  scratch_write("echo.sh", "#!/bin/sh\nprintf '[%s]' \"$@\"; exec ./jacobi 32 1 >/dev/null\n");
+  scratch_write("s.ini",
+                "[programs]\nn=64: a = echo.sh \"run #2.txt\" \"x ; y\" Bob's.txt Ann's -t'a b' "
+                "'c\\d' \"\" \\# '<' ; it's a comment\n"
+                "[options]\nengine = model\nl1.mshrs = 16,32,128\nopt = none list,trace\n");
+  assert_status(shell("chmod +x echo.sh && heddle sweep s.ini -o out"), 0);
+  Table table = read_results("out");
+  assert_int_equal(arrlenu(table.rows), 1 + 6);
+  assert_string_equal(cell(&table, 6, "program"), "n=64: a");
+  assert_string_equal(cell(&table, 6, "l1.mshrs"), "128");
+  assert_string_equal(cell(&table, 6, "opt"), "list,trace");
+  assert_contains(shell("cat 'out/%s'", cell(&table, 1, "log")).out,
+                  "[run #2.txt][x ; y][Bob's.txt][Ann's][-ta b][c\\d][][#][<]heddle");
+}
+
+static void a_user_s_own_results_are_kept(void **state) {
+  (void)state;
+  scratch_write("s.ini", "[programs]\na = noted.sh 32\n");
+  Outcome outcome = shell("mkdir out; echo a,b >out/results.csv; heddle sweep s.ini -o out");
+  assert_status(outcome, 125);
+  assert_contains(outcome.err, "out/results.csv");
+  assert_string_equal(scratch_read("out/results.csv"), "a,b\n");
+  assert_starts("\n");
 }
 
 static void a_change_in_an_included_file_is_run_again(void **state) {
@@ -246,6 +335,10 @@ int main(void) {
       FRESH(an_untidy_file_gives_the_same_results),
       FRESH(a_bad_study_is_refused_before_it_runs),
       FRESH(a_user_s_scheduler_stands_among_the_policies),
+      FRESH(a_variant_overrides_the_options),
+      FRESH(each_mismatch_has_its_own_replay),
+      FRESH(words_reach_the_program_as_written),
+      FRESH(a_user_s_own_results_are_kept),
       FRESH(a_change_in_an_included_file_is_run_again),
       FRESH(a_change_in_a_memory_s_header_is_run_again),
       FRESH(variants_get_their_costs),

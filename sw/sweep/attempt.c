@@ -1,0 +1,269 @@
+#include "sw/sweep/attempt.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/cache.h"
+#include "base/file.h"
+#include "base/links.h"
+#include "base/observe.h"
+#include "base/output.h"
+#include "base/paths.h"
+#include "base/process.h"
+#include "sw/cc/cc.h"
+#include "sw/run/locate.h"
+#include "sw/sweep/facts.h"
+#include "sw/sweep/interrupt.h"
+#include "tb/cosim/verilator/design.h"
+
+enum { LOG_TAIL_BYTES = 1 << 16 };
+
+/* Runs may be many, so their stats are kept small. A study can ask for more. */
+static const char *const thrifty[] = {"--detail=512", "--launch-entries=256", NULL};
+
+static char *const *command_of(const Attempt *attempt) {
+  return job_program(attempt->sweep, attempt->job)->command;
+}
+
+/* In the study's folder, where heddle run would do it. It is done here because a build inside an
+ * observed run cannot be observed, and so would not be kept. */
+static char *compile_quietly(const Attempt *attempt, Error *error) {
+  Compiler compiler;
+  if (!cc_compiler_named(run_options_compiler(&attempt->options), &compiler, error)) return NULL;
+  int saved = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  int here = open(".", O_PATH | O_CLOEXEC);
+  dup2(nowhere, STDERR_FILENO);
+  char *executable = chdir(attempt->sweep->study->folder) == 0
+                         ? cc_cached_executable(attempt->source, compiler, error)
+                         : NULL;
+  (void)!fchdir(here);
+  dup2(saved, STDERR_FILENO);
+  close(here);
+  close(saved);
+  close(nowhere);
+  return executable;
+}
+
+Attempt attempt_prepare(const Sweep *sweep, size_t job) {
+  const Study *study = sweep->study;
+  Attempt attempt = {sweep, job, .stem = job_path(sweep, job, "", "")};
+  Error ignored = {0};
+  study_options(study, job % study->combinations, &attempt.options, &ignored);
+  error_clear(&ignored);
+  attempt.source = locate_program(command_of(&attempt)[0], study->folder, &ignored);
+  if (attempt.source && has_suffix(attempt.source, ".cu"))
+    attempt.executable = compile_quietly(&attempt, &ignored);
+  error_clear(&ignored);
+  return attempt;
+}
+
+void attempt_free(Attempt *attempt) {
+  run_options_free(&attempt->options);
+  free(attempt->stem);
+  free(attempt->source);
+  free(attempt->executable);
+}
+
+/* A file that cannot be read adds nothing, which differs from any contents. */
+static void add_file(Digest *digest, const char *path) {
+  Error ignored = {0};
+  if (path) digest_file(digest, path, &ignored);
+  error_clear(&ignored);
+}
+
+/* Verilator looks for a module or an included file by listing folders, among them the study's. So
+ * that not every new file there counts, it is asked which files it finds. */
+static void add_verilog_found(Digest *digest, const RunOptions *options) {
+  for (size_t i = 0; i < COSIM_MAX_RTL_FILES && options->cosim.rtl_files[i]; i++) {
+    PortParams params[PORT_KINDS] = {port_params(&options->config, PORT_WARP),
+                                     port_params(&options->config, PORT_BLOCK)};
+    Design design;
+    Error ignored = {0};
+    design_from_file(&design, options->cosim.rtl_files[i], params, &ignored);
+    for (size_t j = 0; j < arrlenu(design.sources); j++) digest_text(digest, design.sources[j]);
+    design_free(&design);
+    error_clear(&ignored);
+  }
+}
+
+Digest attempt_setup(const Attempt *attempt) {
+  Digest digest = {0};
+  char *heddle = install_path("bin/heddle");
+  digest_text(&digest, heddle);
+  free(heddle);
+  for (size_t i = 0; i < arrlenu(attempt->options.settings); i++) {
+    digest_text(&digest, attempt->options.settings[i].name);
+    digest_text(&digest, attempt->options.settings[i].value);
+  }
+  add_file(&digest, attempt->executable);
+  add_verilog_found(&digest, &attempt->options);
+  char *const *command = command_of(attempt);
+  for (size_t i = 0; i < arrlenu(command); i++) digest_text(&digest, command[i]);
+  return digest;
+}
+
+/* An output that the study asks for, such as a waveform, gets the run's name in front. */
+static char *output_path(const Attempt *attempt, const Setting *setting) {
+  return xasprintf("%s-%s", attempt->stem, basename(setting->value));
+}
+
+/* Frees the path. */
+static void add_size(Digest *digest, char *path) {
+  struct stat status;
+  digest_bytes(digest, stat(path, &status) == 0 ? &status.st_size : &(off_t){-1}, sizeof(off_t));
+  free(path);
+}
+
+Digest attempt_results(const Attempt *attempt) {
+  Digest digest = {0};
+  char *stats = job_path(attempt->sweep, attempt->job, "", ".json");
+  add_file(&digest, stats);
+  free(stats);
+  add_size(&digest, job_path(attempt->sweep, attempt->job, "logs/", ".out"));
+  for (size_t i = 0; i < arrlenu(attempt->options.settings); i++)
+    if (run_option_is_output(attempt->options.settings[i].name))
+      add_size(&digest, output_path(attempt, &attempt->options.settings[i]));
+  return digest;
+}
+
+typedef struct {
+  const Attempt *attempt;
+  char *stats, *out, *log, *evidence;
+  char *real_stem, *real_logs; /* without links */
+} Paths;
+
+static bool redirect(int descriptor, const char *path, int flags, Error *error) {
+  int file = open(path, flags | O_CLOEXEC, 0666);
+  return (file >= 0 && dup2(file, descriptor) >= 0) ||
+         fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+static int become_heddle_run(void *context, Error *error) {
+  const Paths *paths = context;
+  const Attempt *attempt = paths->attempt;
+  Process run = {0};
+  arrput(run.argv, install_path("bin/heddle"));
+  process_add(&run, "run", "--stats", paths->stats, "--mismatch", paths->evidence);
+  process_add_all(&run, thrifty);
+  for (size_t i = 0; i < arrlenu(attempt->options.settings); i++) {
+    const Setting *setting = &attempt->options.settings[i];
+    char *own = run_option_is_output(setting->name) ? output_path(attempt, setting) : NULL;
+    if (strcmp(setting->name, "folder") != 0)
+      process_addf(&run, "--%s=%s", setting->name, own ? own : setting->value);
+    free(own);
+  }
+  process_add(&run, "--");
+  char *const *command = command_of(attempt);
+  for (size_t i = 0; i < arrlenu(command); i++) process_add(&run, command[i]);
+  arrput(run.argv, NULL);
+  if (attempt->executable) cc_hand_down(attempt->executable);
+  const int writing = O_WRONLY | O_CREAT | O_TRUNC;
+  if (redirect(STDIN_FILENO, "/dev/null", O_RDONLY, error) &&
+      redirect(STDOUT_FILENO, paths->out, writing, error) &&
+      redirect(STDERR_FILENO, paths->log, writing, error)) {
+    if (chdir(attempt->sweep->study->folder) == 0) execv(run.argv[0], run.argv);
+    fail(error, "cannot run %s: %s", run.argv[0], strerror(errno));
+  }
+  process_free(&run);
+  return STATUS_UNABLE;
+}
+
+static bool starts_with(const char *text, const char *start) {
+  return !strncmp(text, start, strlen(start));
+}
+
+/* An entry of the cache stands for its sources, which heddle run looks at each time. */
+static bool is_no_input(void *context, const char *path) {
+  const Paths *paths = context;
+  return cache_contains(path) || starts_with(path, paths->real_stem) ||
+         starts_with(path, paths->real_logs);
+}
+
+/* The first line of heddle's last message. */
+static char *last_words(const char *log) {
+  char tail[LOG_TAIL_BYTES + 2] = "\n";
+  FILE *stream = fopen(log, "re");
+  if (!stream) return NULL;
+  fseek(stream, -LOG_TAIL_BYTES, SEEK_END); /* which fails in a shorter file */
+  size_t size = 1 + fread(tail + 1, 1, LOG_TAIL_BYTES, stream);
+  fclose(stream);
+  const char *mark = "\nheddle: ", *last = NULL;
+  for (const char *at = tail; (at = memmem(at, size - (size_t)(at - tail), mark, strlen(mark)));)
+    last = at += strlen(mark);
+  return last ? xstrndup(last, strcspn(last, "\n")) : NULL;
+}
+
+/* Most programs check no CUDA call, and exit with 0 whatever became of their launches. */
+static void judge(const Paths *paths, Receipt *receipt) {
+  Facts facts;
+  Error unreadable = {0};
+  facts_read(&facts, paths->stats, &unreadable);
+  const char *failure = json_string_value(json_object_get(facts.stats, "failure"));
+  if (!failure && !receipt->status) failure = unreadable.message;
+  if (failure) receipt->failure = xstrndup(failure, strcspn(failure, "\n"));
+  if (failure && !receipt->status) receipt->status = STATUS_UNABLE;
+  if (!failure && receipt->status && receipt->status < 128)
+    receipt->failure = last_words(paths->log);
+  if (!receipt->failure && receipt->status)
+    receipt->failure = xasprintf("heddle run ended with status %d", receipt->status);
+  error_clear(&unreadable);
+  facts_free(&facts);
+}
+
+static void copy_into(FILE *to, const char *path) {
+  char chunk[1 << 15];
+  FILE *from = fopen(path, "re");
+  for (size_t size; from && (size = fread(chunk, 1, sizeof chunk, from));)
+    fwrite(chunk, 1, size, to);
+  if (from) fclose(from);
+}
+
+static bool put_stdout_in_log(const Paths *paths, Error *error) {
+  Output output;
+  if (!output_open(&output, paths->log, FILE_UNGUARDED, error)) return false;
+  copy_into(output.stream, paths->out);
+  copy_into(output.stream, paths->log);
+  return output_commit(&output, error);
+}
+
+/* So that nothing of an earlier run passes for this one's. */
+static void remove_old_results(const Paths *paths) {
+  const Attempt *attempt = paths->attempt;
+  char **old = NULL;
+  arrput(old, xstrdup(paths->stats));
+  arrput(old, xasprintf("%s.replay", paths->evidence));
+  arrput(old, xasprintf("%s.fst", paths->evidence));
+  for (size_t i = 0; i < arrlenu(attempt->options.settings); i++)
+    if (run_option_is_output(attempt->options.settings[i].name))
+      arrput(old, output_path(attempt, &attempt->options.settings[i]));
+  for (size_t i = 0; i < arrlenu(old); i++) unlink(old[i]);
+  strings_free(old);
+}
+
+bool attempt_run(const Attempt *attempt, Receipt *receipt, Error *error) {
+  const Sweep *sweep = attempt->sweep;
+  Paths paths = {attempt,
+                 .stats = job_path(sweep, attempt->job, "", ".json"),
+                 .out = job_path(sweep, attempt->job, "logs/", ".out"),
+                 .log = job_path(sweep, attempt->job, "logs/", ".log"),
+                 .evidence = job_path(sweep, attempt->job, "logs/", ""),
+                 .real_stem = path_without_links(attempt->stem)};
+  paths.real_logs = path_without_links(paths.evidence);
+  char *turns = sweep_own_file(sweep, "turns");
+  remove_old_results(&paths);
+  Observation observation = {become_heddle_run, .rules = {is_no_input, &paths, "verilator", turns}};
+  if (observe_start(&observation, error)) {
+    interrupt_pass_to(observation.pid);
+    receipt->status = observe_finish(&observation, &receipt->inputs, error);
+    interrupt_pass_to(0);
+  }
+  if (!error->message) judge(&paths, receipt);
+  bool ok = !error->message && put_stdout_in_log(&paths, error);
+  char *owned[] = {paths.stats,     paths.out,       paths.log, paths.evidence,
+                   paths.real_stem, paths.real_logs, turns};
+  for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
+  return ok;
+}

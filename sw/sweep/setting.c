@@ -1,0 +1,98 @@
+/* What one `name = value` of a study asks for. */
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/suggest.h"
+#include "sw/sweep/study.h"
+#include "tb/cosim/verilator/design.h"
+
+static const char *const option_names[] = {
+#define RUN_OPTION(name, value, help) name,
+#include "sw/run/options.def"
+};
+
+static const char *find_key(const char *name, Error *error) {
+  size_t count = 0;
+  while (config_keys[count]) count++;
+  int index = find_name("key", name, config_keys, count, error);
+  return index < 0 ? NULL : config_keys[index];
+}
+
+const char *study_find_option(const char *name, Error *error) {
+  name += strspn(name, "-");
+  if (strchr(name, '.')) return find_key(name, error);
+  int index = find_name("option", name, option_names, COUNT_OF(option_names), error);
+  if (index < 0) return NULL;
+  name = option_names[index];
+  if (strcmp(name, "stats") != 0 && strcmp(name, "mismatch") != 0) return name;
+  fail(error, "a study cannot set %s: the sweep names each run's files", name);
+  return NULL;
+}
+
+/* NO_PORT if the file is too broken to tell; its runs will say why. */
+static int read_port(const char *path) {
+  GpuConfig config = config_default();
+  PortParams params[PORT_KINDS] = {port_params(&config, PORT_WARP),
+                                   port_params(&config, PORT_BLOCK)};
+  Design design;
+  Error ignored = {0};
+  design_from_file(&design, path, params, &ignored);
+  int port = design.top ? (int)design.port.params.kind : NO_PORT;
+  design_free(&design);
+  error_clear(&ignored);
+  return port;
+}
+
+/* Many variants may name one file, and reading it takes Verilator. */
+static int port_of_file(const Study *study, const char *file) {
+  for (const Axis *axis = study->axes; axis < study->axes + arrlen(study->axes); axis++)
+    for (const Choice *each = axis->choices; each < axis->choices + arrlen(axis->choices); each++)
+      for (size_t i = 0; i < arrlenu(each->settings); i++)
+        if (each->settings[i].is_verilog && !strcmp(each->settings[i].value, file))
+          return each->settings[i].port;
+  char *path = *file == '/' ? xstrdup(file) : xasprintf("%s/%s", study->folder, file);
+  int port = read_port(path);
+  free(path);
+  return port;
+}
+
+static bool find_port(StudySetting *setting, const Study *study, const char *value, Error *error) {
+  const char *option = setting->option;
+  int named = !strcmp(option, "warp-sched")    ? PORT_WARP
+              : !strcmp(option, "block-sched") ? PORT_BLOCK
+                                               : NO_PORT;
+  bool is_file = value && (has_suffix(value, ".v") || has_suffix(value, ".sv"));
+  setting->is_verilog = named == NO_PORT ? value && !strcmp(option, "rtl") : is_file;
+  int found = setting->is_verilog ? port_of_file(study, value) : NO_PORT;
+  setting->port = named == NO_PORT ? found : named;
+  return found == NO_PORT || found == setting->port ||
+         fail(error, "%s is a %s, so it cannot be the value of %s", value, port_infos[found].title,
+              option);
+}
+
+/* Each way to set a GPU key comes to the key, so that any of them overrides another. */
+static bool find_its_key(StudySetting *setting, const char **value, Error *error) {
+  if (strchr(setting->option, '.')) setting->key = setting->option;
+  if (!strcmp(setting->option, "coherence")) setting->key = find_key("l1.coherence", error);
+  const char *equals = strchr(*value, '=');
+  if (strcmp(setting->option, "set") != 0 || !equals) return true;
+  char *name = xstrndup(*value, (size_t)(equals - *value));
+  setting->key = find_key(name, error);
+  *value = equals + 1;
+  free(name);
+  return setting->key;
+}
+
+bool choice_add(Choice *choice, const Study *study, const char *name, const char *value,
+                Error *error) {
+  StudySetting setting = {.option = study_find_option(name, error)};
+  if (!setting.option || !find_its_key(&setting, &value, error)) return false;
+  if (names_match(value, "default") ||
+      (!strcmp(setting.option, "rtl") && names_match(value, "none")))
+    value = NULL;
+  if (!find_port(&setting, study, value, error)) return false;
+  setting.value = value ? xstrdup(value) : NULL;
+  arrput(choice->settings, setting);
+  return true;
+}
