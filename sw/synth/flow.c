@@ -109,7 +109,8 @@ static Process yosys_script(const Flow *flow, const char *folder, const char *sc
   Process yosys = {.folder = folder};
   process_add(&yosys, "yosys", "-q", "-c");
   process_addf(&yosys, "constraints/%s.tcl", script);
-  process_setenv(&yosys, "TMPDIR", ".");
+  /* Yosys gives ABC absolute paths without quoting them, and this one needs no quotes. */
+  process_setenv(&yosys, "TMPDIR", "/proc/self/cwd");
   process_setenv(&yosys, "LC_ALL", "C"); /* in which Tcl takes any path as it is */
   set_number(&yosys, "INPUTS", wrapper_input_bits(flow->design));
   set_number(&yosys, "OUTPUTS", wrapper_output_bits(flow->design));
