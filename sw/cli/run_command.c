@@ -8,6 +8,7 @@
 #include "base/shell_word.h"
 #include "sw/cc/cc.h"
 #include "sw/cc/libraries.h"
+#include "sw/cc/request.h"
 #include "sw/cli/command.h"
 #include "sw/run/child.h"
 #include "sw/run/locate.h"
@@ -156,6 +157,10 @@ static int run_file(const char *file, const Arguments *arguments, RunOptions *op
   bool is_source = has_suffix(file, ".cu");
   Compiler compiler;
   if (!cc_compiler_named(run_options_compiler(options), &compiler, error)) return STATUS_UNABLE;
+  for (size_t i = 0; is_source && i < COUNT_OF(request_variables); i++) {
+    const char *flags = getenv(request_variables[i]);
+    if (flags && *flags) run_options_add(options, request_variables[i], flags);
+  }
   char *executable = is_source ? cc_cached_executable(file, compiler, error) : xstrdup(file);
   int status = executable && prepare_engine(options, error)
                    ? run_executable(executable, arguments, is_source, options, error)

@@ -54,9 +54,7 @@ static void check_progress(void *context, uint64_t instructions) {
   else if (!session->cosim && instructions > instruction_limit(&session->options))
     fail_with(&error, STATUS_STUCK,
               "the kernels have run more instructions than fit in --max-cycles");
-  if (!error.message) return;
-  watch_hide_progress(session->watch);
-  session_stop(session, &error);
+  if (error.message) session_stop(session, &error);
 }
 
 static bool start(Session *session, Error *error) {
@@ -248,15 +246,10 @@ void session_reset(Session *session) {
   optimizer_reset(&session->optimizer);
 }
 
-static bool close_gpu(Session *session, Error *error) {
-  if (!session->gpu) return true;
+bool session_finish(Session *session, Error *error) {
   gpu_destroy(session->gpu);
   session->gpu = NULL;
-  return !session->cosim || cosim_close(session->cosim, error);
-}
-
-bool session_finish(Session *session, Error *error) {
-  if (!close_gpu(session, error)) return false;
+  if (session->cosim && !cosim_close(session->cosim, error)) return false;
   if (membership_journal() || !session->summary.launches) return true;
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
@@ -269,9 +262,9 @@ bool session_finish(Session *session, Error *error) {
 
 void session_stop(Session *session, Error *error) {
   fflush(NULL);
+  if (session && session->watch) watch_hide_progress(session->watch);
   journal_add(membership_journal(), &(Record){RECORD_STOP, error->message, .stop = error->status});
   Status status = (Status)error_report(error);
   membership_ledger()->stop = status;
-  if (session && !close_gpu(session, error)) error_report(error);
   _exit((int)status);
 }

@@ -52,11 +52,11 @@ GpuOutcome session_launch(Session *session, Launch *launch, const KernelInfo *in
 /* Call it before kernels are unloaded. After a fault it also makes the GPU fit to run again. */
 void session_reset(Session *session);
 
-/* Writes what remains to be written. */
+/* Call it once, at exit. */
 bool session_finish(Session *session, Error *error);
 
-/* Reports the error, writes what can be written, and ends the process with the error's status. The
- * session may be NULL. */
+/* Reports the error, stops the run and ends the process with the error's status. The session may be
+ * NULL. */
 _Noreturn void session_stop(Session *session, Error *error);
 
 static inline size_t session_memory_bytes(const Session *session) {

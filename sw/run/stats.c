@@ -46,8 +46,8 @@ static void put_text(FILE *stream, const char *key, const char *text) {
   json_put_string(stream, text);
 }
 
-static void put_outcome(FILE *stream, const Summary *summary) {
-  Failure failure = summary_failure(summary);
+static void put_outcome(FILE *stream, const RunOptions *options, const Summary *summary) {
+  Failure failure = summary_failure(summary, options);
   fprintf(stream, " \"status\": %d", summary->status);
   put_text(stream, "failure_kind", failure.kind);
   put_text(stream, "failure", failure.text);
@@ -100,6 +100,8 @@ static void put_config(FILE *stream, const RunOptions *options, const Summary *s
   put_text(stream, "coherence", config->l1_coherence == COHERENCE_DENOVO ? "denovo" : "gpu");
   put_text(stream, "warp_rtl", summary->warp.file);
   put_text(stream, "block_rtl", summary->block.file);
+  put_text(stream, "nvcc_prepend_flags", run_options_get(options, "NVCC_PREPEND_FLAGS"));
+  put_text(stream, "nvcc_append_flags", run_options_get(options, "NVCC_APPEND_FLAGS"));
   put_text(stream, "opt", run_options_get(options, "opt"));
   put_text(stream, "memory", options->memory);
   put_text(stream, "kernels", run_options_get(options, "kernels"));
@@ -158,7 +160,7 @@ bool stats_write(Stats *stats, char *const *command, const Summary *summary, Err
     json_put_string(stream, *word);
   }
   fputs("],\n", stream);
-  put_outcome(stream, summary);
+  put_outcome(stream, options, summary);
   put_config(stream, options, summary);
   fputs(" \"total\": {", stream);
   counters_write(stream, &summary->total, &summary->stat_names);

@@ -50,7 +50,7 @@ static char *describe_failed_launches(const Summary *summary) {
                    count == 1 ? " failed" : "es failed, the first", summary->first_failed_launch);
 }
 
-Failure summary_failure(const Summary *summary) {
+Failure summary_failure(const Summary *summary, const RunOptions *options) {
   if (summary->stop)
     return (Failure){summary->stop == STATUS_MISMATCH ? "mismatch"
                      : summary->stop == STATUS_STUCK  ? "stuck"
@@ -62,6 +62,10 @@ Failure summary_failure(const Summary *summary) {
                                          strsignal(summary->signal))};
   if (summary->status)
     return (Failure){"status", xasprintf("the program exited with status %d", summary->status)};
+  if (options->engine != ENGINE_FUNCTIONAL && summary->launches && !summary->timed_launches)
+    return (Failure){"untimed", xasprintf("--kernels starts at launch %" PRIu64
+                                          ", but the last was %" PRIu64 ", so nothing was timed",
+                                          options->first_timed, summary->launches)};
   return (Failure){0};
 }
 

@@ -41,7 +41,7 @@ typedef struct {
   char *text;
 } Failure;
 
-Failure summary_failure(const Summary *summary);
+Failure summary_failure(const Summary *summary, const RunOptions *options);
 
 void summary_print(const Summary *summary, const RunOptions *options, FILE *stream);
 void summary_free(Summary *summary);

@@ -67,10 +67,28 @@ static void passes_speed_up_a_run(void **state) {
   assert_true(cycles_with("trace,aco") < plain);
 }
 
+static void a_program_with_passes_does_everything_once(void **state) {
+  (void)state;
+  static const char *const engines[] = {"functional --profile once.json", "model --gpu reuse15"};
+  for (size_t i = 0; i < COUNT_OF(engines); i++) {
+    Outcome outcome = shell(
+        "printf a >mapped; rm -f log; "
+        "heddle run --engine %s --opt trace \"$ROOT/tests/passes/once.cu\"",
+        engines[i]);
+    assert_status(outcome, 0);
+    assert_string_equal(
+        outcome.out, "1\n2\n3\n3 3 3 3, 0 signals\nan illegal memory access was encountered\n4\n");
+    assert_string_equal(scratch_read("mapped"), "d");
+    assert_string_equal(scratch_read("log"), "ran\n");
+    assert_contains(outcome.err, "1 launch failed");
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_run_profiles_the_ptx_of_its_source),
                                      cmocka_unit_test(a_profile_of_other_code_is_refused_by_name),
                                      cmocka_unit_test(bad_options_and_profiles_are_refused),
-                                     cmocka_unit_test(passes_speed_up_a_run)};
+                                     cmocka_unit_test(passes_speed_up_a_run),
+                                     cmocka_unit_test(a_program_with_passes_does_everything_once)};
   return cmocka_run_group_tests(tests, compile_and_profile, NULL);
 }

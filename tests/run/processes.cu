@@ -1,4 +1,4 @@
-// usage: processes HOW. Launches with 1 block, does something to its process, and launches with 3.
+// usage: processes HOW. Launches with 1 block, does as it is told, and launches with 3.
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -6,12 +6,21 @@
 
 __global__ void mark(int *p) { p[blockIdx.x] = 1; }
 
+__global__ void toil(volatile int *p) {
+  for (int i = 0; i < (blockIdx.x < gridDim.x / 2 ? 50 : 1); i++) *p = *p + 1;
+}
+
 int main(int argc, char **argv) {
   const char *how = argc > 1 ? argv[1] : "";
   int *p;
   char word;
   if (cudaMalloc(&p, 256)) return 1;
-  mark<<<1, 32>>>(p);
+  bool is_backwards = !strcmp(how, "backwards");
+  mark<<<is_backwards ? 3 : 1, 32>>>(p);
+  if (!strcmp(how, "refused")) mark<<<1, 2048>>>(p);
+  if (!strcmp(how, "stream")) mark<<<1, 32, 0, (cudaStream_t)&word>>>(p);
+  if (!strcmp(how, "fault")) mark<<<1, 32>>>(NULL);
+  if (!strcmp(how, "uneven")) toil<<<32, 32>>>(p);
   if (!strcmp(how, "close"))
     for (int file = 0; file < 1024; file++) close(file);
   if (!strcmp(how, "exec")) execl(argv[0], argv[0], NULL);
@@ -26,6 +35,5 @@ int main(int argc, char **argv) {
   }
   // It waits for a line on stdin before its second launch, and prints one after its first.
   if (!strcmp(how, "meet") && (write(1, "\n", 1) != 1 || read(0, &word, 1) != 1)) return 1;
-  mark<<<3, 32>>>(p);
-  return cudaDeviceSynchronize();
+  mark<<<is_backwards ? 1 : 3, 32>>>(p);
 }

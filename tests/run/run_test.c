@@ -8,12 +8,24 @@
 #include "tests/support/test.h"
 
 #define RUN "heddle run --engine model --stats s.json "
+#define RUN_ALL RUN "--profile p.json --timeline t.json "
 
 static int build_programs(void **state) {
   (void)state;
   return shell(
-             "for p in launches resets; do heddle cc \"$ROOT/tests/run/$p.cu\" -o $p || exit; done")
+             "for p in launches processes resets; do heddle cc \"$ROOT/tests/run/$p.cu\" -o $p || "
+             "exit; done")
       .status;
+}
+
+static void assert_entries_add_up(json_t *stats) {
+  json_t *kernels = stats_at(stats, "kernels");
+  for (size_t i = 0; i < COUNTER_COUNT; i++) {
+    json_int_t sum = 0;
+    for (size_t n = 0; n < json_array_size(kernels); n++)
+      sum += stats_number(json_array_get(kernels, n), counter_names[i]);
+    assert_int_equal(sum, stats_number(stats_at(stats, "total"), counter_names[i]));
+  }
 }
 
 static void the_stats_describe_the_run(void **state) {
@@ -29,12 +41,9 @@ static void the_stats_describe_the_run(void **state) {
   assert_int_equal(stats_number(stats, "kernels.2.blocks_per_sm"), 3);
   assert_int_equal(json_array_size(stats_at(stats, "detail.blocks")), 6);
   assert_contains(scratch_read("s.json"), "\"line\": 9, \"text\": \"p[threadIdx.x]++;\"");
-  for (size_t i = 0; i < COUNTER_COUNT; i++) {
-    json_int_t sum = 0;
-    for (size_t launch = 0; launch < 3; launch++)
-      sum += stats_number(json_array_get(stats_at(stats, "kernels"), launch), counter_names[i]);
-    assert_int_equal(sum, stats_number(stats_at(stats, "total"), counter_names[i]));
-  }
+  assert_string_equal(
+      json_string_value(json_object_get(stats_at(stats, "config.gpu_keys"), "sm.blocks")), "3");
+  assert_entries_add_up(stats);
 }
 
 static void finished_kernels_outlive_the_program(void **state) {
@@ -42,15 +51,23 @@ static void finished_kernels_outlive_the_program(void **state) {
   static const struct {
     const char *command;
     int status;
-  } endings[] = {{RUN "launches 2 exit", 7},
-                 {RUN "launches 2 crash", 134},
-                 {"mkfifo out; " RUN "launches 2 wait >out & read x <out; kill $!; wait $!", 143},
-                 {RUN "sh -c './launches 1 && ./launches 1 exit'", 7}};
+  } endings[] = {
+      {RUN_ALL "launches 2 exit", 7},
+      {RUN_ALL "launches 2 crash", 134},
+      {"mkfifo out; " RUN_ALL "launches 2 wait >out & read x <out; kill $!; wait $!", 143},
+      {RUN_ALL "sh -c './launches 1 && ./launches 1 exit'", 7}};
   for (size_t i = 0; i < COUNT_OF(endings); i++) {
-    assert_status(shell("rm -f s.json; ulimit -c 0; %s", endings[i].command), endings[i].status);
+    assert_status(shell("rm -f s.json [pt].json; ulimit -c 0; %s", endings[i].command),
+                  endings[i].status);
     json_t *stats = stats_load("s.json");
     assert_int_equal(stats_number(stats, "status"), endings[i].status);
     assert_int_equal(json_array_size(stats_at(stats, "kernels")), 2);
+    assert_contains(json_string_value(stats_at(stats, "failure")),
+                    endings[i].status == 7 ? "status 7" : "signal");
+    assert_string_equal(json_string_value(stats_at(stats, "detail.lines.0.kernel")), "bump<int>");
+    assert_contains(scratch_read("p.json"), "bump");
+    assert_contains(scratch_read("t.json"), "\"launch\":2");
+    assert_string_equal(shell("ls | grep tmp").out, "");
   }
 }
 
@@ -114,6 +131,116 @@ static void calls_that_failed_are_counted(void **state) {
   Outcome outcome = shell(RUN "faults 4");
   assert_contains(outcome.err, "a launch of broken is refused");
   assert_contains(outcome.err, "2 of the program's CUDA calls failed, the first with cudaErrorInv");
+}
+
+static void the_stats_say_why_a_run_failed(void **state) {
+  (void)state;
+  static const struct {
+    const char *arguments, *kind, *cause;
+    int status, failed_launches;
+  } runs[] = {{"processes refused", "launch", "2048x1x1 threads is empty or too large", 0, 1},
+              {"processes stream", "launch", "cudaErrorInvalidResourceHandle", 0, 1},
+              {"--set sm.registers=32 processes", "launch", "does not fit an SM", 0, 2},
+              {"processes fault", "launch", "illegal 4-byte store", 0, 2},
+              {"--max-cycles 9 processes", "stuck", "the limit of 9 cycles", 124, 0},
+              {"--kernels 3 processes", "untimed", "nothing was timed", 0, 0}};
+  for (size_t i = 0; i < COUNT_OF(runs); i++) {
+    Outcome outcome = shell(RUN "%s", runs[i].arguments);
+    assert_status(outcome, runs[i].status);
+    json_t *stats = stats_load("s.json");
+    assert_int_equal(stats_number(stats, "total.failed_launches"), runs[i].failed_launches);
+    assert_string_equal(json_string_value(stats_at(stats, "failure_kind")), runs[i].kind);
+    assert_contains(json_string_value(stats_at(stats, "failure")), runs[i].cause);
+    if (runs[i].failed_launches)
+      assert_contains(outcome.err, json_string_value(stats_at(stats, "failure")));
+  }
+  assert_status(shell(RUN "processes"), 0);
+  assert_null(json_object_get(stats_load("s.json"), "failure"));
+}
+
+static json_t *digest_of(const char *arguments) {
+  assert_status(shell(RUN "%s", arguments), 0);
+  return stats_at(stats_load("s.json"), "launch_digest");
+}
+
+static void the_digest_follows_the_launches_alone(void **state) {
+  (void)state;
+  json_t *digest = digest_of("processes");
+  assert_true(json_equal(digest, digest_of("--warp-sched lrr --opt list processes")));
+  assert_false(json_equal(digest, digest_of("processes backwards")));
+  assert_false(json_equal(digest, digest_of("launches 2")));
+}
+
+/* Enough launches to go round the journal's ring several times. */
+static void later_launches_are_summed_by_kernel(void **state) {
+  (void)state;
+  assert_status(shell(RUN "--kernels 1-5 --launch-entries 2 sh -c './launches 10000; ./processes'"),
+                0);
+  json_t *stats = stats_load("s.json"), *kernels = stats_at(stats, "kernels");
+  assert_int_equal(json_array_size(kernels), 5);
+  assert_null(json_object_get(json_array_get(kernels, 1), "launches"));
+  assert_int_equal(stats_number(kernels, "2.launches"), 3);
+  assert_int_equal(stats_number(kernels, "3.launches"), 9995);
+  assert_int_equal(stats_number(kernels, "4.launches"), 2);
+  assert_int_equal(stats_number(kernels, "4.grid.0"), 3);
+  assert_int_equal(json_array_size(stats_at(stats, "detail.blocks")), 4);
+  assert_entries_add_up(stats);
+}
+
+static void stats_can_go_to_a_pipe(void **state) {
+  (void)state;
+  Outcome outcome = shell(
+      "mkdir space; TMPDIR=space heddle run --engine functional --stats /dev/stdout "
+      "sh -c './launches 1000; ls space >during' | cat >piped.json; ls space");
+  assert_string_equal(outcome.out, "");
+  assert_contains(scratch_read("during"), "heddle");
+  assert_int_equal(json_array_size(stats_at(stats_load("piped.json"), "kernels")), 1000);
+}
+
+static void steals_are_kept_past_the_limit_of_detail(void **state) {
+  (void)state;
+  assert_status(
+      shell(RUN
+            "--block-sched steal --set gpu.sms=2 --set sm.blocks=1 --detail 4 processes uneven"),
+      0);
+  json_t *blocks = stats_at(stats_load("s.json"), "detail.blocks");
+  assert_int_equal(json_array_size(blocks), 8);
+  assert_int_equal(stats_number(blocks, "7.3"), 1);
+}
+
+static void an_option_after_the_program_is_not_lost_in_silence(void **state) {
+  (void)state;
+  Outcome outcome = shell(RUN "jacobi 64 3 --warp-sched lrr");
+  assert_status(outcome, STATUS_UNABLE);
+  assert_contains(outcome.err, "--warp-sched comes after the program");
+  outcome = shell(RUN "sh -c './launches 1; echo $0' --gpu=0");
+  assert_status(outcome, 0);
+  assert_string_equal(outcome.out, "--gpu=0\n");
+  assert_contains(outcome.err, "--gpu=0 came after the program");
+  assert_null(strstr(shell(RUN "-- launches 1 --gpu=0").err, "came after"));
+  assert_null(strstr(shell(RUN "launches 1 --gpus").err, "came after"));
+}
+
+static void no_output_replaces_an_input(void **state) {
+  (void)state;
+  static const char *const outputs[] = {"stats", "profile", "timeline", "wave"};
+  scratch_write("input.json", "[1, 2]\n");
+  for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+    Outcome outcome = shell("heddle run --%s input.json sh -c 'echo ran'", outputs[i]);
+    assert_status(outcome, STATUS_UNABLE);
+    assert_string_equal(outcome.out, "");
+    assert_string_equal(scratch_read("input.json"), "[1, 2]\n");
+  }
+}
+
+static void a_missing_library_is_named(void **state) {
+  (void)state;
+  scratch_write("main.c", "int main(void) {}\n");
+  Outcome outcome = shell(
+      "cc -shared main.c -Wl,-soname,libcublas.so.99 -o gone.so && "
+      "cc main.c -Wl,--no-as-needed gone.so -o needy && " RUN "./needy");
+  assert_status(outcome, STATUS_UNABLE);
+  assert_contains(outcome.err, "needs cuBLAS (libcublas.so.99)");
 }
 
 static void a_grid_too_large_for_the_dispatcher_is_refused(void **state) {
@@ -248,6 +375,14 @@ int main(void) {
       cmocka_unit_test(time_goes_on_after_a_fault_and_a_reset),
       cmocka_unit_test(passes_take_a_profile_and_leave_the_streams_alone),
       cmocka_unit_test(calls_that_failed_are_counted),
+      cmocka_unit_test(the_stats_say_why_a_run_failed),
+      cmocka_unit_test(the_digest_follows_the_launches_alone),
+      cmocka_unit_test(later_launches_are_summed_by_kernel),
+      cmocka_unit_test(stats_can_go_to_a_pipe),
+      cmocka_unit_test(steals_are_kept_past_the_limit_of_detail),
+      cmocka_unit_test(an_option_after_the_program_is_not_lost_in_silence),
+      cmocka_unit_test(no_output_replaces_an_input),
+      cmocka_unit_test(a_missing_library_is_named),
       cmocka_unit_test(a_grid_too_large_for_the_dispatcher_is_refused),
       cmocka_unit_test(a_gpu_file_is_found_after_the_program_changes_folder),
       cmocka_unit_test(a_size_that_matmul_cannot_take_is_not_blamed_on_the_gpu),
