@@ -48,6 +48,7 @@ static void add_origin(const Arguments *arguments, RunOptions *options) {
       print_word(stream, values[i]);
     }
   }
+  if (!strcmp(arguments->operands[-1], "--")) fputs(" --", stream);
   for (char **operand = arguments->operands; *operand; operand++) print_word(stream, *operand);
   fclose(stream);
   if (size < LONGEST_COMMAND && !strchr(text, '\x1f'))

@@ -12,7 +12,8 @@ typedef struct KnownFunction {
   ptrdiff_t value; /* its index in the profile */
 } KnownFunction;
 
-void profile_hash(const PtxFunction *function, char hash[PROFILE_HASH_BYTES]) {
+/* Of the instructions alone, so that comments, layout and line information do not count. */
+static void hash_function(const PtxFunction *function, char hash[PROFILE_HASH_BYTES]) {
   char *text;
   size_t size;
   FILE *out = open_memstream(&text, &size);
@@ -35,7 +36,7 @@ static FunctionProfile *find_name_of(const Profile *profile, const PtxFunction *
 const FunctionProfile *profile_find(const Profile *profile, const PtxFunction *function) {
   FunctionProfile *entry = find_name_of(profile, function, 0);
   char hash[PROFILE_HASH_BYTES];
-  if (entry) profile_hash(function, hash);
+  if (entry) hash_function(function, hash);
   while (entry && strcmp(entry->hash, hash) != 0)
     entry = find_name_of(profile, function, (int)(entry - profile->functions) + 1);
   return entry;
@@ -54,7 +55,7 @@ FunctionProfile *profile_entry(Profile *profile, const char *name, const char *h
 static FunctionProfile *find_or_add(Profile *profile, const PtxFunction *function) {
   if (hmgeti(profile->known, function) < 0) {
     char hash[PROFILE_HASH_BYTES];
-    profile_hash(function, hash);
+    hash_function(function, hash);
     const FunctionProfile *entry = profile_entry(profile, function->name, hash);
     hmput(profile->known, function, entry - profile->functions);
   }

@@ -38,9 +38,6 @@ FunctionProfile *profile_entry(Profile *profile, const char *name, const char *h
 void profile_add_shape(FunctionProfile *entry, LaunchShape shape);
 void profile_add_branch(FunctionProfile *entry, BranchProfile more);
 
-/* Of the instructions alone, so that comments, layout and line information do not count. */
-void profile_hash(const PtxFunction *function, char hash[PROFILE_HASH_BYTES]);
-
 bool profile_write(const Profile *profile, const char *path, Error *error);
 bool profile_read(Profile *profile, const char *path, Error *error);
 void profile_free(Profile *profile);

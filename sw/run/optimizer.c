@@ -1,7 +1,6 @@
 #include "sw/run/optimizer.h"
 
 #include <string.h>
-#include <xxhash.h>
 
 #include "base/alloc.h"
 #include "csim/ptx/edit.h"
@@ -12,16 +11,13 @@ typedef struct {
   PtxFunction **copies; /* stb_ds array: the kernel, and what it can call */
   Kernel *kernel;
   uint32_t registers;
-  uint64_t digest;
 } Build;
 
 typedef struct Optimized {
   const Kernel *key;
   uint64_t launches, most_threads; /* the latter of those that were tried */
   Profile profile;
-  /* An stb_ds array, whose last is in use. The GPU knows cached code by its address, so the others
-   * stay too. */
-  Build *builds;
+  Build build;
 } Optimized;
 
 #define COPY_ARRAY(array)                                                \
@@ -71,20 +67,25 @@ static Build copy_code(const Kernel *kernel) {
 }
 
 static void build_free(Build *build) {
+  if (!build->module) return;
   kernel_free(build->kernel);
   arrfree(build->module->functions);
   *build->module = (PtxModule){.functions = build->copies, .arena = build->module->arena};
   ptx_free(build->module);
 }
 
-static uint64_t digest_of(const Build *build) {
-  uint64_t digest = 0;
-  for (size_t i = 0; i < arrlenu(build->copies); i++) {
-    char hash[PROFILE_HASH_BYTES];
-    profile_hash(build->copies[i], hash);
-    digest = XXH3_64bits_withSeed(hash, sizeof hash, digest);
+/* The GPU knows code by its Kernel's address. Keeping that leaves the instruction caches as warm as
+ * they would be had the code been compiled before the run. */
+static void replace_build(Build *old, Build fresh) {
+  if (old->kernel) {
+    Kernel *home = old->kernel, retired = *home;
+    *home = *fresh.kernel;
+    *fresh.kernel = retired;
+    old->kernel = fresh.kernel;
+    fresh.kernel = home;
   }
-  return digest;
+  build_free(old);
+  *old = fresh;
 }
 
 static Optimized *entry_of(Optimizer *optimizer, const Kernel *kernel) {
@@ -118,17 +119,11 @@ bool optimizer_compile(Optimizer *optimizer, const Program *program, const Launc
   options.profile = &entry->profile;
   Build build = copy_code(launch->kernel);
   const PtxFunction *function = build.module->functions[launch->kernel->function->index];
-  bool ok = compiler_run_on(build.module, build.copies, &options, error);
-  build.digest = digest_of(&build);
-  /* The same code again stays where it is, warm in the instruction caches. */
-  bool is_new = !entry->builds || arrlast(entry->builds).digest != build.digest;
-  if (ok && is_new) build.kernel = program_link(program, build.module, function, error);
-  if (!build.kernel) {
-    build_free(&build);
-    return ok && !is_new;
-  }
+  if (compiler_run_on(build.module, build.copies, &options, error))
+    build.kernel = program_link(program, build.module, function, error);
+  if (!build.kernel) return build_free(&build), false;
   build.registers = (uint32_t)ptx_peak_registers(build.module, function);
-  arrput(entry->builds, build);
+  replace_build(&entry->build, build);
   return true;
 }
 
@@ -142,7 +137,7 @@ static uint32_t blocks_per_sm(const Gpu *gpu, const Launch *launch, const Kernel
  * program may depend on it. */
 void optimizer_substitute(Optimizer *optimizer, const Gpu *gpu, KernelRun *run) {
   Launch *launch = run->launch;
-  const Build *build = &arrlast(entry_of(optimizer, launch->kernel)->builds);
+  const Build *build = &entry_of(optimizer, launch->kernel)->build;
   if (blocks_per_sm(gpu, launch, build->kernel, build->registers) <
       blocks_per_sm(gpu, launch, launch->kernel, run->registers))
     return;
@@ -153,8 +148,7 @@ void optimizer_substitute(Optimizer *optimizer, const Gpu *gpu, KernelRun *run) 
 void optimizer_reset(Optimizer *optimizer) {
   for (size_t i = 0; i < hmlenu(optimizer->kernels); i++) {
     Optimized *entry = &optimizer->kernels[i];
-    for (size_t n = 0; n < arrlenu(entry->builds); n++) build_free(&entry->builds[n]);
-    arrfree(entry->builds);
+    build_free(&entry->build);
     profile_free(&entry->profile);
   }
   hmfree(optimizer->kernels);
