@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
@@ -41,9 +42,25 @@ static uint64_t process_field(pid_t pid, int field) {
   return value;
 }
 
+/* The present tick, and the pid that was given out last. */
+static Birth latest_birth(void) {
+  Error missing = {0};
+  char *text = file_read("/proc/loadavg", MAX_STAT_BYTES, NULL, &missing);
+  const char *last = text ? strrchr(text, ' ') : NULL;
+  struct timespec now;
+  clock_gettime(CLOCK_BOOTTIME, &now);
+  long hertz = sysconf(_SC_CLK_TCK);
+  Birth birth = {(uint64_t)(now.tv_sec * hertz + now.tv_nsec / (1000000000 / hertz)),
+                 last ? (pid_t)strtol(last, NULL, 10) : 0};
+  error_clear(&missing);
+  free(text);
+  return birth;
+}
+
 void member_identify(Member *member) {
   pid_t pid = getpid();
   member->birth = (Birth){process_field(pid, START_FIELD), pid};
+  member->youngest = latest_birth();
   for (size_t i = 0; i < MAX_ANCESTORS; i++)
     member->ancestors[i] = pid = pid ? (pid_t)process_field(pid, PARENT_FIELD) : 0;
 }
@@ -70,7 +87,9 @@ static bool follows_in_order(const Ledger *ledger, const Member *next) {
   int age = birth_compare(next->birth, last->birth);
   if (!ledger->turns || age == 0) return true;
   if (descends_from(last, next->birth.pid)) return was_waited_for(last);
-  return age > 0 && next->turns_seen == ledger->turns && (!ledger->is_busy || was_waited_for(last));
+  bool was_alive = next->birth.tick <= last->youngest.tick && next->birth.pid <= last->youngest.pid;
+  return age > 0 && !was_alive && next->turns_seen == ledger->turns &&
+         (!ledger->is_busy || was_waited_for(last));
 }
 
 Tally ledger_begin(Ledger *ledger, Member *member) {

@@ -29,6 +29,7 @@ int birth_compare(Birth a, Birth b);
 /* A process that launches. */
 typedef struct {
   Birth birth;
+  Birth youngest;                 /* no process was younger when it first launched */
   pid_t ancestors[MAX_ANCESTORS]; /* 0 after the last */
   uint64_t turns_seen;            /* the ledger's count when it started, or last launched */
 } Member;

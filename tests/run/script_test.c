@@ -60,6 +60,16 @@ static void a_script_has_one_clock(void **state) {
                 124);
 }
 
+static void a_script_has_one_waveform(void **state) {
+  (void)state;
+  for (int launch = 3; launch <= 4; launch++) {
+    Outcome outcome = shell(
+        "heddle run --wave w.fst --wave-kernels %d sh -c './launches 2; ./launches 1'", launch);
+    assert_status(outcome, 0);
+    assert_int_equal(strstr(outcome.err, "the waveform is empty") != NULL, launch == 4);
+  }
+}
+
 static void a_script_has_one_profile(void **state) {
   (void)state;
   static const char *const passes[] = {"none", "trace"};
@@ -139,6 +149,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(launches_are_numbered_through_a_script),
       cmocka_unit_test(a_script_has_one_clock),
+      cmocka_unit_test(a_script_has_one_waveform),
       cmocka_unit_test(a_script_has_one_profile),
       cmocka_unit_test(a_program_may_do_as_it_likes_with_its_process),
       cmocka_unit_test(a_program_in_the_background_is_waited_for),
