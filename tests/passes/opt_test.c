@@ -22,10 +22,10 @@ static void a_run_profiles_the_ptx_of_its_source(void **state) {
 
 static void assert_refused(const char *preparation, const char *arguments, const char *cause) {
   Outcome outcome =
-      shell("echo kept > out.ptx; %s; heddle opt %s -o out.ptx", preparation, arguments);
+      shell("echo .version 8.0 > out.ptx; %s; heddle opt %s -o out.ptx", preparation, arguments);
   assert_status(outcome, STATUS_UNABLE);
   assert_contains(outcome.err, cause);
-  assert_string_equal(scratch_read("out.ptx"), "kept\n");
+  assert_string_equal(scratch_read("out.ptx"), ".version 8.0\n");
 }
 
 static void a_profile_of_other_code_is_refused_by_name(void **state) {

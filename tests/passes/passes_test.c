@@ -1,6 +1,7 @@
 /* What the passes must and must not do to small kernels. */
 #include <string.h>
 
+#include "sw/passes/compiler.h"
 #include "sw/passes/dependence.h"
 #include "sw/passes/pass.h"
 #include "tests/ptx/module.h"
