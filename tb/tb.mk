@@ -31,6 +31,5 @@ PRODUCTS += $(LIB)/libreference.a $(addprefix $(SHARE)/,$(REFERENCE_HEADERS) \
 .PHONY: lint-tb
 lint: $(call lint_if,tb/%.v tb/%.vh,lint-tb)
 lint-tb: $(PORT_HEADERS) | packages
-	@for file in tb/checkers/*_checker.v; do $(LINT_VERILOG) -y tb/checkers $$file || exit 1; done
 	@$(LINT_VERILOG) -Wno-DECLFILENAME tb/templates/warp.v
 	@$(LINT_VERILOG) -Wno-DECLFILENAME tb/templates/block.v

@@ -3,6 +3,7 @@
 //
 // A proof gets an assertion of that name. A simulator checks it at the edge that ends the cycle,
 // and stops with the name. Synthesis gets nothing, nor does anyone who defines HEDDLE_NO_ASSERT.
+// In a Verilated model, HEDDLE_SKIP_ASSERT may name a signal that switches the checks off.
 `ifndef HEDDLE_ASSERT
 `ifdef SYNTHESIS
 `define HEDDLE_ASSERT(name, condition)
@@ -11,13 +12,18 @@
 `elsif FORMAL
 `define HEDDLE_ASSERT(name, condition) always @* if (rst_ni) name : assert (condition);
 `elsif VERILATOR
+`ifndef HEDDLE_SKIP_ASSERT
+`define HEDDLE_SKIP_ASSERT 1'b0
+`endif
 `define HEDDLE_ASSERT(name, condition) \
+  /*verilator coverage_off*/ \
   always @(posedge clk_i) \
-    if (!(condition) && rst_ni) begin : name \
-      /*verilator coverage_block_off*/ \
-      $display("assertion %m failed"); \
-      $stop; \
-    end
+    if (!`HEDDLE_SKIP_ASSERT) \
+      if (!(condition) && rst_ni) begin : name \
+        $display("assertion %m failed"); \
+        $stop; \
+      end \
+  /*verilator coverage_on*/
 `else
 // Other simulators would wait for the keyboard at $stop.
 `define HEDDLE_ASSERT(name, condition) \

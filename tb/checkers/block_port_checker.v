@@ -2,6 +2,8 @@
 // Connect each input to the dispatcher's port of the same name, and `inputs_i` to all the
 // dispatcher's inputs side by side. It prints each rule that is broken, and from then on holds
 // failed_o high. Only the first TRACKED blocks of a grid are checked for coming twice.
+`include "block_port_rules.vh"
+
 module block_port_checker #(
     parameter SMS          = 15,
     parameter SM_BLOCKS    = 8,
@@ -25,85 +27,54 @@ module block_port_checker #(
     input  wire [   SM_BITS-1:0] sm_o,
     input  wire [          30:0] x_o,
     input  wire [          15:0] y_o, z_o,
-    output reg                   failed_o
+    output wire                  failed_o
 );
   localparam [SMS-1:0] SM_0 = 1;
 
-  `include "checker.vh"
+  reg [31:0] grid_x_q, grid_y_q, undelivered_q;
+  reg [6*SMS-1:0] resident_q;
+  reg [31:0] launches_q = 0, delivered_in_q[0:TRACKED-1];  // the launch that last delivered each
 
-  reg [31:0] grid_x, grid_y, grid_z, need_warps, need_registers, need_shared;
-  reg [31:0] undelivered, unfinished, resident[0:SMS-1];
-  reg [31:0] launches = 0, delivered_in[0:TRACKED-1];  // the launch that last delivered each block
-  reg may_be_busy;
+  wire [31:0] number = ({16'd0, z_o} * grid_y_q + {16'd0, y_o}) * grid_x_q + {1'b0, x_o};
+  wire [SMS-1:0] delivered = valid_o ? SM_0 << sm_o : {SMS{1'b0}};
 
-  wire [31:0] x = {1'b0, x_o}, y = {16'd0, y_o}, z = {16'd0, z_o}, sm = {{32 - SM_BITS{1'b0}}, sm_o};
-  wire [31:0] number = (z * grid_y + y) * grid_x + x;
-  wire [31:0] blocks = resident[sm] + 1;
+  integer s;
+  always @(posedge clk_i) begin
+    if (valid_o && number < TRACKED) delivered_in_q[number] <= launches_q;
+    if (valid_o) undelivered_q <= undelivered_q - 1;
+    if (launch_i) begin
+      {grid_x_q, grid_y_q} <= {1'b0, grid_x_i, 16'd0, grid_y_i};
+      undelivered_q <= {1'b0, grid_x_i} * {16'd0, grid_y_i} * {16'd0, grid_z_i};
+      launches_q <= launches_q + 1;
+    end
+    for (s = 0; s < SMS; s = s + 1)
+      resident_q[6*s+:6] <= resident_q[6*s+:6] + {5'd0, delivered[s]} - {5'd0, done_i[s]};
+    if (!rst_ni) {undelivered_q, resident_q} <= 0;
+  end
+
   wire [SM_BITS+66:0] outputs = {valid_o, sm_o, x_o, y_o, z_o, stolen_o, idle_o, quiet_o};
-
   reg [SM_BITS+66:0] outputs_q;
   reg [INPUT_BITS-1:0] inputs_q;
   reg quiet_q;
 
-  task check_delivery;
-    begin
-      rule(|(ready_i & SM_0 << sm), "a block goes to an SM that is absent or not ready");
-      rule(undelivered != 0, "a block is delivered when none is left");
-      rule(x < grid_x && y < grid_y && z < grid_z, "a block is outside the grid");
-      rule(number >= TRACKED || delivered_in[number] !== launches, "a block is delivered twice");
-      rule(blocks <= SM_BLOCKS && blocks * need_warps <= SM_WARPS &&
-               blocks * need_registers <= SM_REGISTERS && blocks * need_shared <= SM_SHARED,
-           "an SM is overfilled");
-    end
-  endtask
+  always @(posedge clk_i) {quiet_q, inputs_q, outputs_q} <= {rst_ni && quiet_o, inputs_i, outputs};
 
-  // Counts change more than once in a cycle.
-  // verilator lint_off BLKSEQ
-  integer s;
-  task follow_blocks;
-    begin
-      if (valid_o) begin
-        if (number < TRACKED) delivered_in[number] = launches;
-        resident[sm] = blocks;
-        undelivered  = undelivered - 1;
-      end
-      for (s = 0; s < SMS; s = s + 1)
-        if (done_i[s]) begin
-          resident[s] = resident[s] - 1;
-          unfinished  = unfinished - 1;
-        end
-      may_be_busy = launch_i || may_be_busy && !idle_o;
-      if (launch_i) begin
-        {grid_x, grid_y, grid_z} = {1'b0, grid_x_i, 16'd0, grid_y_i, 16'd0, grid_z_i};
-        need_warps = {25'd0, need_warps_i};
-        {need_registers, need_shared} = {8'd0, need_registers_i, 8'd0, need_shared_i};
-        undelivered = grid_x * grid_y * grid_z;
-        unfinished = undelivered;
-        launches = launches + 1;
-      end
-    end
-  endtask
+  // The facts of block_rules.def.
+  wire unknown = ^outputs === 1'bx;
+  wire drifted = quiet_q && inputs_i == inputs_q && outputs != outputs_q;
+  wire watched = 1'b1;
+  wire repeated = number < TRACKED && delivered_in_q[number] === launches_q;
+  wire left = undelivered_q != 0;
+  wire sm_ready = |(ready_i & delivered);
+  wire [5:0] on_sm = resident_q[6*sm_o+:6];
+  wire running = |resident_q;
+  wire all_ready = &ready_i;
 
-  task forget_blocks;
-    begin
-      {undelivered, unfinished, may_be_busy} = 0;
-      for (s = 0; s < SMS; s = s + 1) resident[s] = 0;
-    end
-  endtask
-  // verilator lint_on BLKSEQ
-
-  always @(posedge clk_i) begin
-    if (rst_ni) begin
-      rule(^outputs !== 1'bx, "an output is X or Z");
-      if (valid_o) check_delivery;
-      rule(valid_o || ~|{sm_o, x_o, y_o, z_o, stolen_o}, "outputs are not zero while valid_o is low");
-      rule(!idle_o || unfinished == 0, "idle_o is high, yet a block has not run to its end");
-      rule(idle_o || may_be_busy, "idle_o is low with no kernel launched");
-      rule(!quiet_o || !valid_o, "quiet_o is high in a cycle that delivers a block");
-      rule(!quiet_q || inputs_i != inputs_q || outputs == outputs_q,
-           "quiet_o was high and no input has changed, yet an output has");
-      follow_blocks;
-    end else forget_blocks;
-    {quiet_q, inputs_q, outputs_q} <= {rst_ni && quiet_o, inputs_i, outputs};
-  end
+  block_port_rules #(
+      .SMS         (SMS),
+      .SM_BLOCKS   (SM_BLOCKS),
+      .SM_WARPS    (SM_WARPS),
+      .SM_REGISTERS(SM_REGISTERS),
+      .SM_SHARED   (SM_SHARED)
+  ) rules (`BLOCK_PORT_RULES_PINS);
 endmodule

@@ -51,7 +51,8 @@ static bool build_side(const Cosim *cosim, Side *side, bool needs_plain, Error *
   /* The model trusts what a port answers, so a user's unit is held to the rules in every engine. */
   side->plain = (UnitSetup){.dut = &side->dut,
                             .no_reference = engine == COSIM_RTL,
-                            .no_monitor = engine == COSIM_RTL && design->built_in};
+                            .no_monitor = engine == COSIM_RTL && design->built_in,
+                            .no_contracts = true};
   side->traced = side->plain;
   if (needs_plain && !(side->plain.shim = variant_load(design, VARIANT_FAST, error))) return false;
   return !cosim->options.wave.path ||

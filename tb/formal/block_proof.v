@@ -7,6 +7,7 @@
 `define HEDDLE_YW 2
 `endif
 `include "any_cutter.vh"
+`include "block_port_rules.vh"
 
 module block_proof #(
     parameter           SMS       = 5,
@@ -37,51 +38,57 @@ module block_proof #(
   ) dut ();
 
   wire [BW-1:0] grid = {grid_z_i, grid_y_i, grid_x_i}, block = {z_o, y_o, x_o};
-  wire [3*NW-1:0] needs = {need_warps_i[NW-1:0], need_registers_i[NW-1:0], need_shared_i[NW-1:0]};
-
-  function fit(input [CW:0] blocks, input [3*NW-1:0] each, input [4:0] barriers);
-    integer r;
-    begin
-      fit = blocks <= SM_BLOCKS && blocks * barriers <= BARRIERS[CW+5:0];
-      for (r = 0; r < 3; r = r + 1) fit = fit && blocks * each[r*NW+:NW] <= CAPACITY[CW+NW:0];
-    end
-  endfunction
 
   // What the model remembers. One block, chosen freely and then fixed, stands for all of them.
   reg started_q = 1'b0;
-  reg may_launch_q, launched_q, relaunched_q, seen_q;
+  reg launched_q, relaunched_q, seen_q;
   reg [SMS-1:0] promised_q;
-  reg [BW-1:0] grid_q;
-  reg [3*NW-1:0] needs_q;
   reg [4:0] barriers_q;
   reg [SMS*CW-1:0] held_q;
   (* anyconst *) reg [BW-1:0] chosen;
 
+  // And what the rules remember.
+  (* probe = "rules.may_be_busy_q" *) wire may_be_busy;
+  (* probe = "rules.grid_?_q" *) wire [BW-1:0] grid_q;
+  (* probe = "rules.need_warps_q" *) wire [6:0] warps_q;
+  (* probe = "rules.need_registers_q" *) wire [23:0] registers_q;
+  (* probe = "rules.need_shared_q" *) wire [23:0] shared_q;
+  wire [3*NW-1:0] needs_q = {warps_q[NW-1:0], registers_q[NW-1:0], shared_q[NW-1:0]};
+
   wire [SMS-1:0] delivered = valid_o ? 1 << sm_o : 0;
   wire expected = launched_q && in_grid(chosen, grid_q);
   reg [SMS-1:0] occupied;
-  reg [CW:0] held_after;  // by the SM that gets a block
+  reg [5:0] on_sm;  // the blocks of the SM that gets one
 
   integer s, t;
   always @* begin
-    held_after = 0;
+    on_sm = 0;
     for (s = 0; s < SMS; s = s + 1) begin
       occupied[s] = held_q[s*CW+:CW] != 0;
-      if (delivered[s]) held_after = held_q[s*CW+:CW] + 1;
+      if (delivered[s]) on_sm[CW-1:0] = held_q[s*CW+:CW];
     end
   end
 
   always @(posedge clk_i) begin
     started_q    <= 1'b1;
-    may_launch_q <= !rst_ni || idle_o && !launch_i;
     launched_q   <= rst_ni && (launched_q || launch_i);
     relaunched_q <= rst_ni && (relaunched_q || seen_q && launch_i);
     seen_q       <= rst_ni && !launch_i && (seen_q || valid_o && block == chosen);
     promised_q   <= rst_ni ? ready_i & ~delivered : 0;
-    if (launch_i) {grid_q, needs_q, barriers_q} <= {grid, needs, need_barriers_i};
+    if (launch_i) barriers_q <= need_barriers_i;
     for (t = 0; t < SMS; t = t + 1)
       held_q[t*CW+:CW] <= rst_ni ? held_q[t*CW+:CW] + delivered[t] - done_i[t] : 0;
   end
+
+  // The facts of block_rules.def.
+  wire unknown = 1'b0, drifted = 1'b0, failed_o;
+  wire watched = block == chosen, repeated = seen_q, left = expected && !seen_q;
+  wire sm_ready = |(delivered & ready_i), running = |occupied, all_ready = &ready_i;
+
+  block_port_rules #(
+      .SMS(SMS), .SM_BLOCKS(SM_BLOCKS), .SM_WARPS(CAPACITY), .SM_REGISTERS(CAPACITY),
+      .SM_SHARED(CAPACITY), .XW(XW), .YW(YW)
+  ) rules (`BLOCK_PORT_RULES_PINS);
 
   wire live = started_q && rst_ni;
   wire dut_holds_still = live && quiet_o;
@@ -91,20 +98,15 @@ module block_proof #(
     if (live) begin
       assume ((promised_q & ~ready_i) == 0 && (done_i & ~occupied) == 0);
       if (launch_i) begin
-        assume (may_launch_q && in_grid(0, grid) && fit(1, needs, need_barriers_i));
-        assume ({need_warps_i >> NW, need_registers_i >> NW, need_shared_i >> NW} == 0);
+        assume (!may_be_busy && in_grid(0, grid) && need_barriers_i <= 16);
+        assume (need_warps_i <= CAPACITY && need_registers_i <= CAPACITY && need_shared_i <= CAPACITY);
       end
 
-      to_a_ready_sm : assert (!valid_o || |(delivered & ready_i));
-      no_sm_overfilled : assert (!valid_o || fit(held_after, needs_q, barriers_q));
-      only_blocks_of_the_grid : assert (!(valid_o && block == chosen) || expected);
-      at_most_once : assert (!(valid_o && block == chosen && seen_q));
-      at_least_once : assert (!(idle_o && expected) || seen_q);
-      zero_unless_valid : assert (valid_o || {sm_o, block, stolen_o} == 0);
-      not_idle_with_work : assert (!idle_o || !valid_o && occupied == 0);
-      rests_only_for_the_sms : assert (!quiet_o || idle_o || |occupied || !(&ready_i));
+      not_idle_while_delivering : assert (!(idle_o && valid_o));
+      if (LEMMAS != "") barriers_suffice : assert (!valid_o || (on_sm + 1) * barriers_q <= BARRIERS);
+      rests_only_for_the_sms : assert (!quiet_o || idle_o || running || !all_ready);
 
-      if (LEMMAS != "") an_sm_fills : cover (held_after == SM_BLOCKS);
+      if (LEMMAS != "") an_sm_fills : cover (valid_o && on_sm == SM_BLOCKS - 1);
       quiet_in_a_kernel : cover (quiet_o && !idle_o);
       second_kernel_ends : cover (relaunched_q && idle_o && seen_q && chosen != 0);
       if (LEMMAS == "steal") a_block_is_stolen : cover (stolen_o);
@@ -121,7 +123,9 @@ module block_proof #(
           block_is_in_one_place : assert (tally(one_if(seen_q), copies) == expected);
           a_grid_has_blocks : assert (!launched_q || in_grid(0, grid_q));
           ready_was_promised : assert ((awaiting & ~promised_q) == 0);
-          idle_lasts : assert (!may_launch_q || idle_o);
+          rules_rest_until_a_launch : assert (launched_q || !may_be_busy && grid_q == 0);
+          needs_are_narrow : assert ({warps_q >> NW, registers_q >> NW, shared_q >> NW} == 0);
+          idle_lasts : assert (may_be_busy || idle_o);
         end
 
       resources_lemmas #(

@@ -4,11 +4,11 @@ PROVE := $(BUILD)/tools/prove
 PROOFS := $(BUILD)/proofs
 PROVE_SOURCES := $(wildcard tb/formal/prove/*.c)
 
-$(OBJ)/tb/formal/prove/main.o tidy/tb/formal/prove/main.c: CPPFLAGS += -DINSTALLED_RTL='"$(SHARE)/rtl"'
 $(PROVE): $(call objects,$(PROVE_SOURCES)) $(LIBRARY)
 	@mkdir -p $(@D) && $(CC) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-$(PROOFS)/%/verdict: $(wildcard tb/formal/*.* csim/sched/*.def) $(PROVE_SOURCES) $(RTL_FILES) | $(PROVE)
+$(PROOFS)/%/verdict: $(wildcard tb/formal/*.* tb/checkers/* csim/sched/*.def) $(PROVE_SOURCES) \
+    $(RTL_FILES) | $(PROVE)
 	@$(PROVE) row $(PROOFS) $*
 
 .PHONY: proofs proofs-quick

@@ -6,7 +6,7 @@
 #
 # The harness's instance `dut` is connected by name (see connect.tcl). The harness can reach inside:
 # - A wire declared with (* probe = "dut.g_sm[*].blocks_q" *) and no driver gets all the wires that
-#   match, the first in its lowest bits.
+#   match, of `dut` or of the rules' state, the first in its lowest bits.
 # - If there is a wire `dut_holds_still`, every register of `dut` gets an assertion that it keeps its
 #   value over a clock edge at which that wire is high.
 # - If there is a wire `without_contracts`, the assertions within `dut` are left to another proof.
@@ -30,7 +30,14 @@ yosys verilog_defaults -add -formal
 set settings {}
 foreach word $words {
   switch -glob -- $word {
-    -I* {lappend search -libdir [string range $word 2 end]; yosys verilog_defaults -add $word}
+    -I* {
+      # Through a link, since Yosys splits the path of a library at spaces.
+      set link $out/include[incr links]
+      file delete $link
+      file link -symbolic $link [file normalize [string range $word 2 end]]
+      lappend search -libdir $link
+      yosys verilog_defaults -add -I$link
+    }
     -D* {yosys verilog_defaults -add $word}
     default {lappend settings -set {*}[split $word =]}
   }
@@ -46,7 +53,7 @@ yosys setattr -set keep 1 a:probe w:dut_holds_still
 yosys memory_collect
 yosys memory_map
 
-set wires [lsort -dictionary -decreasing [selected {w:dut.*}]]
+set wires [lsort -dictionary -decreasing [selected {w:dut.*} {w:*rules.*_q}]]
 foreach probe [selected a:probe] {
   regexp {attribute \\probe "([^"]*)"} [output_of dump w:$probe] -> pattern
   set matches [lsearch -all -inline $wires [string map {[ \\[ ] \\]} $pattern]]
@@ -61,6 +68,10 @@ if {[llength [selected w:dut_holds_still]]} {
   yosys techmap -max_iter 1 -autoproc -map $here/hold_still.v {w:dut.*} {%ci:+[Q]} {t:$dff} %i
   foreach wire [selected {w:*.must_hold}] {yosys connect -nomap -nounset -set $wire dut_holds_still}
 }
+
+# Newer versions have one cell type for every check, which this turns into the older three.
+yosys async2sync
+yosys delete {t:$scopeinfo} {t:$print}
 
 yosys delete -output
 yosys opt -fast -keepdc -nodffe -nosdff

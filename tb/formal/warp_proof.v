@@ -1,10 +1,12 @@
 // The SM's promises in docs/warp-port.md, around the warp scheduler that the macro POLICY names.
 // The inputs are otherwise free. PART picks what is proved:
 //
-//   "rules"     picks are legal, some warp issues when one can, and the modules keep their contracts
+//   "rules"     the port's rules hold, and the modules keep their contracts
 //   "hold"      no policy holds every warp for long
 //   "quiet"     quiet_o tells the truth
 //   "age", "turns", "barrier", "counts", "budget"   see the modules at the end
+`include "warp_port_rules.vh"
+
 module warp_proof #(
     parameter           WARPS  = 16,
     parameter           BLOCKS = 4,
@@ -59,7 +61,6 @@ module warp_proof #(
     end
   end
 
-  wire [WARPS-1:0] sp = ~(sfu_i | lsu_i);
   wire [WARPS-1:0] able = ready_i & ~waiting_o & ~held_o;
   wire [WARPS-1:0] runnable = live_q & ~waiting_o;
   wire all_units_free = sp_free_i == SLOTS && sfu_free_i == SLOTS && lsu_free_i == SLOTS;
@@ -68,55 +69,23 @@ module warp_proof #(
 
   generate
     if (PART == "rules") begin : g_rules
-      // The slots that issue a warp of a set.
-      function [2:0] slots_issuing(input [WARPS-1:0] set);
-        integer s;
-        begin
-          slots_issuing = 0;
-          for (s = 0; s < SLOTS; s = s + 1) slots_issuing = slots_issuing + |(set & slot_warps(s));
-        end
-      endfunction
+      wire unknown = 1'b0, drifted = 1'b0, awaits_memory = 1'b1, failed_o;
+      wire [WARPS-1:0] slot_0 = slot_warps(0);
+      warp_port_rules #(.WARPS(WARPS), .BLOCKS(BLOCKS), .SLOTS(SLOTS)) rules (`WARP_PORT_RULES_PINS);
 
-      reg one_in_each_slot;
-      integer s;
-      always @* begin
-        one_in_each_slot = 1'b1;
-        for (s = 0; s < SLOTS; s = s + 1)
-          one_in_each_slot = one_in_each_slot && at_most_one(issue_o & slot_warps(s));
-      end
+      (* probe = "*rules.live_q" *) wire [WARPS-1:0] rules_live;
+      (* probe = "*rules.overlooked_q" *) wire [WARPS-1:0] overlooked;
 
       always @*
         if (running) begin
-          only_able_warps_issue : assert (!(issue_o & ~able));
-          one_issue_a_slot : assert (one_in_each_slot);
-          sp_not_overrun : assert (slots_issuing(issue_o & sp) <= sp_free_i);
-          sfu_not_overrun : assert (slots_issuing(issue_o & sfu_i) <= sfu_free_i);
-          lsu_not_overrun : assert (slots_issuing(issue_o & lsu_i) <= lsu_free_i);
-          one_legal_fetch : assert (at_most_one(fetch_o) && !(fetch_o & ~fetchable_i));
-          only_live_warps_held : assert (!(held_o & ~live_q));
-          only_waiters_released : assert (!(released_o & ~waiting_o));
-          every_slot_issues : cover (slots_issuing(issue_o) == SLOTS);
+          the_rules_know_who_lives : assert (rules_live == live_q);
+          some_warp_is_fetched : assert (|fetch_o == |fetchable_i);
+          every_slot_issues : cover (count_of(issue_o) == SLOTS);
           a_release : cover (|released_o);
+          waits_for_its_turn : cover (SLOTS == 1 || |(overlooked & issue_o));
         end
     end else begin : g_other_part
       wire without_contracts;
-    end
-
-    if (PART == "rules") begin : g_progress
-      // One warp, chosen freely and then fixed, stands for all. With more than two slots this is
-      // stronger than the port's rule, and does not hold.
-      (* anyconst *) reg [$clog2(WARPS)-1:0] one;
-      wire [2:0] could_issue = {3{one < WARPS && able[one]}} & {sp[one], sfu_i[one], lsu_i[one]} &
-                               {|sp_free_i, |sfu_free_i, |lsu_free_i};
-      reg [2:0] could_issue_q;
-      always @(posedge clk_i) could_issue_q <= running && !issue_o ? could_issue : 3'd0;
-
-      always @*
-        if (running) begin
-          a_free_unit_is_used : assert (|issue_o || !(could_issue & could_issue_q));
-          some_warp_is_fetched : assert (|fetch_o == |fetchable_i);
-          waits_for_its_turn : cover (SLOTS == 1 || |(could_issue & could_issue_q));
-        end
     end
 
     if (PART == "hold") begin : g_hold
@@ -147,7 +116,6 @@ module warp_proof #(
     if (PART == "quiet") begin : g_quiet
       always @*
         if (running) begin
-          quiet_does_nothing : assert (!quiet_o || !(issue_o | fetch_o | released_o));
           quiet_with_warps : cover (quiet_o && |waiting_o && |load_i);
         end
     end

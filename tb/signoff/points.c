@@ -41,13 +41,19 @@ static void merge_record(Points *points, const Record *record) {
   static const char top[] = "unit.harness.unit";
   if (strncmp(record->scope, top, strlen(top)) != 0) return;
   const char *scope = record->scope + strlen(top);
+  /* Newer Verilators also count the arms of ?:, and a bit's rises and falls apart. Every bit starts
+   * at zero, so one that fell has done both. */
+  if (!strncmp(record->comment, "cond_", strlen("cond_")) || has_suffix(record->comment, ":0->1"))
+    return;
+  bool is_fall = has_suffix(record->comment, ":1->0");
+  int length = (int)(strlen(record->comment) - (is_fall ? strlen(":1->0") : 0));
   if (strncmp(record->page, "v_toggle", strlen("v_toggle")) != 0)
     merge(&points->lines, xasprintf("%s:%s %s", record->file, record->line, record->comment),
           record->count > 0);
-  else if (*scope)
-    merge(&points->toggles, xasprintf("%s.%s", scope + 1, record->comment), record->count > 1);
   else
-    merge(&points->toggles, xstrdup(record->comment), record->count > 1);
+    merge(&points->toggles,
+          xasprintf("%s%s%.*s", scope + !!*scope, *scope ? "." : "", length, record->comment),
+          record->count > (is_fall ? 0 : 1));
 }
 
 bool points_merge_file(Points *points, const char *path, Error *error) {

@@ -101,8 +101,8 @@ static bool is_draining(const Sm *sm) { return sm->mix.kernel_blocks && !sm->blo
 static bool open_block(Sm *sm, const WarpMonitor *seen, unsigned free_warps, WarpIn *in) {
   uint64_t blocks = 0, barriers = bits_below(warp_barrier_count(sm->params.blocks));
   for (unsigned block = 0; block < sm->params.blocks; block++) {
-    if (seen->blocks[block].warps)
-      barriers &= ~seen->blocks[block].barriers;
+    if (seen->block_warps[block])
+      barriers &= ~seen->block_barriers[block];
     else
       blocks |= bit(block);
   }
@@ -135,7 +135,7 @@ static void arrive(Sm *sm, const WarpMonitor *seen, WarpIn *in) {
   const BlockPlan *plan = &sm->plans[block];
   in->arrive = true;
   in->arrive_barrier =
-      chance(sm, sm->mix.stray) ? any_member(sm, seen->blocks[block].barriers) : plan->barrier;
+      chance(sm, sm->mix.stray) ? any_member(sm, seen->block_barriers[block]) : plan->barrier;
   in->arrive_warps = chance(sm, sm->mix.stray) ? below(sm, WARP_THREADS + 1) : plan->warps;
   in->arrive_waits = !in->arrive_warps || !chance(sm, sm->mix.passing);
 }

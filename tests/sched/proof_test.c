@@ -24,7 +24,7 @@ static void an_overfilled_sm_is_found(void **state) {
 static void a_harness_that_never_launches_is_vacuous(void **state) {
   (void)state;
   Outcome outcome =
-      prove_with("s/assume (may_launch_q/assume (0/", "tb/formal/block_proof.v", TRY_RR);
+      prove_with("s/assume (!may_be_busy/assume (0/", "tb/formal/block_proof.v", TRY_RR);
   assert_status(outcome, 1);
   assert_contains(outcome.out, "VACUOUS");
 }

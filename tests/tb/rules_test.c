@@ -1,5 +1,9 @@
-/* The monitors: every reference obeys the ports' rules, and each rule catches a unit that does not.
- */
+/* The ports' rules: every reference obeys them, and each catches a unit that does not, both in the
+ * monitor and as Verilog. */
+#include <limits.h>
+#include <string.h>
+
+#include "tb/cosim/replay/vectors.h"
 #include "tb/stimulus/sizes.h"
 #include "tests/support/test.h"
 #include "tests/tb/faulty.h"
@@ -50,10 +54,62 @@ static void each_fault_breaks_its_rule(void **state) {
 #include "tests/tb/faults.def"
 }
 
+/* A second top module, which puts the vectors' outputs in place of the design's. */
+static void write_spoiler(const Port *port) {
+  FILE *file = fopen(scratch_path("spoiler.v"), "w");
+  assert_non_null(file);
+  fprintf(
+      file,
+      "module spoiler;\n  reg [%u:0] line;\n"
+      "  always @(posedge vector_bench.tick) line <= vector_bench.outputs[vector_bench.cycle];\n",
+      8 * port->outputs.size - 1);
+  FOR_EACH_SIGNAL(output, &port->outputs) {
+    fprintf(file, "  wire [%u:0] %s = line[%u+:%u];\n", output->bits - 1, output->name,
+            8 * output->offset, output->bits);
+    fprintf(file, "  initial force vector_bench.harness.%s_o = %s;\n", output->name, output->name);
+  }
+  fputs("endmodule\n", file);
+  assert_int_equal(fclose(file), 0);
+}
+
+/* Icarus is slow, so it gets only the faults that a short bench finds. */
+static bool check_on_icarus(const Dut *dut) {
+  enum { CYCLES = 1000 };
+  const char *rule = rule_broken_by(dut, 1, CYCLES);
+  if (!strcmp(rule, "none")) return false;
+  Error error = {0};
+  Design design;
+  assert_ok(design_built_in(&design, &dut->design.port.params, &error), &error);
+  design.port = dut->design.port;
+  Vectors vectors;
+  assert_ok(vectors_open(&vectors, &design, scratch_path("vectors"), &error), &error);
+  Bench bench = {
+      .unit.dut = dut, .seed = 1, .cycles = CYCLES, .watcher = vectors_watcher(&vectors)};
+  assert_false(bench_run(&bench, &(BenchTally){0}));
+  assert_ok(vectors_close(&vectors, &error), &error);
+  write_spoiler(&design.port);
+  design_free(&design);
+  Outcome outcome = shell(
+      "cd vectors && iverilog -DHEDDLE_NO_ASSERT -o ../bench -f files.f ../spoiler.v && vvp "
+      "../bench");
+  assert_contains(outcome.out, rule);
+  return true;
+}
+
+static void the_checkers_find_the_same_faults(void **state) {
+  (void)state;
+  const PortKind warp = PORT_WARP, block = PORT_BLOCK;
+  unsigned checked = 0;
+#define FAULT(name, port, rule, action) checked += check_on_icarus(faulty_dut(port, name));
+#include "tests/tb/faults.def"
+  assert_in_range(checked, 18, UINT_MAX); /* most of them */
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_reference_obeys_the_rules_at_every_size),
       cmocka_unit_test(each_fault_breaks_its_rule),
+      cmocka_unit_test(the_checkers_find_the_same_faults),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,6 +31,7 @@ void unit_start(Unit *unit, const UnitSetup *setup) {
   if (!setup->shim) return;
   unit->rtl = setup->shim->create(setup->seed, setup->silent);
   setup->shim->select_mutant(unit->rtl, setup->mutant);
+  setup->shim->skip_contracts(unit->rtl, setup->no_contracts);
 }
 
 void unit_end(Unit *unit) {

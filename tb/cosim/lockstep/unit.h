@@ -10,8 +10,9 @@ typedef struct {
   const Shim *shim;  /* a variant of its design; NULL runs the reference alone */
   bool no_reference; /* leave the reference out, even if there is one */
   bool no_monitor;
-  bool silent;   /* drop what the Verilog prints */
-  uint32_t seed; /* of its registers' values at power-on */
+  bool no_contracts; /* pass over the assertions of rtl/, which take time */
+  bool silent;       /* drop what the Verilog prints */
+  uint32_t seed;     /* of its registers' values at power-on */
   uint16_t mutant;
 } UnitSetup;
 

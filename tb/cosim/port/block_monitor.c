@@ -1,6 +1,7 @@
 #include "base/alloc.h"
 #include "base/bits.h"
 #include "tb/cosim/port/monitor.h"
+#include "tb/cosim/port/rule_words.h"
 
 void block_monitor_start(BlockMonitor *monitor, const BlockParams *params, InputSet reads) {
   monitor->reads = reads;
@@ -17,52 +18,57 @@ void block_monitor_free(BlockMonitor *monitor) {
 /* ---- What every dispatcher must obey ---- */
 
 static uint64_t block_number(const BlockMonitor *monitor, const BlockOut *out) {
-  return ((uint64_t)out->z * monitor->kernel.grid_y + out->y) * monitor->kernel.grid_x + out->x;
+  return ((uint64_t)out->z * monitor->grid_y + out->y) * monitor->grid_x + out->x;
 }
 
-static const char *check_delivery(const BlockMonitor *monitor, const BlockParams *params,
-                                  const BlockIn *in, const BlockOut *out) {
-  if (out->sm >= params->sms) return "a block goes to an SM that does not exist";
-  if (!sm_mask_has(&in->ready, out->sm)) return "a block goes to an SM that is not ready";
-  if (!monitor->undelivered) return "a block is delivered when none is left";
-  if (out->x >= monitor->kernel.grid_x || out->y >= monitor->kernel.grid_y ||
-      out->z >= monitor->kernel.grid_z)
-    return "a block is delivered that is outside the grid";
-  uint64_t number = block_number(monitor, out);
-  if (bits_has(monitor->delivered[number / 64], number % 64)) return "a block is delivered twice";
-  if (monitor->resident[out->sm] >= monitor->sm_capacity) return "an SM is overfilled";
-  return out->quiet ? "quiet_o is high in a cycle that delivers a block" : NULL;
+static bool was_delivered(const BlockMonitor *monitor, uint64_t number) {
+  return bits_has(monitor->delivered[number / 64], number % 64);
 }
 
-const char *block_monitor_check(const BlockMonitor *monitor, const BlockParams *params,
-                                const BlockIn *in, const BlockOut *out) {
-  if (out->idle && monitor->undelivered) return "idle_o is high, yet a block was never delivered";
-  if (out->idle && monitor->residents) return "idle_o is high while a block still runs";
-  if (!out->idle && !monitor->may_be_busy) return "idle_o is low with no kernel launched";
-  if (monitor->stalled > MONITOR_PATIENCE)
-    return monitor->undelivered ? "a block is lost: every SM has long been empty and ready"
-                                : "the last block finished long ago, yet idle_o is low";
-  if (out->valid) return check_delivery(monitor, params, in, out);
-  if (out->sm || out->x || out->y || out->z || out->stolen)
-    return "a block's outputs are not zero while valid_o is low";
+static unsigned count_sms(const SmMask *sms) {
+  unsigned count = 0;
+  for (unsigned word = 0; word < COUNT_OF(sms->words); word++)
+    count += bits_count(sms->words[word]);
+  return count;
+}
+
+/* The facts of the rules. Each is read only once the rules before it have made that safe. */
+#define unknown false
+#define watched true
+#define repeated was_delivered(was, block_number(was, out))
+#define left (was->undelivered != 0)
+#define sm_ready sm_mask_has(&in->ready, out->sm)
+#define on_sm ((unsigned)was->resident[out->sm])
+#define running (was->residents != 0)
+#define all_ready (count_sms(&in->ready) == size->sms)
+
+const char *block_monitor_check(const BlockMonitor *was, const BlockParams *size, const BlockIn *in,
+                                const BlockOut *out, bool drifted) {
+#define RULES "tb/checkers/block_rules.def"
+#define ON_TERM DEFINE_TERM
+#define ON_RULE RETURN_IF_BROKEN
+#include "tb/checkers/rules.def"
   return NULL;
 }
 
-/* ---- Following the state ---- */
-
-static bool all_ready(const BlockParams *params, const BlockIn *in) {
-  unsigned ready = 0;
-  for (unsigned word = 0; word < COUNT_OF(in->ready.words); word++)
-    ready += bits_count(in->ready.words[word]);
-  return ready == params->sms;
+static void take_steps(BlockMonitor *next, const BlockParams *size, const BlockIn *in,
+                       const BlockOut *out) {
+  const BlockMonitor *was = next; /* terms read it before any step */
+#define RULES "tb/checkers/block_rules.def"
+#define ON_TERM DEFINE_TERM
+#include "tb/checkers/rules.def"
+#define RULES "tb/checkers/block_rules.def"
+#define ON_STEP TAKE_STEP
+#include "tb/checkers/rules.def"
 }
+
+/* ---- Following the blocks ---- */
 
 static uint32_t times_in(uint32_t capacity, uint32_t need) {
   return need ? capacity / need : UINT32_MAX;
 }
 
 static void launch(BlockMonitor *monitor, const BlockParams *params, const BlockIn *in) {
-  monitor->kernel = (typeof(monitor->kernel)){in->grid_x, in->grid_y, in->grid_z};
   if (monitor->reads & BLOCK_READS(need_barriers))
     monitor->barrier_capacity = times_in(warp_barrier_count(params->sm_blocks), in->need_barriers);
   monitor->undelivered = in->grid_x * in->grid_y * in->grid_z;
@@ -71,7 +77,6 @@ static void launch(BlockMonitor *monitor, const BlockParams *params, const Block
   monitor->sm_capacity = MIN(MIN(params->sm_blocks, times_in(params->sm_warps, in->need_warps)),
                              MIN(times_in(params->sm_registers, in->need_registers),
                                  times_in(params->sm_shared, in->need_shared)));
-  monitor->may_be_busy = true;
 }
 
 static void deliver(BlockMonitor *monitor, const BlockOut *out) {
@@ -99,16 +104,14 @@ static void finish(BlockMonitor *monitor, unsigned sm, const BlockIn *in) {
   monitor->residents--;
 }
 
-void block_monitor_clock(BlockMonitor *monitor, const BlockParams *params, const BlockIn *in,
+void block_monitor_clock(BlockMonitor *next, const BlockParams *size, const BlockIn *in,
                          const BlockOut *out) {
-  bool stalled = !out->idle && !out->valid && !monitor->residents && all_ready(params, in);
-  monitor->stalled = stalled ? monitor->stalled + 1 : 0;
-  monitor->still_ready = in->ready;
-  if (out->valid) deliver(monitor, out);
+  take_steps(next, size, in, out);
+  next->still_ready = in->ready;
+  if (out->valid) deliver(next, out);
   for (unsigned word = 0; word < COUNT_OF(in->done.words); word++)
-    FOR_EACH_BIT(sm, in->done.words[word]) finish(monitor, 64 * word + sm, in);
-  if (out->idle) monitor->may_be_busy = false;
-  if (in->launch) launch(monitor, params, in);
+    FOR_EACH_BIT(sm, in->done.words[word]) finish(next, 64 * word + sm, in);
+  if (in->launch) launch(next, size, in);
 }
 
 /* ---- What the model promises ---- */
@@ -144,9 +147,8 @@ void block_monitor_repair(const BlockMonitor *monitor, const BlockParams *params
 
 void block_monitor_describe(const BlockMonitor *monitor, const BlockParams *params, FILE *stream) {
   if (!monitor->delivered) return;
-  fprintf(stream, "\n  grid: %ux%ux%u    not yet delivered: %u    an SM holds: %u",
-          monitor->kernel.grid_x, monitor->kernel.grid_y, monitor->kernel.grid_z,
-          monitor->undelivered, monitor->sm_capacity);
+  fprintf(stream, "\n  grid: %ux%ux%u    not yet delivered: %u    an SM holds: %u", monitor->grid_x,
+          monitor->grid_y, monitor->grid_z, monitor->undelivered, monitor->sm_capacity);
   fputs("\n  blocks on each SM:", stream);
   for (unsigned sm = 0; sm < params->sms; sm++) fprintf(stream, " %u", monitor->resident[sm]);
 }

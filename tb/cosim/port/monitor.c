@@ -23,11 +23,11 @@ static bool breaks_quiet(const Monitor *monitor, const PortIn *in, const PortOut
 
 const char *monitor_check(const Monitor *monitor, const PortIn *in, const PortOut *out) {
   const PortParams *params = &monitor->port->params;
-  if (breaks_quiet(monitor, in, out))
-    return "quiet_o was high and no input has changed, yet an output has";
+  bool drifted = breaks_quiet(monitor, in, out);
   return params->kind == PORT_WARP
-             ? warp_monitor_check(&monitor->warp, &in->warp, &out->warp)
-             : block_monitor_check(&monitor->block, &params->block, &in->block, &out->block);
+             ? warp_monitor_check(&monitor->warp, &in->warp, &out->warp, drifted)
+             : block_monitor_check(&monitor->block, &params->block, &in->block, &out->block,
+                                   drifted);
 }
 
 void monitor_clock(Monitor *monitor, const PortIn *in, const PortOut *out) {

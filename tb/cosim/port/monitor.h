@@ -1,4 +1,4 @@
-/* The rules of the ports (docs/warp-port.md, docs/block-port.md), checked with no reference.
+/* The rules of the ports (tb/checkers/rules.def), checked with no reference.
  *
  * A monitor follows a unit from reset by its inputs and outputs alone. It holds the unit to what
  * every scheduler must obey, and holds a bench to what the model promises. */
@@ -8,46 +8,32 @@
 
 #include "tb/cosim/port/port.h"
 
-/* A unit with work that nothing stands in the way of must do some within this many cycles. */
-enum { MONITOR_PATIENCE = 10000 };
+#define DECLARE_STATE(type, name, width) type name;
 
 typedef struct {
+#define RULES "tb/checkers/warp_rules.def"
+#define ON_STATE DECLARE_STATE
+#define ON_STATE_EACH(type, name, width, count) type name[WARP_MAX_##count];
+#include "tb/checkers/rules.def"
+
   InputSet reads;
-  bool in_kernel;
-  WarpMask issued;                /* in the last cycle */
   WarpMask slots[WARP_MAX_SLOTS]; /* the warps of each issue slot */
-  WarpMask live, waiting;
-  struct {
-    WarpMask warps, sfu, lsu;
-  } overlooked;     /* could have issued in the last cycle, in which none did */
-  WarpMask loading; /* warps whose `load` bit must stay high */
+  bool in_kernel;
+  WarpMask issued;     /* in the last cycle */
+  WarpMask loading;    /* warps whose `load` bit must stay high */
+  unsigned loads_owed; /* issued, and not yet reported */
   uint64_t launches, launched_at[WARP_MAX_WARPS];
   uint8_t block_of[WARP_MAX_WARPS];
-  int open_block; /* the one being launched, or -1 */
-  struct {
-    WarpMask warps;
-    uint64_t barriers;
-    int whole; /* the barrier at which it waits for all its warps, or -1 */
-  } blocks[WARP_MAX_BLOCKS];
-  struct {
-    WarpMask waiters;
-    unsigned arrived;
-  } barriers[WARP_MAX_BARRIERS];
-  struct {
-    bool due;
-    unsigned barrier, block, warps;
-  } check;
-  unsigned loads_owed;          /* issued, and not yet reported */
-  unsigned unissued, unfetched; /* cycles in a row in which the unit could have, and did not */
+  uint64_t block_barriers[WARP_MAX_BLOCKS];
 } WarpMonitor;
 
 typedef struct {
+#define RULES "tb/checkers/block_rules.def"
+#define ON_STATE DECLARE_STATE
+#include "tb/checkers/rules.def"
+
   InputSet reads;
-  bool may_be_busy; /* `idle` has not risen since the last launch */
-  struct {
-    uint32_t grid_x, grid_y, grid_z;
-  } kernel;
-  uint32_t barrier_capacity; /* blocks of it for which an SM has barriers */
+  uint32_t barrier_capacity; /* blocks of the kernel for which an SM has barriers */
   uint32_t sm_capacity;      /* in its blocks */
   uint32_t undelivered;
   uint64_t *delivered; /* a bit for each block */
@@ -55,8 +41,9 @@ typedef struct {
   uint32_t (*numbers)[BLOCK_MAX_PER_SM]; /* of each SM's residents, if done_block is read */
   unsigned residents;
   SmMask still_ready;
-  unsigned stalled; /* cycles in a row with empty, ready SMs and no progress */
 } BlockMonitor;
+
+#undef DECLARE_STATE
 
 typedef struct {
   const Port *port;
@@ -88,16 +75,17 @@ void monitor_describe(const Monitor *monitor, FILE *stream);
 
 /* Each port's part of the above. */
 void warp_monitor_start(WarpMonitor *monitor, const WarpParams *params, InputSet reads);
-const char *warp_monitor_check(const WarpMonitor *monitor, const WarpIn *in, const WarpOut *out);
-void warp_monitor_clock(WarpMonitor *monitor, const WarpIn *in, const WarpOut *out);
+const char *warp_monitor_check(const WarpMonitor *was, const WarpIn *in, const WarpOut *out,
+                               bool drifted);
+void warp_monitor_clock(WarpMonitor *next, const WarpIn *in, const WarpOut *out);
 void warp_monitor_repair(const WarpMonitor *monitor, const WarpParams *params, const WarpIn *before,
                          WarpIn *in);
 void warp_monitor_describe(const WarpMonitor *monitor, FILE *stream);
 void block_monitor_start(BlockMonitor *monitor, const BlockParams *params, InputSet reads);
 void block_monitor_free(BlockMonitor *monitor);
-const char *block_monitor_check(const BlockMonitor *monitor, const BlockParams *params,
-                                const BlockIn *in, const BlockOut *out);
-void block_monitor_clock(BlockMonitor *monitor, const BlockParams *params, const BlockIn *in,
+const char *block_monitor_check(const BlockMonitor *was, const BlockParams *size, const BlockIn *in,
+                                const BlockOut *out, bool drifted);
+void block_monitor_clock(BlockMonitor *next, const BlockParams *size, const BlockIn *in,
                          const BlockOut *out);
 void block_monitor_repair(const BlockMonitor *monitor, const BlockParams *params, BlockIn *in);
 void block_monitor_describe(const BlockMonitor *monitor, const BlockParams *params, FILE *stream);

@@ -88,6 +88,7 @@ static bool plan_copies(ExportFolder *folder, const Design *design, Error *error
   char *own[] = {
       install_path("share/heddle/tb/checkers/vector_bench.v"),
       install_path("share/heddle/tb/checkers/checker.vh"),
+      install_path("share/heddle/tb/checkers/%s_port_rules.vh", design->port.info->name),
       install_path("share/heddle/tb/checkers/%s_port_checker.v", design->port.info->name)};
   bool ok = true;
   for (size_t i = 0; i < COUNT_OF(own); i++) {

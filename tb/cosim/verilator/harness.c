@@ -108,7 +108,10 @@ char *harness_text(const Design *design, HarnessKind kind) {
           "  reg rst_ni = 1'b0;\n"
           "  always @(posedge tick_i) rst_ni <= !reset_i;\n",
           64 * port->layout.count - 1, 8 * port->outputs.size - 1,
-          kind == HARNESS_CHECKED ? "output wire failed_o" : "input wire [15:0] mutant_i");
+          kind == HARNESS_CHECKED ? "output wire failed_o"
+                                  : "input wire [15:0] mutant_i,\n    input wire skip_contracts_i");
+  if (kind != HARNESS_CHECKED)
+    fputs("  `define HEDDLE_SKIP_ASSERT harness.skip_contracts_i\n", verilog);
   if (design->has_mutants)
     fputs("  reg [15:0] mutant_q = 16'd0;\n  always @(posedge tick_i) mutant_q <= mutant_i;\n",
           verilog);

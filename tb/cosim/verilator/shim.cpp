@@ -95,6 +95,7 @@ Rtl *create_named(const char *name, uint32_t seed, bool silent) {
   resetting = true;
   rtl->model.tick_i = 0;
   rtl->model.mutant_i = 0;
+  rtl->model.skip_contracts_i = 0;
   try {
     rtl->model.eval();
   } catch (Stopped) {
@@ -166,6 +167,8 @@ void write_coverage([[maybe_unused]] const char *path) {
 
 void select_mutant(Rtl *rtl, uint16_t mutant) { rtl->model.mutant_i = mutant; }
 
+void skip_contracts(Rtl *rtl, bool skip) { rtl->model.skip_contracts_i = skip; }
+
 }  // namespace
 
 int shim_printf(const char *format, ...) {
@@ -193,4 +196,4 @@ void vl_fatal(const char *file, int line, const char *, const char *message) {
 }
 
 extern "C" __attribute__((visibility("default"))) const Shim heddle_shim = {
-    create, destroy, step, visit_variables, state, write_coverage, select_mutant};
+    create, destroy, step, visit_variables, state, write_coverage, select_mutant, skip_contracts};

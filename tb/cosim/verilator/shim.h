@@ -35,4 +35,7 @@ typedef struct {
 
   /* For a design that holds mutants: switches one on, or none with 0. */
   void (*select_mutant)(Rtl *rtl, uint16_t mutant);
+
+  /* Whether to pass over the assertions of rtl/ (see heddle_assert.vh). At first it does not. */
+  void (*skip_contracts)(Rtl *rtl, bool skip);
 } Shim;

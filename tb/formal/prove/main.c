@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/output.h"
+#include "base/paths.h"
 #include "tb/formal/prove/solve.h"
 
 static const char usage[] =
@@ -86,13 +87,9 @@ static bool visit(const Proof *proof, const char *command, const char *folder, c
   return true;
 }
 
-static bool run(int argc, char **argv, bool *holds, Error *error) {
-  enum { SECONDS = 600, COVER_CYCLES = 300 };
-  const char *rtl = getenv("RTL");
-  Solver solver = {rtl ? rtl : INSTALLED_RTL, setting("PROOF_SECONDS", SECONDS),
-                   setting("COVER_CYCLES", COVER_CYCLES)};
+static bool run(int argc, char **argv, const Solver *solver, bool *holds, Error *error) {
   if (argc > 2 && !strcmp(argv[1], "try"))
-    return try_words(argv + 2, (size_t)argc - 2, &solver, holds, error);
+    return try_words(argv + 2, (size_t)argc - 2, solver, holds, error);
   bool lints = argc == 2 && !strcmp(argv[1], "lint");
   if (!lints && argc != 4) return fail(error, "%s", usage);
 
@@ -102,14 +99,22 @@ static bool run(int argc, char **argv, bool *holds, Error *error) {
   for (size_t i = 0; ok && i < arrlenu(proofs); i++) {
     if (!is_chosen(&proofs[i], choice)) continue;
     any = true;
-    ok = visit(&proofs[i], argv[1], argv[2], &solver, holds, error);
+    ok = visit(&proofs[i], argv[1], argv[2], solver, holds, error);
   }
   proofs_free(proofs);
   return ok && (any || fail(error, "no listed proof is '%s'", choice));
 }
 
 int main(int argc, char **argv) {
+  enum { SECONDS = 600, COVER_CYCLES = 300 };
+  const char *own_rtl = getenv("RTL");
+  char *rtl = own_rtl ? xstrdup(own_rtl) : install_path("share/heddle/rtl");
+  char *checkers = install_path("share/heddle/tb/checkers");
+  Solver solver = {rtl, checkers, setting("PROOF_SECONDS", SECONDS),
+                   setting("COVER_CYCLES", COVER_CYCLES)};
   Error error = {0};
-  bool holds = true;
-  return run(argc, argv, &holds, &error) ? !holds : error_report(&error);
+  bool holds = true, ok = run(argc, argv, &solver, &holds, &error);
+  free(checkers);
+  free(rtl);
+  return ok ? !holds : error_report(&error);
 }

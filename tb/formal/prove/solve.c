@@ -15,11 +15,12 @@ typedef struct {
   char *log; /* what the last tool printed */
 } Run;
 
-/* The harnesses' folder, and then every folder of the Verilog. */
+/* The harnesses' folder, the checkers', and then every folder of the Verilog. */
 static char **search_path(const Solver *solver) {
   static const char *const patterns[] = {"*/", "*/*/"};
   char **folders = NULL;
   arrput(folders, xstrdup(FORMAL_FOLDER));
+  arrput(folders, xstrdup(solver->checkers));
   for (size_t p = 0; p < COUNT_OF(patterns); p++) {
     char *pattern = xasprintf("%s/%s", solver->rtl, patterns[p]);
     glob_t found = {0};
@@ -77,14 +78,14 @@ static bool run_abc(Run *run, const char *circuit, const char *engine, const cha
   return run_tool(run, &abc, circuit, error);
 }
 
-/* Yosys's simulator prints "Assert HARNESS.NAME (place) failed." in each cycle. */
+/* Yosys's simulator prints "Assert[ion] HARNESS.NAME (place) failed." in each cycle. */
 static void append_broken(const char *log, Error *error) {
   struct {
     char *key;
     bool value;
   } *seen = NULL;
   sh_new_strdup(seen);
-  for (const char *at = log; (at = strstr(at, "Assert ")); at++) {
+  for (const char *at = log; (at = strstr(at, "Assert")); at++) {
     char *line = xstrndup(at, strcspn(at, "\n")), *name = strchr(line, '.');
     if (name && strstr(line, "failed")) {
       name[strcspn(name, " ")] = '\0';

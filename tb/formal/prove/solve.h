@@ -6,6 +6,7 @@
 
 typedef struct {
   const char *rtl;       /* the folder of the Verilog to prove */
+  const char *checkers;  /* the folder of the ports' rules */
   unsigned seconds;      /* for each run of the solver */
   unsigned cover_cycles; /* within which each cover must be reached */
 } Solver;
