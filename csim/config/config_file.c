@@ -8,8 +8,7 @@
 #include "base/ini.h"
 #include "base/paths.h"
 #include "base/suggest.h"
-#include "csim/config/config.h"
-#include "csim/mem/mem.h"
+#include "csim/config/memory_check.h"
 
 typedef struct {
   GpuConfig *config;
@@ -98,5 +97,5 @@ bool config_check(const GpuConfig *config, Error *error) {
   if (config->fetch_instruction_bytes & (config->fetch_instruction_bytes - 1))
     return fail(error, "fetch.instruction_bytes must be a power of two, not %u",
                 config->fetch_instruction_bytes);
-  return mem_check_config(config, error);
+  return config_check_memory(config, error);
 }

@@ -1,8 +1,29 @@
 #include "csim/mem/delivery.h"
 
-#include "csim/mem/system.h"
+#include "csim/mem/fence.h"
 
-void deliver_from_mesh(Mem *mem, Packet *packet) {
+void packet_send(Mem *mem, Packet *packet, unsigned sectors, PacketStep *serve) {
+  prefetch_line(&mem->l2.tags[packet->place.set]);
+  prefetch_line(&mem->l2.lines[packet->place.set]);
+  uint64_t arrival = network_send(&mem->network, packet->l1->sm, bank_end(mem, packet->place),
+                                  flits_for(mem, sectors), mem->now, mem->now);
+  packet_schedule(mem, packet, arrival + mem->config->l2_latency, serve);
+}
+
+/* The whole answer is in the SM. */
+static void packet_complete(Mem *mem, Packet *packet) {
+  L1 *l1 = packet->l1;
+  if (packet->finish) packet->finish(mem, packet);
+  for (int i = 0; i < packet->waiter_count; i++) report_done(mem, l1, packet->waiters[i].token);
+  if (packet->write_number) fence_note_acknowledged(mem, l1, packet->write_number);
+  if (l1->refused && !mem->abandoned) mem->client.unblocked(mem->client.context, l1->sm);
+  l1->refused = false;
+  packet->event.next = (Event *)mem->spare;
+  mem->spare = packet;
+}
+
+/* Each deliver_ step runs when the answer's last flit would arrive if the port were free. */
+static void deliver_from_mesh(Mem *mem, Packet *packet) {
   L1 *l1 = packet->l1;
   l1->port_free = MAX(l1->port_free + packet->flits, mem->now);
   if (l1->port_free == mem->now)
@@ -41,7 +62,7 @@ static void finish_crossing(Mem *mem, Packet *packet) {
   start_crossing(mem, sender, next);
 }
 
-void deliver_from_crossbar(Mem *mem, Packet *packet) {
+static void deliver_from_crossbar(Mem *mem, Packet *packet) {
   Sender *sender = &mem->senders[packet->sender];
   if (!sender->is_busy) {
     sender->free_at = MAX(sender->free_at, mem->now - packet->flits);
@@ -54,4 +75,30 @@ void deliver_from_crossbar(Mem *mem, Packet *packet) {
   else
     sender->first = packet;
   sender->last = packet;
+}
+
+uint64_t packet_book_answer(Mem *mem, Packet *packet, int from, unsigned sectors, uint64_t ready) {
+  unsigned flits = flits_for(mem, sectors);
+  packet->sender = (uint16_t)from;
+  packet->flits = (uint8_t)MIN(packet->flits + flits, UINT8_MAX);
+  return network_send(&mem->network, from, packet->l1->sm, flits, mem->now, ready);
+}
+
+void packet_return(Mem *mem, Packet *packet, uint64_t arrival) {
+  packet->served = true;
+  packet_schedule(mem, packet, arrival,
+                  mem->network.place ? deliver_from_mesh : deliver_from_crossbar);
+}
+
+void packet_answer(Mem *mem, Packet *packet, unsigned sectors, uint64_t ready) {
+  int bank = bank_end(mem, packet->place);
+  packet_return(mem, packet, packet_book_answer(mem, packet, bank, sectors, ready));
+}
+
+void packet_acknowledge(Mem *mem, Packet *packet, uint64_t ready) {
+  bool is_by_sector = mem->config->l2_acknowledges == ACKNOWLEDGES_SECTORS;
+  for (unsigned more = is_by_sector ? sector_count(sectors_touched(packet->words)) - 1 : 0;
+       more > 0; more--)
+    packet_book_answer(mem, packet, bank_end(mem, packet->place), 0, ready);
+  packet_answer(mem, packet, 0, ready);
 }

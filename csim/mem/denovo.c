@@ -4,7 +4,11 @@
  *
  * A transaction changes all state at once, when its bank serves it, and its messages then take
  * their time. So there are no transient states, and a word has at most one owner at every step. */
-#include "csim/mem/system.h"
+#include "csim/mem/delivery.h"
+#include "csim/mem/fence.h"
+#include "csim/mem/l1.h"
+#include "csim/mem/l2.h"
+#include "csim/mem/protocol.h"
 
 /* The words of a line that one L1 owns. */
 typedef struct {
@@ -180,7 +184,7 @@ static void recall(Mem *mem, L2Line *entry, uint64_t address) {
 
 const Protocol denovo_protocol = {
     .load = load,
-    .store = store_buffer_store,
+    .store = l1_store,
     .atomic = atomic,
     .publish = publish,
     .write_back = write_back,

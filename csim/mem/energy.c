@@ -1,4 +1,5 @@
 /* A first-order energy model: each counted event costs what the GPU file's [energy] says. */
+#include "csim/mem/mem.h"
 #include "csim/mem/system.h"
 
 void mem_end_kernel(Mem *mem, uint64_t cycles) {

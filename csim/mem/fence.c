@@ -1,6 +1,6 @@
 #include "csim/mem/fence.h"
 
-#include "csim/mem/system.h"
+#include "csim/mem/l1_array.h"
 
 static void self_invalidate(Mem *mem, L1 *l1) {
   for (size_t i = 0; i < mem->l1_lines; i++) {
@@ -29,9 +29,7 @@ void fence_note_acknowledged(Mem *mem, L1 *l1, uint64_t write_number) {
   self_invalidate(mem, l1);
 }
 
-bool mem_fence(Mem *mem, int sm, uint32_t token) {
-  L1 *l1 = &mem->l1[sm];
-  store_buffer_drain_all(mem, l1);
+bool fence_start(Mem *mem, L1 *l1, uint32_t token) {
   if (!l1->writes_pending) {
     self_invalidate(mem, l1);
     return true;

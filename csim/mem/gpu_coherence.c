@@ -2,7 +2,12 @@
  * coherent loads go past the L1 and run there. */
 #include <string.h>
 
-#include "csim/mem/system.h"
+#include "csim/mem/delivery.h"
+#include "csim/mem/fence.h"
+#include "csim/mem/l1.h"
+#include "csim/mem/l2.h"
+#include "csim/mem/protocol.h"
+#include "csim/mem/store_buffer.h"
 
 static void serve_write(Mem *mem, Packet *packet) {
   const Payload *payload = packet_payload(packet);
@@ -32,7 +37,7 @@ static void publish(Mem *mem, L1 *l1, L1Line *line) {
 
 /* With no store buffer, a store evicts its line and goes straight on. */
 static MemOutcome store(Mem *mem, Lookup *lookup) {
-  if (mem->config->l1_store_buffer) return store_buffer_store(mem, lookup);
+  if (mem->config->l1_store_buffer) return l1_store(mem, lookup);
   const MemRequest *request = lookup->request;
   if (l1_is_congested(mem, lookup->l1)) return MEM_QUEUE_FULL;
   if (lookup->line) l1_invalidate(lookup->line, ALL_WORDS);

@@ -2,7 +2,9 @@
  * words and surviving copies need care. */
 #include <string.h>
 
-#include "csim/mem/system.h"
+#include "csim/mem/l1_array.h"
+#include "csim/mem/l2.h"
+#include "csim/mem/mem.h"
 
 static void settle_line(Mem *mem, L1Line *line, bool drop) {
   if (!drop) {

@@ -1,43 +1,8 @@
 #include "csim/mem/l1.h"
 
-#include "csim/mem/system.h"
-
-void l1_init(L1 *l1, int sm, size_t lines) {
-  /* Aligned by hand, since calloc alone leaves the pages of an unused cache untouched. */
-  uint8_t *storage = xcalloc(lines + 1, LINE_BYTES + sizeof(L1Line) + sizeof(Tag));
-  *l1 = (L1){.sm = sm, .storage = storage};
-  l1->data = (void *)(storage + -(uintptr_t)storage % LINE_BYTES);
-  l1->lines = (L1Line *)(l1->data + lines);
-  l1->tags = (Tag *)(l1->lines + lines);
-}
-
-void l1_free(L1 *l1) {
-  free(l1->storage);
-  arrfree(l1->store_buffer);
-  arrfree(l1->fences);
-}
-
-/* Fermi's hash folds address bits 13, 14, 15, 17 and 19 into the index (Nugteren et al., "A
- * Detailed GPU Cache Model Based on Reuse Distance Theory", doi:10.1109/HPCA.2014.6835955). */
-static unsigned set_of(const Mem *mem, uint64_t address) {
-  uint64_t fold = (address >> 13 & 7) | (address >> 14 & 8) | (address >> 15 & 16);
-  return (unsigned)(address / LINE_BYTES ^ (fold & mem->l1_hash)) & (mem->l1_sets - 1);
-}
-
-static L1Line *search(const Mem *mem, const L1 *l1, unsigned set, uint64_t address) {
-  unsigned first = set * mem->l1_ways;
-  int way = tags_find(&l1->tags[first], mem->l1_ways, address);
-  return way < 0 ? NULL : &l1->lines[first + (unsigned)way];
-}
-
-L1Line *l1_find(const Mem *mem, const L1 *l1, uint64_t address) {
-  return search(mem, l1, set_of(mem, address), address);
-}
-
-Lookup l1_look_up(const Mem *mem, L1 *l1, const MemRequest *request) {
-  unsigned set = set_of(mem, request->line);
-  return (Lookup){l1, search(mem, l1, set, request->line), request, {.set = (uint16_t)set}};
-}
+#include "csim/mem/delivery.h"
+#include "csim/mem/l2.h"
+#include "csim/mem/store_buffer.h"
 
 /* The least recently used line that is free to go, or NULL. Draining a line may pin it. */
 static L1Line *find_victim(Mem *mem, L1 *l1, unsigned set) {
@@ -65,14 +30,6 @@ bool l1_claim(Mem *mem, Lookup *lookup) {
   }
   tag_touch(lookup->line->tag, &l1->clock);
   return true;
-}
-
-void l1_invalidate(L1Line *line, uint32_t words) {
-  line->valid &= ~words | line->owned | (line->dirty ? words_covered(line->dirty) : 0);
-  line->inherited &= line->valid;
-  if (line->miss) line->miss->stale = true;
-  if (line->valid || line->dirty || line->buffered || line->tag->rank >= TAG_PIN) return;
-  *line->tag = (Tag){0};
 }
 
 bool l1_load_hit(Mem *mem, Lookup *lookup) {
@@ -143,6 +100,27 @@ MemOutcome l1_load(Mem *mem, Lookup *lookup) {
   if (l1_load_hit(mem, lookup)) return MEM_HIT;
   if (lookup->line && lookup->line->miss) return l1_merge(mem, lookup);
   return l1_miss(mem, lookup, ALL_WORDS, serve_fill);
+}
+
+MemOutcome l1_store(Mem *mem, Lookup *lookup) {
+  const MemRequest *request = lookup->request;
+  L1 *l1 = lookup->l1;
+  if (l1_is_congested(mem, l1)) return MEM_QUEUE_FULL;
+  /* The loads that wait for this line are older, and must not see the store. */
+  if (lookup->line && lookup->line->miss) return MEM_NO_MSHR;
+  if (!l1_claim(mem, lookup)) return MEM_NO_LINE;
+
+  L1Line *line = lookup->line;
+  mem->client.perform(request->access, request->lanes, line->data);
+  line->inherited &= ~request->words;
+  line->written |= byte_mask(request->bytes);
+  if (!(request->words & ~line->owned)) return MEM_HIT;
+
+  line->dirty |= byte_mask(request->bytes) & ~bytes_of_words(line->owned);
+  line->valid |= words_covered(line->dirty);
+  if (!line->buffered) store_buffer_enter(mem, l1, line);
+  if (line->buffered && request->coherent) store_buffer_drain(mem, l1, line);
+  return MEM_HIT;
 }
 
 static void finish_uncached(Mem *mem, Packet *packet) {

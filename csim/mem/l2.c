@@ -1,7 +1,5 @@
 #include "csim/mem/l2.h"
 
-#include "csim/mem/system.h"
-
 void l2_init(L2 *l2, const GpuConfig *config) {
   size_t lines = (size_t)config->l2_size_kb * 1024 / LINE_BYTES;
   *l2 = (L2){

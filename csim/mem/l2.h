@@ -5,29 +5,7 @@
  * Waiting for the bank or for DRAM delays only the answer. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "csim/mem/line.h"
-#include "csim/mem/mem.h"
-#include "csim/mem/tags.h"
-
-typedef struct Packet Packet;
-
-typedef struct {
-  uint64_t filled;      /* when the last sector asked of DRAM is here */
-  uint32_t registered;  /* the words that some L1 owns */
-  uint8_t valid, dirty; /* sectors */
-} L2Line;
-
-typedef struct {
-  Tag *tags; /* by bank, set and way */
-  L2Line *lines;
-  uint8_t (*owners)[LINE_WORDS]; /* the SM of each registered word */
-  uint64_t *bank_free;
-  uint64_t clock;
-  uint32_t banks, sets, ways, interleave;
-} L2;
+#include "csim/mem/system.h"
 
 /* One request's stay at its bank. */
 typedef struct {
@@ -38,11 +16,6 @@ typedef struct {
 
 void l2_init(L2 *l2, const GpuConfig *config);
 void l2_free(L2 *l2);
-
-typedef struct {
-  uint32_t set; /* the index of its first way */
-  uint32_t bank;
-} L2Place;
 
 /* A bank numbers its lines as if its stripes lay side by side. */
 static inline L2Place l2_place(const L2 *l2, uint64_t address) {

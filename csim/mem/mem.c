@@ -1,25 +1,11 @@
 #include "csim/mem/mem.h"
 
-#include "csim/mem/system.h"
-
-static bool is_power_of_two(uint32_t value) { return value > 0 && !(value & (value - 1)); }
-
-static bool check_sets(const char *keys, uint32_t size_kb, uint32_t lines_per_set, Error *error) {
-  uint32_t lines = size_kb * (1024 / LINE_BYTES);
-  if (lines % lines_per_set == 0 && is_power_of_two(lines / lines_per_set)) return true;
-  return fail(error, "%s give %g sets of %d-byte lines, which must be a power of two", keys,
-              (double)lines / lines_per_set, LINE_BYTES);
-}
-
-bool mem_check_config(const GpuConfig *config, Error *error) {
-  if (!is_power_of_two(config->l2_interleave_bytes))
-    return fail(error, "l2.interleave_bytes must be a power of two");
-  if (config->dram_row_bytes % config->l2_interleave_bytes)
-    return fail(error, "dram.row_bytes must be a multiple of l2.interleave_bytes");
-  return check_sets("l1.size_kb and l1.ways", config->l1_size_kb, config->l1_ways, error) &&
-         check_sets("l2.size_kb, l2.banks and l2.ways", config->l2_size_kb,
-                    config->l2_banks * config->l2_ways, error);
-}
+#include "csim/mem/delivery.h"
+#include "csim/mem/fence.h"
+#include "csim/mem/l1_array.h"
+#include "csim/mem/l2.h"
+#include "csim/mem/protocol.h"
+#include "csim/mem/store_buffer.h"
 
 Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Counters *counters, MemClient client,
                 Dram *dram) {
@@ -27,6 +13,7 @@ Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Counters *counter
   mem->config = config;
   mem->sms = (int)config->gpu_sms;
   mem->protocol = config->l1_coherence == COHERENCE_DENOVO ? &denovo_protocol : &gpu_protocol;
+  mem->private_protocol = &private_protocol;
   mem->counters = counters;
   mem->device = memory;
   mem->memory = device_bytes(memory, DEVICE_BASE);
@@ -124,6 +111,11 @@ MemReply mem_offer(Mem *mem, int sm, const MemRequest *request) {
   lookup.reply.outcome = request->kind == MEM_LOAD ? load(mem, &lookup) : modify(mem, &lookup);
   l1->refused |= lookup.reply.outcome > MEM_MERGED;
   return lookup.reply;
+}
+
+bool mem_fence(Mem *mem, int sm, uint32_t token) {
+  store_buffer_drain_all(mem, &mem->l1[sm]);
+  return fence_start(mem, &mem->l1[sm], token);
 }
 
 int mem_free_mshrs(const Mem *mem, int sm) { return mem->l1[sm].free_mshrs; }

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "csim/mem/line.h"
-#include "csim/mem/mem.h"
+#include "csim/mem/request.h"
 
 enum { HEADER_BYTES = 8 };
 

@@ -1,6 +1,7 @@
 /* Lines that need no coherence, such as a thread's local memory. The L1 is a plain write-back cache
  * for them, in which `owned` marks the words written. Only their timing is modelled. */
-#include "csim/mem/system.h"
+#include "csim/mem/l1.h"
+#include "csim/mem/protocol.h"
 
 static MemOutcome store(Mem *mem, Lookup *lookup) {
   if (l1_is_congested(mem, lookup->l1)) return MEM_QUEUE_FULL;

@@ -3,11 +3,10 @@
  * the end of the kernel, and after l1.store_buffer_cycles at the latest. */
 #pragma once
 
-#include "csim/mem/l1.h"
+#include "csim/mem/system.h"
 
-/* Writes a store into its line. Bytes outside the words that the line owns become dirty, and are
- * buffered. */
-MemOutcome store_buffer_store(Mem *mem, Lookup *lookup);
+/* Adds a line that has no entry. */
+void store_buffer_enter(Mem *mem, L1 *l1, L1Line *line);
 
 /* Hands a buffered line's dirty bytes to the protocol. */
 void store_buffer_drain(Mem *mem, L1 *l1, L1Line *line);

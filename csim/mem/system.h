@@ -1,4 +1,4 @@
-/* The memory system's parts, as they see one another. Nothing outside csim/mem and its tests
+/* The memory system's state, as its parts see it. Nothing outside csim/mem and its tests
  * includes this. */
 #pragma once
 
@@ -6,16 +6,15 @@
 #include "csim/config/config.h"
 #include "csim/counters.h"
 #include "csim/exec/mappings.h"
-#include "csim/mem/fence.h"
+#include "csim/mem/dram.h"
 #include "csim/mem/network.h"
-#include "csim/mem/protocol.h"
 #include "csim/mem/read_only.h"
-#include "csim/mem/store_buffer.h"
+#include "csim/mem/state.h"
 
 struct Mem {
   uint64_t now;
   const GpuConfig *config;
-  const Protocol *protocol;
+  const Protocol *protocol, *private_protocol; /* below MEM_UNBACKED, and from there up */
   Counters *counters;
   DeviceMemory *device;
   uint8_t *memory; /* the byte at DEVICE_BASE */
@@ -38,8 +37,10 @@ struct Mem {
   uint8_t mapped_line[LINE_BYTES]; /* for backing_image */
 };
 
+static inline uint64_t l1_address(const L1Line *line) { return line->tag->address; }
+
 static inline const Protocol *protocol_for(const Mem *mem, uint64_t address) {
-  return address < MEM_UNBACKED ? mem->protocol : &private_protocol;
+  return address < MEM_UNBACKED ? mem->protocol : mem->private_protocol;
 }
 
 /* A line's values behind the L2. Its other bytes may be the host's, so touch only the kernel's. */

@@ -34,7 +34,7 @@ Driver *driver_create(const char *gpu, const char *settings) {
   assert_ok(config_load(&driver->config, path, &error), &error);
   for (char *word = strtok(words, " "); word; word = strtok(NULL, " "))
     assert_ok(config_assign(&driver->config, word, &error), &error);
-  assert_ok(mem_check_config(&driver->config, &error), &error);
+  assert_ok(config_check(&driver->config, &error), &error);
   free(path);
   free(words);
 

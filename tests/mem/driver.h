@@ -2,7 +2,8 @@
  * to be woken after a refusal. Every step checks that a word has at most one owner. */
 #pragma once
 
-#include "csim/mem/system.h"
+#include "csim/mem/l2.h"
+#include "csim/mem/mem.h"
 
 enum { DRIVER_SMS = 16, DRIVER_OPERATIONS = 128, DRIVER_BYTES = 4 << 20 };
 

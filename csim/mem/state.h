@@ -1,0 +1,137 @@
+/* The records that make up the memory system. They refer to one another, so they are declared
+ * together; the header named with each has its operations. */
+#pragma once
+
+#include "csim/mem/line.h"
+#include "csim/mem/request.h"
+#include "csim/mem/tags.h"
+#include "csim/mem/wheel.h"
+
+typedef struct L1 L1;
+typedef struct L1Line L1Line;
+typedef struct Packet Packet;
+
+/* l2.h */
+
+typedef struct {
+  uint64_t filled;      /* when the last sector asked of DRAM is here */
+  uint32_t registered;  /* the words that some L1 owns */
+  uint8_t valid, dirty; /* sectors */
+} L2Line;
+
+typedef struct {
+  Tag *tags; /* by bank, set and way */
+  L2Line *lines;
+  uint8_t (*owners)[LINE_WORDS]; /* the SM of each registered word */
+  uint64_t *bank_free;
+  uint64_t clock;
+  uint32_t banks, sets, ways, interleave;
+} L2;
+
+typedef struct {
+  uint32_t set; /* the index of its first way */
+  uint32_t bank;
+} L2Place;
+
+/* packet.h and delivery.h */
+
+typedef void PacketStep(Mem *mem, Packet *packet);
+
+/* A request that completes with the packet. */
+typedef struct {
+  const Access *access; /* NULL if there is nothing (left) to perform */
+  uint32_t lanes, token;
+} Waiter;
+
+struct Packet {
+  Event event;
+  PacketStep *step;   /* what happens at event.time */
+  PacketStep *finish; /* what happens when the answer is back; may be NULL */
+  L1 *l1;
+  L1Line *line; /* the line that it holds in place, if any */
+  uint64_t address;
+  L2Place place;
+  uint32_t words;
+  uint16_t sender; /* the network end that answers */
+  uint8_t flits;   /* of the answer */
+  uint8_t waiter_count;
+  bool served : 1; /* the L2 has acted on it */
+  bool stale : 1;  /* a fill overtaken by a write or a fence: good only for its present waiters */
+  bool atomic : 1;
+
+  uint64_t write_number; /* counts the L1's writes from 1, for fences; 0 if this is none */
+  Waiter waiters[];      /* room for l1.mshr_merges, or for one and a Payload */
+};
+
+/* The answers that wait to cross a crossbar from one of its ends, oldest first. */
+typedef struct {
+  Packet *first, *last;
+  uint64_t free_at;
+  bool is_busy;
+} Sender;
+
+/* l1_array.h and l1.h */
+
+struct L1Line {
+  uint32_t valid;     /* the words that a load may read */
+  uint32_t owned;     /* those of them that hold the only current value */
+  uint32_t inherited; /* those of them that an earlier kernel left */
+  uint8_t warp;       /* the one that brought it in */
+  bool buffered;      /* it has an entry in the store buffer */
+  Tag *tag;           /* pinned by each packet under way that needs the line to stay */
+  Packet *miss;       /* its MSHR */
+  ByteMask dirty;     /* the bytes stored here that the L2 has not heard of */
+  ByteMask written;   /* all that were ever stored here: the host may be writing the others */
+  uint64_t settled;   /* when the words that it last came to own are really here */
+  uint8_t *data;
+};
+
+typedef struct {
+  uint64_t last_write; /* the newest that it waits for */
+  uint32_t writes_left, token;
+} Fence;
+
+struct L1 {
+  Tag *tags; /* by set and way */
+  L1Line *lines;
+  uint64_t clock, port_free;
+  Sender *last_sender; /* the last to book the port */
+  int sm, free_mshrs;
+  unsigned uncached; /* packets under way that hold no MSHR */
+  bool refused;      /* the client is waiting for unblocked() */
+
+  uint8_t (*data)[LINE_BYTES];
+  L1Line **store_buffer; /* stb_ds array, oldest first; the data waits in the lines */
+  Packet *drain_timer;
+  bool timer_runs;
+  void *storage; /* of the tags, lines and data */
+
+  uint64_t writes_sent;
+  uint32_t writes_pending;
+  Fence *fences; /* stb_ds array */
+};
+
+/* A request, and what the tags said of it. */
+typedef struct {
+  L1 *l1;
+  L1Line *line; /* NULL if absent */
+  const MemRequest *request;
+  MemReply reply;
+} Lookup;
+
+/* protocol.h */
+
+typedef struct {
+  MemOutcome (*load)(Mem *mem, Lookup *lookup);
+  MemOutcome (*store)(Mem *mem, Lookup *lookup);
+  MemOutcome (*atomic)(Mem *mem, Lookup *lookup);
+
+  /* A line leaves the store buffer: start to make its dirty bytes visible. */
+  void (*publish)(Mem *mem, L1 *l1, L1Line *line);
+
+  /* The rest is for a protocol whose L1s own words. Each ends the ownership of a line's words:
+   * because the L1 evicts it, because the L2 does, or (in no time) for the host. */
+  void (*write_back)(Mem *mem, L1 *l1, L1Line *line);
+  void (*recall)(Mem *mem, L2Line *line, uint64_t address);
+  void (*surrender)(Mem *mem, L1Line *line);
+} Protocol;
