@@ -6,7 +6,7 @@
  */
 #pragma once
 #include "csim/config/config.h"
-#include "csim/counters.h"
+#include "csim/counters/counters.h"
 #include "csim/exec/launch.h"
 #include "csim/exec/program.h"
 #include "csim/mem/mem.h"

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 #include "csim/config/config.h"
-#include "csim/counters.h"
+#include "csim/counters/counters.h"
 
 typedef struct {
   uint8_t x, y;

@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "csim/config/config.h"
-#include "csim/counters.h"
+#include "csim/counters/counters.h"
 #include "csim/exec/mappings.h"
 #include "csim/mem/dram.h"
 #include "csim/mem/network.h"

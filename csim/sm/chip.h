@@ -1,6 +1,6 @@
 /* What all SMs share while a kernel runs. The launch loop owns it. */
 #pragma once
-#include "csim/counters.h"
+#include "csim/counters/counters.h"
 #include "csim/exec/warp.h"
 #include "csim/mem/mem.h"
 #include "csim/observer.h"

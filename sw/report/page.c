@@ -39,7 +39,7 @@ static int put_escaped(const char *json, size_t size, void *stream) {
 static json_t *stall_meanings(void) {
   static const char *const counters[][2] = {
 #define COUNTER(name, help) {#name, help},
-#include "csim/counters.def"
+#include "csim/counters/counters.def"
   };
   json_t *meanings = json_object();
   for (size_t i = 0; i < COUNT_OF(counters); i++)

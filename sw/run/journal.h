@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "csim/counters.h"
+#include "csim/counters/counters.h"
 #include "csim/exec/fault.h"
 #include "csim/observer.h"
 #include "sw/passes/profile.h"

@@ -1,7 +1,7 @@
 /* Making results.csv from the jobs' files. */
 #include <string.h>
 
-#include "csim/counters.h"
+#include "csim/counters/counters.h"
 #include "sw/sweep/compare.h"
 #include "sw/sweep/cost.h"
 #include "sw/sweep/facts.h"

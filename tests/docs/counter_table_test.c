@@ -8,7 +8,7 @@ static const char table[] =
     "| Counter | Counts |\n"
     "|---|---|\n"
 #define COUNTER(name, help) "| `" #name "` | " help " |\n"
-#include "csim/counters.def"
+#include "csim/counters/counters.def"
     "\n";
 
 static void the_table_has_every_counter_and_no_other(void **state) {

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "csim/counters.h"
+#include "csim/counters/counters.h"
 #include "tests/run/stats_file.h"
 #include "tests/support/test.h"
 

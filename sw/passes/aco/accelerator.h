@@ -2,7 +2,7 @@
 #pragma once
 
 #include "csim/config/config.h"
-#include "csim/counters.h"
+#include "csim/counters/counters.h"
 
 typedef struct {
   const char *kernel;

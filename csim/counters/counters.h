@@ -7,7 +7,7 @@
 
 typedef struct Counters {
 #define COUNTER(name, help) uint64_t name;
-#include "csim/counters.def"
+#include "csim/counters/counters.def"
   uint64_t stats[2 * PORT_MAX_STATS]; /* the warp schedulers' own, then the dispatcher's */
 } Counters;
 
