@@ -108,6 +108,7 @@ static Handler *handler_of(Op *op, bool use_vectors) {
     case PTX_OP_FENCE: return run_fence;
     case PTX_OP_TRAP:
     case PTX_OP_BRKPT: return run_trap;
+    case PTX_OP_STEP:
     case PTX_OP_PREFETCH:
     case PTX_OP_PREFETCHU:
     case PTX_OP_APPLYPRIORITY:

@@ -200,13 +200,13 @@ static bool decode_call(Linker *linker, Op *op) {
 }
 
 static uint32_t label_pc(const Linker *linker, const PtxOperand *label) {
-  return linker->routine->entry + (uint32_t)linker->function->labels[label->index].target;
+  return linker->pcs[linker->function->labels[label->index].target];
 }
 
 static bool decode_branch(Linker *linker, Op *op, int index) {
   const PtxOperand *operands = op->instruction->operands;
   int join = ptx_reconvergence(linker->flow, index);
-  op->join = join == PTX_NONE ? NO_PC : linker->routine->entry + (uint32_t)join;
+  op->join = join == PTX_NONE ? NO_PC : linker->pcs[join];
   if (op->instruction->opcode == PTX_OP_BRA) {
     op->run = run_branch;
     op->target = label_pc(linker, &operands[0]);
@@ -254,40 +254,58 @@ static void add_slot(OpTiming *timing, unsigned slot) {
 static void add_slots(const Linker *linker, OpTiming *timing, const Operand *operands,
                       unsigned count) {
   for (const Operand *at = operands; at < operands + count; at++) {
-    if (at->form >= FORM_PREDICATE && at->index >= RESERVED_PREDICATES)
+    if (at->form >= FORM_PREDICATE && at->index >= linker->reserved.predicates)
       add_slot(timing, linker->routine->size.rows + at->index);
-    if (at->form < FORM_PREDICATE && at->bank == BANK_REGISTERS && at->index >= RESERVED_ROWS)
+    if (at->form < FORM_PREDICATE && at->bank == BANK_REGISTERS &&
+        at->index >= linker->reserved.rows)
       add_slot(timing, at->index);
   }
 }
 
+static void add_reads(const Linker *linker, OpTiming *timing, const Op *op) {
+  add_slots(linker, timing, op->source, op->source_count);
+  add_slots(linker, timing, &op->guard, 1);
+}
+
 static OpTiming timing_of(const Linker *linker, const Op *op) {
   PtxOpcode opcode = op->instruction->opcode;
+  bool loads =
+      opcode == PTX_OP_LD || opcode == PTX_OP_LDU || opcode == PTX_OP_TEX || op->run == run_copy;
   OpTiming timing = {
       .op_class = (uint8_t)(op->run == run_exit ? OP_EXIT : op_class(op->instruction)),
       .drains = opcode == PTX_OP_CALL || op->run == run_return || op_has(op, PTX_MOD_WAIT_GROUP) ||
                 op_has(op, PTX_MOD_WAIT_ALL),
-      .is_load = opcode == PTX_OP_LD || opcode == PTX_OP_LDU || opcode == PTX_OP_TEX ||
-                 op->run == run_copy};
+      .is_load = loads && !op->instruction->timed_as};
   add_slots(linker, &timing, op->result, op->result_count);
   if (op_has(op, PTX_MOD_CC)) add_slot(&timing, CARRY_SLOT);
   timing.write_count = timing.slot_count;
-  add_slots(linker, &timing, op->source, op->source_count);
-  add_slots(linker, &timing, &op->guard, 1);
+  add_reads(linker, &timing, op);
   if (ptx_reads_carry(op->instruction)) add_slot(&timing, CARRY_SLOT);
   return timing;
 }
 
-bool decode_instruction(Linker *linker, int index) {
+static bool decode_instruction(Linker *linker, Op *op, int index) {
   const PtxInstruction *instruction = &linker->function->instructions[index];
-  uint32_t pc = linker->routine->entry + (uint32_t)index;
-  Op *op = &linker->kernel->code->ops[pc];
   op->instruction = instruction;
   op->guard = (Operand){
       instruction->guard == PTX_NONE ? PREDICATE_TRUE : (uint16_t)linker->slots[instruction->guard],
       .form = instruction->is_guard_negated ? FORM_NEGATED : FORM_PREDICATE};
-  if (!decode_operation(linker, op, index)) return false;
-  linker->kernel->timing[pc] = timing_of(linker, op);
+  return decode_operation(linker, op, index);
+}
+
+bool decode_bundle(Linker *linker, int first) {
+  int last = ptx_bundle_end(linker->function, first) - 1;
+  Op *ops = linker->kernel->code->ops, *op = &ops[linker->pcs[first]];
+  if (!decode_instruction(linker, op, last)) return false;
+  OpTiming timing = timing_of(linker, op);
+  if (first < last) op->folded = linker->next_folded;
+  for (int i = first; i < last; i++) {
+    Op *folded = &ops[linker->next_folded++];
+    if (!decode_instruction(linker, folded, i)) return false;
+    folded->is_last_folded = i + 1 == last;
+    add_reads(linker, &timing, folded);
+  }
+  linker->kernel->timing[linker->pcs[first]] = timing;
   return 2 * hmlenu(linker->constants) <= UINT16_MAX ||
          fail(linker->error, "a kernel may use at most %d different constants", UINT16_MAX / 2);
 }

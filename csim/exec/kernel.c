@@ -19,6 +19,7 @@ static OpClass memory_class(PtxSpace space) {
 }
 
 OpClass op_class(const PtxInstruction *instruction) {
+  if (instruction->timed_as) return (OpClass)(instruction->timed_as - 1);
   switch (ptx_opcode_timing(instruction->opcode)) {
     case PTX_TIMING_ADD: return arithmetic_class(instruction, OP_INT_ADD);
     case PTX_TIMING_MAX: return arithmetic_class(instruction, OP_INT_MAX);

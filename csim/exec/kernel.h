@@ -22,8 +22,10 @@ typedef enum {
   OP_F64_DIV,
   OP_SHUFFLE,
   OP_SFU,
-  OP_SIMPLE, /* moves, logic, shifts, comparisons, conversions and votes */
-  OP_BRANCH, /* with calls, and returns from them */
+  OP_SIMPLE,  /* moves, logic, shifts, comparisons, conversions and votes */
+  OP_CONVERT, /* only in lowered code: conversions and bit counts that go through the SFU */
+  OP_SPECIAL, /* only in lowered code: a read of a special register, such as the thread's index */
+  OP_BRANCH,  /* with calls, and returns from them */
   OP_BARRIER,
   OP_FENCE,
   OP_EXIT,
@@ -66,7 +68,8 @@ typedef struct {
   uint32_t offset, bytes;
 } KernelParameter;
 
-/* A kernel, followed by every function that it can call. A PC is an index into its tables. */
+/* A kernel, followed by every function that it can call. A PC is an index into its tables.
+ * A folded instruction has none: it runs as part of the next that is not folded. */
 typedef struct {
   const char *name; /* as in the PTX, so usually mangled */
   const PtxModule *module;

@@ -162,19 +162,28 @@ static void mark_waiting_loops(Op *ops, uint32_t first, uint32_t end) {
   }
 }
 
+/* Returns the PC after the function's last. `pcs` may be NULL. */
+static uint32_t number_bundles(const PtxFunction *function, uint32_t pc, uint32_t *pcs) {
+  for (int i = 0; i < arrlen(function->instructions); i++) {
+    if (pcs) pcs[i] = pc;
+    pc += !function->instructions[i].is_folded;
+  }
+  return pc;
+}
+
 static bool decode_body(Linker *linker) {
   const PtxFunction *function = linker->function;
-  uint32_t entry = linker->routine->entry, count = (uint32_t)arrlenu(function->instructions);
-  for (uint32_t i = 0; i < count; i++) {
-    const PtxInstruction *instruction = &function->instructions[i];
-    linker->kernel->origins[entry + i] = (OpOrigin){function, instruction};
-    if (decode_instruction(linker, (int)i)) continue;
+  uint32_t entry = linker->routine->entry, pc = entry;
+  for (int first = 0, end; first < arrlen(function->instructions); first = end, pc++) {
+    end = ptx_bundle_end(function, first);
+    linker->kernel->origins[pc] = (OpOrigin){function, &function->instructions[end - 1]};
+    if (decode_bundle(linker, first)) continue;
     char where[256];
-    kernel_place(linker->kernel, entry + i, where, sizeof where);
+    kernel_place(linker->kernel, pc, where, sizeof where);
     return fail(linker->error, "%s: in kernel %s: %s", where, linker->kernel->name,
                 linker->error->message);
   }
-  mark_waiting_loops(linker->kernel->code->ops, entry, entry + count);
+  mark_waiting_loops(linker->kernel->code->ops, entry, pc);
   return true;
 }
 
@@ -183,7 +192,10 @@ static bool link_function(Linker *linker, const PtxFunction *function) {
   Routine *routine = &kernel->code->routines[function->index];
   if (!place_frame(linker, function, &routine->size)) return false;
   PtxFlow flow = ptx_flow_build(function);
-  uint32_t *slots = slots_assign(function, &flow, &routine->size);
+  uint32_t *slots = slots_assign(function, &flow, &routine->size, &linker->reserved);
+  uint32_t *pcs = xcalloc(arrlenu(function->instructions), sizeof *pcs);
+  number_bundles(function, routine->entry, pcs);
+  linker->pcs = pcs;
   linker->function = function, linker->routine = routine;
   linker->flow = &flow, linker->slots = slots;
 
@@ -198,6 +210,7 @@ static bool link_function(Linker *linker, const PtxFunction *function) {
                 : fail(linker->error, "%s keeps more than %d registers live at once",
                        function->name, UINT16_MAX);
   free(slots);
+  free(pcs);
   ptx_flow_free(&flow);
   linker->flow = NULL;
   return ok;
@@ -209,11 +222,13 @@ static Kernel *kernel_create(const PtxModule *module, const PtxFunction **functi
   code->routines = xcalloc(code->routine_count, sizeof *code->routines);
   for (unsigned i = 0; i < code->routine_count; i++) code->routines[i].entry = NO_PC;
   unsigned count = 0;
+  size_t with_folded = 0;
   for (size_t i = 0; i < arrlenu(functions); i++) {
     code->routines[functions[i]->index].entry = count;
-    count += (unsigned)arrlenu(functions[i]->instructions);
+    count = number_bundles(functions[i], count, NULL);
+    with_folded += arrlenu(functions[i]->instructions);
   }
-  code->ops = xaligned(count * sizeof(Op));
+  code->ops = xaligned(with_folded * sizeof(Op));
   Kernel *kernel = xmalloc(sizeof *kernel);
   *kernel = (Kernel){.name = functions[0]->name,
                      .module = module,
@@ -237,8 +252,11 @@ static Row *make_constant_rows(ConstantRow *constants) {
 Kernel *kernel_link(const LinkInput *input, const PtxFunction *function, Error *error) {
   Reach reach = find_reach(input->module, function);
   Kernel *kernel = kernel_create(input->module, reach.functions);
-  Linker linker = {
-      .input = input, .kernel = kernel, .frame_alignment = reach.frame_alignment, .error = error};
+  Linker linker = {.input = input,
+                   .kernel = kernel,
+                   .frame_alignment = reach.frame_alignment,
+                   .next_folded = kernel->op_count,
+                   .error = error};
   bool ok = place_kernel_parameters(&linker) && place_shared(&linker, reach.shared);
   for (size_t i = 0; ok && i < arrlenu(reach.functions); i++)
     ok = link_function(&linker, reach.functions[i]);

@@ -26,6 +26,7 @@ typedef struct {
   Kernel *kernel;
   ConstantRow *constants; /* stb_ds map from a value to the first of its two rows */
   unsigned frame_alignment;
+  uint32_t next_folded; /* in the Ops */
   Error *error;
 
   /* The function in hand. */
@@ -33,10 +34,12 @@ typedef struct {
   const Routine *routine;
   const PtxFlow *flow;
   const uint32_t *slots;
+  Extent reserved;     /* the rows and predicates below these are never waited for */
+  const uint32_t *pcs; /* by instruction; a folded one has that of its bundle */
 } Linker;
 
-/* Fails without naming the place. */
-bool decode_instruction(Linker *linker, int index);
+/* Decodes an instruction and those that are folded into it. Fails without naming the place. */
+bool decode_bundle(Linker *linker, int first);
 Place *decode_parameters(const Linker *linker, PtxVariable **variables);
 
 /* Sets op->run, for an Op whose operands are decoded. Returns false if there is no way to run it.

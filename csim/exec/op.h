@@ -57,6 +57,7 @@ typedef uint64_t Scalar(Lane *x);
 struct Op {
   Handler *run;
   Operand guard;
+  uint32_t folded; /* the first of the Ops that run just before it, or 0 for none */
   Operand result[OP_RESULTS], source[OP_SOURCES];
   uint8_t result_count, source_count;
   uint8_t type, from; /* PtxTypes: the first and last named; of one half, for a packed pair */
@@ -70,6 +71,7 @@ struct Op {
   bool is_framed; /* `offset` is relative to the function's part of the stack */
   bool may_wait;  /* a branch that closes a loop which reads what other warps write */
   bool is_final;  /* every lane that reaches it ends */
+  bool is_last_folded;
   bool acquires, releases;
   bool is_call_parameter; /* in .param space, but kept on the stack */
   uint8_t access_bytes;   /* of all its elements */
@@ -111,7 +113,7 @@ struct Call {
 };
 
 typedef struct Code {
-  Op *ops;
+  Op *ops; /* by PC, and then the folded ones */
   Row *constants;
   Routine *routines; /* by the function's index in the module */
   unsigned routine_count;

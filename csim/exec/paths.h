@@ -102,9 +102,19 @@ void loop_watch_reset(Warp *warp);
 /* Fills in the fault of a launch that is stuck. */
 void fault_describe_wait(Launch *launch);
 
+/* They cannot fault or jump. */
+static inline void run_folded(Warp *warp, const Op *op) {
+  warp->access = NULL;
+  do {
+    LaneMask lanes = warp->active & predicate_of(warp, op->guard);
+    if (lanes) op->run(warp, op, lanes);
+  } while (!op++->is_last_folded);
+}
+
 static inline Step step(Warp *warp, Access *access) {
   uint32_t pc = warp->pc++;
   const Op *op = &warp->ops[pc];
+  if (op->folded) run_folded(warp, &warp->ops[op->folded]);
   LaneMask lanes = warp->active;
   if (op->guard.index != PREDICATE_TRUE) lanes &= predicate_of(warp, op->guard);
   Launch *launch = warp->launch;

@@ -106,7 +106,12 @@ Kernel *program_link(const Program *program, const PtxModule *edited, const PtxF
                      Error *error) {
   LinkInput input = program->input;
   input.module = edited;
-  return kernel_link(&input, function, error);
+  input.addresses = xcalloc(arrlenu(edited->variables) + 1, sizeof(uint64_t));
+  memcpy(input.addresses, program->input.addresses,
+         arrlenu(program->input.module->variables) * sizeof(uint64_t));
+  Kernel *kernel = kernel_link(&input, function, error);
+  free(input.addresses);
+  return kernel;
 }
 
 bool program_variable(const Program *program, const char *name, Allocation *found) {

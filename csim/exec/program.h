@@ -26,8 +26,9 @@ void program_free(Program *program);
  * reach an instruction that is not supported or a function that is not defined. */
 const Kernel *program_kernel(Program *program, const char *name, Error *error);
 
-/* Decodes a kernel of `edited`, which differs from the program's module only in its code. It shares
- * the program's variables. The caller frees it, before `edited`. */
+/* Decodes a kernel of `edited`, which differs from the program's module only in its code and in
+ * further local variables. It shares the program's variables. The caller frees it, before `edited`.
+ */
 Kernel *program_link(const Program *program, const PtxModule *edited, const PtxFunction *function,
                      Error *error);
 

@@ -5,6 +5,8 @@
 #include "base/alloc.h"
 #include "csim/ptx/liveness.h"
 
+enum { NEVER_USED = INT_MAX - 1 };
+
 /* From the first instruction at which a register matters to the last, in the order of the text. */
 typedef struct {
   int first, last, reg;
@@ -32,7 +34,7 @@ static void touch_parameters(Life *lives, PtxVariable **variables, int at) {
 static Life *find_lives(const PtxFunction *function, const PtxFlow *flow) {
   size_t count = arrlenu(function->registers);
   Life *lives = xcalloc(count + 1, sizeof *lives);
-  for (size_t r = 0; r < count; r++) lives[r] = (Life){INT_MAX - 1, -1, (int)r};
+  for (size_t r = 0; r < count; r++) lives[r] = (Life){NEVER_USED, -1, (int)r};
   touch_parameters(lives, function->parameters, 0);
   touch_parameters(lives, function->results, 0);
   touch_parameters(lives, function->results, (int)arrlen(function->instructions));
@@ -76,7 +78,24 @@ static uint32_t take(Pool *pool, unsigned rows, Extent *size) {
   return size->rows - rows;
 }
 
-uint32_t *slots_assign(const PtxFunction *function, const PtxFlow *flow, Extent *size) {
+/* Gives storage to the folded registers, or to the others. */
+static void assign(const PtxFunction *function, const Life *starts, const Life *ends, bool folded,
+                   uint32_t *slots, Extent *size) {
+  Pool pools[5] = {0};
+  const Life *ended = ends;
+  for (const Life *life = starts; life < starts + arrlen(function->registers); life++) {
+    for (; ended->last < life->first; ended++)
+      if (function->registers[ended->reg].is_folded == folded)
+        arrput(pools[rows_of(function, ended->reg)].free, slots[ended->reg]);
+    unsigned rows = rows_of(function, life->reg);
+    if (function->registers[life->reg].is_folded == folded && life->first != NEVER_USED)
+      slots[life->reg] = take(&pools[rows], rows, size);
+  }
+  for (size_t i = 0; i < COUNT_OF(pools); i++) arrfree(pools[i].free);
+}
+
+uint32_t *slots_assign(const PtxFunction *function, const PtxFlow *flow, Extent *size,
+                       Extent *reserved) {
   size_t count = arrlenu(function->registers);
   Life *starts = find_lives(function, flow), *ends = xcalloc(count + 1, sizeof *ends);
   memcpy(ends, starts, count * sizeof *ends);
@@ -84,17 +103,11 @@ uint32_t *slots_assign(const PtxFunction *function, const PtxFlow *flow, Extent 
   qsort(ends, count, sizeof *ends, by_last);
 
   uint32_t *slots = xcalloc(count + 1, sizeof *slots);
-  Pool pools[5] = {0};
   size->rows = RESERVED_ROWS;
   size->predicates = RESERVED_PREDICATES;
-  const Life *ended = ends;
-  for (const Life *life = starts; life < starts + count; life++) {
-    for (; ended->last < life->first; ended++)
-      arrput(pools[rows_of(function, ended->reg)].free, slots[ended->reg]);
-    unsigned rows = rows_of(function, life->reg);
-    slots[life->reg] = take(&pools[rows], rows, size);
-  }
-  for (size_t i = 0; i < COUNT_OF(pools); i++) arrfree(pools[i].free);
+  assign(function, starts, ends, true, slots, size);
+  *reserved = *size;
+  assign(function, starts, ends, false, slots, size);
   free(starts);
   free(ends);
   return slots;

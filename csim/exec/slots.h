@@ -7,5 +7,7 @@
 #include "csim/exec/op.h"
 #include "csim/ptx/flow.h"
 
-/* Returns each register's index, in memory that the caller frees, and sets the counts in `size`. */
-uint32_t *slots_assign(const PtxFunction *function, const PtxFlow *flow, Extent *size);
+/* Returns each register's index, in memory that the caller frees, and sets the counts in `size`.
+ * Folded registers are among the first, `reserved`, which they share with no others. */
+uint32_t *slots_assign(const PtxFunction *function, const PtxFlow *flow, Extent *size,
+                       Extent *reserved);

@@ -8,13 +8,39 @@ const char *ptx_unique_name(PtxModule *module, PtxFunction *function, const char
 }
 
 int ptx_add_register(PtxModule *module, PtxFunction *function, const char *stem, PtxType type) {
-  arrput(function->registers, ((PtxRegister){ptx_unique_name(module, function, stem), type}));
+  arrput(function->registers,
+         ((PtxRegister){ptx_unique_name(module, function, stem), .type = type}));
   return (int)arrlen(function->registers) - 1;
 }
 
 int ptx_add_label(PtxModule *module, PtxFunction *function, const char *stem, int target) {
   arrput(function->labels, ((PtxLabel){ptx_unique_name(module, function, stem), target}));
   return (int)arrlen(function->labels) - 1;
+}
+
+PtxVariable *ptx_add_local(PtxModule *module, PtxFunction *function, const char *stem,
+                           uint64_t bytes, unsigned alignment) {
+  PtxVariable *variable = ptx_allocate(module, sizeof *variable);
+  *variable = (PtxVariable){.name = ptx_unique_name(module, function, stem),
+                            .index = (int)arrlen(module->variables),
+                            .function = function,
+                            .space = PTX_SPACE_LOCAL,
+                            .type = PTX_B8,
+                            .bytes = bytes,
+                            .alignment = alignment,
+                            .is_array = true,
+                            .reg = PTX_NONE,
+                            .line = function->line};
+  arrput(module->variables, variable);
+  arrput(function->variables, variable);
+  return variable;
+}
+
+void ptx_replace_code(PtxFunction *function, PtxInstruction *code, const int *moved_to) {
+  for (int i = 0; i < arrlen(function->labels); i++)
+    function->labels[i].target = moved_to[function->labels[i].target];
+  arrfree(function->instructions);
+  function->instructions = code;
 }
 
 PtxInstruction ptx_make_instruction(PtxModule *module, const char *mnemonic, int operand_count) {

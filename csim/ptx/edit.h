@@ -13,6 +13,14 @@ const char *ptx_unique_name(PtxModule *module, PtxFunction *function, const char
 int ptx_add_register(PtxModule *module, PtxFunction *function, const char *stem, PtxType type);
 int ptx_add_label(PtxModule *module, PtxFunction *function, const char *stem, int target);
 
+/* An array of bytes in the function's local memory. */
+PtxVariable *ptx_add_local(PtxModule *module, PtxFunction *function, const char *stem,
+                           uint64_t bytes, unsigned alignment);
+
+/* Takes an stb_ds array as the function's code. A label of old instruction i goes to moved_to[i].
+ */
+void ptx_replace_code(PtxFunction *function, PtxInstruction *code, const int *moved_to);
+
 /* An unguarded instruction with zeroed operands. The mnemonic must be valid. */
 PtxInstruction ptx_make_instruction(PtxModule *module, const char *mnemonic, int operand_count);
 

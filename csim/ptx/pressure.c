@@ -34,10 +34,8 @@ static bool copies_constant(const PtxFunction *function, const PtxInstruction *i
 int *ptx_register_weights(const PtxFunction *function) {
   size_t count = arrlenu(function->registers);
   int *weights = xcalloc(count + 1, sizeof(int)), *writes = xcalloc(count + 1, sizeof(int));
-  for (size_t reg = 0; reg < count; reg++) {
-    PtxType type = function->registers[reg].type;
-    weights[reg] = type == PTX_PRED ? 0 : (int)(ptx_type_bytes(type) + 3) / 4;
-  }
+  for (size_t reg = 0; reg < count; reg++)
+    weights[reg] = ptx_register_words(&function->registers[reg]);
   PtxUses uses;
   for (int i = 0; i < arrlen(function->instructions); i++) {
     ptx_uses(&function->instructions[i], &uses);

@@ -145,7 +145,7 @@ static void print_instructions(const PtxFunction *function, FILE *out) {
     }
     fputc('\t', out);
     ptx_print_instruction(function, instruction, out);
-    fputc('\n', out);
+    fputs(instruction->is_folded ? " // folded\n" : "\n", out);
   }
   free(labels);
 }

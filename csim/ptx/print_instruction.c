@@ -96,6 +96,7 @@ void ptx_print_instruction(const PtxFunction *function, const PtxInstruction *in
   const PtxOperand *operands = instruction->operands;
   bool is_call = instruction->opcode == PTX_OP_CALL, is_brx = instruction->opcode == PTX_OP_BRX;
   bool has_table = is_brx || (is_call && operands[1].kind != PTX_OPERAND_FUNCTION);
+  if (instruction->opcode == PTX_OP_STEP) fputs("// ", out);
   if (has_table) open_table(function, instruction, out);
   if (instruction->guard != PTX_NONE)
     fprintf(out, "@%s%s ", instruction->is_guard_negated ? "!" : "",

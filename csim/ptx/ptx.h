@@ -103,6 +103,8 @@ typedef struct {
   bool is_opaque; /* valid PTX that is carried along unchecked, and cannot be executed */
   bool is_guard_negated;
   bool discards_old; /* set by the compiler: where the guard is false, its results are undefined */
+  bool is_folded;    /* set by lowering: it is part of the next instruction; see csim/lower */
+  uint8_t timed_as;  /* set by lowering: one more than the OpClass that it has, or 0 for its own */
   int guard;         /* a predicate register, or PTX_NONE */
   int operand_count;
   PtxOperand *operands;
@@ -114,7 +116,15 @@ typedef struct {
 typedef struct {
   const char *name;
   PtxType type;
+  bool is_folded; /* set by lowering: a folded instruction writes it, so it fills no register */
+  bool is_narrow; /* set by lowering: of its 64 bits, the machine keeps only the low 32 */
 } PtxRegister;
+
+/* The 32-bit machine registers that it fills. */
+static inline int ptx_register_words(const PtxRegister *reg) {
+  if (reg->type == PTX_PRED || reg->is_folded) return 0;
+  return reg->is_narrow ? 1 : (int)(ptx_type_bytes(reg->type) + 3) / 4;
+}
 
 typedef struct {
   const char *name;
@@ -172,6 +182,13 @@ static inline bool ptx_has(const PtxInstruction *instruction, PtxModifier modifi
 /* Whether it ends the life of the values that were in the registers it writes. */
 static inline bool ptx_overwrites(const PtxInstruction *instruction) {
   return instruction->guard == PTX_NONE || instruction->discards_old;
+}
+
+/* Just past the machine instruction that starts at `first`: any folded ones, and one that is not.
+ */
+static inline int ptx_bundle_end(const PtxFunction *function, int first) {
+  while (function->instructions[first].is_folded) first++;
+  return first + 1;
 }
 
 /* Whether it reads the carry flag, which an instruction with .cc writes. */

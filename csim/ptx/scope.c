@@ -101,7 +101,7 @@ int use_register(Parser *parser, Symbol *symbol) {
   if (symbol->index != PTX_NONE) return symbol->index;
   symbol->index = (int)arrlen(function->registers);
   if (symbol->width == 1)
-    arrput(function->registers, ((PtxRegister){flat_name(parser, symbol), symbol->type}));
+    arrput(function->registers, ((PtxRegister){flat_name(parser, symbol), .type = symbol->type}));
   else
     for (int i = 0; i < symbol->width; i++)
       ptx_add_register(parser->module, function, symbol->name->text, symbol->type);

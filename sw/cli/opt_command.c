@@ -10,7 +10,7 @@
 #include "sw/passes/compiler.h"
 
 static const Option options[] = {
-    {"pass", "PASS[,PASS]", "none, list, trace or aco, in the order to run them", 0},
+    {"pass", "PASS[,PASS]", "none, auto, list, trace or aco, in the order to run them", 0},
     {"output", "OUT.ptx", "where to write the result", 'o'},
     {"profile", "FILE.json", "from 'heddle run --profile'; trace needs one", 0},
     {"backend", "seq|cpu|cuda", "where aco searches (default cpu); all give the same code", 0},
@@ -25,7 +25,7 @@ static bool read_options(const Arguments *arguments, CompilerOptions *compiler, 
   const char *passes = option_value(arguments, "pass"), *seed = option_value(arguments, "seed");
   const char *backend = option_value(arguments, "backend");
   if (arguments->operand_count != 1) return fail(error, "opt takes one PTX file");
-  if (!passes) return fail(error, "name the passes, as in --pass list");
+  if (!passes) return fail(error, "name the passes, as in --pass auto");
   if (!option_value(arguments, "output")) return fail(error, "name the output, as in -o out.ptx");
   if (!output_check(option_value(arguments, "output"), FILE_PTX, error) ||
       !passes_parse(&compiler->passes, passes, error))
@@ -82,7 +82,7 @@ static int run(const Arguments *arguments, Error *error) {
 const Command opt_command = {
     .name = "opt",
     .usage = "--pass PASS[,PASS] [options] IN.ptx -o OUT.ptx",
-    .summary = "Schedule the instructions of a PTX file.",
+    .summary = "Lower and schedule the instructions of a PTX file.",
     .example = "heddle opt --pass trace,aco --profile bfs.json --explain bfs.ptx -o fast.ptx",
     .options = options,
     .run = run,

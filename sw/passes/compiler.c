@@ -3,8 +3,12 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "csim/ptx/liveness.h"
+#include "csim/lower/lower.h"
 #include "sw/passes/pass.h"
+
+static Lowering lowering_of(const Job *job) {
+  return (Lowering){job->module, job->function, job->options->config, job->options->explanation};
+}
 
 void explain(const Job *job, int line, const char *format, ...) {
   FILE *out = job->options->explanation;
@@ -17,29 +21,40 @@ void explain(const Job *job, int line, const char *format, ...) {
   va_end(arguments);
 }
 
-/* Scheduling first shows trace the occupancy that it has to keep. */
-static bool run_pass(const Job *job, Pass pass, Error *error) {
-  if (pass != PASS_TRACE) return schedule_function(job, pass, error);
+/* A profile is of the code as written, so traces are formed before it is lowered. Scheduling first
+ * shows the occupancy that they have to keep. */
+static bool form_traces(Job *job, Error *error) {
   if (!job->profile) {
     explain(job, job->function->line, "trace: kept %s: it is not in the profile",
             job->function->name);
     return true;
   }
-  return schedule_function(job, PASS_LIST, error) &&
-         (!trace_function(job) || schedule_function(job, PASS_LIST, error));
+  survey_occupancy(job);
+  if (!schedule_function(job, PASS_LIST, error)) return false;
+  trace_function(job);
+  return true;
 }
 
 static bool run_passes(Job *job, Error *error) {
   const CompilerOptions *options = job->options;
   const PtxFunction *function = job->function;
+  Lowering lowering = lowering_of(job);
   job->profile = options->profile ? profile_find(options->profile, function) : NULL;
-  survey_occupancy(job);
-  int registers = options->explanation ? ptx_peak_registers(job->module, function) : 0;
-  for (int i = 0; i < options->passes.count; i++)
-    if (!run_pass(job, options->passes.passes[i], error)) return false;
-  if (options->explanation)
-    explain(job, function->line, "%s: %d -> %d registers", function->name, registers,
-            ptx_peak_registers(job->module, function));
+  bool traces = passes_have(&options->passes, PASS_TRACE);
+  if (traces && !form_traces(job, error)) return false;
+  if (!options->skips_lowering) lower_select(&lowering);
+  bool is_surveyed = traces && job->profile && options->skips_lowering;
+  for (int i = 0; i < options->passes.count; i++) {
+    Pass pass = options->passes.passes[i];
+    if (pass == PASS_AUTO) {
+      lower_schedule(&lowering);
+      continue;
+    }
+    if (!is_surveyed) survey_occupancy(job);
+    is_surveyed = true;
+    if (!schedule_function(job, pass == PASS_ACO ? PASS_ACO : PASS_LIST, error)) return false;
+  }
+  if (!options->skips_lowering) lower_allocate(&lowering);
   return true;
 }
 
@@ -66,6 +81,10 @@ bool compiler_run_on(PtxModule *module, PtxFunction **functions, const CompilerO
     job.function = functions[i];
     if (job.function->is_defined) is_done = run_passes(&job, error);
   }
+  for (int i = 0; is_done && options->explanation && i < arrlen(functions); i++)
+    if (functions[i]->is_kernel && functions[i]->is_defined)
+      explain(&job, functions[i]->line, "%s: %d registers", functions[i]->name,
+              lower_registers(module, functions[i]));
   if (job.aco) aco_close(job.aco);
   return is_done;
 }

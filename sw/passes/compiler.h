@@ -1,5 +1,5 @@
-/* The compiler passes, which rewrite a PTX module in place. Each keeps the code that it was given
- * wherever it finds nothing better. */
+/* Lowers a PTX module in place (csim/lower), with the schedulers that are named. list, trace and
+ * aco keep the order that they were given wherever they find nothing better. */
 #pragma once
 
 #include "sw/passes/options.h"

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   const Job *job;
   const PtxLiveSet *live_out;
-  const PtxInstruction *code;
+  const PtxInstruction **issued; /* stb_ds array, by node: the last of its bundle */
   Region region;
   Holding *holdings; /* stb_ds map */
   Pointers pointers;
@@ -41,8 +41,8 @@ static Holding *holding_of(Builder *builder, int reg) {
 /* To the nearest cycle. Rounding up would see a stall after every addition even on a full SM, and
  * a scheduler would then delay the region's loads to fill it. */
 static int exposed_latency(const Builder *builder, int node) {
-  int latency = latency_of(builder->job->options->config, &builder->code[node]);
-  int overlap = is_long_load(&builder->code[node]) ? 1 : builder->job->overlap;
+  int latency = latency_of(builder->job->options->config, builder->issued[node]);
+  int overlap = is_long_load(builder->issued[node]) ? 1 : builder->job->overlap;
   return MAX((latency + overlap / 2) / overlap, 1);
 }
 
@@ -71,7 +71,7 @@ static void add_write(Builder *builder, int node, int reg) {
       region_add_edge(&builder->region, holding->readers[i], node, 1);
   arrfree(holding->readers);
   holding->writer = node;
-  if (!ptx_overwrites(&builder->code[node])) return;
+  if (!ptx_overwrites(builder->issued[node])) return;
   holding->value = region_add_value(&builder->region, builder->live_out->weights[reg], false);
   arrput(builder->region.nodes[node].defines, holding->value);
 }
@@ -80,7 +80,7 @@ static void add_memory_edges(Builder *builder, int node, Motion motion) {
   bool is_fence = motion == MOTION_LOCAL ||
                   (motion == MOTION_STORE && ++builder->stores > MAX_UNORDERED_STORES);
   Touch touch = {node, motion == MOTION_STORE,
-                 footprint_of(&builder->pointers, &builder->code[node])};
+                 footprint_of(&builder->pointers, builder->issued[node])};
   if (builder->fence != PTX_NONE) region_add_edge(&builder->region, builder->fence, node, 1);
   for (int i = 0; i < arrlen(builder->touches); i++) {
     const Touch *earlier = &builder->touches[i];
@@ -95,15 +95,29 @@ static void add_memory_edges(Builder *builder, int node, Motion motion) {
   builder->fence = node;
 }
 
-static void add_node(Builder *builder, const PtxInstruction *instruction) {
-  int node = region_add_node(&builder->region, 1);
+/* Returns the end of the bundle. */
+static int add_node(Builder *builder, int first) {
+  const PtxFunction *function = builder->live_out->function;
+  int node = region_add_node(&builder->region, 1), end = ptx_bundle_end(function, first);
+  arrput(builder->issued, &function->instructions[end - 1]);
   PtxUses uses;
-  ptx_uses(instruction, &uses);
-  for (int i = 0; i < uses.read_count; i++) add_read(builder, node, uses.reads[i]);
-  for (int i = 0; i < uses.write_count; i++) add_write(builder, node, uses.writes[i]);
-  Motion motion = motion_of(builder->live_out->function, instruction);
-  if (motion != MOTION_FREE) add_memory_edges(builder, node, motion);
-  pointers_step(&builder->pointers, instruction);
+  for (int at = first; at < end; at++) {
+    const PtxInstruction *instruction = &function->instructions[at];
+    ptx_uses(instruction, &uses);
+    for (int i = 0; i < uses.read_count; i++) {
+      const int *readers = holding_of(builder, uses.reads[i])->readers;
+      bool is_known = readers && arrlast(readers) == node;
+      if (!is_known && !function->registers[uses.reads[i]].is_folded)
+        add_read(builder, node, uses.reads[i]);
+    }
+    if (!instruction->is_folded) {
+      for (int i = 0; i < uses.write_count; i++) add_write(builder, node, uses.writes[i]);
+      Motion motion = motion_of(function, instruction);
+      if (motion != MOTION_FREE) add_memory_edges(builder, node, motion);
+    }
+    pointers_step(&builder->pointers, instruction);
+  }
+  return end;
 }
 
 /* Later code waits for a result that is live out. One that nothing reads takes no register. */
@@ -125,29 +139,39 @@ static void close_values(Builder *builder) {
 /* Walks `live` back from the region's end to its start. */
 static Region build_region(const Job *job, PtxLiveSet *live, int first, int end) {
   const PtxInstruction *code = live->function->instructions;
-  Builder builder = {job, live, code + first, .fence = PTX_NONE};
-  for (int i = first; i < end; i++) add_node(&builder, &code[i]);
+  Builder builder = {job, live, .fence = PTX_NONE};
+  for (int i = first; i < end;) i = add_node(&builder, i);
   close_values(&builder);
   for (int i = end - 1; i >= first; i--) ptx_live_step_back(live, &code[i]);
   builder.region.entry_pressure = live->pressure;
   region_finish(&builder.region);
   hmfree(builder.holdings);
+  arrfree(builder.issued);
   arrfree(builder.touches);
   pointers_free(&builder.pointers);
   return builder.region;
+}
+
+static int bundle_before(const PtxFunction *function, int end) {
+  int first = end - 1;
+  while (first && function->instructions[first - 1].is_folded) first--;
+  return first;
 }
 
 static void add_block(PlacedRegion **regions, const Job *job, PtxLiveSet *live,
                       const PtxBlock *block) {
   const PtxFunction *function = live->function;
   for (int end = block->end, first = end; end > block->first; end = first) {
-    while (first > block->first && end - first < REGION_MAX_NODES &&
-           motion_of(function, &function->instructions[first - 1]) != MOTION_NONE)
-      first--;
-    if (first == end)
-      ptx_live_step_back(live, &function->instructions[--first]);
-    else
+    for (int nodes = 0; first > block->first && nodes < REGION_MAX_NODES &&
+                        motion_of(function, &function->instructions[first - 1]) != MOTION_NONE;
+         nodes++)
+      first = bundle_before(function, first);
+    if (first < end) {
       arrput(*regions, ((PlacedRegion){first, build_region(job, live, first, end)}));
+      continue;
+    }
+    first = bundle_before(function, end);
+    for (int i = end - 1; i >= first; i--) ptx_live_step_back(live, &function->instructions[i]);
   }
 }
 

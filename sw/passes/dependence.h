@@ -4,7 +4,7 @@
 #include "sw/passes/pass.h"
 
 typedef struct {
-  int first;     /* node 0's index among the function's instructions */
+  int first;     /* where node 0 starts in the function; a node is a bundle */
   Region region; /* with its ceilings still to be set */
 } PlacedRegion;
 

@@ -31,6 +31,7 @@ static bool is_plain_access(const PtxFunction *function, const PtxInstruction *a
 Motion motion_of(const PtxFunction *function, const PtxInstruction *instruction) {
   if (instruction->is_opaque || reads_clock(instruction->operands, instruction->operand_count))
     return MOTION_NONE;
+  if (instruction->opcode == PTX_OP_STEP && !instruction->operand_count) return MOTION_NONE;
   switch (ptx_opcode_effect(instruction->opcode)) {
     case PTX_EFFECT_PURE: return uses_carry(instruction) ? MOTION_LOCAL : MOTION_FREE;
     case PTX_EFFECT_LOAD: return is_plain_access(function, instruction) ? MOTION_LOAD : MOTION_NONE;

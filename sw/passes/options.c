@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "base/suggest.h"
 
-const char *const pass_names[PASS_COUNT] = {"none", "list", "trace", "aco"};
+const char *const pass_names[PASS_COUNT] = {"none", "auto", "list", "trace", "aco"};
 
 bool passes_have(const Passes *passes, Pass pass) {
   for (int i = 0; i < passes->count; i++)

@@ -5,11 +5,12 @@
 #include "sw/passes/backend.h"
 #include "sw/passes/profile.h"
 
-typedef enum { PASS_NONE, PASS_LIST, PASS_TRACE, PASS_ACO, PASS_COUNT } Pass;
+typedef enum { PASS_NONE, PASS_AUTO, PASS_LIST, PASS_TRACE, PASS_ACO, PASS_COUNT } Pass;
 
 extern const char *const pass_names[PASS_COUNT];
 
-/* In the order in which they run, each once, and without PASS_NONE. */
+/* The schedulers, in the order in which they run, each once, and without PASS_NONE. With any, the
+ * code is lowered; PASS_AUTO is the scheduler of csim/lower. */
 typedef struct {
   int count;
   Pass passes[PASS_COUNT];
@@ -25,6 +26,7 @@ typedef struct {
   const Profile *profile;  /* or NULL; trace leaves alone a function that is not in it */
   Backend backend;         /* of aco; all give the same schedule */
   uint64_t seed;           /* of aco */
+  bool skips_lowering;     /* to try a scheduler alone, on the PTX as written */
   FILE *explanation;       /* receives what was done to each region, and why; or NULL */
   FILE *notices;           /* is told which device BACKEND_CUDA runs on; or NULL */
 } CompilerOptions;

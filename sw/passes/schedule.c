@@ -63,14 +63,19 @@ static bool find_floor(const Job *job, Pass pass, Task *tasks, int *floor, Error
 }
 
 /* A .pragma belongs to the start of its block, and stays there. */
-static void reorder(PtxInstruction *code, const int *order, int count) {
-  PtxInstruction *old =
-      memcpy(xcalloc((size_t)count, sizeof *old), code, (size_t)count * sizeof *old);
-  for (int i = 0; i < count; i++) {
-    code[i] = old[order[i]];
-    code[i].pragma = old[i].pragma;
-  }
+static void reorder(PtxFunction *function, int first, const int *order, int count) {
+  int *starts = xcalloc((size_t)count + 1, sizeof *starts);
+  for (int i = 0; i < count; i++)
+    starts[i + 1] = ptx_bundle_end(function, first + starts[i]) - first;
+  size_t bytes = (size_t)starts[count] * sizeof(PtxInstruction);
+  PtxInstruction *code = &function->instructions[first], *old = memcpy(xmalloc(bytes), code, bytes);
+  for (int i = 0, at = 0; i < count; i++)
+    for (int from = starts[order[i]]; from < starts[order[i] + 1]; from++, at++) {
+      code[at] = old[from];
+      code[at].pragma = old[at].pragma;
+    }
   free(old);
+  free(starts);
 }
 
 static bool is_worthwhile(ScheduleCost after, ScheduleCost before) {
@@ -89,7 +94,7 @@ static void apply(const Job *job, Pass pass, const Task *task) {
             "%s: reordered %d instructions for %s: %d -> %d cycles, %d -> %d registers%s%s", name,
             region->node_count, after.ceiling < before.ceiling ? "occupancy" : "length",
             before.length, after.length, before.pressure, after.pressure, comma, why);
-    reorder(code, task->order, region->node_count);
+    reorder(job->function, task->placed->first, task->order, region->node_count);
   } else if (region->node_count > 1) {
     explain(job, code->line,
             "%s: kept %d instructions: nothing clearly beats %d cycles within %d registers%s%s",

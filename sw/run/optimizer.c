@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "csim/lower/lower.h"
 #include "csim/ptx/edit.h"
-#include "csim/ptx/liveness.h"
 
 typedef struct {
   PtxModule *module;    /* it borrows all but the arena and `copies` from the original */
@@ -17,7 +17,8 @@ typedef struct Optimized {
   const Kernel *key;
   uint64_t launches, most_threads; /* the latter of those that were tried */
   Profile profile;
-  Build build;
+  Build plain; /* with PASS_AUTO alone */
+  Build build; /* with the passes that were asked for, if they are others */
 } Optimized;
 
 #define COPY_ARRAY(array)                                                \
@@ -55,6 +56,7 @@ static Build copy_code(const Kernel *kernel) {
   *module = *kernel->module;
   module->arena = NULL;
   COPY_ARRAY(module->functions);
+  COPY_ARRAY(module->variables);
   Build build = {.module = module};
   for (unsigned pc = 0; pc < kernel->op_count; pc++) {
     const PtxFunction *function = kernel->origins[pc].function;
@@ -70,6 +72,7 @@ static void build_free(Build *build) {
   if (!build->module) return;
   kernel_free(build->kernel);
   arrfree(build->module->functions);
+  arrfree(build->module->variables);
   *build->module = (PtxModule){.functions = build->copies, .arena = build->module->arena};
   ptx_free(build->module);
 }
@@ -94,7 +97,34 @@ static Optimized *entry_of(Optimizer *optimizer, const Kernel *kernel) {
   return hmgetp(optimizer->kernels, kernel);
 }
 
+static PtxFunction *kernel_of(const Build *build) { return build->copies[0]; }
+
+static bool link_build(Build *build, const Program *program, Error *error) {
+  build->kernel = program_link(program, build->module, kernel_of(build), error);
+  build->registers = (uint32_t)lower_registers(build->module, kernel_of(build));
+  return build->kernel;
+}
+
+bool optimizer_lower(Optimizer *optimizer, const Program *program, const Kernel *kernel,
+                     uint32_t *registers, Error *error) {
+  Build *plain = &entry_of(optimizer, kernel)->plain;
+  if (!plain->kernel) {
+    CompilerOptions options = {.passes = {1, {PASS_AUTO}}, .config = optimizer->options.config};
+    *plain = copy_code(kernel);
+    if (!compiler_run_on(plain->module, plain->copies, &options, error) ||
+        !link_build(plain, program, error)) {
+      build_free(plain);
+      *plain = (Build){0};
+      return false;
+    }
+  }
+  *registers = plain->registers;
+  return true;
+}
+
 bool optimizer_wants_trial(Optimizer *optimizer, const Launch *launch) {
+  const Passes *passes = &optimizer->options.passes;
+  if (passes->count == 1 && passes->passes[0] == PASS_AUTO) return false;
   Optimized *entry = entry_of(optimizer, launch->kernel);
   uint64_t number = ++entry->launches;
   uint64_t threads = dim3_count(launch->grid) * dim3_count(launch->block);
@@ -118,11 +148,9 @@ bool optimizer_compile(Optimizer *optimizer, const Program *program, const Launc
   CompilerOptions options = optimizer->options;
   options.profile = &entry->profile;
   Build build = copy_code(launch->kernel);
-  const PtxFunction *function = build.module->functions[launch->kernel->function->index];
-  if (compiler_run_on(build.module, build.copies, &options, error))
-    build.kernel = program_link(program, build.module, function, error);
-  if (!build.kernel) return build_free(&build), false;
-  build.registers = (uint32_t)ptx_peak_registers(build.module, function);
+  if (!compiler_run_on(build.module, build.copies, &options, error) ||
+      !link_build(&build, program, error))
+    return build_free(&build), false;
   replace_build(&entry->build, build);
   return true;
 }
@@ -137,17 +165,25 @@ static uint32_t blocks_per_sm(const Gpu *gpu, const Launch *launch, const Kernel
  * program may depend on it. */
 void optimizer_substitute(Optimizer *optimizer, const Gpu *gpu, KernelRun *run) {
   Launch *launch = run->launch;
-  const Build *build = &entry_of(optimizer, launch->kernel)->build;
-  if (blocks_per_sm(gpu, launch, build->kernel, build->registers) <
+  const Optimized *entry = entry_of(optimizer, launch->kernel);
+  launch->kernel = entry->plain.kernel;
+  if (!entry->build.kernel) return;
+  const Build *build = &entry->build;
+  int change = (int)build->registers - (int)entry->plain.registers;
+  int limit = (int)launch->kernel->function->max_registers;
+  uint32_t registers =
+      (uint32_t)MAX(MIN((int)run->registers + change, limit ? limit : UINT8_MAX), 1);
+  if (blocks_per_sm(gpu, launch, build->kernel, registers) <
       blocks_per_sm(gpu, launch, launch->kernel, run->registers))
     return;
   launch->kernel = build->kernel;
-  run->registers = build->registers;
+  run->registers = registers;
 }
 
 void optimizer_reset(Optimizer *optimizer) {
   for (size_t i = 0; i < hmlenu(optimizer->kernels); i++) {
     Optimized *entry = &optimizer->kernels[i];
+    build_free(&entry->plain);
     build_free(&entry->build);
     profile_free(&entry->profile);
   }

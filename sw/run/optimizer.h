@@ -1,4 +1,5 @@
-/* --opt inside the program: compiles each kernel as it is launched, by a profile of its trials.
+/* --opt inside the program: lowers each kernel when it is first used. With any scheduler but
+ * auto's, it also compiles it as it is launched, by a profile of its trials.
  *
  * The code as written stays loaded, and the passes work on copies of it. A kernel's first launch
  * may be unlike the rest, so it is tried and compiled again at launches 2, 4, 8 and so on, and
@@ -15,6 +16,11 @@ typedef struct {
   struct Optimized *kernels; /* stb_ds map */
 } Optimizer;
 
+/* Lowers a kernel as written with PASS_AUTO, unless it has been, and gives its registers. Call it
+ * before the functions below. */
+bool optimizer_lower(Optimizer *optimizer, const Program *program, const Kernel *kernel,
+                     uint32_t *registers, Error *error);
+
 /* Counts a launch of a kernel as written, and says whether to try it and call optimizer_compile. */
 bool optimizer_wants_trial(Optimizer *optimizer, const Launch *launch);
 
@@ -22,7 +28,8 @@ bool optimizer_wants_trial(Optimizer *optimizer, const Launch *launch);
 bool optimizer_compile(Optimizer *optimizer, const Program *program, const Launch *launch,
                        Error *error);
 
-/* Puts the compiled kernel and its registers in the run, unless an SM would hold fewer blocks. */
+/* Puts the compiled kernel in the run, and moves its registers by as many as that needs more than
+ * auto's. Where an SM would then hold fewer blocks, auto's kernel goes in instead. */
 void optimizer_substitute(Optimizer *optimizer, const Gpu *gpu, KernelRun *run);
 
 /* Frees all its kernels. */

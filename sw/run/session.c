@@ -8,6 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "csim/ptx/liveness.h"
 #include "sw/run/membership.h"
 #include "sw/run/trial.h"
 
@@ -174,9 +175,20 @@ static void record_profile(Session *session, const Launch *launch) {
   }
 }
 
+bool session_count_registers(Session *session, const Kernel *kernel, KernelInfo *info,
+                             Error *error) {
+  if (session->options.passes.count)
+    return optimizer_lower(&session->optimizer, info->program, kernel, &info->registers, error);
+  info->registers = (uint32_t)ptx_peak_registers(kernel->module, kernel->function);
+  return true;
+}
+
 /* --profile is of the code as it was written, which only trials run. So it needs all of them. */
 static bool optimize(Session *session, KernelRun *run, const KernelInfo *info, Error *error) {
   const RunOptions *options = &session->options;
+  if (!optimizer_lower(&session->optimizer, info->program, run->launch->kernel, &(uint32_t){0},
+                       error))
+    return false;
   bool compiles = optimizer_wants_trial(&session->optimizer, run->launch);
   uint64_t limit = run->timed || !session->cosim ? instruction_limit(options) : UINT64_MAX;
   if (!options->profile) limit = MIN(limit, MAX_TRIAL_INSTRUCTIONS);

@@ -45,6 +45,10 @@ typedef struct {
   bool is_from_nvcc;
 } KernelInfo;
 
+/* Sets the registers of a kernel that ptxas has not counted, for the code that will run. */
+bool session_count_registers(Session *session, const Kernel *kernel, KernelInfo *info,
+                             Error *error);
+
 /* Runs a launch whose kernel, shape and parameters are set. After any outcome but GPU_DONE the
  * error holds the explanation. */
 GpuOutcome session_launch(Session *session, Launch *launch, const KernelInfo *info, Error *error);

@@ -2,7 +2,6 @@
 
 #include "base/demangle.h"
 #include "csim/exec/mappings.h"
-#include "csim/ptx/liveness.h"
 #include "sw/runtime/fatbin.h"
 #include "sw/runtime/memory.h"
 
@@ -152,11 +151,11 @@ static void describe(RegisteredFunction *entry) {
   KernelInfo *info = &entry->function.info;
   entry->function.constant_bytes = constant_bytes(entry->module->ptx);
   info->name = demangle_name(entry->name);
-  if (!runtime.session->options.passes.count) /* else ptxas counted other code */
-    info->registers = fatbin_registers(entry->module->fatbin, entry->name);
-  if (!info->registers)
-    info->registers =
-        (uint32_t)ptx_peak_registers(entry->module->ptx, entry->function.kernel->function);
+  info->registers = fatbin_registers(entry->module->fatbin, entry->name);
+  Error error = {0};
+  if (!info->registers &&
+      !session_count_registers(runtime.session, entry->function.kernel, info, &error))
+    runtime_stop(&error);
 }
 
 Function *module_function(const void *host) {

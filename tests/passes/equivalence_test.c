@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "csim/ptx/liveness.h"
+#include "sw/passes/compiler.h"
 #include "sw/passes/pass.h"
 #include "tests/ptx/module.h"
 #include "tests/ptx/random_kernel.h"
@@ -27,6 +28,7 @@ static PtxModule *optimised(const char *text, const char *passes, const Profile 
                              .profile = profile,
                              .backend = BACKEND_CPU,
                              .seed = seed,
+                             .skips_lowering = true,
                              .explanation = open_memstream(&explanation, &size)};
   Error error = {0};
   PtxModule *module = parse_text(text);

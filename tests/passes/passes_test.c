@@ -82,7 +82,7 @@ static const char *after(const char *pass, BranchCount count, const char *body) 
   profile_add_launch(&profile,
                      &(Launch){.kernel = &kernel, .grid = {1000, 1, 1}, .block = {256, 1, 1}});
   GpuConfig config = config_default();
-  CompilerOptions options = {.config = &config, .profile = &profile};
+  CompilerOptions options = {.config = &config, .profile = &profile, .skips_lowering = true};
   Error error = {0};
   assert_ok(passes_parse(&options.passes, pass, &error) && compiler_run(module, &options, &error),
             &error);
