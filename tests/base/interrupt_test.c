@@ -27,7 +27,7 @@ static void a_build_for_the_cache_leaves_no_part(void **state) {
                       "./heddle\n./heddle/rtl\n./heddle/verilator\n");
 }
 
-static void a_run_keeps_its_stats_and_no_part_of_a_waveform(void **state) {
+static void a_run_keeps_its_stats_and_its_waveform(void **state) {
   (void)state;
   scratch_write("stop.cu",
                 "#include <signal.h>\n"
@@ -35,7 +35,7 @@ static void a_run_keeps_its_stats_and_no_part_of_a_waveform(void **state) {
                 "int main() { nothing<<<1, 1>>>(); cudaDeviceSynchronize(); raise(SIGINT); }\n");
   assert_string_equal(
       left_after("INT", 130, "unused", "heddle run --wave w.fst --stats s.json ../stop.cu"),
-      "./s.json\n");
+      "./s.json\n./w.fst\n");
 }
 
 static void a_closed_pipe_loses_no_stats(void **state) {
@@ -61,11 +61,11 @@ static void a_full_disk_is_named_and_keeps_no_part(void **state) {
   static const struct {
     unsigned kilobytes;
     const char *command, *message;
-  } cases[] = {
-      {4, "heddle new disk/mine", "No space left"},
-      {4, "heddle run --wave disk/w.fst walsh 1", "disk full"},
-      {4, "heddle new mine && TMPDIR=$PWD/disk heddle verify --rtl mine.v", "is full"},
-      {128, "XDG_CACHE_HOME=$PWD/disk heddle synth --warp-sched lrr --set sm.warps=8", "is full"}};
+  } cases[] = {{4, "heddle new disk/mine", "No space left"},
+               {4, "heddle run --wave disk/w.fst walsh 1", "disk full"},
+               {4, "heddle new mine && TMPDIR=$PWD/disk heddle verify --rtl mine.v", "is full"},
+               {128, "XDG_CACHE_HOME=$PWD/disk heddle synth --warp-sched lrr --set sm.warps=8",
+                "No space left"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     Outcome outcome = on_disk_of(cases[i].kilobytes, cases[i].command);
     assert_status(outcome, 125);
@@ -78,7 +78,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_compilation_leaves_nothing),
       cmocka_unit_test(a_build_for_the_cache_leaves_no_part),
-      cmocka_unit_test(a_run_keeps_its_stats_and_no_part_of_a_waveform),
+      cmocka_unit_test(a_run_keeps_its_stats_and_its_waveform),
       cmocka_unit_test(a_closed_pipe_loses_no_stats),
       cmocka_unit_test(a_full_disk_is_named_and_keeps_no_part),
   };

@@ -57,7 +57,7 @@ static json_t *trace_named(json_t *seen, const char *figure, const char *name) {
 static void a_run_is_drawn_as_its_stats_say(void **state) {
   (void)state;
   assert_status(shell("heddle run --engine model --stats s.json walsh 16 && "
-                      "sed -i 's|\"16\"|&, \"%s\"|' s.json && heddle report s.json -o r.html",
+                      "sed -i '2s|\"16\"|&, \"%s\"|' s.json && heddle report s.json -o r.html",
                       "</script><img src=x><a href=y>\\&amp;"),
                 0);
   json_t *stats = stats_load("s.json"), *seen = open_in_browser();
