@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "csim/lower/lower.h"
+#include "csim/ptx/liveness.h"
 #include "sw/passes/pass.h"
 
 static Lowering lowering_of(const Job *job) {
@@ -40,6 +41,7 @@ static bool run_passes(Job *job, Error *error) {
   const PtxFunction *function = job->function;
   Lowering lowering = lowering_of(job);
   job->profile = options->profile ? profile_find(options->profile, function) : NULL;
+  int registers = options->explanation ? ptx_peak_registers(job->module, function) : 0;
   bool traces = passes_have(&options->passes, PASS_TRACE);
   if (traces && !form_traces(job, error)) return false;
   if (!options->skips_lowering) lower_select(&lowering);
@@ -55,6 +57,10 @@ static bool run_passes(Job *job, Error *error) {
     if (!schedule_function(job, pass == PASS_ACO ? PASS_ACO : PASS_LIST, error)) return false;
   }
   if (!options->skips_lowering) lower_allocate(&lowering);
+  if (options->explanation)
+    explain(
+        job, function->line, "%s: %d -> %d registers", function->name, registers,
+        (options->skips_lowering ? ptx_peak_registers : lower_registers)(job->module, function));
   return true;
 }
 
@@ -81,10 +87,6 @@ bool compiler_run_on(PtxModule *module, PtxFunction **functions, const CompilerO
     job.function = functions[i];
     if (job.function->is_defined) is_done = run_passes(&job, error);
   }
-  for (int i = 0; is_done && options->explanation && i < arrlen(functions); i++)
-    if (functions[i]->is_kernel && functions[i]->is_defined)
-      explain(&job, functions[i]->line, "%s: %d registers", functions[i]->name,
-              lower_registers(module, functions[i]));
   if (job.aco) aco_close(job.aco);
   return is_done;
 }
