@@ -47,31 +47,38 @@ enum {
   PORT_IN_WORDS = (sizeof(BlockIn) > sizeof(WarpIn) ? sizeof(BlockIn) : sizeof(WarpIn)) / 8,
 };
 
-/* Where some inputs lie in their struct, as 64-bit words. Whatever compares, copies or records
- * inputs in every cycle goes by this, so that the others cost nothing. */
+typedef struct {
+  size_t offset; /* in bytes */
+  uint64_t mask;
+} InputWord;
+
+/* Where some inputs lie in their struct, as 64-bit words in order. Whatever compares, copies or
+ * records inputs in every cycle goes by this, so that the others cost nothing. */
 typedef struct {
   unsigned count;
-  struct {
-    size_t offset; /* in bytes, ascending */
-    uint64_t mask;
-  } words[PORT_IN_WORDS];
+  InputWord words[PORT_IN_WORDS];
 } InputLayout;
+
+#define FOR_EACH_INPUT_WORD(place, layout)                                                       \
+  for (const InputWord *place = (layout)->words, *end_ = place + (layout)->count; place != end_; \
+       place++)
 
 void inputs_lay_out(InputLayout *layout, const Signals *inputs);
 
-static inline uint64_t inputs_word(const InputLayout *layout, const void *in, size_t i) {
+static inline uint64_t input_word(const InputWord *place, const void *in) {
   uint64_t word;
-  memcpy(&word, (const char *)in + layout->words[i].offset, sizeof word);
-  return word & layout->words[i].mask;
+  memcpy(&word, (const char *)in + place->offset, sizeof word);
+  return word & place->mask;
 }
 
 static inline void inputs_pack(const InputLayout *layout, const void *in, uint64_t *packed) {
-  for (size_t i = 0, count = layout->count; i < count; i++) packed[i] = inputs_word(layout, in, i);
+  FOR_EACH_INPUT_WORD(place, layout) *packed++ = input_word(place, in);
 }
 
 static inline bool inputs_equal(const InputLayout *layout, const void *in, const uint64_t *packed) {
-  for (size_t i = 0; i < layout->count; i++)
-    if (packed[i] != inputs_word(layout, in, i)) return false;
+  FOR_EACH_INPUT_WORD(place, layout) {
+    if (*packed++ != input_word(place, in)) return false;
+  }
   return true;
 }
 

@@ -81,7 +81,7 @@ static void compare(Unit *unit) {
   unit->failure.mismatch = signals_differ(&unit->port->outputs, &unit->out, &unit->expected);
 }
 
-static const char *step_rtl(Unit *unit, bool reset, const PortIn *in) {
+static inline const char *step_rtl(Unit *unit, bool reset, const PortIn *in) {
   uint64_t packed[PORT_IN_WORDS];
   inputs_pack(&unit->port->layout, in, packed);
   return unit->setup.shim->step(unit->rtl, reset, packed, &unit->out);

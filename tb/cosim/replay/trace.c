@@ -31,10 +31,11 @@ void trace_add(Trace *trace, const InputLayout *layout, uint64_t cycle, bool res
   uint64_t *header = trace->words + trace->used, *next = header + 1;
   uint64_t flags = (uint64_t)reset << RESET_BIT | MIN(gap, LONG_GAP) << GAP_SHIFT;
   if (gap >= LONG_GAP) *next++ = gap;
-  for (size_t i = 0, count = layout->count, group = 0; i < count; i++) {
-    size_t index = layout->words[i].offset / sizeof *last;
-    uint64_t word = inputs_word(layout, in, i);
-    if (word == last[index]) continue;
+  size_t group = 0;
+  FOR_EACH_INPUT_WORD(place, layout) {
+    uint64_t word = input_word(place, in);
+    if (word == *(const uint64_t *)((const char *)last + place->offset)) continue;
+    size_t index = place->offset / sizeof *last;
     if (index / GROUP_WORDS != group) {
       *header = flags | bit(MORE_BIT);
       header = next++;

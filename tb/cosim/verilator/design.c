@@ -90,14 +90,14 @@ static void take_files_named(Design *design, LibraryFile *library, const char *c
   }
 }
 
-/* The top module's body is in its file, and in the headers. */
+/* The top module's body is in its file, and in the headers other than its port list. */
 static void note_inputs(Design *design, const char *path, const char *code) {
-  if (path != design->sources[0] && !has_suffix(path, ".vh")) return;
+  bool is_body = has_suffix(path, ".vh") ? !has_suffix(path, "_ports.vh") : path == design->sources[0];
+  if (!is_body) return;
   FOR_EACH_SIGNAL(input, &design->port.inputs) {
+    if (!input->is_optional) continue;
     char *name = xasprintf("%s_i", input->name);
-    InputSet found = has_word(code, name) ? input->self : 0;
-    design->declared |= found;
-    if (!has_suffix(path, "_ports.vh")) design->reads |= found;
+    if (has_word(code, name)) design->reads |= input->self;
     free(name);
   }
 }
@@ -137,6 +137,7 @@ bool design_built_in(Design *design, const PortParams *params, Error *error) {
   for (unsigned i = 0; i < stats.count; i++)
     port_stats_add(&design->stats, xstrdup(stats.list[i].name), stats.list[i].bits);
   design->port.params.rtl.count = 0;
+  design->declared = design->port.reads;
   design_select_inputs(design, 0);
   return true;
 }

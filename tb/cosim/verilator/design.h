@@ -15,7 +15,7 @@ typedef struct {
   char **parameters;        /* "NAME=VALUE", for each that Heddle sets */
   char **own_parameters;    /* the names of a user's module's others */
   PortStats stats;          /* its own counters, which end the port's outputs */
-  InputSet declared, reads; /* the top module's inputs, and those that it refers to */
+  InputSet declared, reads; /* the top module's inputs, and the optional ones that it refers to */
   uint64_t unused;          /* bit i: it does not declare input i of `port` */
   bool has_mutants;         /* it has a further input, `mutsel` */
 } Design;
