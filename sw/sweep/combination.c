@@ -67,6 +67,23 @@ static Wish *wishes_without(const Study *study, size_t combination, size_t left_
   return kept;
 }
 
+static bool names_any_verilog(const Study *study) {
+  for (const Axis *axis = study->axes; axis < study->axes + arrlen(study->axes); axis++)
+    for (const Choice *each = axis->choices; each < axis->choices + arrlen(axis->choices); each++)
+      for (size_t i = 0; i < arrlenu(each->settings); i++)
+        if (each->settings[i].is_verilog) return true;
+  return false;
+}
+
+/* A parameter of the user's module means nothing to the built-in policies that it is compared with.
+ */
+static bool is_moot(const Study *study, const Wish *wishes, const StudySetting *setting) {
+  if (!setting->key || !rtl_setting_name(setting->key)) return false;
+  for (size_t i = 0; i < arrlenu(wishes); i++)
+    if (wishes[i].setting->is_verilog) return false;
+  return names_any_verilog(study);
+}
+
 static bool resolve_without(const Study *study, size_t combination, size_t left_out,
                             RunOptions *options, Error *error) {
   run_options_add(options, "folder", study->folder);
@@ -75,7 +92,7 @@ static bool resolve_without(const Study *study, size_t combination, size_t left_
   for (size_t i = 0; i < arrlenu(wishes); i++) {
     for (size_t j = 0; ok && j < i; j++)
       ok = check_pair(wishes[j].setting, wishes[i].setting, error);
-    add_setting(options, wishes[i].setting);
+    if (!is_moot(study, wishes, wishes[i].setting)) add_setting(options, wishes[i].setting);
   }
   arrfree(wishes);
   Compiler compiler;

@@ -8,12 +8,39 @@
 #include "sw/sweep/results.h"
 #include "sw/sweep/sweep.h"
 
-static void add_header(Table *table, const Study *study, const Costs *costs) {
+/* The schedulers' own counters, as the keys of an object. One run speaks for each combination. */
+static json_t *find_own_counters(const Sweep *sweep) {
+  json_t *names = json_object();
+  size_t step = sweep->study->combinations;
+  for (size_t combination = 0; combination < step; combination++) {
+    for (size_t job = combination; job < sweep_job_count(sweep); job += step) {
+      Facts facts = {0};
+      char *path = job_path(sweep, job, "", ".json");
+      Error ignored = {0}; /* its row will say so */
+      bool is_read = job_has_ended(sweep, job) && facts_read(&facts, path, &ignored);
+      error_clear(&ignored);
+      free(path);
+      const char *name;
+      json_t *value;
+      json_object_foreach(json_object_get(facts.stats, "total"), name, value) {
+        if (!strncmp(name, "stat_", strlen("stat_"))) json_object_set(names, name, value);
+      }
+      bool has_run = is_read && facts.main_kernel;
+      facts_free(&facts);
+      if (has_run) break;
+    }
+  }
+  return names;
+}
+
+static void add_header(Table *table, const Study *study, const Costs *costs, json_t *own_counters) {
   table_start_row(table);
   table_add(table, "program");
   for (size_t i = 0; i < arrlenu(study->axes); i++) table_add(table, "%s", study->axes[i].name);
   table_add(table, "status");
   for (size_t i = 0; i < COUNTER_COUNT; i++) table_add(table, "%s", counter_names[i]);
+  for (void *at = json_object_iter(own_counters); at; at = json_object_iter_next(own_counters, at))
+    table_add(table, "%s", json_object_iter_key(at));
   table_add(table, "registers");
   table_add(table, "blocks_per_sm");
   costs_add_header(costs, table);
@@ -26,6 +53,7 @@ typedef struct {
   const Sweep *sweep;
   Table *table;
   Costs costs;
+  json_t *own_counters;
   Status worst;
   /* The first run of the present program that succeeded; no stats if there is none yet. */
   size_t model;
@@ -101,6 +129,9 @@ static void add_row(Gathering *gathering, size_t job) {
   const json_t *total = json_object_get(facts.stats, "total");
   for (size_t i = 0; i < COUNTER_COUNT; i++)
     table_add_number(table, json_object_get(total, counter_names[i]));
+  json_t *own = gathering->own_counters;
+  for (void *at = json_object_iter(own); at; at = json_object_iter_next(own, at))
+    table_add_number(table, json_object_get(total, json_object_iter_key(at)));
   table_add_number(table, json_object_get(facts.main_kernel, "registers"));
   table_add_number(table, json_object_get(facts.main_kernel, "blocks_per_sm"));
   costs_add_cells(&gathering->costs, combination, table);
@@ -119,16 +150,17 @@ static void add_row(Gathering *gathering, size_t job) {
 }
 
 Status sweep_gather(const Sweep *sweep, Table *table, Error *error) {
-  Gathering gathering = {.sweep = sweep, .table = table};
+  Gathering gathering = {.sweep = sweep, .table = table, .own_counters = find_own_counters(sweep)};
   sh_new_arena(gathering.writers);
   if (!costs_measure(&gathering.costs, sweep->study, error)) {
     costs_free(&gathering.costs);
     gathering.costs = (Costs){0};
   }
-  add_header(table, sweep->study, &gathering.costs);
+  add_header(table, sweep->study, &gathering.costs, gathering.own_counters);
   for (size_t job = 0; job < sweep_job_count(sweep); job++) add_row(&gathering, job);
   tell_of_shared_files(&gathering);
   shfree(gathering.writers);
+  json_decref(gathering.own_counters);
   json_decref(gathering.model_stats);
   costs_free(&gathering.costs);
   return gathering.worst;

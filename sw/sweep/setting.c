@@ -12,7 +12,19 @@ static const char *const option_names[] = {
 #include "sw/run/options.def"
 };
 
+/* Keys are compared by address, so each name of a module's parameter is kept once, for good. */
+static const char *find_rtl_key(const char *key) {
+  static char **known;
+  for (size_t i = 0; i < arrlenu(known); i++)
+    if (names_match(known[i], key)) return known[i];
+  arrput(known, xasprintf("rtl.%s", rtl_setting_name(key)));
+  return arrlast(known);
+}
+
 static const char *find_key(const char *name, Error *error) {
+  const char *parameter = rtl_setting_name(name);
+  if (parameter && !config_key_of_parameter(parameter)) return find_rtl_key(name);
+  if (parameter) name = config_key_of_parameter(parameter);
   size_t count = 0;
   while (config_keys[count]) count++;
   int index = find_name("key", name, config_keys, count, error);

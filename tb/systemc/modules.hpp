@@ -11,7 +11,10 @@ extern "C" {
 #include "tb/systemc/bridge.h"
 }
 
-/* All of a port's inputs, or outputs, as the value of one signal. */
+/* A port's inputs go by address, since most of their large struct is never read. */
+using Inputs = const PortIn *;
+
+/* All of a port's outputs, as the value of one signal. */
 template <typename Record>
 struct Bundle {
   Record pins{};
@@ -28,7 +31,7 @@ struct Bundle {
 class Unit : public sc_core::sc_module {
  public:
   sc_core::sc_in<bool> clock{"clock"};
-  sc_core::sc_in<Bundle<PortIn>> in{"in"};
+  sc_core::sc_in<Inputs> in{"in"};
   sc_core::sc_out<Bundle<PortOut>> out{"out"};
   sc_core::sc_out<bool> stop{"stop"};
 
@@ -43,7 +46,7 @@ class Unit : public sc_core::sc_module {
  private:
   void on_edge() {
     Bundle<PortOut> picks;
-    stop.write(!parts_.clock_unit(parts_.context, number_, &in.read().pins, &picks.pins));
+    stop.write(!parts_.clock_unit(parts_.context, number_, in.read(), &picks.pins));
     out.write(picks);
   }
 

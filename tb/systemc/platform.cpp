@@ -11,7 +11,7 @@ using namespace sc_core;
 /* A unit, and the signals between it and the model. */
 struct WiredUnit {
   sc_signal<bool> clock, stop;
-  sc_signal<Bundle<PortIn>> in;
+  sc_signal<Inputs> in;
   sc_signal<Bundle<PortOut>> out;
   Unit unit;
 
@@ -78,7 +78,7 @@ struct Platform : sc_module {
   bool step(WiredUnit &wired, uint64_t cycle, const PortIn *in, PortOut *out) {
     sc_time delay = delay_until(cycle);
     if (delay != SC_ZERO_TIME) wait(delay);
-    wired.in.write({*in});
+    wired.in.write(in);
     wired.clock.write(true);
     wait(SC_ZERO_TIME); /* the edge */
     wired.clock.write(false);

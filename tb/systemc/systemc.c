@@ -73,14 +73,14 @@ static bool step_unit(UnitPort *unit, const PortIn *in, PortOut *out) {
 
 static bool step_warp(WarpPort *port, const WarpIn *in, WarpOut *out) {
   PortOut picks;
-  bool ok = step_unit((UnitPort *)port, &(PortIn){.warp = *in}, &picks);
+  bool ok = step_unit((UnitPort *)port, (const PortIn *)in, &picks);
   *out = picks.warp;
   return ok;
 }
 
 static bool step_block(BlockPort *port, const BlockIn *in, BlockOut *out) {
   PortOut picks;
-  bool ok = step_unit((UnitPort *)port, &(PortIn){.block = *in}, &picks);
+  bool ok = step_unit((UnitPort *)port, (const PortIn *)in, &picks);
   *out = picks.block;
   return ok;
 }

@@ -57,6 +57,18 @@ static void a_built_in_s_constant_goes_by_its_verilog_name_too(void **state) {
   assert_false(json_equal(stats_at(usual, "total"), stats_at(by_name, "total")));
 }
 
+static void a_study_varies_the_parameter_and_has_the_counters(void **state) {
+  (void)state;
+  scratch_write("study.ini",
+                "[programs]\nheat = jacobi\n[options]\nblock-sched = rr capped.v\nrtl.CAP = 1 32\n"
+                "gpu.sms = 2\nsm.warps = 16\nsm.blocks = 4\n");
+  assert_status(shell("heddle sweep study.ini -o results"), 0);
+  Outcome ratios = shell(
+      "awk -F, 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next } { one = $at[\"stat_one\"];"
+      " printf \"%%s \", one ? $at[\"stat_cap\"] / one : \"none\" }' results/results.csv");
+  assert_string_equal(ratios.out, "none none 1 32 ");
+}
+
 static void mistakes_get_plain_messages(void **state) {
   (void)state;
   static const char *const cases[][2] = {
@@ -83,6 +95,7 @@ int main(void) {
       cmocka_unit_test(a_parameter_reaches_both_sides_and_counters_add_up),
       cmocka_unit_test(a_counter_that_differs_is_a_mismatch_with_a_replay),
       cmocka_unit_test(a_built_in_s_constant_goes_by_its_verilog_name_too),
+      cmocka_unit_test(a_study_varies_the_parameter_and_has_the_counters),
       cmocka_unit_test(mistakes_get_plain_messages),
   };
   return cmocka_run_group_tests(tests, copy_inputs, NULL);
