@@ -8,8 +8,8 @@
  */
 #pragma once
 
+#include "csim/exec/addresses.h"
 #include "csim/exec/intervals.h"
-#include "csim/exec/memory.h"
 
 #define ALIAS_BASE (UINT64_C(1) << 60)
 #define ALIAS_SPAN ALIAS_BASE
@@ -22,10 +22,10 @@ typedef struct {
 } Mapping;
 
 /* Zero-initialise it. */
-struct Mappings {
+typedef struct Mappings {
   Intervals by_host, by_alias; /* their values are the Mappings */
   uint64_t alias_bytes;        /* given out so far */
-};
+} Mappings;
 
 static inline bool is_alias(uint64_t address) { return address - ALIAS_BASE < ALIAS_SPAN; }
 

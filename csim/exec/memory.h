@@ -12,34 +12,10 @@
 #include <stdint.h>
 
 #include "base/error.h"
-
-enum { DEVICE_ALIGNMENT = 256, DEVICE_LOAD_SLACK = 1 << 20 };
-
-#define DEVICE_BASE UINT64_C(0x200000000000) /* every address is in [BASE, BASE + SPAN) */
-#define DEVICE_SPAN (UINT64_C(1) << 36)
+#include "csim/exec/addresses.h"
 
 typedef struct DeviceMemory DeviceMemory;
 typedef struct Mappings Mappings;
-
-/* The flags of an allocation or a mapping. */
-enum {
-  DEVICE_SHARED = 1,    /* the host uses it directly, with no call to warn the caches */
-  DEVICE_HEAP = 2,      /* a kernel's malloc made it */
-  DEVICE_READ_ONLY = 4, /* a mapping that kernels may not write */
-  DEVICE_OWN_FLAGS = 8  /* this and the higher bits are the caller's */
-};
-
-typedef struct {
-  uint64_t base, bytes;
-} Allocation;
-
-static inline bool allocation_holds(Allocation allocation, uint64_t address, uint64_t bytes) {
-  return bytes <= allocation.bytes && address - allocation.base <= allocation.bytes - bytes;
-}
-
-static inline uint64_t device_padded(uint64_t bytes) {
-  return (bytes + DEVICE_ALIGNMENT - 1) & ~(uint64_t)(DEVICE_ALIGNMENT - 1);
-}
 
 /* `capacity` bounds the sum of the allocations. With `is_unified`, each device address is also
  * the host pointer to the same byte; a process can have only one such memory at a time. */

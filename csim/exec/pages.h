@@ -2,7 +2,8 @@
  * is near them, so a process under a limit on its size pays for no more than it allocates. */
 #pragma once
 
-#include "csim/exec/memory.h"
+#include "base/error.h"
+#include "csim/exec/addresses.h"
 
 typedef struct {
   uint8_t *start;  /* of DEVICE_SPAN bytes, far from where the system puts anything */

@@ -6,6 +6,7 @@
 #include "csim/config/config.h"
 #include "csim/counters/counters.h"
 #include "csim/exec/mappings.h"
+#include "csim/exec/memory.h"
 #include "csim/mem/dram.h"
 #include "csim/mem/network.h"
 #include "csim/mem/read_only.h"

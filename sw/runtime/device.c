@@ -90,11 +90,11 @@ typedef struct {
   size_t limits[cudaLimitPersistingL2CacheSize + 1];
 } Preferences;
 
-#define DEFAULT_PREFERENCES {.limits = {1 << 10, 1 << 20, 8 << 20, 2, 2048, 64, 0}}
+#define DEFAULT_PREFERENCES {.limits = {1 << 10, 1 << 20, DEFAULT_HEAP_BYTES, 2, 2048, 64, 0}}
 
 static Preferences preferences = DEFAULT_PREFERENCES;
 
-void device_apply_limits(void) {
+static void apply_limits(void) {
   device_limit_heap(runtime.session->memory, preferences.limits[cudaLimitMallocHeapSize]);
 }
 
@@ -193,7 +193,7 @@ static cudaError_t set_limit(cudaLimit limit, size_t value) {
   if (limit == cudaLimitMallocHeapSize) value = MIN(value, device->totalGlobalMem);
   if (limit == cudaLimitPersistingL2CacheSize) value = (size_t)device->persistingL2CacheMaxSize;
   preferences.limits[limit] = value;
-  device_apply_limits();
+  apply_limits();
   return cudaSuccess;
 }
 
@@ -231,7 +231,7 @@ static cudaError_t reset(void) {
   handles_reset();
   modules_reset();
   preferences = (Preferences)DEFAULT_PREFERENCES;
-  device_apply_limits();
+  apply_limits();
   runtime.sticky = cudaSuccess;
   (void)cudaGetLastError();
   return cudaSuccess;

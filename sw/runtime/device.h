@@ -5,6 +5,3 @@
 
 /* Made from the GPU file. Call it under the lock. */
 const cudaDeviceProp *device_properties(void);
-
-/* Gives the model those of cudaDeviceSetLimit's limits that bind it. */
-void device_apply_limits(void);

@@ -1,11 +1,8 @@
-/* The life of the stand-in, and its error state. */
+/* The stand-in's lock, session and error state. */
 #include "sw/runtime/runtime.h"
 
 #include <pthread.h>
 #include <unistd.h>
-
-#include "sw/runtime/device.h"
-#include "sw/runtime/libraries.h"
 
 Runtime runtime;
 _Thread_local bool is_in_callback;
@@ -17,14 +14,7 @@ static pid_t owner; /* the process that opened the session; its forks leave it a
 void runtime_lock(void) { pthread_mutex_lock(&lock); }
 void runtime_unlock(void) { pthread_mutex_unlock(&lock); }
 
-__attribute__((constructor)) static void arrive(void) {
-  session_announce();
-  libraries_check();
-}
-
-/* This runs after the program's own destructors, which may still make calls. */
-__attribute__((destructor)) static void depart(void) {
-  libraries_check(); /* again, for dlopen */
+void runtime_finish(void) {
   runtime_lock();
   if (runtime.session && owner == getpid()) {
     Error error = {0};
@@ -50,7 +40,7 @@ void runtime_enter(void) {
   owner = getpid();
   runtime.session = session_open(&error);
   if (!runtime.session) runtime_stop(&error);
-  device_apply_limits();
+  device_limit_heap(runtime.session->memory, DEFAULT_HEAP_BYTES);
 }
 
 cudaError_t runtime_leave(cudaError_t status) {

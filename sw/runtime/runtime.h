@@ -11,6 +11,8 @@
 #include "sw/run/session.h"
 #include "sw/runtime/include/cuda_runtime_api.h"
 
+enum { DEFAULT_HEAP_BYTES = 8 << 20 }; /* for the kernels' malloc */
+
 typedef struct {
   Session *session;   /* opened by the first call */
   cudaError_t sticky; /* a kernel's fault, which every call returns until the device is reset */
@@ -48,6 +50,9 @@ cudaError_t runtime_leave(cudaError_t status);
 /* The lock alone, for registration, which comes before main and needs no GPU. */
 void runtime_lock(void);
 void runtime_unlock(void);
+
+/* Writes what remains to be written, as the process ends. */
+void runtime_finish(void);
 
 /* End the process with the error's message and status. */
 _Noreturn void runtime_stop(Error *error);
