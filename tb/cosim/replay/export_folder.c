@@ -49,8 +49,8 @@ static bool stays_inside(const char *name) { return *name != '/' && !strstr(name
 
 /* A file below a user's top file keeps its path from there, by which it may be included. */
 static bool add_source(ExportFolder *folder, const Design *design, const char *path, Error *error) {
-  size_t length = strlen(design->folders[0]);
-  bool is_below = !design->built_in && !strncmp(path, design->folders[0], length) &&
+  size_t length = design->folders ? strlen(design->folders[0]) : 0;
+  bool is_below = length && !design->built_in && !strncmp(path, design->folders[0], length) &&
                   path[length] == '/' && stays_inside(path + length + 1);
   char *name = xasprintf("rtl/%s", is_below ? path + length + 1 : strrchr(path, '/') + 1);
   if (is_module_file(name))
