@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "csim/lower/motion.h"
 #include "csim/ptx/liveness.h"
-#include "sw/passes/dependence.h"
 #include "sw/passes/pass.h"
 
 /* A region is kept unless it gets shorter by more than 1 part in this many: a lesser gain is within
@@ -18,6 +18,18 @@ typedef struct {
   int floor;       /* with which the order was found, or PTX_NONE */
   const char *why; /* the search ended as it did */
 } Task;
+
+/* To the nearest cycle. Rounding up would see a stall after every addition even on a full SM, and
+ * a scheduler would then delay the region's loads to fill it. */
+static int exposed_latency(const void *context, const PtxInstruction *instruction) {
+  const Job *job = context;
+  int overlap = is_long_load(instruction) ? 1 : job->overlap;
+  return MAX((latency_of(job->options->config, instruction) + overlap / 2) / overlap, 1);
+}
+
+PlacedRegion *job_regions(const Job *job) {
+  return find_regions(job->function, exposed_latency, job);
+}
 
 static void set_floor(const Job *job, Region *region, int floor) {
   for (int count = 0; count <= REGION_MAX_PRESSURE; count++)
@@ -62,22 +74,6 @@ static bool find_floor(const Job *job, Pass pass, Task *tasks, int *floor, Error
   return is_solved;
 }
 
-/* A .pragma belongs to the start of its block, and stays there. */
-static void reorder(PtxFunction *function, int first, const int *order, int count) {
-  int *starts = xcalloc((size_t)count + 1, sizeof *starts);
-  for (int i = 0; i < count; i++)
-    starts[i + 1] = ptx_bundle_end(function, first + starts[i]) - first;
-  size_t bytes = (size_t)starts[count] * sizeof(PtxInstruction);
-  PtxInstruction *code = &function->instructions[first], *old = memcpy(xmalloc(bytes), code, bytes);
-  for (int i = 0, at = 0; i < count; i++)
-    for (int from = starts[order[i]]; from < starts[order[i] + 1]; from++, at++) {
-      code[at] = old[from];
-      code[at].pragma = old[at].pragma;
-    }
-  free(old);
-  free(starts);
-}
-
 static bool is_worthwhile(ScheduleCost after, ScheduleCost before) {
   before.length -= before.length / LEAST_GAIN_DIVISOR;
   return schedule_is_better(after, before);
@@ -94,7 +90,7 @@ static void apply(const Job *job, Pass pass, const Task *task) {
             "%s: reordered %d instructions for %s: %d -> %d cycles, %d -> %d registers%s%s", name,
             region->node_count, after.ceiling < before.ceiling ? "occupancy" : "length",
             before.length, after.length, before.pressure, after.pressure, comma, why);
-    reorder(job->function, task->placed->first, task->order, region->node_count);
+    reorder_region(job->function, task->placed, task->order);
   } else if (region->node_count > 1) {
     explain(job, code->line,
             "%s: kept %d instructions: nothing clearly beats %d cycles within %d registers%s%s",
@@ -103,7 +99,7 @@ static void apply(const Job *job, Pass pass, const Task *task) {
 }
 
 bool schedule_function(const Job *job, Pass pass, Error *error) {
-  PlacedRegion *regions = find_regions(job);
+  PlacedRegion *regions = job_regions(job);
   Task *tasks = NULL;
   for (int i = 0; i < arrlen(regions); i++)
     arrput(tasks,

@@ -9,7 +9,7 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "sw/passes/aco/colony.h"
-#include "sw/passes/dependence.h"
+#include "sw/passes/pass.h"
 
 typedef struct {
   const char *name;
@@ -38,7 +38,7 @@ static Region largest_region(const char *path, const GpuConfig *config) {
     Job job = {module, module->functions[f], .options = &options};
     if (!job.function->is_defined) continue;
     survey_occupancy(&job);
-    PlacedRegion *all = find_regions(&job);
+    PlacedRegion *all = job_regions(&job);
     for (int i = 0; i < arrlen(all); i++) {
       memcpy(all[i].region.ceiling, job.ceiling, sizeof job.ceiling);
       bool is_larger = all[i].region.node_count > largest.node_count;

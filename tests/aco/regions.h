@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "sw/passes/region.h"
+#include "csim/lower/region.h"
 
 /* Loads, arithmetic and ordered stores, with ceilings at every fourth register. */
 Region random_region(Random *random, int nodes);

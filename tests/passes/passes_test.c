@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "sw/passes/compiler.h"
-#include "sw/passes/dependence.h"
 #include "sw/passes/pass.h"
 #include "tests/ptx/module.h"
 #include "tests/support/test.h"
@@ -12,7 +11,7 @@ static bool is_ordered(const char *body) {
   PtxModule *module = parse_kernel(body);
   GpuConfig config = config_default();
   Job job = {module, module->functions[0], &(CompilerOptions){.config = &config}, .overlap = 1};
-  PlacedRegion *regions = find_regions(&job);
+  PlacedRegion *regions = job_regions(&job);
   const Region *region = &regions[0].region;
   const RegionEdge *before = region->nodes[region->node_count - 1].predecessors;
   bool is_found = arrlen(regions) > 1;
@@ -47,7 +46,7 @@ static void a_guarded_write_frees_no_register(void **state) {
       parse_kernel("@%p0 ld.global.u64 %rd1, [%rd0]; ld.global.u32 %r0, [%rd0];" STORE);
   GpuConfig config = config_default();
   Job job = {module, module->functions[0], &(CompilerOptions){.config = &config}, .overlap = 1};
-  PlacedRegion *regions = find_regions(&job);
+  PlacedRegion *regions = job_regions(&job);
   assert_int_equal(schedule_cost(&regions->region, NULL).pressure, 3);
   region_free(&regions->region);
   arrfree(regions);

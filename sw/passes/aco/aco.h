@@ -5,8 +5,8 @@
  * that the first reached. The schedule depends on the options, but not on the back end. */
 #pragma once
 
+#include "csim/lower/region.h"
 #include "sw/passes/aco/options.h"
-#include "sw/passes/region.h"
 
 /* Every optimisation on, and the numbers of docs/aco.md. */
 AcoOptions aco_defaults(Backend backend, uint64_t seed);

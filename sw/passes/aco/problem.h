@@ -1,9 +1,9 @@
 /* A region laid out for the ants of one pass, with its pheromone. */
 #pragma once
 
+#include "csim/lower/region.h"
 #include "sw/passes/aco/ant.h"
 #include "sw/passes/aco/options.h"
-#include "sw/passes/region.h"
 
 /* Every table of `ants` lies in the one block, so that it can be copied to a GPU whole. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* If-conversion. A warp that splits at a branch runs both sides anyway, so guards do the same work
  * without the jumps, and leave one larger block to schedule. */
 #include "base/alloc.h"
-#include "sw/passes/motion.h"
+#include "csim/lower/motion.h"
 #include "sw/passes/trace/steps.h"
 
 enum { MAX_SIDE_INSTRUCTIONS = 48 };

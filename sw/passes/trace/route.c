@@ -1,7 +1,7 @@
 #include "sw/passes/trace/route.h"
 
 #include "base/alloc.h"
-#include "sw/passes/alias.h"
+#include "csim/lower/alias.h"
 
 enum { MAX_REGION_BLOCKS = 64, PAGE_BYTES = 4096 };
 

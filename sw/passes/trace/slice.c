@@ -1,8 +1,8 @@
 #include "sw/passes/trace/slice.h"
 
 #include "base/alloc.h"
-#include "sw/passes/alias.h"
-#include "sw/passes/motion.h"
+#include "csim/lower/alias.h"
+#include "csim/lower/motion.h"
 
 /* In cycles of one warp's latency: what an extra instruction costs when other warps want the slot,
  * and what it is worth to get past a block's end, from where a later step may go on. */

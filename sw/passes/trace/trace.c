@@ -4,7 +4,7 @@
  * It converts short branches, hoists long loads up the traces, and lays the traces out straight.
  * Each edit is made on a copy, which is kept only if the kernel's occupancy holds. */
 #include "base/alloc.h"
-#include "sw/passes/motion.h"
+#include "csim/lower/motion.h"
 #include "sw/passes/trace/slice.h"
 
 /* Each trial analyses the whole function, so a large one gets fewer, spent on its hottest blocks.

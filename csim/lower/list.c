@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "sw/passes/region.h"
+#include "csim/lower/region.h"
 
 /* A schedule under construction. */
 typedef struct {
@@ -116,7 +116,7 @@ static int most_urgent(const Partial *partial, const int *guide, int ceiling, in
   return chosen;
 }
 
-static void order_for_length(const Region *region, const int *guide, int ceiling, int *order) {
+void hasten_schedule(const Region *region, const int *guide, int ceiling, int *order) {
   Partial partial = partial_start(region, order);
   int *scratch = new_ints(arrlenu(region->values));
   while (partial.count < region->node_count)
@@ -133,21 +133,41 @@ static void keep_better(const Region *region, const int *order, int *best,
   memcpy(best, order, (size_t)region->node_count * sizeof(int));
 }
 
-ScheduleCost list_schedule(const Region *region, int *order) {
-  enum { INPUT, ON_DEMAND, FRUGAL_INPUT, FRUGAL_ON_DEMAND, GUIDES };
-  size_t count = (size_t)region->node_count;
-  int *guides[GUIDES], *trial = new_ints(count);
-  for (int g = 0; g < GUIDES; g++) guides[g] = new_ints(count);
-  for (int n = 0; n < region->node_count; n++) order[n] = guides[INPUT][n] = n;
+enum { INPUT, ON_DEMAND, FRUGAL_INPUT, FRUGAL_ON_DEMAND, GUIDES };
+
+/* The caller frees each. */
+static void make_guides(const Region *region, int **guides) {
+  for (int g = 0; g < GUIDES; g++) guides[g] = new_ints((size_t)region->node_count);
+  for (int n = 0; n < region->node_count; n++) guides[INPUT][n] = n;
   order_on_demand(region, guides[ON_DEMAND]);
   order_frugally(region, guides[INPUT], guides[FRUGAL_INPUT]);
   order_frugally(region, guides[ON_DEMAND], guides[FRUGAL_ON_DEMAND]);
+}
 
+ScheduleCost frugal_schedule(const Region *region, int *order) {
+  int *guides[GUIDES];
+  make_guides(region, guides);
+  ScheduleCost best = {0};
+  for (int g = 0; g < GUIDES; g++) {
+    ScheduleCost cost = schedule_cost(region, guides[g]);
+    if (g == INPUT || cost.pressure < best.pressure) {
+      best = cost;
+      memcpy(order, guides[g], (size_t)region->node_count * sizeof(int));
+    }
+    free(guides[g]);
+  }
+  return best;
+}
+
+ScheduleCost list_schedule(const Region *region, int *order) {
+  int *guides[GUIDES], *trial = new_ints((size_t)region->node_count);
+  make_guides(region, guides);
+  for (int n = 0; n < region->node_count; n++) order[n] = n;
   ScheduleCost best = schedule_cost(region, order);
   for (int g = 0; g < GUIDES; g++) keep_better(region, guides[g], order, &best);
   for (int g = 0; g < GUIDES; g++) {
     if (schedule_cost(region, guides[g]).ceiling != best.ceiling) continue;
-    order_for_length(region, guides[g], best.ceiling, trial);
+    hasten_schedule(region, guides[g], best.ceiling, trial);
     keep_better(region, trial, order, &best);
   }
   for (int g = 0; g < GUIDES; g++) free(guides[g]);

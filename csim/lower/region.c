@@ -1,4 +1,4 @@
-#include "sw/passes/region.h"
+#include "csim/lower/region.h"
 
 #include "base/alloc.h"
 

@@ -70,5 +70,11 @@ static inline bool schedule_is_better(ScheduleCost a, ScheduleCost b) {
   return a.ceiling != b.ceiling ? a.ceiling < b.ceiling : a.length < b.length;
 }
 
+/* Fills `order` with one that keeps few values live: the input order unless it finds a better. */
+ScheduleCost frugal_schedule(const Region *region, int *order);
+
+/* Follows `guide`, but pulls urgent nodes forward wherever the pressure stays within `ceiling`. */
+void hasten_schedule(const Region *region, const int *guide, int ceiling, int *order);
+
 /* The list scheduler. Fills `order`, with the input order unless it finds a better one. */
 ScheduleCost list_schedule(const Region *region, int *order);

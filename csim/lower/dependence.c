@@ -1,9 +1,11 @@
-#include "sw/passes/dependence.h"
+#include "csim/lower/dependence.h"
+
+#include <string.h>
 
 #include "base/alloc.h"
+#include "csim/lower/alias.h"
+#include "csim/lower/motion.h"
 #include "csim/ptx/liveness.h"
-#include "sw/passes/alias.h"
-#include "sw/passes/motion.h"
 
 /* After this many stores the next is ordered against every access, which bounds the edges. */
 enum { MAX_UNORDERED_STORES = 64 };
@@ -22,7 +24,12 @@ typedef struct {
 } Touch;
 
 typedef struct {
-  const Job *job;
+  Latency *latency;
+  const void *context;
+} Timing;
+
+typedef struct {
+  const Timing *timing;
   const PtxLiveSet *live_out;
   const PtxInstruction **issued; /* stb_ds array, by node: the last of its bundle */
   Region region;
@@ -38,12 +45,8 @@ static Holding *holding_of(Builder *builder, int reg) {
   return hmgetp(builder->holdings, reg);
 }
 
-/* To the nearest cycle. Rounding up would see a stall after every addition even on a full SM, and
- * a scheduler would then delay the region's loads to fill it. */
 static int exposed_latency(const Builder *builder, int node) {
-  int latency = latency_of(builder->job->options->config, builder->issued[node]);
-  int overlap = is_long_load(builder->issued[node]) ? 1 : builder->job->overlap;
-  return MAX((latency + overlap / 2) / overlap, 1);
+  return builder->timing->latency(builder->timing->context, builder->issued[node]);
 }
 
 /* The scoreboard holds back a second write, like a read, until the first is done. */
@@ -137,9 +140,9 @@ static void close_values(Builder *builder) {
 }
 
 /* Walks `live` back from the region's end to its start. */
-static Region build_region(const Job *job, PtxLiveSet *live, int first, int end) {
+static Region build_region(const Timing *timing, PtxLiveSet *live, int first, int end) {
   const PtxInstruction *code = live->function->instructions;
-  Builder builder = {job, live, .fence = PTX_NONE};
+  Builder builder = {timing, live, .fence = PTX_NONE};
   for (int i = first; i < end;) i = add_node(&builder, i);
   close_values(&builder);
   for (int i = end - 1; i >= first; i--) ptx_live_step_back(live, &code[i]);
@@ -158,7 +161,7 @@ static int bundle_before(const PtxFunction *function, int end) {
   return first;
 }
 
-static void add_block(PlacedRegion **regions, const Job *job, PtxLiveSet *live,
+static void add_block(PlacedRegion **regions, const Timing *timing, PtxLiveSet *live,
                       const PtxBlock *block) {
   const PtxFunction *function = live->function;
   for (int end = block->end, first = end; end > block->first; end = first) {
@@ -167,7 +170,7 @@ static void add_block(PlacedRegion **regions, const Job *job, PtxLiveSet *live,
          nodes++)
       first = bundle_before(function, first);
     if (first < end) {
-      arrput(*regions, ((PlacedRegion){first, build_region(job, live, first, end)}));
+      arrput(*regions, ((PlacedRegion){first, build_region(timing, live, first, end)}));
       continue;
     }
     first = bundle_before(function, end);
@@ -179,19 +182,36 @@ static int by_place(const void *a, const void *b) {
   return ((const PlacedRegion *)a)->first - ((const PlacedRegion *)b)->first;
 }
 
-PlacedRegion *find_regions(const Job *job) {
-  const PtxFunction *function = job->function;
+PlacedRegion *find_regions(const PtxFunction *function, Latency *latency, const void *context) {
+  Timing timing = {latency, context};
   PtxFlow flow = ptx_flow_build(function);
   PtxLiveness liveness = ptx_liveness_build(function, &flow);
   PtxLiveSet live = ptx_live_create(function);
   PlacedRegion *regions = NULL;
   for (int b = 0; b < flow.block_count; b++) {
     ptx_live_start(&live, &liveness, b);
-    add_block(&regions, job, &live, &flow.blocks[b]);
+    add_block(&regions, &timing, &live, &flow.blocks[b]);
   }
   if (regions) qsort(regions, arrlenu(regions), sizeof *regions, by_place);
   ptx_live_free(&live);
   ptx_liveness_free(&liveness);
   ptx_flow_free(&flow);
   return regions;
+}
+
+/* A .pragma belongs to the start of its block, and stays there. */
+void reorder_region(PtxFunction *function, const PlacedRegion *placed, const int *order) {
+  int first = placed->first, count = placed->region.node_count;
+  int *starts = xcalloc((size_t)count + 1, sizeof *starts);
+  for (int i = 0; i < count; i++)
+    starts[i + 1] = ptx_bundle_end(function, first + starts[i]) - first;
+  size_t bytes = (size_t)starts[count] * sizeof(PtxInstruction);
+  PtxInstruction *code = &function->instructions[first], *old = memcpy(xmalloc(bytes), code, bytes);
+  for (int i = 0, at = 0; i < count; i++)
+    for (int from = starts[order[i]]; from < starts[order[i] + 1]; from++, at++) {
+      code[at] = old[from];
+      code[at].pragma = old[at].pragma;
+    }
+  free(old);
+  free(starts);
 }

@@ -1,4 +1,4 @@
-#include "sw/passes/motion.h"
+#include "csim/lower/motion.h"
 
 #include "csim/sm/cost.h"
 

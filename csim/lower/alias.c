@@ -1,4 +1,4 @@
-#include "sw/passes/alias.h"
+#include "csim/lower/alias.h"
 
 #include "base/alloc.h"
 
