@@ -54,6 +54,15 @@ static void the_example_builds_against_the_library(void **state) {
   assert_contains(run.out, "cycles, out[1000] = 1000000\n");
 }
 
+static void the_library_exports_only_what_its_headers_declare(void **state) {
+  (void)state;
+  Outcome strays = shell(
+      "nm -Dj --defined-only moved/lib/libheddle.so >exported && grep -qx gpu_run exported && "
+      "while read -r name; do grep -rqw $name moved/include || echo $name; done <exported");
+  assert_status(strays, 0);
+  assert_string_equal(strays.out, "");
+}
+
 static void the_man_page_formats_and_has_the_options(void **state) {
   (void)state;
   Outcome page = shell("groff -man -ww -Tascii -P-cbou moved/share/man/man1/heddle.1");
@@ -98,6 +107,7 @@ int main(void) {
       cmocka_unit_test(it_builds_and_runs_a_program),
       cmocka_unit_test(each_command_finds_its_files),
       cmocka_unit_test(the_example_builds_against_the_library),
+      cmocka_unit_test(the_library_exports_only_what_its_headers_declare),
       cmocka_unit_test(the_man_page_formats_and_has_the_options),
       cmocka_unit_test(bash_completes_commands_options_and_values),
       cmocka_unit_test(the_debian_package_holds_the_same_tree),

@@ -8,10 +8,16 @@ EXTRAS := $(MODEL_LIBRARY) $(BUILD)/lib/libheddle.so $(BUILD)/lib/pkgconfig/hedd
           $(BUILD)/share/man/man1/heddle.1 $(BUILD)/share/bash-completion/completions/heddle \
           $(SHARE)/examples/run_kernel.c
 
-$(MODEL_LIBRARY): $(LIBRARY)
+# The library's headers are those that these include, and it exports what they declare.
+API_HEADERS := csim/gpu.h csim/ptx/liveness.h
+$(OBJ)/libheddle.map: $(LIBRARY)
+	@{ echo '{ global:'; $(CC) $(CPPFLAGS) -E -P -xc $(API_HEADERS:%=-include %) /dev/null | grep -oE '\b[a-z]\w*[([]' | \
+	   sed 's/.$$/;/' | sort -u; echo 'local: *; };'; } >$@
+
+$(MODEL_LIBRARY): $(LIBRARY) $(OBJ)/libheddle.map
 	@mkdir -p $(@D)
 	@echo "LINK $@"
-	@$(CC) -shared $(LDFLAGS) -Wl,-soname,$(@F),-z,defs,-Bsymbolic \
+	@$(CC) -shared $(LDFLAGS) -Wl,-soname,$(@F),-z,defs,-Bsymbolic,--version-script=$(word 2,$^) \
 	    $$($(AR) t $< | grep -E '/(base|csim)/') $(LDLIBS) -o $@
 
 $(BUILD)/lib/libheddle.so: | $(MODEL_LIBRARY)
@@ -28,9 +34,6 @@ $(BUILD)/share/bash-completion/completions/heddle: $(HEDDLE)
 
 $(SHARE)/examples/run_kernel.c: tools/install/run_kernel.c
 	@mkdir -p $(@D) && cp $< $@
-
-# The library's headers are those that these include.
-API_HEADERS := csim/gpu.h csim/ptx/liveness.h
 
 # The folder reaches the script through the environment, so that any name stays text.
 INSTALL_TREE = tools/install/copy-tree.sh $(BUILD) "$(PRODUCTS:$(BUILD)/%=%) $(EXTRAS:$(BUILD)/%=%)" \
