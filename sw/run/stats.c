@@ -27,10 +27,6 @@ static json_t *check_parts(json_t *stats, const char *path, Error *error) {
   return NULL;
 }
 
-json_t *stats_read(const char *path, Error *error) {
-  return check_parts(json_read_file(path, &format, error), path, error);
-}
-
 json_t *stats_stream(const char *path, void (*visit)(void *context, json_t *launch), void *context,
                      Error *error) {
   JsonList list = {"kernels", visit, context};

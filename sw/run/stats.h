@@ -5,11 +5,8 @@
 
 #include "sw/run/summary.h"
 
-/* Reads a stats file, for the caller to json_decref; or NULL. Refuses a newer version. */
-json_t *stats_read(const char *path, Error *error);
-
-/* The same in bounded memory: "kernels" is left empty, and `visit`, unless NULL, gets each entry.
- */
+/* Reads a stats file in bounded memory, for the caller to json_decref; or NULL. Refuses a newer
+ * version. "kernels" is left empty, and `visit`, unless NULL, gets each of its entries. */
 json_t *stats_stream(const char *path, void (*visit)(void *context, json_t *launch), void *context,
                      Error *error);
 

@@ -5,10 +5,14 @@
 #include "sw/run/stats.h"
 #include "tests/support/test.h"
 
+static void keep_launch(void *launches, json_t *launch) { json_array_append(launches, launch); }
+
 json_t *stats_load(const char *name) {
   Error error = {0};
-  json_t *stats = stats_read(scratch_path(name), &error);
+  json_t *launches = json_array();
+  json_t *stats = stats_stream(scratch_path(name), keep_launch, launches, &error);
   assert_ok(stats, &error);
+  json_object_set_new(stats, "kernels", launches);
   return stats;
 }
 
