@@ -71,12 +71,11 @@ static bool read_waiver(void *context, const IniEntry *entry, Error *error) {
   return *entry->value || fail(error, "a waiver needs its reason");
 }
 
-/* A section is "line" or "toggle", and then the policies to which it applies, if not all. */
-static bool is_waived(const Waiver *waivers, const char *kind, const char *policy,
-                      const char *name) {
+/* A section is "line" or "toggle", and then the port to which it applies, if not both. */
+static bool is_waived(const Waiver *waivers, const char *kind, const char *port, const char *name) {
   for (size_t i = 0; i < arrlenu(waivers); i++) {
-    const char *section = waivers[i].section, *policies = strchr(section, ' ');
-    if (!strncmp(section, kind, strlen(kind)) && (!policies || strstr(policies, policy)) &&
+    const char *section = waivers[i].section, *only = strchr(section, ' ');
+    if (!strncmp(section, kind, strlen(kind)) && (!only || !strcmp(only + 1, port)) &&
         !fnmatch(waivers[i].pattern, name, FNM_EXTMATCH))
       return true;
   }
@@ -94,7 +93,7 @@ static void report(const Job *job, const char *kind, const Point *points, const 
       covered++;
     } else if (is_tied(nets, name)) {
       fprintf(details, "%s tied %s\n", kind, name);
-    } else if (is_waived(waivers, kind, port_policy_name(&job->params), name)) {
+    } else if (is_waived(waivers, kind, job->small.design.port.info->name, name)) {
       fprintf(details, "%s waived %s\n", kind, name);
       waived++;
     } else {

@@ -49,6 +49,18 @@ static bool link_sources(const Job *job, char ***modules, Error *error) {
   return ok;
 }
 
+/* The inputs that the design declares and is not given. */
+static void set_tied_inputs(Process *yosys, const Design *design) {
+  Port whole = port_describe(&design->port.params);
+  char **names = NULL;
+  FOR_EACH_SIGNAL(input, &whole.inputs) {
+    if (design->declared & ~design->port.reads & input->self)
+      arrput(names, xasprintf("%s_i", input->name));
+  }
+  set_lines(yosys, "TIED", names);
+  strings_free(names);
+}
+
 bool job_yosys(const Job *job, const char *script, unsigned argument, Error *error) {
   const Design *design = &job->small.design;
   char **modules = NULL;
@@ -64,6 +76,7 @@ bool job_yosys(const Job *job, const char *script, unsigned argument, Error *err
   process_setenv(&yosys, "INCLUDES", LINKS);
   process_setenv(&yosys, "PORT", design->port.info->name);
   process_setenv(&yosys, "ARGUMENT", number);
+  set_tied_inputs(&yosys, design);
   set_lines(&yosys, "SOURCES", modules);
   set_lines(&yosys, "PARAMETERS", design->parameters);
   strings_free(modules);
@@ -73,7 +86,8 @@ bool job_yosys(const Job *job, const char *script, unsigned argument, Error *err
 
 Dut job_rewritten(const Job *job, const char *file) {
   Design design = {job->small.design.port, .built_in = true, .file = job_path(job, file),
-                   .top = xstrdup("unit")};
+                   .top = xstrdup("unit"), .unused = job->small.design.unused};
+  arrput(design.folders, xstrdup(job->folder));
   arrput(design.sources, xstrdup(design.file));
   return (Dut){design, job->small.reference, .reference_is_policy = true};
 }

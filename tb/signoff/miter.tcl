@@ -23,7 +23,7 @@ foreach {name selection} [list original 0 mutant $env(ARGUMENT)] {
   yosys copy unit $name
   yosys cd $name
   yosys delete -input mutsel
-  yosys connect -set mutsel 16'd$selection
+  yosys connect -nounset -set mutsel 16'd$selection
   yosys opt_expr
   yosys opt_clean
   yosys cd
