@@ -14,6 +14,10 @@ static bool check_sets(const char *keys, uint32_t size_kb, uint32_t lines_per_se
 bool config_check_memory(const GpuConfig *config, Error *error) {
   if (!is_power_of_two(config->l2_interleave_bytes))
     return fail(error, "l2.interleave_bytes must be a power of two");
+  if (!is_power_of_two(config->l2_fetch_bytes))
+    return fail(error, "l2.fetch_bytes must be 32, 64 or 128");
+  if (config->l2_banks % config->l2_partitions)
+    return fail(error, "l2.banks must be a multiple of l2.partitions");
   if (config->dram_row_bytes % config->l2_interleave_bytes)
     return fail(error, "dram.row_bytes must be a multiple of l2.interleave_bytes");
   return check_sets("l1.size_kb and l1.ways", config->l1_size_kb, config->l1_ways, error) &&

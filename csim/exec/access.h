@@ -23,9 +23,10 @@ typedef enum {
 typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
 
 typedef enum {
-  CACHE_NORMAL,  /* also .nc, .cs and .lu, which change nothing here */
-  CACHE_GLOBAL,  /* .cg: not kept in the L1 */
-  CACHE_COHERENT /* volatile, .cv, .wt, or with a memory order: other SMs must be seen */
+  CACHE_NORMAL,    /* .ca, .wb, and .nc, which reads through the same L1 */
+  CACHE_STREAMING, /* .cs and .lu: the first to be evicted */
+  CACHE_GLOBAL,    /* .cg: not kept in the L1 */
+  CACHE_COHERENT   /* volatile, .cv, .wt, or with a memory order: other SMs must be seen */
 } CachePolicy;
 
 /* What is known about the addresses, so that a reader need not compare all 32. */

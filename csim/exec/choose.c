@@ -28,7 +28,10 @@ static CachePolicy cache_policy(const Op *op) {
   if (ptx_modifier_among(op->instruction, PTX_MOD_VOLATILE, PTX_MOD_MMIO) ||
       op_has(op, PTX_MOD_CV) || op_has(op, PTX_MOD_WT))
     return CACHE_COHERENT;
-  return op_has(op, PTX_MOD_CG) ? CACHE_GLOBAL : CACHE_NORMAL;
+  if (op_has(op, PTX_MOD_CG)) return CACHE_GLOBAL;
+  bool is_used_once = op_has(op, PTX_MOD_CS) || op_has(op, PTX_MOD_LU) ||
+                      op_has(op, PTX_MOD_L1_EVICT_FIRST) || op_has(op, PTX_MOD_L1_NO_ALLOCATE);
+  return is_used_once ? CACHE_STREAMING : CACHE_NORMAL;
 }
 
 static Handler *access_handler(Op *op, AccessKind kind, bool use_vectors) {

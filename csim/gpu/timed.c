@@ -88,6 +88,7 @@ GpuOutcome timed_run(Gpu *gpu, Error *error) {
   for (unsigned i = 0; i < chip->config.gpu_sms; i++) sm_begin_kernel(gpu->sms[i], start);
   mem_advance(chip->mem, start);
   mem_begin_kernel(chip->mem);
+  mem_set_shared(chip->mem, chip->occupancy.blocks * chip->occupancy.shared_bytes);
   gpu->moment.cycle += chip->config.gpu_launch_cycles;
   GpuOutcome outcome = run_blocks(gpu, start, error);
   for (unsigned i = 0; i <= chip->config.gpu_sms; i++)

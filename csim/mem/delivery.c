@@ -5,8 +5,9 @@
 void packet_send(Mem *mem, Packet *packet, unsigned sectors, PacketStep *serve) {
   prefetch_line(&mem->l2.tags[packet->place.set]);
   prefetch_line(&mem->l2.lines[packet->place.set]);
-  uint64_t arrival = network_send(&mem->network, packet->l1->sm, bank_end(mem, packet->place),
-                                  flits_for(mem, sectors), mem->now, mem->now);
+  uint64_t arrival =
+      network_send(&mem->network, packet->l1->sm, bank_end(mem, packet->place),
+                   mem->network.request_flits[sector_count(sectors)], mem->now, mem->now);
   packet_schedule(mem, packet, arrival + mem->config->l2_latency, serve);
 }
 
@@ -23,7 +24,7 @@ static void packet_complete(Mem *mem, Packet *packet) {
 }
 
 /* Each deliver_ step runs when the answer's last flit would arrive if the port were free. */
-static void deliver_from_mesh(Mem *mem, Packet *packet) {
+static void deliver_from_output(Mem *mem, Packet *packet) {
   L1 *l1 = packet->l1;
   l1->port_free = MAX(l1->port_free + packet->flits, mem->now);
   if (l1->port_free == mem->now)
@@ -32,8 +33,8 @@ static void deliver_from_mesh(Mem *mem, Packet *packet) {
     packet_schedule(mem, packet, l1->port_free, packet_complete);
 }
 
-/* A crossbar queues at its inputs. While a sender's oldest answer waits for its SM, the answers for
- * other SMs wait behind it, which holds the whole to under 60% of its ports' bandwidth. */
+/* A crossbar may queue at its inputs. While a sender's oldest answer waits for its SM, the answers
+ * for other SMs wait behind it, which holds the whole to under 60% of its ports' bandwidth. */
 
 static void finish_crossing(Mem *mem, Packet *packet);
 
@@ -62,7 +63,7 @@ static void finish_crossing(Mem *mem, Packet *packet) {
   start_crossing(mem, sender, next);
 }
 
-static void deliver_from_crossbar(Mem *mem, Packet *packet) {
+static void deliver_from_input(Mem *mem, Packet *packet) {
   Sender *sender = &mem->senders[packet->sender];
   if (!sender->is_busy) {
     sender->free_at = MAX(sender->free_at, mem->now - packet->flits);
@@ -87,7 +88,7 @@ uint64_t packet_book_answer(Mem *mem, Packet *packet, int from, unsigned sectors
 void packet_return(Mem *mem, Packet *packet, uint64_t arrival) {
   packet->served = true;
   packet_schedule(mem, packet, arrival,
-                  mem->network.place ? deliver_from_mesh : deliver_from_crossbar);
+                  mem->network.queues_at_inputs ? deliver_from_input : deliver_from_output);
 }
 
 void packet_answer(Mem *mem, Packet *packet, unsigned sectors, uint64_t ready) {

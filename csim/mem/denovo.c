@@ -53,7 +53,8 @@ static uint64_t supply(Mem *mem, Packet *packet, L2Visit visit, uint32_t words) 
 /* The bank sends every word that it can. Only the owners of words really asked for are troubled,
  * and each sends all that it has. */
 static void serve_read(Mem *mem, Packet *packet) {
-  uint32_t lacking = ~packet->line->valid, asked = packet->words & lacking;
+  uint32_t asked = packet->words & ~packet->line->valid;
+  uint32_t lacking = l1_fill_words(mem, asked) & ~packet->line->valid;
   L2Visit visit = l2_visit(mem, packet, sector_count(sectors_touched(lacking)));
   uint64_t looked_up = visit.ready;
   uint32_t registered = visit.line->registered, brought = lacking & ~registered;
@@ -116,6 +117,17 @@ static void publish(Mem *mem, L1 *l1, L1Line *line) {
   packet_send(mem, packet, 0, serve_registration);
 }
 
+/* A line has one transaction at a time, which can grow until its bank serves it. */
+static MemOutcome merge(Mem *mem, Lookup *lookup) {
+  const MemRequest *request = lookup->request;
+  Packet *miss = lookup->line->miss;
+  bool is_covered = !miss->served || !(request->words & ~(miss->words | lookup->line->valid));
+  if (!is_covered || miss->atomic != (request->kind == MEM_ATOMIC)) return MEM_NO_MSHR;
+  MemOutcome outcome = l1_merge(mem, lookup);
+  if (outcome == MEM_MERGED && !miss->served) miss->words |= request->words;
+  return outcome;
+}
+
 static MemOutcome load(Mem *mem, Lookup *lookup) {
   const MemRequest *request = lookup->request;
   L1Line *line = lookup->line;
@@ -126,14 +138,14 @@ static MemOutcome load(Mem *mem, Lookup *lookup) {
     line->inherited &= line->valid;
   }
   if (l1_load_hit(mem, lookup)) return MEM_HIT;
-  if (line && line->miss) return l1_merge(mem, lookup);
+  if (line && line->miss) return merge(mem, lookup);
   return l1_miss(mem, lookup, request->words, serve_read);
 }
 
 static MemOutcome offer_atomic(Mem *mem, Lookup *lookup) {
   const MemRequest *request = lookup->request;
   L1Line *line = lookup->line;
-  if (line && line->miss) return line->miss->served ? MEM_NO_MSHR : l1_merge(mem, lookup);
+  if (line && line->miss) return line->miss->served ? MEM_NO_MSHR : merge(mem, lookup);
   if (line && !(request->words & ~line->owned)) {
     mem->client.perform(request->access, request->lanes, line->data);
     line->inherited &= ~request->words;

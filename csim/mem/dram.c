@@ -8,6 +8,7 @@
 #include "base/alloc.h"
 #include "csim/config/config.h"
 #include "csim/mem/line.h"
+#include "csim/mem/spread.h"
 
 enum { TICKS_PER_CYCLE = 256, ROWS_BOOKED = 4 };
 
@@ -33,6 +34,7 @@ typedef struct {
   Channel *channels;
   Bank *banks;
   uint32_t channel_count, bank_count, interleave, stripes_per_row;
+  bool is_hashed;
   uint64_t latency, read, write, turnaround, cl, rcd, rp, ras, rrd, wr;
 } BankedDram;
 
@@ -56,10 +58,11 @@ static uint64_t reach_row(BankedDram *dram, Channel *channel, Bank *bank, uint32
 static uint64_t banked_access(Dram *interface, DramRequest request, uint64_t now) {
   BankedDram *dram = (BankedDram *)interface;
   uint32_t stripe = (uint32_t)(request.line >> dram->interleave);
-  uint32_t channel_index = stripe % dram->channel_count;
+  uint32_t channel_index = spread(stripe, dram->channel_count, dram->is_hashed);
   uint32_t page = stripe / dram->channel_count / dram->stripes_per_row;
   Channel *channel = &dram->channels[channel_index];
-  Bank *bank = &dram->banks[channel_index * dram->bank_count + page % dram->bank_count];
+  uint32_t bank_index = spread(page, dram->bank_count, dram->is_hashed);
+  Bank *bank = &dram->banks[channel_index * dram->bank_count + bank_index];
 
   uint64_t arrival = now * TICKS_PER_CYCLE + dram->latency;
   uint64_t column = reach_row(dram, channel, bank, page / dram->bank_count + 1, arrival);
@@ -88,6 +91,7 @@ Dram *dram_create(const GpuConfig *config) {
       .bank_count = config->dram_banks,
       .interleave = (uint32_t)__builtin_ctz(config->l2_interleave_bytes),
       .stripes_per_row = config->dram_row_bytes / config->l2_interleave_bytes,
+      .is_hashed = config->dram_hashed,
       .latency = (uint64_t)config->dram_latency * TICKS_PER_CYCLE,
       .read = ticks(config, config->dram_read_cycles),
       .write = ticks(config, config->dram_write_cycles),

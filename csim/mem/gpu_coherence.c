@@ -35,31 +35,53 @@ static void publish(Mem *mem, L1 *l1, L1Line *line) {
   line->dirty = 0;
 }
 
-/* With no store buffer, a store evicts its line and goes straight on. */
+/* Keeps what a store has written in `image`. The store makes valid only the sectors that it fills.
+ */
+static void update_line(Mem *mem, Lookup *lookup, const uint8_t *image, ByteMask bytes) {
+  const MemRequest *request = lookup->request;
+  L1Line *line = lookup->line;
+  /* The loads that wait for a fill are older, and must not see the store. */
+  if (request->skips_l1 || request->coherent || (line && line->fills)) {
+    if (line) l1_invalidate(line, request->words);
+    return;
+  }
+  uint32_t filled = words_of_sectors(sectors_covered(words_covered(bytes)));
+  if (!(line || filled) || !l1_claim(mem, lookup)) return;
+  line = lookup->line;
+  copy_bytes(line->data, image, bytes);
+  line->valid |= filled;
+  line->inherited &= ~request->words;
+}
+
+/* With no store buffer, a store goes straight on. One that evicts its line is complete when it is
+ * acknowledged, and one that updates it, at once. */
 static MemOutcome store(Mem *mem, Lookup *lookup) {
   if (mem->config->l1_store_buffer) return l1_store(mem, lookup);
   const MemRequest *request = lookup->request;
   if (l1_is_congested(mem, lookup->l1)) return MEM_QUEUE_FULL;
-  if (lookup->line) l1_invalidate(lookup->line, ALL_WORDS);
-  Packet *packet = write_through(mem, lookup->l1, request->line, byte_mask(request->bytes));
+  ByteMask bytes = byte_mask(request->bytes);
+  Packet *packet = write_through(mem, lookup->l1, request->line, bytes);
+  packet->evict_first = request->evict_first;
   uint8_t *image = packet_payload(packet)->data;
   /* The old values let a store that changes nothing be recognised as part of an endless wait. */
   memcpy(image, backing_image(mem, request->line), LINE_BYTES);
   mem->client.perform(request->access, request->lanes, image);
+  if (mem->config->l1_stores == STORES_UPDATE) {
+    update_line(mem, lookup, image, bytes);
+    return MEM_HIT;
+  }
+  if (lookup->line) l1_invalidate(lookup->line, ALL_WORDS);
   packet->waiters[packet->waiter_count++] = (Waiter){.token = request->token};
   return MEM_MISS;
 }
 
-static void serve_in_place(Mem *mem, Packet *packet) {
+static void serve_atomic(Mem *mem, Packet *packet) {
   unsigned sectors = sectors_touched(packet->words);
   L2Visit visit = l2_visit(mem, packet, sector_count(sectors));
-  bool hit = l2_read(mem, &visit, sectors);
-  if (packet->atomic)
-    l2_write(mem, &visit, packet->words, 0);
-  else
-    count_l2_load(mem, hit);
+  l2_read(mem, &visit, sectors);
+  l2_write(mem, &visit, packet->words, 0);
   packet_perform(mem, packet, backing(mem, packet->address));
-  packet_answer(mem, packet, sectors, visit.ready);
+  packet_answer(mem, packet, sectors, visit.ready + mem->config->l2_atomic_latency);
 }
 
 static MemOutcome run_at_l2(Mem *mem, Lookup *lookup) {
@@ -72,10 +94,13 @@ static MemOutcome run_at_l2(Mem *mem, Lookup *lookup) {
     l1_invalidate(lookup->line, request->words);
   }
   Packet *packet = l1_new_uncached(mem, l1, request->line, request->words);
-  packet->atomic = request->kind == MEM_ATOMIC;
-  if (packet->atomic) fence_note_write(l1, packet);
   packet_add_waiter(packet, request);
-  packet_send(mem, packet, packet->atomic ? sectors_touched(request->words) : 0, serve_in_place);
+  if (request->kind == MEM_ATOMIC) {
+    fence_note_write(l1, packet);
+    packet_send(mem, packet, sectors_touched(request->words), serve_atomic);
+  } else {
+    packet_send(mem, packet, 0, l1_serve_uncached_load);
+  }
   return MEM_MISS;
 }
 

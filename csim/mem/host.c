@@ -7,12 +7,10 @@
 #include "csim/mem/mem.h"
 
 static void settle_line(Mem *mem, L1Line *line, bool drop) {
-  if (!drop) {
+  if (drop)
+    l1_give_up(mem, line);
+  else
     backing_update(mem, line, line->owned);
-    return;
-  }
-  if (line->owned) mem->protocol->surrender(mem, line);
-  l1_invalidate(line, ALL_WORDS);
 }
 
 /* Brings device memory up to date, and drops the L1's copies if asked. It walks the range or the

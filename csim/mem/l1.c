@@ -7,7 +7,7 @@
 /* The least recently used line that is free to go, or NULL. Draining a line may pin it. */
 static L1Line *find_victim(Mem *mem, L1 *l1, unsigned set) {
   unsigned first = set * mem->l1_ways;
-  for (int way; (way = tags_victim(&l1->tags[first], mem->l1_ways)) >= 0;) {
+  for (int way; (way = tags_victim(&l1->tags[first], mem->l1_open_ways)) >= 0;) {
     L1Line *line = &l1->lines[first + (unsigned)way];
     if (!line->buffered) return line;
     store_buffer_drain(mem, l1, line);
@@ -43,28 +43,42 @@ bool l1_load_hit(Mem *mem, Lookup *lookup) {
 }
 
 MemOutcome l1_merge(Mem *mem, Lookup *lookup) {
-  const MemRequest *request = lookup->request;
   Packet *miss = lookup->line->miss;
-  bool is_covered = !miss->served || !(request->words & ~(miss->words | lookup->line->valid));
-  if (miss->stale || !is_covered || miss->atomic != (request->kind == MEM_ATOMIC) ||
-      miss->waiter_count == mem->config->l1_mshr_merges)
-    return MEM_NO_MSHR;
-  if (!miss->served) miss->words |= request->words;
-  packet_add_waiter(miss, request);
+  if (lookup->line->stale || miss->waiter_count == mem->config->l1_mshr_merges) return MEM_NO_MSHR;
+  packet_add_waiter(miss, lookup->request);
   tag_touch(lookup->line->tag, &lookup->l1->clock);
   return MEM_MERGED;
 }
 
+/* The L2 serves a line's fills in order, so the newest vouches for those that it has overtaken. */
 static void finish_miss(Mem *mem, Packet *packet) {
   L1Line *line = packet->line;
+  uint32_t words = packet->words;
   packet_perform(mem, packet, line->data);
-  line->miss = NULL;
+  if (line->miss == packet) {
+    line->miss = NULL;
+    words |= line->coming;
+  }
+  line->coming &= ~words;
+  line->fills--;
   line->tag->rank -= TAG_PIN;
   packet->l1->free_mshrs++;
-  if (packet->stale)
+  if (line->stale)
     l1_invalidate(line, 0);
   else
-    line->valid |= packet->words;
+    line->valid |= words;
+}
+
+static Packet *send_miss(Mem *mem, const Lookup *lookup, uint32_t words, PacketStep *serve,
+                         PacketStep *finish) {
+  Packet *packet = packet_new(mem, lookup->l1, lookup->request->line, words);
+  packet->finish = finish;
+  packet->evict_first = lookup->request->evict_first;
+  packet_add_waiter(packet, lookup->request);
+  if (packet->address < ALIAS_BASE) prefetch_line(backing(mem, packet->address));
+  lookup->l1->free_mshrs--;
+  packet_send(mem, packet, 0, serve);
+  return packet;
 }
 
 MemOutcome l1_miss(Mem *mem, Lookup *lookup, uint32_t words, PacketStep *serve) {
@@ -74,32 +88,53 @@ MemOutcome l1_miss(Mem *mem, Lookup *lookup, uint32_t words, PacketStep *serve) 
   L1Line *line = lookup->line;
   if (line->buffered) store_buffer_drain(mem, l1, line); /* so that the L2 meets the stores first */
 
-  Packet *packet = packet_new(mem, l1, lookup->request->line, words);
-  packet->line = line;
-  packet->finish = finish_miss;
-  packet_add_waiter(packet, lookup->request);
-  if (packet->address < ALIAS_BASE) prefetch_line(backing(mem, packet->address));
-  line->miss = packet;
+  line->miss = send_miss(mem, lookup, words, serve, finish_miss);
+  line->miss->line = line;
+  line->fills++;
   line->tag->rank += TAG_PIN;
-  l1->free_mshrs--;
-  packet_send(mem, packet, 0, serve);
   return MEM_MISS;
 }
 
 static void serve_fill(Mem *mem, Packet *packet) {
-  uint32_t lacking = ~packet->line->valid;
+  uint32_t lacking = packet->words & ~packet->line->valid;
   unsigned sectors = sectors_touched(lacking);
-  L2Visit visit = l2_visit(mem, packet, sector_count(sectors));
-  count_l2_load(mem, l2_read(mem, &visit, sectors));
+  uint64_t ready = l2_load(mem, packet, sectors);
   if (packet->address < MEM_UNBACKED)
     copy_words(packet->line->data, backing_image(mem, packet->address), lacking);
-  packet_answer(mem, packet, sectors, visit.ready);
+  packet_answer(mem, packet, sectors, ready);
+}
+
+void l1_serve_uncached_load(Mem *mem, Packet *packet) {
+  unsigned sectors = sectors_touched(packet->words);
+  uint64_t ready = l2_load(mem, packet, sectors);
+  if (packet->address < MEM_UNBACKED) packet_perform(mem, packet, backing(mem, packet->address));
+  packet_answer(mem, packet, sectors, ready);
+}
+
+static void finish_streamed(Mem *mem, Packet *packet) {
+  (void)mem;
+  packet->l1->free_mshrs++;
+}
+
+/* Joins the fills under way, or adds one for what they do not bring. */
+static MemOutcome fill(Mem *mem, Lookup *lookup) {
+  const L1Line *line = lookup->line;
+  if (line && line->stale) return MEM_NO_MSHR;
+  uint32_t lacking = lookup->request->words & ~(line ? line->valid | line->coming : 0);
+  if (!lacking) return l1_merge(mem, lookup);
+  uint32_t words = l1_fill_words(mem, lacking);
+  MemOutcome outcome = l1_miss(mem, lookup, words, serve_fill);
+  if (outcome == MEM_MISS) lookup->line->coming |= words;
+  return outcome;
 }
 
 MemOutcome l1_load(Mem *mem, Lookup *lookup) {
   if (l1_load_hit(mem, lookup)) return MEM_HIT;
-  if (lookup->line && lookup->line->miss) return l1_merge(mem, lookup);
-  return l1_miss(mem, lookup, ALL_WORDS, serve_fill);
+  MemOutcome outcome = fill(mem, lookup);
+  if (outcome <= MEM_MERGED || !mem->config->l1_streaming || !lookup->l1->free_mshrs)
+    return outcome;
+  send_miss(mem, lookup, lookup->request->words, l1_serve_uncached_load, finish_streamed);
+  return MEM_MISS;
 }
 
 MemOutcome l1_store(Mem *mem, Lookup *lookup) {
@@ -107,7 +142,7 @@ MemOutcome l1_store(Mem *mem, Lookup *lookup) {
   L1 *l1 = lookup->l1;
   if (l1_is_congested(mem, l1)) return MEM_QUEUE_FULL;
   /* The loads that wait for this line are older, and must not see the store. */
-  if (lookup->line && lookup->line->miss) return MEM_NO_MSHR;
+  if (lookup->line && lookup->line->fills) return MEM_NO_MSHR;
   if (!l1_claim(mem, lookup)) return MEM_NO_LINE;
 
   L1Line *line = lookup->line;

@@ -1,5 +1,7 @@
 #include "csim/mem/l1_array.h"
 
+#include "csim/mem/spread.h"
+
 void l1_init(L1 *l1, int sm, size_t lines) {
   /* Aligned by hand, since calloc alone leaves the pages of an unused cache untouched. */
   uint8_t *storage = xcalloc(lines + 1, LINE_BYTES + sizeof(L1Line) + sizeof(Tag));
@@ -18,13 +20,17 @@ void l1_free(L1 *l1) {
 /* Fermi's hash folds address bits 13, 14, 15, 17 and 19 into the index (Nugteren et al., "A
  * Detailed GPU Cache Model Based on Reuse Distance Theory", doi:10.1109/HPCA.2014.6835955). */
 static unsigned set_of(const Mem *mem, uint64_t address) {
-  uint64_t fold = (address >> 13 & 7) | (address >> 14 & 8) | (address >> 15 & 16);
-  return (unsigned)(address / LINE_BYTES ^ (fold & mem->l1_hash)) & (mem->l1_sets - 1);
+  uint64_t line = address / LINE_BYTES, fold = 0;
+  if (mem->config->l1_hashed == L1_HASH_FERMI)
+    fold = (address >> 13 & 7) | (address >> 14 & 8) | (address >> 15 & 16);
+  else if (mem->config->l1_hashed == L1_HASH_ALL)
+    fold = spread_start(line >> __builtin_ctz(mem->l1_sets), mem->l1_sets);
+  return (unsigned)(line ^ fold) & (mem->l1_sets - 1);
 }
 
 static L1Line *search(const Mem *mem, const L1 *l1, unsigned set, uint64_t address) {
   unsigned first = set * mem->l1_ways;
-  int way = tags_find(&l1->tags[first], mem->l1_ways, address);
+  int way = tags_find(&l1->tags[first], mem->l1_open_ways, address);
   return way < 0 ? NULL : &l1->lines[first + (unsigned)way];
 }
 
@@ -40,7 +46,12 @@ Lookup l1_look_up(const Mem *mem, L1 *l1, const MemRequest *request) {
 void l1_invalidate(L1Line *line, uint32_t words) {
   line->valid &= ~words | line->owned | (line->dirty ? words_covered(line->dirty) : 0);
   line->inherited &= line->valid;
-  if (line->miss) line->miss->stale = true;
+  line->stale = line->fills > 0;
   if (line->valid || line->dirty || line->buffered || line->tag->rank >= TAG_PIN) return;
   *line->tag = (Tag){0};
+}
+
+void l1_give_up(Mem *mem, L1Line *line) {
+  if (line->owned) mem->protocol->surrender(mem, line);
+  l1_invalidate(line, ALL_WORDS);
 }

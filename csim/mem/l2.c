@@ -1,5 +1,9 @@
 #include "csim/mem/l2.h"
 
+#include <string.h>
+
+enum { TICKS_PER_CYCLE = 256 };
+
 void l2_init(L2 *l2, const GpuConfig *config) {
   size_t lines = (size_t)config->l2_size_kb * 1024 / LINE_BYTES;
   *l2 = (L2){
@@ -11,7 +15,16 @@ void l2_init(L2 *l2, const GpuConfig *config) {
       .sets = (uint32_t)lines / (config->l2_banks * config->l2_ways),
       .ways = config->l2_ways,
       .interleave = (uint32_t)__builtin_ctz(config->l2_interleave_bytes),
+      .sector_ticks = TICKS_PER_CYCLE * SECTOR_BYTES / config->l2_bank_bytes,
+      .dirty_ways = MAX(config->l2_ways * config->l2_dirty_percent / 100, 1),
+      .partition_banks = config->l2_banks / config->l2_partitions,
+      .is_hashed = config->l2_hashed,
+      .is_partitioned = config->l2_partitions > 1,
   };
+  unsigned together = config->l2_fetch_bytes / SECTOR_BYTES;
+  for (unsigned missed = 0; missed <= ALL_SECTORS; missed++)
+    for (unsigned group = (1U << together) - 1; group <= ALL_SECTORS; group <<= together)
+      if (missed & group) l2->fetched[missed] |= (uint8_t)group;
 }
 
 void l2_free(L2 *l2) {
@@ -19,6 +32,12 @@ void l2_free(L2 *l2) {
   free(l2->lines);
   free(l2->owners);
   free(l2->bank_free);
+}
+
+void l2_empty(L2 *l2) {
+  size_t lines = (size_t)l2->banks * l2->sets * l2->ways;
+  memset(l2->tags, 0, lines * sizeof *l2->tags);
+  memset(l2->lines, 0, lines * sizeof *l2->lines);
 }
 
 static L2Line *search(const L2 *l2, size_t set, uint64_t address) {
@@ -43,44 +62,130 @@ static L2Line *replace(Mem *mem, size_t set, uint64_t address, uint64_t *evicted
   return victim;
 }
 
-L2Visit l2_visit(Mem *mem, const Packet *packet, unsigned cycles) {
-  L2 *l2 = &mem->l2;
-  uint64_t *bank_free = &l2->bank_free[packet->place.bank];
-  uint64_t address = packet->address, start = MAX(*bank_free, mem->now), evicted;
-  *bank_free = start + cycles;
-
-  size_t set = packet->place.set;
-  L2Line *line = search(l2, set, address);
-  if (!line) {
-    line = replace(mem, set, address, &evicted);
-    if (line->dirty) mem->dram->access(mem->dram, (DramRequest){evicted, line->dirty, true}, start);
-    mem->counters->dram_sector_writes += sector_count(line->dirty);
-    line->dirty = 0;
-  }
-  tag_touch(&l2->tags[line - l2->lines], &l2->clock);
-  return (L2Visit){.address = address, .ready = start, .line = line};
+static void clean(Mem *mem, L2Line *line, uint64_t address, uint64_t now) {
+  mem->dram->access(mem->dram, (DramRequest){address, line->dirty, true}, now);
+  mem->counters->dram_sector_writes += sector_count(line->dirty);
+  line->dirty = 0;
 }
 
-bool l2_read(Mem *mem, L2Visit *visit, unsigned sectors) {
+static L2Visit visit_place(Mem *mem, const Packet *packet, L2Place place, unsigned sectors) {
+  L2 *l2 = &mem->l2;
+  uint64_t *bank_free = &l2->bank_free[place.bank];
+  uint64_t address = packet->address, tick = MAX(*bank_free, mem->now * TICKS_PER_CYCLE), evicted;
+  uint64_t start = tick / TICKS_PER_CYCLE;
+  *bank_free = tick + (uint64_t)sectors * l2->sector_ticks;
+
+  L2Line *line = search(l2, place.set, address);
+  if (!line) {
+    line = replace(mem, place.set, address, &evicted);
+    if (line->dirty) clean(mem, line, evicted, start);
+  }
+  Tag *tag = &l2->tags[line - l2->lines];
+  tag_touch(tag, &l2->clock);
+  if (packet->evict_first && mem->config->l2_evict_first) tag_demote(tag);
+  return (L2Visit){.address = address, .ready = start, .line = line, .set = place.set};
+}
+
+/* The place in the SM's own partition that matches the packet's. */
+static L2Place near_place(const Mem *mem, const Packet *packet) {
+  const L2 *l2 = &mem->l2;
+  L2Place home = packet->place;
+  uint32_t partition = (uint32_t)packet->l1->sm % mem->config->l2_partitions;
+  uint32_t bank = partition * l2->partition_banks + home.bank % l2->partition_banks;
+  return (L2Place){home.set + (bank - home.bank) * l2->sets * l2->ways, bank};
+}
+
+static bool is_far(const Mem *mem, const Packet *packet) {
+  return mem->l2.is_partitioned && near_place(mem, packet).bank != packet->place.bank;
+}
+
+L2Visit l2_visit(Mem *mem, const Packet *packet, unsigned sectors) {
+  L2Visit visit = visit_place(mem, packet, packet->place, sectors);
+  if (is_far(mem, packet)) visit.ready += mem->config->l2_partition_latency;
+  return visit;
+}
+
+/* Waits for the line's fills. Returns whether there was no need. */
+static bool await_fills(L2Visit *visit) {
+  if (visit->line->filled <= visit->ready) return true;
+  visit->ready = visit->line->filled;
+  return false;
+}
+
+static bool read_sectors(Mem *mem, L2Visit *visit, unsigned sectors) {
   L2Line *line = visit->line;
   unsigned missing = sectors & ~(unsigned)line->valid;
   mem->counters->l2_sectors += sector_count(sectors);
   if (missing) {
+    missing = mem->l2.fetched[missing] & ~(unsigned)line->valid;
     DramRequest request = {.line = visit->address, .sectors = missing};
     uint64_t filled = mem->dram->access(mem->dram, request, visit->ready);
     line->filled = MAX(line->filled, filled);
     line->valid |= (uint8_t)missing;
     mem->counters->dram_sector_reads += sector_count(missing);
   }
-  if (!sectors || line->filled <= visit->ready) return !missing;
-  visit->ready = line->filled;
-  return false;
+  return !sectors || (await_fills(visit) && !missing);
+}
+
+bool l2_read(Mem *mem, L2Visit *visit, unsigned sectors) {
+  mem->counters->l2_read_sectors += sector_count(sectors);
+  return read_sectors(mem, visit, sectors);
+}
+
+/* Reads through the SM's own partition. Returns whether DRAM was spared. */
+static bool read_near(Mem *mem, const Packet *packet, unsigned sectors, uint64_t *ready) {
+  bool is_copy = is_far(mem, packet), hit = true;
+  L2Place place = is_copy ? near_place(mem, packet) : packet->place;
+  L2Visit near = visit_place(mem, packet, place, sector_count(sectors));
+  unsigned missing = sectors & ~(unsigned)near.line->valid;
+  if (is_copy && missing) {
+    L2Visit home = visit_place(mem, packet, packet->place, sector_count(missing));
+    hit = read_sectors(mem, &home, missing);
+    near.line->valid |= (uint8_t)missing;
+    near.line->filled = MAX(near.line->filled, home.ready + mem->config->l2_partition_latency);
+    read_sectors(mem, &near, sectors);
+  } else {
+    hit = read_sectors(mem, &near, sectors);
+  }
+  *ready = near.ready;
+  return hit;
+}
+
+uint64_t l2_load(Mem *mem, const Packet *packet, unsigned sectors) {
+  uint64_t ready;
+  count_l2_load(mem, read_near(mem, packet, sectors, &ready));
+  mem->counters->l2_read_sectors += sector_count(sectors);
+  return ready;
+}
+
+uint64_t l2_fetch(Mem *mem, const Packet *packet, unsigned sectors) {
+  uint64_t ready;
+  read_near(mem, packet, sectors, &ready);
+  return ready;
+}
+
+/* Makes room for one more dirty line in the set, by writing back the oldest if need be. */
+static void limit_dirty(Mem *mem, const L2Visit *visit) {
+  L2 *l2 = &mem->l2;
+  const Tag *tags = &l2->tags[visit->set];
+  L2Line *lines = &l2->lines[visit->set];
+  uint64_t oldest = UINT64_MAX;
+  unsigned count = 0;
+  for (unsigned way = 0; way < l2->ways; way++) {
+    count += lines[way].dirty != 0;
+    oldest = MIN(oldest, lines[way].dirty ? tags[way].rank + way : UINT64_MAX);
+  }
+  if (count < l2->dirty_ways) return;
+  clean(mem, &lines[oldest % MAX_WAYS], tags[oldest % MAX_WAYS].address, mem->now);
 }
 
 void l2_write(Mem *mem, const L2Visit *visit, uint32_t touched_words, uint32_t covered_words) {
-  visit->line->dirty |= (uint8_t)sectors_touched(touched_words);
+  unsigned sectors = sectors_touched(touched_words);
+  if (mem->l2.dirty_ways < mem->l2.ways && !visit->line->dirty) limit_dirty(mem, visit);
+  visit->line->dirty |= (uint8_t)sectors;
   visit->line->valid |= (uint8_t)sectors_covered(covered_words);
-  mem->counters->l2_sectors += sector_count(sectors_touched(touched_words));
+  mem->counters->l2_sectors += sector_count(sectors);
+  mem->counters->l2_write_sectors += sector_count(sectors);
 }
 
 void l2_preload(Mem *mem, uint64_t address, uint64_t size) {

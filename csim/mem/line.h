@@ -30,6 +30,11 @@ static inline uint32_t words_of_sectors(unsigned sectors) {
   return (sectors * 0x00204081 & 0x01010101) * 0xff;
 }
 
+/* All the words of the sectors that some words touch. */
+static inline uint32_t whole_sectors(uint32_t words) {
+  return words_of_sectors(sectors_touched(words));
+}
+
 static inline unsigned sector_count(unsigned sectors) {
   return (unsigned)(UINT64_C(0x4332322132212110) >> 4 * sectors & 0xf);
 }

@@ -27,9 +27,8 @@ Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Counters *counter
   l2_init(&mem->l2, config);
 
   mem->l1_lines = config->l1_size_kb * (1024 / LINE_BYTES);
-  mem->l1_ways = config->l1_ways;
+  mem->l1_open_ways = mem->l1_ways = config->l1_ways;
   mem->l1_sets = mem->l1_lines / mem->l1_ways;
-  mem->l1_hash = config->l1_hashed ? UINT32_MAX : 0;
   mem->l1 = xcalloc(config->gpu_sms, sizeof *mem->l1);
   for (int sm = 0; sm < mem->sms; sm++) {
     L1 *l1 = &mem->l1[sm];
@@ -74,9 +73,7 @@ uint64_t mem_next_event(const Mem *mem) { return mem->wheel.next; }
 
 static void serve_fetch(Mem *mem, Packet *packet) {
   unsigned sectors = sectors_touched(packet->words);
-  L2Visit visit = l2_visit(mem, packet, sector_count(sectors));
-  l2_read(mem, &visit, sectors);
-  packet_answer(mem, packet, sectors, visit.ready);
+  packet_answer(mem, packet, sectors, l2_fetch(mem, packet, sectors));
 }
 
 static MemOutcome fetch(Mem *mem, L1 *l1, const MemRequest *request) {
@@ -109,6 +106,8 @@ MemReply mem_offer(Mem *mem, int sm, const MemRequest *request) {
   if (request->kind == MEM_FETCH) return (MemReply){.outcome = fetch(mem, l1, request)};
   Lookup lookup = l1_look_up(mem, l1, request);
   lookup.reply.outcome = request->kind == MEM_LOAD ? load(mem, &lookup) : modify(mem, &lookup);
+  if (request->evict_first && mem->config->l1_evict_first && lookup.line && l1_address(lookup.line))
+    tag_demote(lookup.line->tag);
   l1->refused |= lookup.reply.outcome > MEM_MERGED;
   return lookup.reply;
 }
@@ -120,8 +119,35 @@ bool mem_fence(Mem *mem, int sm, uint32_t token) {
 
 int mem_free_mshrs(const Mem *mem, int sm) { return mem->l1[sm].free_mshrs; }
 
+static void empty_caches(Mem *mem) {
+  mem_host(mem, MEM_HOST_TAKE, 0, MEM_UNBACKED);
+  l2_empty(&mem->l2);
+}
+
 void mem_begin_kernel(Mem *mem) {
+  if (mem->config->l2_cold) empty_caches(mem);
   for (int sm = 0; sm < mem->sms; sm++) fence_launch(mem, &mem->l1[sm]);
+}
+
+/* NVIDIA's steps are 8, 16, 32 and 64 KB, and then every 32 KB, counted down from the most. */
+static uint32_t carve_out(const GpuConfig *config, uint32_t needed) {
+  enum { SMALLEST = 8 << 10, LARGEST_DOUBLED = 64 << 10, STEP = 32 << 10 };
+  uint32_t most = config->sm_shared_bytes, bytes = SMALLEST;
+  if (needed == 0) return 0;
+  if (needed > LARGEST_DOUBLED) return most - (most - MIN(needed, most)) / STEP * STEP;
+  while (bytes < needed) bytes *= 2;
+  return MIN(bytes, most);
+}
+
+void mem_set_shared(Mem *mem, uint32_t bytes) {
+  if (!mem->config->l1_unified) return;
+  unsigned way_bytes = mem->l1_sets * LINE_BYTES;
+  unsigned taken = (carve_out(mem->config, bytes) + way_bytes - 1) / way_bytes;
+  unsigned ways = mem->l1_ways - MIN(taken, mem->l1_ways - 1);
+  for (L1 *l1 = mem->l1; ways < mem->l1_open_ways && l1 < mem->l1 + mem->sms; l1++)
+    for (size_t i = 0; i < mem->l1_lines; i++)
+      if (l1->tags[i].address && i % mem->l1_ways >= ways) l1_give_up(mem, &l1->lines[i]);
+  mem->l1_open_ways = ways;
 }
 
 void mem_drain(Mem *mem) {

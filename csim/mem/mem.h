@@ -11,7 +11,7 @@
  *
  * The files are layers, each of which uses only those before it:
  *
- *   state          request.h, state.h, system.h; line, tags, wheel, read_only
+ *   state          request.h, state.h, system.h; line, spread, tags, wheel, read_only
  *   arrays, wires  l1_array, l2, dram, network
  *   transactions   packet, fence, delivery
  *   the L1's steps store_buffer, l1
@@ -59,6 +59,10 @@ void mem_begin_kernel(Mem *mem);
 void mem_drain(Mem *mem);
 void mem_abandon(Mem *mem);
 void mem_end_kernel(Mem *mem, uint64_t cycles);
+
+/* Straight after mem_begin_kernel(): the shared memory that an SM's blocks can need together. A
+ * unified L1 gives up whole ways for it, but never its last. */
+void mem_set_shared(Mem *mem, uint32_t bytes);
 
 /* What the host does to a range of device memory between kernels. */
 typedef enum {

@@ -25,18 +25,29 @@ void network_init(Network *network, const GpuConfig *config, Counters *counters)
   *network = (Network){
       .counters = counters,
       .port_free = xcalloc(config->gpu_sms + config->l2_banks, sizeof(uint64_t)),
+      .port = xcalloc(config->gpu_sms + config->l2_banks, sizeof(uint16_t)),
+      .queues_at_inputs =
+          config->noc_topology == TOPOLOGY_CROSSBAR && config->noc_queues == QUEUES_AT_INPUTS,
       .latency = config->noc_latency,
       .hop_latency = config->noc_hop_latency,
   };
+  unsigned request_bytes =
+      config->noc_request_bytes ? config->noc_request_bytes : config->noc_flit_bytes;
   for (unsigned sectors = 0; sectors < COUNT_OF(network->flits); sectors++) {
     unsigned bytes = HEADER_BYTES + sectors * SECTOR_BYTES;
     network->flits[sectors] = (uint8_t)((bytes - 1) / config->noc_flit_bytes + 1);
+    network->request_flits[sectors] = (uint8_t)((bytes - 1) / request_bytes + 1);
   }
+  /* The SMs of a port are far apart in number, so that a small grid gets a port for each block. */
+  unsigned sms = config->gpu_sms, sm_ports = (sms - 1) / config->noc_sms_per_port + 1;
+  for (unsigned end = 0; end < sms + config->l2_banks; end++)
+    network->port[end] = (uint16_t)(end < sms ? end % sm_ports : end);
   if (config->noc_topology == TOPOLOGY_MESH) lay_out_mesh(network, config);
 }
 
 void network_free(Network *network) {
   free(network->port_free);
+  free(network->port);
   free(network->link_free);
   free(network->place);
 }
@@ -58,7 +69,7 @@ static uint64_t *hop(Network *network, MeshPlace *at, MeshPlace goal) {
 
 uint64_t network_send(Network *network, int from, int to, unsigned flits, uint64_t now,
                       uint64_t ready) {
-  uint64_t injected = cross(&network->port_free[from], flits, now);
+  uint64_t injected = cross(&network->port_free[network->port[from]], flits, now);
   uint64_t sent = MAX(injected, ready + flits), hops = 1;
   if (network->place) {
     MeshPlace at = network->place[from], goal = network->place[to];

@@ -17,11 +17,14 @@ typedef struct {
 /* The ends are numbered SMs first, then L2 banks. */
 typedef struct {
   Counters *counters;
-  uint64_t *port_free; /* by end: when it can next inject */
+  uint64_t *port_free; /* by port: when it can next inject */
+  uint16_t *port;      /* by end */
   uint64_t *link_free; /* mesh only: by node and direction */
   MeshPlace *place;    /* mesh only: by end */
   unsigned width, latency, hop_latency;
-  uint8_t flits[5]; /* of a message, by the sectors that it carries */
+  uint8_t flits[5];         /* of a message, by the sectors that it carries */
+  uint8_t request_flits[5]; /* likewise, from an SM to a bank */
+  bool queues_at_inputs;
 } Network;
 
 void network_init(Network *network, const GpuConfig *config, Counters *counters);

@@ -5,13 +5,15 @@
 
 static MemOutcome store(Mem *mem, Lookup *lookup) {
   if (l1_is_congested(mem, lookup->l1)) return MEM_QUEUE_FULL;
-  if (!lookup->line && !mem->config->l1_store_buffer) { /* such an L1 allocates for no store */
-    l1_send_write_back(mem, lookup->l1, lookup->request->line, lookup->request->words);
+  const GpuConfig *config = mem->config;
+  bool may_keep = lookup->line || config->l1_store_buffer || config->l1_stores == STORES_UPDATE;
+  if (may_keep && l1_claim(mem, lookup)) {
+    lookup->line->valid |= lookup->request->words;
+    lookup->line->owned |= lookup->request->words;
     return MEM_HIT;
   }
-  if (!l1_claim(mem, lookup)) return MEM_NO_LINE;
-  lookup->line->valid |= lookup->request->words;
-  lookup->line->owned |= lookup->request->words;
+  if (may_keep && !config->l1_streaming) return MEM_NO_LINE;
+  l1_send_write_back(mem, lookup->l1, lookup->request->line, lookup->request->words);
   return MEM_HIT;
 }
 

@@ -8,10 +8,13 @@
 
 typedef struct Mem Mem;
 
-/* The values of the keys l1.coherence, l1.read_only, noc.topology and l2.acknowledges. */
+/* The values of the keys that are words. */
 enum { COHERENCE_GPU, COHERENCE_DENOVO };
+enum { L1_HASH_NONE, L1_HASH_FERMI, L1_HASH_ALL };
+enum { STORES_EVICT, STORES_UPDATE };
 enum { READ_ONLY_ADVISED, READ_ONLY_UNWRITTEN };
 enum { TOPOLOGY_CROSSBAR, TOPOLOGY_MESH };
+enum { QUEUES_AT_INPUTS, QUEUES_AT_OUTPUTS };
 enum { ACKNOWLEDGES_WRITES, ACKNOWLEDGES_SECTORS };
 
 enum { MEM_LINE_BYTES = ACCESS_LINE_BYTES };
@@ -43,6 +46,8 @@ typedef struct {
   /* Volatile, .relaxed, .acquire or .release, or a load with .cg or .cv. Such a load trusts no copy
    * that may be stale, and such a store does not linger in the store buffer. */
   bool coherent;
+  bool skips_l1;    /* a store with .cg, which leaves no copy there */
+  bool evict_first; /* .cs or .lu: the data is unlikely to be used again */
 } MemRequest;
 
 typedef enum {

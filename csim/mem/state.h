@@ -23,9 +23,13 @@ typedef struct {
   Tag *tags; /* by bank, set and way */
   L2Line *lines;
   uint8_t (*owners)[LINE_WORDS]; /* the SM of each registered word */
-  uint64_t *bank_free;
+  uint64_t *bank_free;           /* in ticks, as is sector_ticks */
   uint64_t clock;
   uint32_t banks, sets, ways, interleave;
+  uint32_t sector_ticks, dirty_ways;
+  uint32_t partition_banks;         /* in each partition */
+  uint8_t fetched[ALL_SECTORS + 1]; /* the sectors read from DRAM, by those that missed */
+  bool is_hashed, is_partitioned;
 } L2;
 
 typedef struct {
@@ -56,7 +60,7 @@ struct Packet {
   uint8_t flits;   /* of the answer */
   uint8_t waiter_count;
   bool served : 1; /* the L2 has acted on it */
-  bool stale : 1;  /* a fill overtaken by a write or a fence: good only for its present waiters */
+  bool evict_first : 1;
   bool atomic : 1;
 
   uint64_t write_number; /* counts the L1's writes from 1, for fences; 0 if this is none */
@@ -78,12 +82,16 @@ struct L1Line {
   uint32_t inherited; /* those of them that an earlier kernel left */
   uint8_t warp;       /* the one that brought it in */
   bool buffered;      /* it has an entry in the store buffer */
-  Tag *tag;           /* pinned by each packet under way that needs the line to stay */
-  Packet *miss;       /* its MSHR */
-  ByteMask dirty;     /* the bytes stored here that the L2 has not heard of */
-  ByteMask written;   /* all that were ever stored here: the host may be writing the others */
-  uint64_t settled;   /* when the words that it last came to own are really here */
+  bool stale;    /* a write or a fence has overtaken its fills: they are good only for their present
+                    waiters */
+  uint8_t fills; /* its MSHRs: more than one only if the L1 is sectored */
+  Tag *tag;      /* pinned by each packet under way that needs the line to stay */
+  Packet *miss;  /* the newest fill, until that is back */
+  ByteMask dirty;   /* the bytes stored here that the L2 has not heard of */
+  ByteMask written; /* all that were ever stored here: the host may be writing the others */
+  uint64_t settled; /* when the words that it last came to own are really here */
   uint8_t *data;
+  uint32_t coming; /* the words that l1_load has asked for */
 };
 
 typedef struct {

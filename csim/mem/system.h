@@ -25,7 +25,7 @@ struct Mem {
   int sms;
   L1 *l1; /* by SM */
   unsigned l1_sets, l1_ways, l1_lines;
-  unsigned l1_hash; /* the index bits that are hashed */
+  unsigned l1_open_ways; /* those that shared memory leaves */
   ReadOnly read_only;
   Network network;
   Sender *senders; /* by network end */

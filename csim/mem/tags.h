@@ -35,3 +35,6 @@ static inline void tag_touch(Tag *tag, uint64_t *clock) {
   *clock += TAG_USE;
   tag->rank = tag->rank - tag->rank % TAG_PIN + *clock;
 }
+
+/* Makes a line the next to go, after the empty ways. */
+static inline void tag_demote(Tag *tag) { tag->rank = tag->rank - tag->rank % TAG_PIN + TAG_USE; }

@@ -1,11 +1,20 @@
 /* The load/store unit's cycle, and the head of its queue. */
 #include "csim/sm/lsu.h"
 
+enum { TICKS_PER_CYCLE = 256 };
+
+static uint32_t access_ticks(uint32_t lane_bytes, uint32_t bandwidth) {
+  return bandwidth ? TICKS_PER_CYCLE * WARP_LANES * lane_bytes / bandwidth : 0;
+}
+
 void lsu_create(Lsu *lsu, const GpuConfig *config) {
   uint32_t capacity = 1;
   while (capacity < config->l1_latency) capacity *= 2;
   lsu->stages = xcalloc(capacity, sizeof *lsu->stages);
   lsu->stage_mask = capacity - 1;
+  lsu->access_ticks[0] = access_ticks(4, config->l1_bandwidth_4);
+  lsu->access_ticks[1] = access_ticks(8, config->l1_bandwidth_8);
+  lsu->access_ticks[2] = access_ticks(16, config->l1_bandwidth_16);
   lsu->constants = tag_cache_create(config->constant_cache_sets, config->constant_cache_ways);
 }
 
@@ -58,6 +67,16 @@ static bool serve_on_chip(Sm *sm, LsuOp *op, uint64_t now) {
 
 static bool needs_a_stage(const LsuOp *op) { return op->is_answered || !is_on_chip(op); }
 
+/* An instruction holds the path to the L1, which shared memory uses too, for a cycle a line, and
+ * for at least the time that its width takes. The fraction of a cycle is carried to the next. */
+static void hold_data_path(Lsu *lsu, const LsuOp *op, uint64_t now) {
+  uint32_t ticks = lsu->access_ticks[op->access.bytes / 8];
+  if (ticks <= op->line_count * TICKS_PER_CYCLE) return;
+  ticks += lsu->carried_ticks;
+  lsu->carried_ticks = ticks % TICKS_PER_CYCLE;
+  lsu->front_free_at = now + 1 + ticks / TICKS_PER_CYCLE - op->line_count;
+}
+
 static void run_queue_head(Sm *sm, uint64_t now) {
   Lsu *lsu = &sm->lsu;
   uint32_t stages = sm->chip->config.l1_latency;
@@ -70,6 +89,7 @@ static void run_queue_head(Sm *sm, uint64_t now) {
     uint32_t tail = (lsu->stage_head + lsu->stage_count++) & lsu->stage_mask;
     lsu->stages[tail] = (LsuStage){op, now + stages, op->lines_sent++};
     if (op->lines_sent < op->line_count) return;
+    if (op->line_count) hold_data_path(lsu, op, now);
   }
   lsu->queue_head = (lsu->queue_head + 1) % LSU_MAX_QUEUE;
   lsu->queue_count--;

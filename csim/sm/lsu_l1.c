@@ -77,7 +77,9 @@ static bool offer_line(Sm *sm, LsuOp *op, uint32_t index) {
                         .token = make_token(TOKEN_LINE, op->token),
                         .kind = kinds[access->kind],
                         .warp = (uint8_t)op->warp,
-                        .coherent = is_global && (access->cache == CACHE_COHERENT || bypasses)};
+                        .coherent = is_global && (access->cache == CACHE_COHERENT || bypasses),
+                        .skips_l1 = access->cache == CACHE_GLOBAL,
+                        .evict_first = access->cache == CACHE_STREAMING};
   if (access->kind != ACCESS_LOAD) {
     ByteMask bytes = coalesce_bytes(access, line);
     request.bytes[0] = (uint64_t)bytes;

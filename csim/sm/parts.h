@@ -77,6 +77,7 @@ typedef struct {
   LsuOp *queue[LSU_MAX_QUEUE]; /* a ring, as is `stages` */
   uint32_t queue_head, queue_count;
   uint64_t front_free_at; /* when the head of the queue can go on; NEVER during a constant miss */
+  uint32_t access_ticks[3], carried_ticks; /* see hold_data_path */
   LsuStage *stages;
   uint32_t stage_head, stage_count, stage_mask;
   bool is_blocked;                /* the last stage waits for the memory system */

@@ -175,6 +175,11 @@ static Driver *random_gpu(Random *random, const char *coherence) {
       {"l1.store_buffer_cycles=9", "l1.uncached_requests=1", "l1.read_only=unwritten"},
       {"l2.size_kb=1", "l2.size_kb=2", "l2.size_kb=16"},
       {"noc.topology=mesh", "noc.flit_bytes=8", "noc.latency=0"},
+      {"l1.sectored=no", "l1.sectored=yes", "l1.sectored=yes"},
+      {"l1.streaming=no", "l1.streaming=yes", "l1.streaming=yes l1.hashed=all"},
+      {"l1.stores=evict", "l1.stores=update", "l1.stores=update l1.store_buffer=0"},
+      {"l2.hashed=yes", "l2.partitions=2 l2.partition_latency=50", "l2.dirty_percent=50"},
+      {"noc.queues=outputs", "noc.sms_per_port=2", "l2.fetch_bytes=64"},
       {"dram.latency=0", "dram.latency=40", "dram.latency=3000"},
   };
   char *settings = xasprintf(
