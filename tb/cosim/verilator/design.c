@@ -92,7 +92,8 @@ static void take_files_named(Design *design, LibraryFile *library, const char *c
 
 /* The top module's body is in its file, and in the headers other than its port list. */
 static void note_inputs(Design *design, const char *path, const char *code) {
-  bool is_body = has_suffix(path, ".vh") ? !has_suffix(path, "_ports.vh") : path == design->sources[0];
+  bool is_body =
+      has_suffix(path, ".vh") ? !has_suffix(path, "_ports.vh") : path == design->sources[0];
   if (!is_body) return;
   FOR_EACH_SIGNAL(input, &design->port.inputs) {
     if (!input->is_optional) continue;
