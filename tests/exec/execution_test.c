@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "csim/exec/real.h"
-#include "sw/passes/aco/accelerator.h"
+#include "sw/accelerator/accelerator.h"
 #include "tests/support/test.h"
 
 enum { THREADS = 64, WORDS = 2 * THREADS };

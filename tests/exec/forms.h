@@ -1,7 +1,7 @@
 /* Runs the lines of forms.txt, whose heading explains them, on an accelerator. */
 #pragma once
 
-#include "sw/passes/aco/accelerator.h"
+#include "sw/accelerator/accelerator.h"
 
 enum { FORM_CASES = 2048 };
 

@@ -1,7 +1,7 @@
 /* How the colony searches. */
 #pragma once
 
-#include "sw/passes/aco/accelerator.h"
+#include "sw/accelerator/accelerator.h"
 #include "sw/passes/backend.h"
 
 enum { ACO_BLOCK_ANTS = 64, ACO_MAX_ANTS = 1 << 16 };

@@ -1,16 +1,20 @@
 /* Heddle's own GPU model as an accelerator. */
+#include <stdio.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "csim/gpu.h"
+#include "csim/lower/lower.h"
 #include "csim/ptx/liveness.h"
-#include "sw/passes/aco/accelerator.h"
+#include "sw/accelerator/accelerator.h"
 
-#define CAPACITY (UINT64_C(1) << 30)
+#define CAPACITY (UINT64_C(1) << 32)
 
 typedef struct {
   Accelerator base;
-  bool use_vectors;
+  GpuConfig config;
+  bool is_card;
+  PtxFunction **lowered; /* stb_ds array */
   Counters *total;
   DeviceMemory *memory;
   Gpu *gpu;
@@ -20,6 +24,7 @@ typedef struct {
 } Model;
 
 static void unload(Model *model) {
+  arrfree(model->lowered);
   program_free(model->program);
   if (model->module) ptx_free(model->module);
   model->program = NULL;
@@ -31,7 +36,7 @@ static bool load(Accelerator *self, const char *ptx, Error *error) {
   unload(model);
   model->module = ptx_parse("kernel.ptx", ptx, strlen(ptx), error);
   if (model->module)
-    model->program = program_load(model->module, model->memory, model->use_vectors, error);
+    model->program = program_load(model->module, model->memory, model->config.sim_vector, error);
   return model->program != NULL;
 }
 
@@ -70,8 +75,24 @@ static bool read_bytes(Accelerator *self, void *to, uint64_t address, size_t byt
   return from && memcpy(to, from, bytes);
 }
 
+/* Once, before the kernel is first decoded. */
+static void lower_kernel(Model *model, const char *name) {
+  for (size_t i = 0; i < arrlenu(model->lowered); i++)
+    if (strcmp(model->lowered[i]->name, name) == 0) return;
+  for (size_t i = 0; i < arrlenu(model->module->functions); i++) {
+    Lowering lowering = {
+        .module = model->module, .function = model->module->functions[i], .config = &model->config};
+    if (!lowering.function->is_defined || strcmp(lowering.function->name, name) != 0) continue;
+    lower_select(&lowering);
+    lower_schedule(&lowering);
+    lower_allocate(&lowering);
+    arrput(model->lowered, lowering.function);
+  }
+}
+
 static bool run(Accelerator *self, const AcceleratorJob *job, Error *error) {
   Model *model = (Model *)self;
+  if (model->is_card) lower_kernel(model, job->kernel);
   const Kernel *kernel = program_kernel(model->program, job->kernel, error);
   if (!kernel) return false;
   if (job->parameter_bytes != kernel->parameter_bytes)
@@ -84,9 +105,11 @@ static bool run(Accelerator *self, const AcceleratorJob *job, Error *error) {
                    .parameters = job->parameters};
   KernelRun kernel_run = {
       .launch = &launch,
-      .registers = (uint32_t)ptx_peak_registers(model->module, kernel->function),
-      .timed = model->total != NULL};
+      .registers = (uint32_t)(model->is_card ? lower_registers : ptx_peak_registers)(
+          model->module, kernel->function),
+      .timed = model->is_card || model->total};
   GpuOutcome outcome = gpu_run(model->gpu, &kernel_run, error);
+  self->seconds = (double)kernel_run.counters.cycles / (model->config.gpu_clock_mhz * 1e6);
   if (model->total) counters_add(model->total, &kernel_run.counters);
   if (outcome == GPU_FAULT) return fail(error, "%s", launch.fault.text);
   return outcome == GPU_DONE;
@@ -100,14 +123,38 @@ static void close_model(Accelerator *self) {
   free(model);
 }
 
+static DeviceAttributes attributes_of(const GpuConfig *config) {
+  enum { SECTOR_WIRES = 128 }; /* that move a sector in one clock */
+  return (DeviceAttributes){
+      .sms = config->gpu_sms,
+      .clock_mhz = config->gpu_clock_mhz,
+      .memory_mb = config->gpu_memory_mb,
+      .l2_kb = config->l2_size_kb,
+      .dram_mhz = config->dram_clock_mhz,
+      .dram_bus_bits = config->dram_channels * SECTOR_WIRES / config->dram_read_cycles,
+      .warps = config->sm_warps,
+      .blocks = config->sm_blocks,
+      .registers = config->sm_registers,
+      .shared_bytes = config->sm_shared_bytes};
+}
+
 Accelerator *accelerator_open_model(const GpuConfig *config, Counters *total, Error *error) {
   DeviceMemory *memory = device_create(CAPACITY, false, error);
   if (!memory) return NULL;
   Model *model = xmalloc(sizeof *model);
-  *model = (Model){.base = {"Heddle", load, reserve, write_bytes, read_bytes, run, close_model},
-                   .use_vectors = config->sim_vector,
+  *model = (Model){.base = {"Heddle", load, reserve, write_bytes, read_bytes, run, close_model,
+                            .attributes = attributes_of(config)},
+                   .config = *config,
                    .total = total,
                    .memory = memory,
                    .gpu = gpu_create(&(GpuParts){.config = config, .memory = memory})};
   return &model->base;
+}
+
+Accelerator *accelerator_open_card_model(const GpuConfig *config, Error *error) {
+  Accelerator *card = accelerator_open_model(config, NULL, error);
+  if (!card) return NULL;
+  ((Model *)card)->is_card = true;
+  snprintf(card->name, sizeof card->name, "Heddle %s", config->name);
+  return card;
 }

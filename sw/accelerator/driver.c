@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 
 #include "base/alloc.h"
-#include "sw/passes/aco/accelerator.h"
+#include "sw/accelerator/accelerator.h"
 
 /* What is used of the driver API: CALL(name, parameters). Each returns 0 or an error code. */
 #define DRIVER_CALLS(CALL)                                                                 \
@@ -10,6 +10,13 @@
   CALL(cuGetErrorString, int, const char **)                                               \
   CALL(cuDeviceGet, int *, int)                                                            \
   CALL(cuDeviceGetName, char *, int, int)                                                  \
+  CALL(cuDeviceGetAttribute, int *, int, int)                                              \
+  CALL(cuDeviceTotalMem_v2, size_t *, int)                                                 \
+  CALL(cuFuncSetAttribute, void *, int, int)                                               \
+  CALL(cuEventCreate, void **, unsigned)                                                   \
+  CALL(cuEventDestroy_v2, void *)                                                          \
+  CALL(cuEventRecord, void *, void *)                                                      \
+  CALL(cuEventElapsedTime, float *, void *, void *)                                        \
   CALL(cuDevicePrimaryCtxRetain, void **, int)                                             \
   CALL(cuDevicePrimaryCtxRelease_v2, int)                                                  \
   CALL(cuCtxSetCurrent, void *)                                                            \
@@ -30,6 +37,7 @@ typedef struct {
   DRIVER_CALLS(DECLARE)
   int device;
   void *context, *module;
+  void *start, *stop; /* events */
   uint64_t buffer;
   size_t buffer_bytes;
 } Driver;
@@ -73,22 +81,39 @@ static bool read_bytes(Accelerator *self, void *to, uint64_t address, size_t byt
   return TRY(cuMemcpyDtoH_v2, to, address, bytes);
 }
 
+/* A launch may ask for over 48 KB only by leave. The driver would also keep some of the storage as
+ * L1 even where that cost resident blocks. */
+static bool allow_shared(const Driver *driver, void *kernel, unsigned bytes, Error *error) {
+  enum { MAX_DYNAMIC_SHARED_SIZE_BYTES = 8, PREFERRED_SHARED_MEMORY_CARVEOUT = 9, DEFAULT = -1 };
+  return TRY(cuFuncSetAttribute, kernel, MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)bytes) &&
+         TRY(cuFuncSetAttribute, kernel, PREFERRED_SHARED_MEMORY_CARVEOUT, bytes ? 100 : DEFAULT);
+}
+
 static bool run(Accelerator *self, const AcceleratorJob *job, Error *error) {
   Driver *driver = (Driver *)self;
   enum { BUFFER_POINTER = 1, BUFFER_SIZE = 2 };
   const void *extra[] = {(void *)BUFFER_POINTER, job->parameters, (void *)BUFFER_SIZE,
                          &job->parameter_bytes, NULL};
   void *kernel;
-  return TRY(cuModuleGetFunction, &kernel, driver->module, job->kernel) &&
-         TRY(cuLaunchKernel, kernel, job->blocks, 1, 1, job->threads, 1, 1, job->shared_bytes, NULL,
-             NULL, extra) &&
-         check(driver, "cuCtxSynchronize", driver->cuCtxSynchronize(), error);
+  float milliseconds = 0;
+  bool ok = TRY(cuModuleGetFunction, &kernel, driver->module, job->kernel) &&
+            allow_shared(driver, kernel, job->shared_bytes, error) &&
+            TRY(cuEventRecord, driver->start, NULL) &&
+            TRY(cuLaunchKernel, kernel, job->blocks, 1, 1, job->threads, 1, 1, job->shared_bytes,
+                NULL, NULL, extra) &&
+            TRY(cuEventRecord, driver->stop, NULL) &&
+            check(driver, "cuCtxSynchronize", driver->cuCtxSynchronize(), error) &&
+            TRY(cuEventElapsedTime, &milliseconds, driver->start, driver->stop);
+  self->seconds = milliseconds / 1e3;
+  return ok;
 }
 
 static void close_driver(Accelerator *self) {
   Driver *driver = (Driver *)self;
   if (driver->module) driver->cuModuleUnload(driver->module);
   if (driver->buffer_bytes) driver->cuMemFree_v2(driver->buffer);
+  if (driver->start) driver->cuEventDestroy_v2(driver->start);
+  if (driver->stop) driver->cuEventDestroy_v2(driver->stop);
   if (driver->context) driver->cuDevicePrimaryCtxRelease_v2(driver->device);
   free(driver);
 }
@@ -103,13 +128,34 @@ static bool bind(Driver *driver, Error *error) {
   return true;
 }
 
+static bool read_attributes(Driver *driver, Error *error) {
+  DeviceAttributes *to = &driver->base.attributes;
+  const struct {
+    uint32_t *field;
+    int number, divisor; /* the number is its CUdevice_attribute */
+  } rows[] = {{&to->sms, 16, 1},         {&to->clock_mhz, 13, 1000},  {&to->l2_kb, 38, 1024},
+              {&to->dram_mhz, 36, 1000}, {&to->dram_bus_bits, 37, 1}, {&to->warps, 39, 32},
+              {&to->blocks, 106, 1},     {&to->registers, 82, 1},     {&to->shared_bytes, 81, 1}};
+  for (size_t i = 0; i < COUNT_OF(rows); i++) {
+    int value;
+    if (!TRY(cuDeviceGetAttribute, &value, rows[i].number, driver->device)) return false;
+    *rows[i].field = (uint32_t)(value / rows[i].divisor);
+  }
+  size_t bytes;
+  if (!TRY(cuDeviceTotalMem_v2, &bytes, driver->device)) return false;
+  to->memory_mb = (uint32_t)(bytes >> 20);
+  return true;
+}
+
 Accelerator *accelerator_open_driver(Error *error) {
   Driver *driver = xcalloc(1, sizeof *driver);
-  driver->base = (Accelerator){"", load, reserve, write_bytes, read_bytes, run, close_driver};
+  driver->base = (Accelerator){"",         load, reserve,      write_bytes,
+                               read_bytes, run,  close_driver, .is_noisy = true};
   if (bind(driver, error) && TRY(cuInit, 0) && TRY(cuDeviceGet, &driver->device, 0) &&
       TRY(cuDeviceGetName, driver->base.name, sizeof driver->base.name, driver->device) &&
       TRY(cuDevicePrimaryCtxRetain, &driver->context, driver->device) &&
-      TRY(cuCtxSetCurrent, driver->context))
+      TRY(cuCtxSetCurrent, driver->context) && TRY(cuEventCreate, &driver->start, 0) &&
+      TRY(cuEventCreate, &driver->stop, 0) && read_attributes(driver, error))
     return &driver->base;
   close_driver(&driver->base);
   return NULL;

@@ -1,0 +1,1 @@
+LIBRARY_SOURCES += $(wildcard sw/accelerator/*.c)
