@@ -69,9 +69,10 @@ static void line_up_stats(Unit *unit) {
     if (dut->reference_stat[i] >= 0) expected[i] = kept[dut->reference_stat[i]];
 }
 
+/* Up to the end of the port's own outputs, which are longest in a WarpOut. */
 static bool same_bytes(const PortOut *a, const PortOut *b) {
   uint64_t difference = 0;
-  for (size_t i = 0; i < sizeof a->words / sizeof a->words[0]; i++)
+  for (size_t i = 0; i * sizeof a->words[0] < offsetof(WarpOut, stats); i++)
     difference |= a->words[i] ^ b->words[i];
   return !difference;
 }
@@ -82,8 +83,8 @@ static void compare(Unit *unit) {
 }
 
 static inline const char *step_rtl(Unit *unit, bool reset, const PortIn *in) {
-  uint64_t packed[PORT_IN_WORDS];
-  inputs_pack(&unit->port->layout, in, packed);
+  uint64_t packed[PORT_IN_WORDS + GATHER_WORDS];
+  inputs_gather(&unit->port->layout, in, packed);
   return unit->setup.shim->step(unit->rtl, reset, packed, &unit->out);
 }
 
@@ -97,8 +98,9 @@ bool unit_step(Unit *unit, const PortIn *in) {
   if (monitored) failure->rule = monitor_check(&unit->monitor, in, &unit->out);
   if (unit->rtl && unit->reference) {
     step_reference(unit, in, &unit->expected);
-    if (unit->setup.dut->design.stats.count) line_up_stats(unit);
-    if (!same_bytes(&unit->out, &unit->expected)) compare(unit);
+    bool has_stats = unit->setup.dut->design.stats.count;
+    if (has_stats) line_up_stats(unit);
+    if (has_stats || !same_bytes(&unit->out, &unit->expected)) compare(unit);
   }
   if (failure->rule || failure->mismatch) return false;
   if (monitored) monitor_clock(&unit->monitor, in, &unit->out);

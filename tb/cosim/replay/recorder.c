@@ -23,7 +23,7 @@ void recorder_free(Recorder *recorder) {
   }
 }
 
-static Trace *part_with_room(TraceRing *ring) {
+static inline Trace *part_with_room(TraceRing *ring) {
   Trace *part = &ring->parts[ring->filled % RECORDER_PARTS];
   if (part->used < ring->part_words) return part;
   ring->filled_words += part->used;
