@@ -11,15 +11,7 @@
  * stays there. op_class gives the unit and latency of each bundle's last instruction. */
 #pragma once
 
-#include "csim/config/config.h"
-#include "csim/ptx/ptx.h"
-
-typedef struct {
-  PtxModule *module;
-  PtxFunction *function; /* defined; it is rewritten in place */
-  const GpuConfig *config;
-  FILE *explanation; /* receives what was done, or NULL */
-} Lowering;
+#include "csim/lower/lowering.h"
 
 /* The three stages, in their order. Another scheduler may stand in for the second. */
 void lower_select(const Lowering *lowering);
@@ -28,6 +20,3 @@ void lower_allocate(const Lowering *lowering);
 
 /* A thread's registers, once the kernel and all that it calls have been through every stage. */
 int lower_registers(const PtxModule *module, const PtxFunction *kernel);
-
-/* Adds a line to the explanation. `line` is in the PTX that was read. */
-void lower_explain(const Lowering *lowering, int line, const char *format, ...) PRINTF_LIKE(3);

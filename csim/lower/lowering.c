@@ -1,6 +1,6 @@
 #include <stdarg.h>
 
-#include "csim/lower/lower.h"
+#include "csim/lower/lowering.h"
 
 void lower_explain(const Lowering *lowering, int line, const char *format, ...) {
   FILE *out = lowering->explanation;
