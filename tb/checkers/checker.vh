@@ -15,15 +15,14 @@ function [6:0] members(input [63:0] set);
   end
 endfunction
 
-// With no adder, which would slow the proofs.
+// Some member is left when the lowest `limit` have gone.
 function exceeds(input [63:0] set, input [2:0] limit);
   integer i;
-  reg [7:0] more_than;
+  reg [63:0] rest;
   begin
-    more_than = 8'd0;
-    for (i = 0; i < 64; i = i + 1)
-      more_than[4:0] = more_than[4:0] | {more_than[3:0], 1'b1} & {5{set[i]}};
-    exceeds = more_than[limit];
+    rest = set;
+    for (i = 0; i < 4; i = i + 1) rest = limit > i ? rest & rest - 1 : rest;
+    exceeds = |rest;
   end
 endfunction
 
