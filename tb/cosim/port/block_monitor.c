@@ -69,7 +69,7 @@ static uint32_t times_in(uint32_t capacity, uint32_t need) {
 }
 
 static void launch(BlockMonitor *monitor, const BlockParams *params, const BlockIn *in) {
-  if (monitor->reads & BLOCK_READS(need_barriers))
+  if (monitor->reads & BLOCK_READS(need_barriers) && !monitor->counts_barriers)
     monitor->barrier_capacity = times_in(warp_barrier_count(params->sm_blocks), in->need_barriers);
   monitor->undelivered = in->grid_x * in->grid_y * in->grid_z;
   free(monitor->delivered);

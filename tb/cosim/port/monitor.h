@@ -33,6 +33,9 @@ typedef struct {
 #include "tb/checkers/rules.def"
 
   InputSet reads;
+  /* The unit is specified to count barriers itself. Repairs then leave an SM ready although its
+   * barriers are used up, or no bench would test that count. */
+  bool counts_barriers;
   uint32_t barrier_capacity; /* blocks of the kernel for which an SM has barriers */
   uint32_t sm_capacity;      /* in its blocks */
   uint32_t undelivered;
