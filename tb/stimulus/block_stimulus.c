@@ -97,6 +97,9 @@ static void draw_kernel(Chip *chip, BlockIn *in) {
   in->need_registers = draw_need(chip, chip->params.sm_registers);
   in->need_shared = draw_need(chip, chip->params.sm_shared);
   in->need_barriers = chance(chip, 70) ? 1 : up_to(chip, 0, BLOCK_MAX_BARRIERS);
+  if (chip->mix.alone || in->need_barriers < 2 || chance(chip, 50)) return;
+  in->need_warps = 1; /* so that the barriers are what limits it */
+  in->need_registers = in->need_shared = 0;
 }
 
 /* The fields of a launch that is not happening mean nothing, so a unit must ignore any value. */
