@@ -37,4 +37,5 @@ const WarpRules warp_baws_rules = {
     .choose = choose,
     .fetch = fetch,
     .clock = clock_edge,
+    .reads = WARP_READS(slot_fetch),
 };

@@ -22,7 +22,8 @@ unsigned warp_choose_greedy(const WarpCore *core, unsigned slot, WarpMask eligib
 }
 
 unsigned warp_fetch_in_turn(const WarpCore *core, WarpMask fetchable) {
-  return first_wrapping(fetchable, core->after_fetch);
+  return first_wrapping(fetchable,
+                        core->in->slot_fetch ? core->after_slot_fetch : core->after_fetch);
 }
 
 /* The first slot after `owner` that wants the class; the owner itself if no other does. */
@@ -58,13 +59,31 @@ static WarpMask choose_warps(const WarpCore *core, WarpMask eligible) {
   return issue;
 }
 
+static WarpMask choose_fetches(const WarpCore *core, WarpMask fetchable) {
+  if (!core->in->slot_fetch) return warp_bit(core->rules.fetch(core, fetchable));
+  WarpMask fetch = 0;
+  while (fetchable) {
+    WarpMask own = fetchable & core->slot_warps[core->slot_of[bits_first(fetchable)]];
+    fetch |= warp_bit(core->rules.fetch(core, own));
+    fetchable &= ~own;
+  }
+  return fetch;
+}
+
 static void remember_picks(WarpCore *core, const WarpOut *out) {
   FOR_EACH_BIT(warp, out->issue) {
     unsigned slot = core->slot_of[warp];
     core->last = (core->last & ~core->slot_warps[slot]) | warp_bit(warp);
     core->after_issue[slot] = warps_above(warp);
   }
-  if (out->fetch) core->after_fetch = warps_above(bits_first(out->fetch));
+  if (!core->in->slot_fetch) {
+    if (out->fetch) core->after_fetch = warps_above(bits_first(out->fetch));
+    return;
+  }
+  FOR_EACH_BIT(warp, out->fetch) {
+    WarpMask own = core->slot_warps[core->slot_of[warp]];
+    core->after_slot_fetch = (core->after_slot_fetch & ~own) | (warps_above(warp) & own);
+  }
 }
 
 static bool step(WarpPort *port, const WarpIn *in, WarpOut *out) {
@@ -80,7 +99,7 @@ static bool step(WarpPort *port, const WarpIn *in, WarpOut *out) {
   out->quiet = !in->fetchable && !event && !core->settling;
   core->eligible = eligible_warps(core, in, out);
   out->issue = choose_warps(core, core->eligible);
-  out->fetch = in->fetchable ? warp_bit(core->rules.fetch(core, in->fetchable)) : 0;
+  out->fetch = in->fetchable ? choose_fetches(core, in->fetchable) : 0;
   out->demand = 0;
   if (out->issue) out->quiet = false;
 
@@ -112,7 +131,10 @@ WarpPort *warp_core_create(const WarpParams *params, const WarpRules *rules) {
   WarpCore *core = xcalloc(1, MAX(rules->size, sizeof *core));
   core->port = (WarpPort){step, destroy, .reads = rules->reads};
   core->rules = *rules;
-  if (!rules->fetch) core->rules.fetch = warp_fetch_in_turn;
+  if (!rules->fetch) {
+    core->rules.fetch = warp_fetch_in_turn;
+    core->port.reads |= WARP_READS(slot_fetch);
+  }
   core->params = *params;
   lay_out_slots(core);
   warp_table_reset(&core->table);

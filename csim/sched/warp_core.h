@@ -22,7 +22,8 @@ typedef struct {
   WarpMask (*hold)(const WarpCore *core, const WarpIn *in);
   /* One of `eligible`, which holds warps of `slot` only, and at least one. */
   unsigned (*choose)(const WarpCore *core, unsigned slot, WarpMask eligible);
-  /* One of `fetchable`, which is not empty; the default is warp_fetch_in_turn. */
+  /* One of `fetchable`, which is not empty; the default is warp_fetch_in_turn. A policy that gives
+   * its own, and has slot_fetch in `reads`, is asked for each slot while that input is high. */
   unsigned (*fetch)(const WarpCore *core, WarpMask fetchable);
   /* Moves the policy's state on, given this cycle's outputs. It may set out->demand and out->stats,
    * and clears out->quiet if it is still busy. */
@@ -39,6 +40,7 @@ struct WarpCore {
   WarpMask last;                        /* each slot's latest warp to issue, until it exits */
   WarpMask after_issue[WARP_MAX_SLOTS]; /* the warps numbered above the slot's latest */
   WarpMask after_fetch;                 /* and above the latest fetched for */
+  WarpMask after_slot_fetch;            /* the same in each slot, for fetches with slot_fetch */
   unsigned owner[ISSUE_CLASSES];        /* the slot that each class serves first */
   unsigned settling;                    /* cycles until the last event has had all its effects */
   bool completes;                       /* the barrier of table.check completes in this cycle */

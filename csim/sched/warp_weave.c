@@ -58,4 +58,5 @@ const WarpRules warp_weave_rules = {
     .choose = choose,
     .fetch = fetch,
     .clock = clock_edge,
+    .reads = WARP_READS(slot_fetch),
 };

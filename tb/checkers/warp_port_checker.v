@@ -15,6 +15,7 @@ module warp_port_checker #(
     input  wire [INPUT_BITS-1:0] inputs_i,
     input  wire [     WARPS-1:0] ready_i, sfu_i, lsu_i, fetchable_i,
     input  wire [           2:0] sp_free_i, sfu_free_i, lsu_free_i,
+    input  wire                  slot_fetch_i,  // low for a scheduler without it
     input  wire                  launch_i, launch_last_i, exit_i, arrive_i, arrive_waits_i,
     input  wire [           5:0] launch_warp_i, event_warp_i, arrive_barrier_i, arrive_warps_i,
     input  wire [           4:0] launch_block_i, event_block_i,

@@ -133,7 +133,12 @@ module warp_proof #(
           .request_i(all_units_free ? able : NO_WARPS), .grant_i(issue_o)
       );
       warp_turn_rules #(.WARPS(WARPS), .GROUPS(1)) fetch_rules (
-          .clk_i(clk_i), .running_i(running), .request_i(fetchable_i), .grant_i(fetch_o)
+          .clk_i(clk_i), .running_i(running),
+          .request_i(slot_fetch_i ? NO_WARPS : fetchable_i), .grant_i(fetch_o)
+      );
+      warp_turn_rules #(.WARPS(WARPS), .GROUPS(SLOTS)) slot_fetch_rules (
+          .clk_i(clk_i), .running_i(running),
+          .request_i(slot_fetch_i ? fetchable_i : NO_WARPS), .grant_i(fetch_o)
       );
     end
 

@@ -6,8 +6,9 @@
 enum {
   WARP_THREADS = 32,
   LOAD_QUEUE = 16,
-  DEADLOCK_CYCLES = 40, /* with every warp at a barrier */
-  DRAINING_EXITS = 10,  /* per cent of cycles at least, once a kernel has no more blocks */
+  DEADLOCK_CYCLES = 40,    /* with every warp at a barrier */
+  FETCH_MODE_CYCLES = 300, /* for which slot_fetch holds still */
+  DRAINING_EXITS = 10,     /* per cent of cycles at least, once a kernel has no more blocks */
 };
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
   Load loads[LOAD_QUEUE];
   unsigned loads_issued, loads_reported;
   unsigned deadlocked;
+  uint32_t cycles;
 } Sm;
 
 static bool chance(Sm *sm, uint32_t percent) { return random_chance(&sm->random, percent); }
@@ -225,6 +227,7 @@ static bool next(void *stimulus, const Unit *unit, PortIn *inputs) {
   if (sm->redraws && !sm->mix_cycles--) redraw_mix(sm);
   follow_issues(sm, &unit->out.warp, in);
   if (!chance(sm, sm->mix.still)) change_levels(sm, seen, in);
+  in->slot_fetch = sm->cycles++ / FETCH_MODE_CYCLES % 2;
   in->launch = in->exit = in->arrive = in->load_done = false;
   if (chance(sm, sm->mix.scrambled)) scramble_details(sm, in);
   start_or_end_kernel(sm, seen, in);
@@ -260,7 +263,7 @@ const Stimulus warp_stimulus = {
         WARP_READS(miss_tag) | WARP_READS(evict) | WARP_READS(evict_warp) | WARP_READS(evict_tag) |
         WARP_READS(load_done) | WARP_READS(load_warp) | WARP_READS(load_pc) |
         WARP_READS(load_lines) | WARP_READS(load_hits) | WARP_READS(load_sets) |
-        WARP_READS(kernel_start) | WARP_READS(kernel_end),
+        WARP_READS(kernel_start) | WARP_READS(kernel_end) | WARP_READS(slot_fetch),
     WARP_SCENARIOS,
     scenario_name,
     create,

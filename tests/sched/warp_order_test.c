@@ -44,6 +44,19 @@ static void slots_take_turns_at_a_single_unit(void **state) {
   assert_int_equal(issue_from(sm, WARPS(0, 1)), 0);
 }
 
+static void each_slot_may_fetch_in_its_own_turn(void **state) {
+  (void)state;
+  Script *sm = script_start(WARP_GTO);
+  launch_block(sm, 0, WARPS(1, 2, 47));
+  assert_int_equal(fetch_from(sm, WARPS(2, 4)), WARPS(2));
+  sm->in->slot_fetch = true;
+  assert_int_equal(fetch_from(sm, WARPS(1, 2, 4, 47)), WARPS(1, 2));
+  assert_int_equal(fetch_from(sm, WARPS(2, 4)), WARPS(4));
+  assert_int_equal(fetch_from(sm, WARPS(1, 2, 4, 47)), WARPS(2, 47));
+  sm->in->slot_fetch = false;
+  assert_int_equal(fetch_from(sm, WARPS(1, 2, 3, 4)), WARPS(3));
+}
+
 static void fetch_goes_round_all_warps(void **state) {
   (void)state;
   Script *sm = script_start(WARP_GTO);
@@ -134,6 +147,7 @@ int main(void) {
       cmocka_unit_test(gto_is_greedy_then_oldest_by_launch),
       cmocka_unit_test(slots_take_turns_at_a_single_unit),
       cmocka_unit_test(fetch_goes_round_all_warps),
+      cmocka_unit_test(each_slot_may_fetch_in_its_own_turn),
       cmocka_unit_test(an_exit_can_complete_a_barrier),
       cmocka_unit_test(a_barrier_waits_for_warps_not_yet_launched),
       cmocka_unit_test(a_counted_barrier_counts_warps_that_do_not_wait),

@@ -55,12 +55,20 @@ static InputSet optional_inputs_of(const char *file) {
 static void a_user_is_given_what_the_verilog_or_the_reference_names(void **state) {
   (void)state;
   assert_status(shell("heddle new mine"), 0);
-  assert_int_equal(optional_inputs_of("mine.v"), 0);
+  assert_int_equal(optional_inputs_of("mine.v"), WARP_READS(slot_fetch));
   assert_status(shell("sed 's/= 8.d0;/= {2'\\''d0, miss_warp_i};/' mine.v >both.v &&"
                       " sed 's/(void)slot;/slot = core->in -> unit[slot];/' mine.c >both.c"),
                 0);
-  assert_int_equal(optional_inputs_of("both.v"),
-                   WARP_READS(miss) | WARP_READS(miss_warp) | WARP_READS(unit));
+  assert_int_equal(optional_inputs_of("both.v"), WARP_READS(miss) | WARP_READS(miss_warp) |
+                                                     WARP_READS(unit) | WARP_READS(slot_fetch));
+}
+
+static void a_reference_with_one_fetch_keeps_the_verilog_to_one(void **state) {
+  (void)state;
+  assert_status(
+      shell("heddle new one && sed -i 's/= choose}/= choose, .fetch = warp_fetch_in_turn}/' one.c"),
+      0);
+  assert_int_equal(optional_inputs_of("one.v"), 0);
 }
 
 typedef struct {
@@ -127,6 +135,7 @@ int main(void) {
       cmocka_unit_test(the_manual_has_the_tables_as_they_are),
       cmocka_unit_test(each_built_in_reference_lists_what_its_verilog_reads),
       cmocka_unit_test(a_user_is_given_what_the_verilog_or_the_reference_names),
+      cmocka_unit_test(a_reference_with_one_fetch_keeps_the_verilog_to_one),
       cmocka_unit_test(the_benches_move_every_input_of_the_tables),
       cmocka_unit_test(a_policy_with_state_for_each_warp_needs_no_global),
   };

@@ -15,7 +15,7 @@ wire [WARPS-1:0] live;
 wire [WARPS-1:0] able;            // ready, not waiting and not held
 wire [WARPS-1:0] eligible;        // able, and with a free unit
 wire [WARPS-1:0] last;            // the warp that each slot issued most recently
-wire [WARPS-1:0] fetch_in_turn;   // the round-robin fetch pick
+wire [WARPS-1:0] fetch_in_turn;   // the round-robin fetch pick; one in each slot with slot_fetch_i
 wire             complete;        // a barrier completes in this cycle
 wire [      4:0] complete_block;  // and this is its block
 // verilator lint_on UNUSEDSIGNAL
@@ -30,6 +30,7 @@ warp_core #(.WARPS(WARPS), .BLOCKS(BLOCKS), .SLOTS(SLOTS)) warp_core (
     .sp_free_i        (sp_free_i),
     .sfu_free_i       (sfu_free_i),
     .lsu_free_i       (lsu_free_i),
+    .slot_fetch_i     (slot_fetch_i),
     .launch_i         (launch_i),
     .launch_last_i    (launch_last_i),
     .launch_warp_i    (launch_warp_i),

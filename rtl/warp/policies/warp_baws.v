@@ -79,7 +79,7 @@ module warp_baws #(
       .grant_o     (critical_fetch)
   );
 
-  assign fetch_o  = BAWS_FETCH != 0 ? critical_fetch : fetch_in_turn;
+  assign fetch_o  = BAWS_FETCH == 0 ? fetch_in_turn : slot_fetch_i ? favourites : critical_fetch;
   assign held_o   = NO_WARPS;
   assign demand_o = 8'd0;
   assign settled  = 1'b1;

@@ -118,7 +118,7 @@ module warp_weave #(
       urgent_first[w*WARPS+:WARPS] = urgent_q[w] ? urgent_q & by_age[w*WARPS+:WARPS]
                                                  : urgent_q | by_age[w*WARPS+:WARPS];
 
-  wire [WARPS-1:0] next_to_issue;
+  wire [WARPS-1:0] next_to_issue, one_fetch;
 
   warp_greedy #(.WARPS(WARPS), .SLOTS(SLOTS)) fetch_pick (
       .order_i  (urgent_first),
@@ -133,6 +133,8 @@ module warp_weave #(
       .request_i   (fetchable_i),
       .favourites_i(next_to_issue),
       .pass_i      (|fetchable_i),
-      .grant_o     (fetch_o)
+      .grant_o     (one_fetch)
   );
+
+  assign fetch_o = slot_fetch_i ? next_to_issue : one_fetch;
 endmodule

@@ -11,11 +11,23 @@ static int place_of(const PortStats *stats, const char *name) {
   return -1;
 }
 
+/* slot_fetch changes the right answer, so it stays low unless both sides know of it. */
+static void select_inputs(Dut *dut) {
+  Design *design = &dut->design;
+  InputSet theirs = reference_reads(&dut->reference, &design->port.params);
+  if (design->port.params.kind == PORT_WARP && dut->reference.name &&
+      !(design->reads & theirs & WARP_READS(slot_fetch))) {
+    design->reads &= ~WARP_READS(slot_fetch);
+    theirs &= ~WARP_READS(slot_fetch);
+  }
+  design_select_inputs(design, theirs);
+}
+
 /* A built-in policy may keep counters that a user's version of it lacks. */
 static bool join_reference(Dut *dut, Error *error) {
   Design *design = &dut->design;
   const PortStats *kept = &dut->reference.stats;
-  design_select_inputs(design, reference_reads(&dut->reference, &design->port.params));
+  select_inputs(dut);
   for (unsigned i = 0; i < design->stats.count; i++)
     dut->reference_stat[i] = place_of(kept, design->stats.list[i].name);
   for (unsigned i = 0; !dut->reference_is_policy && i < kept->count; i++)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/bits.h"
+
 static bool is_warp(const Unit *unit) { return unit->port->params.kind == PORT_WARP; }
 
 static void start_checks(Unit *unit) {
@@ -122,7 +124,5 @@ bool unit_failed(const Unit *unit) {
 
 unsigned unit_decisions(const Unit *unit) {
   if (!is_warp(unit)) return unit->out.block.valid;
-  unsigned decisions = unit->out.warp.fetch != 0;
-  for (WarpMask rest = unit->out.warp.issue; rest; rest &= rest - 1) decisions++;
-  return decisions;
+  return bits_count(unit->out.warp.fetch) + bits_count(unit->out.warp.issue);
 }

@@ -129,9 +129,25 @@ static void repair_branches(const WarpMonitor *monitor, WarpIn *in) {
   in->diverged &= in->taken;
 }
 
+/* With sub-cores each slot's units are free by themselves, and a ready warp has its own. */
+static bool may_be_sub_cores(const WarpMonitor *monitor, const WarpParams *params,
+                             const WarpIn *in) {
+  unsigned slots = params->slots;
+  if (MIN(MIN(in->sp_free, in->sfu_free), in->lsu_free) < slots) return false;
+  if (in->unit_free >> WARP_UNIT_TENSOR * slots & bits_below(slots)) return false;
+  FOR_EACH_BIT(warp, reads(monitor, WARP_READS(unit)) ? in->ready : 0) {
+    unsigned unit = in->unit[warp];
+    if (unit > WARP_UNIT_MEMORY || bits_has(in->sfu, warp) != (unit == WARP_UNIT_SFU) ||
+        bits_has(in->lsu, warp) != (unit == WARP_UNIT_MEMORY) ||
+        !bits_has(in->unit_free, unit * slots + warp % slots))
+      return false;
+  }
+  return true;
+}
+
 /* Double precision runs on the SP pipeline of some GPUs, and the SFU pipeline of others. */
 static void repair_units(const WarpMonitor *monitor, const WarpParams *params, WarpIn *in) {
-  bool tells_free = reads(monitor, WARP_READS(unit_free));
+  bool tells_free = reads(monitor, WARP_READS(unit_free)) && !may_be_sub_cores(monitor, params, in);
   bool f64_free = bits_has(in->unit_free, WARP_UNIT_F64 * params->slots);
   bool on_sfu = f64_free == (in->sfu_free > 0);
   bool on_sp = !on_sfu || f64_free == (in->sp_free > 0);
@@ -165,6 +181,7 @@ void warp_monitor_repair(const WarpMonitor *monitor, const WarpParams *params, c
   in->sp_free = (uint8_t)MIN(in->sp_free, params->slots);
   in->sfu_free = (uint8_t)MIN(in->sfu_free, params->slots);
   in->lsu_free = (uint8_t)MIN(in->lsu_free, params->slots);
+  in->slot_fetch &= reads(monitor, WARP_READS(slot_fetch));
   repair_kernel(monitor, in);
   repair_branches(monitor, in);
   repair_units(monitor, params, in);

@@ -88,6 +88,9 @@ static void print_checker(FILE *verilog, const Port *port) {
   }
   fputs(") rules", verilog);
   print_connections(verilog, port, inputs_unchecked(port), false);
+  if (port->params.kind == PORT_WARP)
+    fprintf(verilog, ",\n      .slot_fetch_i(%s)",
+            port->reads & WARP_READS(slot_fetch) ? "slot_fetch_i" : "1'b0");
   fputs(",\n      .inputs_i(inputs),\n      .failed_o(failed_o)\n  );\n", verilog);
 }
 
