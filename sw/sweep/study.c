@@ -155,7 +155,11 @@ bool study_read(Study *study, const char *path, char *const *rtl_files, Error *e
     if (study->combinations * arrlenu(study->programs) > STUDY_MAX_RUNS)
       return fail(error, "%s asks for more than %d runs", path, STUDY_MAX_RUNS);
   }
-  return study_check(study, path, error);
+  RunOptions baseline = {0};
+  bool ok = study_check(study, path, error) && study_options(study, 0, &baseline, error);
+  if (ok) study_size_workloads(study->programs, &baseline.config);
+  run_options_free(&baseline);
+  return ok;
 }
 
 void study_free(Study *study) {

@@ -10,7 +10,8 @@ enum { STUDY_VERSION = 1, STUDY_MAX_RUNS = 100000 };
 
 typedef struct {
   char *label;
-  char **command; /* array: the program and its arguments */
+  char **command;       /* array: the program and its arguments */
+  char **large_command; /* array: a shipped workload's for a large GPU, or NULL */
 } StudyProgram;
 
 enum { NO_PORT = -1 };
@@ -71,4 +72,7 @@ const char *study_find_option(const char *name, Error *error);
 
 /* The shipped workloads of a set, or of "all", with their arguments for studies. */
 bool study_add_workloads(StudyProgram **programs, const char *set, Error *error);
+
+/* Gives them the sizes that fill this GPU. */
+void study_size_workloads(StudyProgram *programs, const GpuConfig *gpu);
 void study_programs_free(StudyProgram *programs);

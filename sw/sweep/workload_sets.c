@@ -9,18 +9,19 @@
 
 typedef struct {
   char *name;
-  char **sets, **arguments;
+  char **sets, **arguments, **large_arguments;
 } Workload;
 
 static bool read_entry(void *context, const IniEntry *entry, Error *error) {
   Workload **workloads = context;
-  bool is_set = !strcmp(entry->key, "set");
-  if (!is_set && strcmp(entry->key, "study") != 0) return true;
   if (!*workloads || strcmp(arrlast(*workloads).name, entry->section) != 0)
     arrput(*workloads, ((Workload){.name = xstrdup(entry->section)}));
   Workload *workload = &arrlast(*workloads);
-  return words_split(entry->value, WORDS_PLAIN, is_set ? &workload->sets : &workload->arguments,
-                     error);
+  char ***words = !strcmp(entry->key, "set")     ? &workload->sets
+                  : !strcmp(entry->key, "study") ? &workload->arguments
+                  : !strcmp(entry->key, "large") ? &workload->large_arguments
+                                                 : NULL;
+  return !words || words_split(entry->value, WORDS_PLAIN, words, error);
 }
 
 static bool has_word(char **words, const char *word) {
@@ -29,13 +30,20 @@ static bool has_word(char **words, const char *word) {
   return false;
 }
 
+static char **command_of(const char *name, char **arguments) {
+  char **command = NULL;
+  arrput(command, xstrdup(name));
+  for (size_t i = 0; i < arrlenu(arguments); i++) arrput(command, xstrdup(arguments[i]));
+  return command;
+}
+
 static void add_once(StudyProgram **programs, const Workload *workload) {
   for (size_t i = 0; i < arrlenu(*programs); i++)
     if (!strcmp((*programs)[i].label, workload->name)) return;
-  StudyProgram program = {.label = xstrdup(workload->name)};
-  arrput(program.command, xstrdup(workload->name));
-  for (size_t i = 0; i < arrlenu(workload->arguments); i++)
-    arrput(program.command, xstrdup(workload->arguments[i]));
+  StudyProgram program = {.label = xstrdup(workload->name),
+                          .command = command_of(workload->name, workload->arguments)};
+  if (workload->large_arguments)
+    program.large_command = command_of(workload->name, workload->large_arguments);
   arrput(*programs, program);
 }
 
@@ -52,6 +60,7 @@ bool study_add_workloads(StudyProgram **programs, const char *set, Error *error)
     free(each->name);
     strings_free(each->sets);
     strings_free(each->arguments);
+    strings_free(each->large_arguments);
   }
   ok = ok &&
        find_name("set of workloads", set, (const char *const *)known, arrlenu(known), error) >= 0;
@@ -61,10 +70,21 @@ bool study_add_workloads(StudyProgram **programs, const char *set, Error *error)
   return ok;
 }
 
+void study_size_workloads(StudyProgram *programs, const GpuConfig *gpu) {
+  enum { SMALL_GPU_SMS = 30 };
+  for (StudyProgram *each = programs; each < programs + arrlen(programs); each++) {
+    if (!each->large_command || gpu->gpu_sms <= SMALL_GPU_SMS) continue;
+    strings_free(each->command);
+    each->command = each->large_command;
+    each->large_command = NULL;
+  }
+}
+
 void study_programs_free(StudyProgram *programs) {
   for (size_t i = 0; i < arrlenu(programs); i++) {
     free(programs[i].label);
     strings_free(programs[i].command);
+    strings_free(programs[i].large_command);
   }
   arrfree(programs);
 }
