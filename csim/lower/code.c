@@ -88,6 +88,12 @@ bool is_integer(const PtxInstruction *instruction, PtxOpcode opcode) {
          (opcode == PTX_OP_SETP || !ptx_has(instruction, PTX_MOD_HI));
 }
 
+bool has_wide_result(const PtxFunction *function, const PtxInstruction *instruction) {
+  if (!is_register(&instruction->operands[0])) return false;
+  const PtxRegister *result = &function->registers[instruction->operands[0].index];
+  return ptx_type_bytes(result->type) == 8 && !result->is_narrow;
+}
+
 bool is_copy(const PtxFunction *function, const PtxInstruction *instruction) {
   const PtxOperand *operands = instruction->operands;
   return instruction->opcode == PTX_OP_MOV && is_register(&operands[0]) &&

@@ -58,6 +58,9 @@ bool is_plain_load(const PtxInstruction *instruction);
 /* That opcode on 32 or 64-bit integers, with no carry, saturation or high half. */
 bool is_integer(const PtxInstruction *instruction, PtxOpcode opcode);
 
+/* Its result needs two machine registers, or would if it were not folded. */
+bool has_wide_result(const PtxFunction *function, const PtxInstruction *instruction);
+
 /* A mov from one register to another of the same type. */
 bool is_copy(const PtxFunction *function, const PtxInstruction *instruction);
 

@@ -49,13 +49,6 @@ typedef struct {
   const PtxInstruction *first, *last, *principal;
 } Expander;
 
-static int result_words(const Expander *expander, const PtxInstruction *instruction) {
-  const PtxOperand *result = &instruction->operands[0];
-  if (!is_register(result)) return 1;
-  const PtxRegister *reg = &expander->values.function->registers[result->index];
-  return ptx_type_bytes(reg->type) == 8 && !reg->is_narrow ? 2 : 1;
-}
-
 static const char *look_up(const Expander *expander, const PtxInstruction *instruction) {
   PtxType type = instruction->types[instruction->types[1] != PTX_NO_TYPE];
   const PtxOperand *result = &instruction->operands[0];
@@ -80,7 +73,7 @@ static const PtxInstruction *folded_member(const Expander *expander, PtxOpcode o
 static const char *conversion_steps(const Expander *expander, const PtxInstruction *conversion) {
   PtxType to = conversion->types[0], from = conversion->types[1];
   if (!ptx_is_float(to) && !ptx_is_float(from))
-    return result_words(expander, conversion) == 2 && from != PTX_S32 ? "Xa X" : "L";
+    return has_wide_result(expander->values.function, conversion) && from != PTX_S32 ? "Xa X" : "L";
   bool rounds = ptx_modifier_among(conversion, PTX_MOD_RN, PTX_MOD_RPI);
   return to == PTX_F32 && !rounds && from != PTX_F64 ? "F" : "C";
 }
@@ -110,7 +103,9 @@ static const char *steps_of(Expander *expander) {
   const PtxInstruction *comparison = folded_member(expander, PTX_OP_SETP);
   if (comparison) expander->principal = comparison;
   if (product && ptx_is_float(product->types[0])) return product->types[0] == PTX_F64 ? "D" : "F";
-  if (product && (ptx_has(product, PTX_MOD_WIDE) || result_words(expander, last) == 1)) return "M";
+  if (product &&
+      (ptx_has(product, PTX_MOD_WIDE) || !has_wide_result(expander->values.function, last)))
+    return "M";
   if (product) expander->principal = product;
   const char *steps = look_up(expander, expander->principal);
   bool is_simple = is_integer(last, PTX_OP_ADD) || is_integer(last, PTX_OP_SUB) ||

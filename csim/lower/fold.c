@@ -21,9 +21,7 @@ typedef struct {
 } Folder;
 
 static bool is_wide(const Folder *folder, const PtxInstruction *instruction) {
-  const PtxOperand *result = &instruction->operands[0];
-  return is_register(result) &&
-         ptx_register_words(&folder->values.function->registers[result->index]) == 2;
+  return has_wide_result(folder->values.function, instruction);
 }
 
 static bool is_logic(const PtxInstruction *instruction) {
@@ -249,11 +247,15 @@ static void fold_instruction(Folder *folder, const PtxInstruction *original) {
   PtxEffect effect = ptx_opcode_effect(instruction.opcode);
   folder->has_room = effect == PTX_EFFECT_PURE;
   if (address) fold_offset(folder, address->elements);
+  /* A word of the constant bank that has to be in a register may serve other readers there. */
+  bool has_placed = effect == PTX_EFFECT_PURE && !is_wide(folder, &instruction);
+  if (has_placed) place_immediates(folder, &instruction);
   if (effect == PTX_EFFECT_PURE) fuse(folder, &instruction);
   /* Nothing may come between a call and the passing of its arguments. */
   if (instruction.opcode != PTX_OP_CALL) fold_sources(folder, &instruction, 0);
   arrput(folder->bundle, instruction);
-  for (int i = 0; i < arrlen(folder->bundle); i++) place_immediates(folder, &folder->bundle[i]);
+  for (int i = 0; i < arrlen(folder->bundle) - has_placed; i++)
+    place_immediates(folder, &folder->bundle[i]);
   for (int i = 0; i < arrlen(folder->bundle); i++) arrput(folder->code, folder->bundle[i]);
   arrfree(folder->bundle);
 }

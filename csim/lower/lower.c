@@ -28,6 +28,7 @@ void lower_select(const Lowering *lowering) {
   convert_branches(lowering);
   simplify(lowering);
   simplify(lowering);
+  vectorize_shared_loads(lowering);
 
   find_narrow_registers(lowering);
   fold(lowering);

@@ -3,7 +3,7 @@
 #include "csim/lower/steps.h"
 #include "csim/ptx/liveness.h"
 
-enum { MAX_GUARDED = 10 }; /* PTX instructions on each side */
+enum { MAX_GUARDED = 8 }; /* PTX instructions on each side */
 
 typedef struct {
   const Lowering *lowering;

@@ -17,6 +17,7 @@ void remove_dead_code(const Lowering *lowering);
  * three above as well. */
 void simplify(const Lowering *lowering);
 void convert_branches(const Lowering *lowering);
+void vectorize_shared_loads(const Lowering *lowering);
 void find_narrow_registers(const Lowering *lowering);
 
 /* This makes bundles, and the rest keep them. */

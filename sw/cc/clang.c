@@ -16,6 +16,8 @@
 #define CONTRACT "-ffp-contract=fast-honor-pragmas"
 #define SYMBOL_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$"
 
+enum { OPTIONS_BYTES = 32 };
+
 /* NVIDIA's fat binary, with one entry. The text follows, padded with NULs. */
 typedef struct {
   uint32_t magic;
@@ -25,17 +27,20 @@ typedef struct {
     uint16_t kind, version;
     uint32_t header_size;
     uint64_t padded_size;
-    uint32_t compressed_size, reserved;
+    uint32_t compressed_size, options_at;
     uint16_t ptx_minor, ptx_major;
     uint32_t architecture, name_offset, name_size;
     uint64_t flags, unused, expanded_size;
+    uint32_t options_offset, options_size; /* within the entry */
+    char options[OPTIONS_BYTES];           /* for ptxas */
   } entry;
 } FatBinary;
 
 /* The options that act as device code becomes PTX, which with -dc is at the device link. */
 typedef struct {
   uint8_t division;   /* a Division */
-  char load_cache[3]; /* as in Request */
+  char load_cache[2]; /* these two as in Request */
+  uint8_t max_registers;
 } Lowering;
 
 typedef enum { DIVISION_ROUNDED, DIVISION_FULL_RANGE, DIVISION_APPROXIMATE } Division;
@@ -86,7 +91,7 @@ static bool check_defined(Build *build, const char *ptx, const char *place) {
 }
 
 static Lowering lowering_of(const Request *request) {
-  Lowering lowering = {.division = DIVISION_ROUNDED};
+  Lowering lowering = {.division = DIVISION_ROUNDED, .max_registers = request->max_registers};
   if (!request_maths(request, MATHS_PREC_DIV))
     lowering.division = request->fast_maths ? DIVISION_APPROXIMATE : DIVISION_FULL_RANGE;
   memcpy(lowering.load_cache, request->load_cache, sizeof lowering.load_cache);
@@ -98,29 +103,12 @@ static void add_division(Process *process, Lowering lowering) {
   process_addf(process, "-nvptx-prec-divf32=%d", DIVISION_APPROXIMATE - lowering.division);
 }
 
-/* Does as ptxas's -dlcm: gives `cache` to each global or generic load that has no qualifier. */
-static const char *qualify_loads(Build *build, const char *ptx, const char *cache) {
-  char *text;
-  size_t size;
-  FILE *stream = open_memstream(&text, &size);
-  for (const char *load; (load = strstr(ptx, "\tld.")); ptx = load) {
-    load += strlen(strncmp(load, "\tld.global.", 11) == 0 ? "\tld.global." : "\tld.");
-    fwrite(ptx, 1, (size_t)(load - ptx), stream);
-    if (strchr("bfsuv", *load) && isdigit((unsigned char)load[1])) fprintf(stream, "%s.", cache);
-  }
-  fputs(ptx, stream);
-  fclose(stream);
-  arrput(build->strings, text);
-  return text;
-}
-
 /* Wraps the PTX file as nvcc would. `place` says where it came from, in messages. */
 static bool write_fat_binary(Build *build, const char *ptx_path, Lowering lowering,
                              const char *place, const char *path) {
   enum { KIND_PTX = 1, FLAGS_64_BIT_LINUX = 0x11 };
   const char *ptx = build_read(build, ptx_path, NULL);
   if (!ptx || !check_defined(build, ptx, place)) return false;
-  if (*lowering.load_cache) ptx = qualify_loads(build, ptx, lowering.load_cache);
   size_t size = strlen(ptx), padding = 8 - size % 8;
   FatBinary header = {0xba55ed50,
                       1,
@@ -128,6 +116,12 @@ static bool write_fat_binary(Build *build, const char *ptx_path, Lowering loweri
                       sizeof header.entry + size + padding,
                       {KIND_PTX, 0x101, sizeof header.entry, size + padding, .ptx_minor = 8,
                        .ptx_major = 7, .architecture = 75, .flags = FLAGS_64_BIT_LINUX}};
+  header.entry.options_at =
+      (uint32_t)(offsetof(FatBinary, entry.options_offset) - header.header_size);
+  header.entry.options_offset = (uint32_t)(offsetof(FatBinary, entry.options) - header.header_size);
+  header.entry.options_size = (uint32_t)snprintf(
+      header.entry.options, OPTIONS_BYTES, "-maxrregcount=%d%s%.2s", lowering.max_registers,
+      *lowering.load_cache ? " -dlcm=" : "", lowering.load_cache);
   return write_with_header(build, path, &header, sizeof header, ptx, size, padding);
 }
 
@@ -276,6 +270,7 @@ static bool extract_bitcode(Build *build, const char *bytes, size_t size, Proces
     process_add(linker, path);
     lowering->division = MIN(lowering->division, header.lowering.division);
     if (*header.lowering.load_cache) memcpy(lowering->load_cache, header.lowering.load_cache, 2);
+    lowering->max_registers = MAX(lowering->max_registers, header.lowering.max_registers);
     at += sizeof header + header.size;
   }
   return true;

@@ -49,9 +49,6 @@ static const char *escape_commas(Build *build, const char *word) {
 static bool compile(Build *build, const Unit *unit) {
   const Request *request = build->request;
   Process process = {0};
-  if (*request->load_cache)
-    return fail(build->error, "nvcc keeps -dlcm=%s out of the PTX that Heddle runs; use clang",
-                request->load_cache);
   if (!check_path(build, unit->source) || !begin(build, &process)) return false;
   process_add(&process, "-x", "cu", "-lineinfo", request->relocatable ? "-rdc=true" : "-rdc=false");
   if (request->standard) process_add(&process, "-std", request->standard);

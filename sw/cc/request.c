@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/number.h"
 #include "base/suggest.h"
 
 /* What a flag does. Those from USE_OUTPUT on take a value. */
@@ -40,6 +41,7 @@ typedef enum {
   USE_DEVICE_VALUE,
   USE_MATHS,
   USE_PTXAS_WORDS,
+  USE_MAX_REGISTERS,
   USE_DEPENDENCY_FILE,
   USE_DEPENDENCY_TARGET,
   USE_NO_EFFECT_VALUE,
@@ -190,13 +192,23 @@ static bool choose_maths(Request *request, const Flag *flag, const char *value, 
   return true;
 }
 
-/* Of ptxas's options only the default cache operator of loads changes what a kernel reads. */
+static bool bound_registers(Request *request, const char *value, Error *error) {
+  uint64_t count = 0;
+  if (!parse_whole("-maxrregcount", value, 0, UINT32_MAX, &count, error)) return false;
+  request->max_registers = (uint8_t)MIN(count, UINT8_MAX);
+  return true;
+}
+
+/* Of ptxas's options only the default cache operator of loads and the bound on registers change how
+ * a kernel runs. */
 static bool add_ptxas_words(Request *request, const Flag *flag, const char *value, Error *error) {
   static const char *const operators[] = {"ca", "cg", "cs", "lu", "cv"};
   char **words = NULL;
   add_parts(&words, "", value, ", =\"");
   int index = 0;
   for (size_t i = 1; index >= 0 && i < arrlenu(words); i++) {
+    if (!strcmp(words[i - 1] + strspn(words[i - 1], "-"), "maxrregcount"))
+      index = bound_registers(request, words[i], error) ? 0 : -1;
     if (strcmp(words[i - 1], "-dlcm") != 0 && strcmp(words[i - 1], "--def-load-cache") != 0)
       continue;
     index = find_name("-dlcm", words[i], operators, COUNT_OF(operators), error);
@@ -242,6 +254,9 @@ static bool apply_value(Request *request, const Flag *flag, const char *value, E
     case USE_DEFAULT_STREAM: return choose_stream(request, flag, value, error);
     case USE_MATHS: return choose_maths(request, flag, value, error);
     case USE_PTXAS_WORDS: return add_ptxas_words(request, flag, value, error);
+    case USE_MAX_REGISTERS:
+      add_for_nvcc(request, flag->name, value);
+      return bound_registers(request, value, error);
     case USE_OUTPUT: request->output = value; break;
     case USE_HOST_COMPILER: request->host_compiler = value; break;
     case USE_STANDARD: request->standard = value; break;

@@ -1,6 +1,8 @@
 /* What one nvcc command line asks for. */
 #pragma once
 
+#include <stdint.h>
+
 #include "sw/cc/cc.h"
 
 typedef enum {
@@ -32,6 +34,7 @@ typedef struct {
   bool fast_maths;
   Choice maths[MATHS_OPTIONS];
   char load_cache[3];      /* -Xptxas -dlcm: the cache operator of loads that name none, or "" */
+  uint8_t max_registers;   /* -maxrregcount, or 0 */
   bool from_environment;   /* one of request_variables held options */
   bool relocatable;        /* device code is linked across files */
   bool keeps_preprocessed; /* -cuda: in NAME.cu.cpp.ii, and not on stdout */

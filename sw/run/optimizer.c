@@ -105,8 +105,8 @@ static bool link_build(Build *build, const Program *program, Error *error) {
   return build->kernel;
 }
 
-bool optimizer_lower(Optimizer *optimizer, const Program *program, const Kernel *kernel,
-                     uint32_t *registers, Error *error) {
+const Kernel *optimizer_lower(Optimizer *optimizer, const Program *program, const Kernel *kernel,
+                              uint32_t *registers, Error *error) {
   Build *plain = &entry_of(optimizer, kernel)->plain;
   if (!plain->kernel) {
     CompilerOptions options = {.passes = {1, {PASS_AUTO}}, .config = optimizer->options.config};
@@ -115,11 +115,11 @@ bool optimizer_lower(Optimizer *optimizer, const Program *program, const Kernel 
         !link_build(plain, program, error)) {
       build_free(plain);
       *plain = (Build){0};
-      return false;
+      return NULL;
     }
   }
   *registers = plain->registers;
-  return true;
+  return plain->kernel;
 }
 
 bool optimizer_wants_trial(Optimizer *optimizer, const Launch *launch) {

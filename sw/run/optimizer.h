@@ -16,10 +16,10 @@ typedef struct {
   struct Optimized *kernels; /* stb_ds map */
 } Optimizer;
 
-/* Lowers a kernel as written with PASS_AUTO, unless it has been, and gives its registers. Call it
- * before the functions below. */
-bool optimizer_lower(Optimizer *optimizer, const Program *program, const Kernel *kernel,
-                     uint32_t *registers, Error *error);
+/* Lowers a kernel as written with PASS_AUTO, unless it has been, and gives its registers. Returns
+ * NULL on an error. Call it before the functions below. */
+const Kernel *optimizer_lower(Optimizer *optimizer, const Program *program, const Kernel *kernel,
+                              uint32_t *registers, Error *error);
 
 /* Counts a launch of a kernel as written, and says whether to try it and call optimizer_compile. */
 bool optimizer_wants_trial(Optimizer *optimizer, const Launch *launch);

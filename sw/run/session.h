@@ -41,13 +41,13 @@ void session_note_refusal(Session *session, const char *reason);
 typedef struct {
   const char *name;       /* for people; it lasts as long as the session */
   const Program *program; /* in which it is loaded */
-  uint32_t registers;
+  uint32_t registers, local_bytes;
   bool is_from_nvcc;
 } KernelInfo;
 
-/* Sets the registers of a kernel that ptxas has not counted, for the code that will run. */
-bool session_count_registers(Session *session, const Kernel *kernel, KernelInfo *info,
-                             Error *error);
+/* Sets what the code that will run needs: its local memory, and its registers unless ptxas's count
+ * is there. */
+bool session_measure(Session *session, const Kernel *kernel, KernelInfo *info, Error *error);
 
 /* Runs a launch whose kernel, shape and parameters are set. After any outcome but GPU_DONE the
  * error holds the explanation. */

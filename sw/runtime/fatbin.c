@@ -7,7 +7,7 @@
 #include <zstd.h>
 
 #include "base/alloc.h"
-#include "csim/ptx/ptx.h"
+#include "csim/ptx/ptxas_options.h"
 
 #define FATBIN_MAGIC 0xba55ed50u
 enum { KIND_PTX = 1, KIND_CUBIN = 2, FLAG_LZ4 = 0x2000, FLAG_ZSTD = 0x8000 };
@@ -29,7 +29,7 @@ typedef struct {
   uint16_t kind, version;
   uint32_t header_bytes;
   uint64_t padded_bytes;
-  uint32_t compressed_bytes, unused_20[2], architecture, unused_32[2];
+  uint32_t compressed_bytes, options_at, unused_24, architecture, unused_32[2];
   uint64_t flags, unused_48, full_bytes;
 } Entry;
 
@@ -70,7 +70,17 @@ static char *unpack(const Entry *entry, size_t *size) {
   return NULL;
 }
 
-char *fatbin_ptx(const void *wrapper, size_t *length, Error *error) {
+/* The header may go on with the place and length of ptxas's options, and then with those. */
+static char *options_of(const Entry *entry) {
+  uint32_t place[2] = {0};
+  const char *header = (const char *)entry;
+  if (entry->options_at && entry->options_at + sizeof place <= entry->header_bytes)
+    memcpy(place, header + entry->options_at, sizeof place);
+  bool is_inside = (uint64_t)place[0] + place[1] <= entry->header_bytes;
+  return is_inside ? xstrndup(header + place[0], place[1]) : xstrdup("");
+}
+
+PtxModule *fatbin_module(const void *wrapper, Error *error) {
   const Wrapper *outer = wrapper;
   const Entry *entry = nearest_entry(outer->image, KIND_PTX);
   bool is_linked = outer->version == 2 && outer->unlinked && outer->unlinked[0];
@@ -83,10 +93,15 @@ char *fatbin_ptx(const void *wrapper, size_t *length, Error *error) {
                      "code=compute_75");
     return NULL;
   }
-  char *text = unpack(entry, length);
+  size_t length;
+  char *text = unpack(entry, &length), *options = options_of(entry);
   if (!text)
     fail(error, "the program's PTX is damaged, or larger than %d MB", MAX_ENTRY_BYTES >> 20);
-  return text;
+  PtxModule *module = text ? ptx_parse("PTX", text, length, error) : NULL;
+  if (module) ptx_apply_options(module, options);
+  free(options);
+  free(text);
+  return module;
 }
 
 /* A kernel's code is the section .text.NAME, whose info word has the count in its top byte. */

@@ -1,14 +1,12 @@
 /* NVIDIA's fat binary: the container in which a compiled .cu file carries its device code. */
 #pragma once
 
-#include <stddef.h>
-
-#include "base/error.h"
+#include "csim/ptx/ptx.h"
 
 /* `wrapper` is what the program passed to __cudaRegisterFatBinary. */
 
-/* The PTX that is nearest to sm_75, decompressed. The caller frees it. */
-char *fatbin_ptx(const void *wrapper, size_t *length, Error *error);
+/* The PTX that is nearest to sm_75, with the options for ptxas applied. The caller frees it. */
+PtxModule *fatbin_module(const void *wrapper, Error *error);
 
 /* The registers per thread that ptxas gave a kernel, or 0 if no machine code says. */
 unsigned fatbin_registers(const void *wrapper, const char *kernel);

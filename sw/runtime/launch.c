@@ -187,7 +187,7 @@ static cudaFuncAttributes attributes_of(const Function *function) {
   uint32_t registers = runtime.session->options.config.kernel_registers;
   return (cudaFuncAttributes){.sharedSizeBytes = function->kernel->shared_bytes,
                               .constSizeBytes = function->constant_bytes,
-                              .localSizeBytes = function->kernel->local_bytes,
+                              .localSizeBytes = function->info.local_bytes,
                               .maxThreadsPerBlock = (int)threads,
                               .numRegs = (int)(registers ? registers : function->info.registers),
                               .ptxVersion = device->major * 10 + device->minor,

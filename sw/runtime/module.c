@@ -65,19 +65,11 @@ static void point_to_variable(Module *module, PointedTo variable) {
   hmputs(variables, ((RegisteredVariable){(void *)place.base, module, .name = variable.name}));
 }
 
-static PtxModule *parse(const Module *module, Error *error) {
-  size_t length;
-  char *text = fatbin_ptx(module->fatbin, &length, error);
-  PtxModule *ptx = text ? ptx_parse("PTX", text, length, error) : NULL;
-  free(text);
-  return ptx;
-}
-
 static void load(Module *module) {
   if (module->program) return;
   Session *session = runtime.session;
   Error error = {0};
-  if (!module->ptx) module->ptx = parse(module, &error);
+  if (!module->ptx) module->ptx = fatbin_module(module->fatbin, &error);
   if (module->ptx)
     module->program =
         program_load_placed(module->ptx, session->memory, session->options.config.sim_vector,
@@ -153,9 +145,7 @@ static void describe(RegisteredFunction *entry) {
   info->name = demangle_name(entry->name);
   info->registers = fatbin_registers(entry->module->fatbin, entry->name);
   Error error = {0};
-  if (!info->registers &&
-      !session_count_registers(runtime.session, entry->function.kernel, info, &error))
-    runtime_stop(&error);
+  if (!session_measure(runtime.session, entry->function.kernel, info, &error)) runtime_stop(&error);
 }
 
 Function *module_function(const void *host) {

@@ -63,8 +63,8 @@ static void the_last_word_on_arithmetic_holds(void **state) {
   /* The device link has none of the options. */
   Outcome linked = shell(
       "heddle cc -dc -use_fast_math -Xptxas -v,-dlcm=cg maths.cu && heddle cc -dlink maths.o && "
-      "grep -ao -e div.approx.ftz.f32 -e ld.global.cg.f32 -e ld.global.f32 a_dlink.o | sort -u");
-  assert_prints(linked, "div.approx.ftz.f32\nld.global.cg.f32\n");
+      "grep -ao -e div.approx.ftz.f32 -e dlcm=cg a_dlink.o | sort -u");
+  assert_prints(linked, "div.approx.ftz.f32\ndlcm=cg\n");
 }
 
 static void the_language_and_default_stream_can_be_named(void **state) {
