@@ -20,6 +20,7 @@ void lower_select(const Lowering *lowering) {
   PtxFunction *function = lowering->function;
   int written = code_length(function);
   if (!is_understood(function)) return;
+  function->is_lowered = true;
   /* The steps edit operands, which an earlier pass may have left shared between instructions. */
   for (int i = 0; i < written; i++)
     function->instructions[i] = ptx_copy_instruction(lowering->module, &function->instructions[i]);
@@ -27,6 +28,7 @@ void lower_select(const Lowering *lowering) {
   simplify(lowering);
   convert_branches(lowering);
   simplify(lowering);
+  unroll(lowering);
   simplify(lowering);
   vectorize_shared_loads(lowering);
 

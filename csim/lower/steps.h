@@ -18,6 +18,7 @@ void remove_dead_code(const Lowering *lowering);
 void simplify(const Lowering *lowering);
 void convert_branches(const Lowering *lowering);
 void vectorize_shared_loads(const Lowering *lowering);
+void unroll(const Lowering *lowering); /* its copies share their registers */
 void find_narrow_registers(const Lowering *lowering);
 
 /* This makes bundles, and the rest keep them. */

@@ -18,7 +18,7 @@ void ptx_liveness_free(PtxLiveness *liveness);
 void ptx_live_uses(const PtxFunction *function, const PtxInstruction *instruction, PtxUses *uses);
 
 /* The 32-bit machine registers that each of the function's registers fills. A predicate fills none,
- * and nor does a copy of a constant or of a kernel's parameter, which the hardware reads in place.
+ * and nor, until the function is lowered, does a copy of a constant or of a kernel's parameter.
  * The caller frees the result. */
 int *ptx_register_weights(const PtxFunction *function);
 
@@ -38,6 +38,9 @@ static inline bool ptx_is_live(const PtxLiveSet *set, int reg) {
   return set->live_in_walk[reg] == set->walk;
 }
 
+/* The peak weight of live values in whatever a call can reach. */
+int ptx_callee_registers(const PtxModule *module, const PtxInstruction *call);
+
 /* Machine registers per thread: the peak weight of live values, through the deepest chain of
- * calls, held within the kernel's .maxnreg and the architecture's 255. */
+ * calls, held within the architecture's 255 and, until it is lowered, .maxnreg. */
 int ptx_peak_registers(const PtxModule *module, const PtxFunction *kernel);

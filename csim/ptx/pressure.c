@@ -36,6 +36,7 @@ int *ptx_register_weights(const PtxFunction *function) {
   int *weights = xcalloc(count + 1, sizeof(int)), *writes = xcalloc(count + 1, sizeof(int));
   for (size_t reg = 0; reg < count; reg++)
     weights[reg] = ptx_register_words(&function->registers[reg]);
+  if (function->is_lowered) return free(writes), weights;
   PtxUses uses;
   for (int i = 0; i < arrlen(function->instructions); i++) {
     ptx_uses(&function->instructions[i], &uses);
@@ -141,10 +142,17 @@ static int function_peak(Survey *survey, const PtxFunction *function) {
   return peak;
 }
 
+int ptx_callee_registers(const PtxModule *module, const PtxInstruction *call) {
+  Survey survey = {module, .peaks = xcalloc(arrlenu(module->functions), sizeof(int))};
+  int peak = callee_peak(&survey, call);
+  free(survey.peaks);
+  return peak;
+}
+
 int ptx_peak_registers(const PtxModule *module, const PtxFunction *kernel) {
   Survey survey = {module, .peaks = xcalloc(arrlenu(module->functions), sizeof(int))};
   int peak = function_peak(&survey, kernel);
   free(survey.peaks);
-  if (kernel->max_registers) peak = MIN(peak, (int)kernel->max_registers);
+  if (kernel->max_registers && !kernel->is_lowered) peak = MIN(peak, (int)kernel->max_registers);
   return MAX(peak, 1);
 }

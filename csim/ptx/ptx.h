@@ -143,7 +143,9 @@ struct PtxFunction {
   PtxInstruction *instructions;        /* array; control never runs off its end */
   /* Launch bounds, all 0 where not given: .maxntid, .reqntid, .minnctapersm, .maxnreg. */
   unsigned max_threads[3], required_threads[3], min_blocks, max_registers;
-  const char *other_directives;   /* such as cluster shapes, as written; or NULL */
+  bool is_lowered;              /* set by lowering: every register that is not folded fills one */
+  unsigned register_limit;      /* set by lowering: what those bounds and the GPU leave a thread */
+  const char *other_directives; /* such as cluster shapes, as written; or NULL */
   unsigned long long last_suffix; /* the highest N in a name that ends in $N */
   int line;
 };

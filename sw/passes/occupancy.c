@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "csim/exec/row.h"
+#include "csim/lower/budget.h"
 #include "csim/ptx/liveness.h"
 #include "sw/passes/pass.h"
 
@@ -34,24 +35,27 @@ static BlockDemand block_demand(const Job *job) {
   return demand;
 }
 
-static uint32_t blocks_with(const GpuConfig *config, BlockDemand demand, int registers) {
-  demand.registers = (uint32_t)MAX(registers, 1);
-  return occupancy_of(config, demand).blocks;
+static uint32_t count_for(const Job *job, int pressure) {
+  return (uint32_t)(job->options->skips_lowering ? MAX(pressure, 1) : registers_for(pressure));
 }
 
-static uint32_t warps_with(const GpuConfig *config, int registers) {
-  BlockDemand one_warp = {WARP_LANES, .registers = (uint32_t)registers};
+static uint32_t blocks_with(const Job *job, BlockDemand demand, int pressure) {
+  demand.registers = count_for(job, pressure);
+  return occupancy_of(job->options->config, demand).blocks;
+}
+
+static uint32_t warps_with(const Job *job, int pressure) {
+  const GpuConfig *config = job->options->config;
+  BlockDemand one_warp = {WARP_LANES, .registers = count_for(job, pressure)};
   return MIN(config->sm_warps, config->sm_registers / occupancy_of(config, one_warp).registers);
 }
 
 /* The most registers that cost no occupancy whatever the size of a block. A function that is not a
  * kernel may not grow at all, since its callers' registers lie under its own. */
 static int safe_limit(const Job *job, int registers) {
-  const GpuConfig *config = job->options->config;
   if (!job->function->is_kernel) return registers;
   int limit = registers;
-  while (limit < REGION_MAX_PRESSURE &&
-         warps_with(config, limit + 1) == warps_with(config, registers))
+  while (limit < REGION_MAX_PRESSURE && warps_with(job, limit + 1) == warps_with(job, registers))
     limit++;
   return limit;
 }
@@ -65,19 +69,19 @@ static int find_overlap(const Job *job, BlockDemand demand) {
 }
 
 void survey_occupancy(Job *job) {
-  const GpuConfig *config = job->options->config;
   const PtxFunction *function = job->function;
   BlockDemand demand = block_demand(job);
   int registers = ptx_peak_registers(job->module, function);
-  demand.registers = (uint32_t)registers;
+  demand.registers = count_for(job, registers);
   job->overlap = find_overlap(job, demand);
   int limit =
       function->is_kernel && known_threads(job) ? REGION_MAX_PRESSURE : safe_limit(job, registers);
-  if (function->max_registers) limit = MIN(limit, (int)function->max_registers);
+  Lowering lowering = {job->module, job->function, .config = job->options->config};
+  limit = MIN(limit, pressure_within(register_limit(&lowering)));
   for (int count = REGION_MAX_PRESSURE; count >= 0; count--) {
-    bool is_step = count >= limit ||
-                   (function->is_kernel &&
-                    blocks_with(config, demand, count) != blocks_with(config, demand, count + 1));
+    bool is_step =
+        count >= limit || (function->is_kernel &&
+                           blocks_with(job, demand, count) != blocks_with(job, demand, count + 1));
     job->ceiling[count] = is_step ? count : job->ceiling[count + 1];
   }
 }
