@@ -33,7 +33,8 @@ module block_port_checker #(
 
   reg [31:0] grid_x_q, grid_y_q, undelivered_q;
   reg [6*SMS-1:0] resident_q;
-  reg [31:0] launches_q = 0, delivered_in_q[0:TRACKED-1];  // the launch that last delivered each
+  reg [31:0] launches_q, delivered_in_q[0:TRACKED-1];  // the launch that last delivered each
+  initial launches_q = 0;
 
   wire [31:0] number = ({16'd0, z_o} * grid_y_q + {16'd0, y_o}) * grid_x_q + {1'b0, x_o};
   wire [SMS-1:0] delivered = valid_o ? SM_0 << sm_o : {SMS{1'b0}};

@@ -61,7 +61,8 @@ static bool write_circuits(Run *run, const Proof *proof, Error *error) {
   for (size_t i = 0; i < arrlenu(proof->settings); i++) fprintf(stream, "\n%s", proof->settings[i]);
   fclose(stream);
   Process yosys = {0};
-  process_add(&yosys, "yosys", "-q", "-c", FORMAL_FOLDER "/model.tcl");
+  process_add(&yosys, "yosys", "-q", "-c");
+  process_addf(&yosys, "%s/model.tcl", FORMAL_FOLDER);
   process_setenv(&yosys, "PROOF", lines);
   strings_free(folders);
   free(lines);
