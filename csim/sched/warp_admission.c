@@ -1,118 +1,131 @@
 #include "csim/sched/warp_admission.h"
 
-enum { PC_ENTRIES = 64, OAWS_COHERENT_LINES = 2, SETTLING_CYCLES = 2 };
-enum { FEWEST_CACHED_WARPS = 2, COUNTER_START = 128, COUNTER_MAX = 255 };
+enum { LEAST_OCW = 2, COUNTER_START = 128, COUNTER_MAX = 255 };
 
-static unsigned oldest(const WarpCore *core, WarpMask warps) {
-  return warp_table_oldest(&core->table, warps);
+static const AdmissionCycle *ago(const Admission *self, unsigned cycles) {
+  return &self->history[(self->now - cycles) % ADMISSION_HISTORY];
 }
 
-void admission_reset(Admission *admission, WarpCore *core, uint32_t patience) {
-  core->port.reads |= WARP_READS(load) | WARP_READS(pc) | WARP_READS(threads) |
-                      WARP_READS(mshr_free) | WARP_READS(mshr_idle) | WARP_READS(load_warp) |
-                      WARP_READS(load_pc) | WARP_READS(load_lines);
-  *admission = (Admission){
-      .guard.patience = patience, .coherent_lines = OAWS_COHERENT_LINES, .favourite = oldest};
+static AdmissionCycle *this_cycle(Admission *self) {
+  return &self->history[self->now % ADMISSION_HISTORY];
 }
 
-static WarpMask charged_warps(const Admission *admission, const WarpIn *in) {
-  return in->load & admission->seen & admission->divergent & ~admission->cached;
+/* The sets of this cycle. */
+
+static WarpMask fresh(const Admission *self, const WarpIn *in) {
+  return in->load & ~ago(self, 1)->still_loading;
 }
 
-static WarpMask admitted_warp(const Admission *admission, const WarpIn *in) {
-  return admission->fits ? admission->offered.warp & charged_warps(admission, in) : 0;
+static WarpMask charged(const Admission *self, const WarpIn *in) {
+  WarpMask cached = ago(self, 1)->fit_l1;
+  return in->load & ~fresh(self, in) & self->divergent & ~cached;
 }
 
-WarpMask admission_hold(const Admission *admission, const WarpIn *in) {
-  WarpMask fresh = in->load & ~admission->seen;
-  WarpMask held = (fresh | charged_warps(admission, in)) & ~admitted_warp(admission, in);
-  return guard_apply(&admission->guard, held);
+static WarpMask admitted(const Admission *self, const WarpIn *in) {
+  return ago(self, 1)->passed ? ago(self, 3)->nominee & charged(self, in) : 0;
 }
 
-static void classify_loads(Admission *admission, const WarpIn *in, WarpMask issue) {
-  FOR_EACH_BIT(warp, in->load & ~admission->seen) {
-    bool divergent = bits_has(admission->divergent_pcs, in->pc[warp] % PC_ENTRIES);
-    admission->divergent = bits_with(admission->divergent, warp, divergent);
-  }
-  admission->seen = in->load & ~issue;
-  if (in->load_done && in->load_lines)
-    admission->divergent_pcs = bits_with(admission->divergent_pcs, in->load_pc % PC_ENTRIES,
-                                         in->load_lines > admission->coherent_lines);
-}
+/* The three steps of an admission. */
 
-static Bid price_candidate(const Admission *admission, const WarpTable *table, const WarpIn *in) {
-  if (!admission->candidate) return (Bid){0};
-  unsigned warp = bits_first(admission->candidate);
-  unsigned mshrs = (in->threads[warp] + 1u) / 2;
-  if (admission->charge_rank && warp_mask_has(table->live, warp)) mshrs += table->rank[warp];
-  return (Bid){admission->candidate, mshrs};
-}
-
-static WarpMask pick_candidate(const Admission *admission, const WarpCore *core, WarpMask wanting) {
+static WarpMask nominate(const Admission *self, WarpMask wanting) {
   if (!wanting) return 0;
-  unsigned slot = warp_slot_in_turn(core, admission->turn, wanting);
-  return warp_bit(admission->favourite(core, wanting & core->slot_warps[slot]));
+  const WarpCore *core = &self->core;
+  unsigned slot = warp_slot_in_turn(core, self->turn, wanting);
+  return warp_bit(self->policy.favourite(core, wanting & core->slot_warps[slot]));
 }
 
-/* With nothing outstanding any load is affordable, or one larger than the L1 would never issue. */
-static bool affordable(const Admission *admission, const WarpIn *in, unsigned mshrs) {
-  return mshrs + admission->reserved <= in->mshr_free || (!admission->owing && in->mshr_idle);
+static unsigned price_of(const Admission *self, const WarpIn *in, WarpMask nominee) {
+  if (!nominee) return 0;
+  const WarpTable *table = &self->core.table;
+  unsigned warp = bits_first(nominee);
+  unsigned half = (in->threads[warp] + 1u) / 2;
+  return self->policy.learns && table->live & nominee ? half + table->rank[warp] : half;
 }
 
-static void update_budget(Admission *admission, const WarpIn *in, Bid spent) {
-  admission->reserved = (admission->owing ? admission->reserved : 0) + spent.mshrs;
-  if (in->load_done) admission->owing &= ~warp_bit(in->load_warp);
-  admission->owing |= spent.warp;
+static bool affordable(const Admission *self, const WarpIn *in, unsigned price) {
+  return price > 0 && (price + self->reserve <= in->mshr_free || (!self->owing && in->mshr_idle));
 }
 
-void admission_clock(Admission *admission, const WarpCore *core, const WarpIn *in, WarpOut *out) {
-  WarpMask wanting = charged_warps(admission, in) & in->ready & ~core->table.waiting;
-  Bid spent = out->issue & admitted_warp(admission, in) ? admission->offered : (Bid){0};
-  unsigned price = admission->priced.mshrs;
-  bool fits = !spent.warp && price && affordable(admission, in, price);
-  bool restless = in->load_done || wanting != admission->wanted || admission->reordered;
+/* What lasts longer than the history. */
 
-  out->demand = (uint8_t)spent.mshrs;
-  if (restless || admission->settling || admission->seen != in->load || fits != admission->fits)
-    out->quiet = false;
-
-  admission->fits = fits;
-  admission->offered = admission->priced;
-  admission->priced = price_candidate(admission, &core->table, in);
-  admission->candidate = pick_candidate(admission, core, wanting);
-  if (spent.warp) admission->turn = warp_next_slot(core, admission->turn);
-  update_budget(admission, in, spent);
-  classify_loads(admission, in, out->issue);
-  guard_clock(&admission->guard, in, out);
-
-  admission->wanted = wanting;
-  if (admission->settling) admission->settling--;
-  if (restless) admission->settling = SETTLING_CYCLES;
+static void keep_budget(Admission *self, const WarpIn *in, WarpMask spender, unsigned demand) {
+  if (!self->owing) self->reserve = 0;
+  self->reserve += demand;
+  if (in->load_done) self->owing &= ~warp_bit(in->load_warp);
+  self->owing |= spender;
 }
 
-void cache_estimate_reset(CacheEstimate *estimate, Admission *admission, WarpCore *core) {
-  core->port.reads |= WARP_READS(load_hits) | WARP_READS(load_sets);
-  *estimate = (CacheEstimate){.warps = FEWEST_CACHED_WARPS, .counter = COUNTER_START};
-  admission->charge_rank = true;
+static void classify_loads(Admission *self, const WarpIn *in) {
+  FOR_EACH_BIT(warp, fresh(self, in)) {
+    unsigned lines = self->reported_lines[in->pc[warp] % ADMISSION_PCS];
+    self->divergent = bits_with(self->divergent, warp, lines > self->policy.coherent_lines);
+  }
+  if (in->load_done && in->load_lines)
+    self->reported_lines[in->load_pc % ADMISSION_PCS] = in->load_lines;
 }
 
-static void learn(CacheEstimate *estimate, const WarpIn *in, unsigned most) {
-  bool fully_cached = in->load_hits == in->load_lines;
-  if (estimate->counter == (fully_cached ? COUNTER_MAX : 0)) {
-    estimate->counter = COUNTER_START;
-    if (fully_cached && estimate->warps < most) estimate->warps++;
-    if (!fully_cached && estimate->warps > FEWEST_CACHED_WARPS) estimate->warps--;
-  } else if (fully_cached) {
-    estimate->counter++;
+static void learn_from_load(Admission *self, const WarpIn *in) {
+  bool all_hit = in->load_hits == in->load_lines;
+  if (all_hit && self->counter < COUNTER_MAX) {
+    self->counter++;
+  } else if (all_hit) {
+    self->counter = COUNTER_START;
+    if (self->ocw < self->core.params.warps) self->ocw++;
+  } else if (self->counter > 0) {
+    self->counter = in->load_lines > 2 * in->load_sets ? self->counter / 2 : self->counter - 1;
   } else {
-    bool conflicts = in->load_lines > 2 * in->load_sets;
-    estimate->counter = conflicts ? estimate->counter / 2 : estimate->counter - 1;
+    self->counter = COUNTER_START;
+    if (self->ocw > LEAST_OCW) self->ocw--;
   }
 }
 
-void cache_estimate_clock(CacheEstimate *estimate, Admission *admission, const WarpCore *core,
-                          const WarpIn *in) {
-  admission->cached = warp_table_ranked_below(&core->table, estimate->warps);
-  if (in->load_done && in->load_lines > OAWS_COHERENT_LINES)
-    learn(estimate, in, core->params.warps);
+static bool settled(const Admission *self, const WarpIn *in) {
+  const AdmissionCycle *now = ago(self, 0), *before = ago(self, 1);
+  return in->load == before->still_loading && now->passed == before->passed && !now->restless &&
+         !before->restless && !ago(self, 2)->restless;
+}
+
+void admission_reset(WarpCore *core, AdmissionPolicy policy) {
+  Admission *self = (Admission *)core;
+  self->policy = policy;
+  self->guard.patience = policy.patience;
+  self->ocw = LEAST_OCW;
+  self->counter = COUNTER_START;
+}
+
+WarpMask admission_hold(const WarpCore *core, const WarpIn *in) {
+  const Admission *self = (const Admission *)core;
+  return guard_apply(&self->guard, (fresh(self, in) | charged(self, in)) & ~admitted(self, in));
+}
+
+void admission_clock(WarpCore *core, const WarpIn *in, WarpOut *out) {
+  Admission *self = (Admission *)core;
+  const AdmissionCycle *before = ago(self, 1);
+  WarpMask spender = admitted(self, in) & out->issue;
+  WarpMask wanting = charged(self, in) & in->ready & ~core->table.waiting;
+  *this_cycle(self) = (AdmissionCycle){
+      .still_loading = in->load & ~out->issue,
+      .fit_l1 = self->policy.learns ? warp_table_ranked_below(&core->table, self->ocw) : 0,
+      .wanting = wanting,
+      .nominee = nominate(self, wanting),
+      .price = price_of(self, in, before->nominee),
+      .passed = !spender && affordable(self, in, before->price),
+      .restless = in->load_done || wanting != before->wanting || self->new_favourites,
+  };
+  if (!settled(self, in)) out->quiet = false;
+
+  if (spender) {
+    out->demand = (uint8_t)ago(self, 2)->price;
+    self->turn = warp_next_slot(core, self->turn);
+  }
+  keep_budget(self, in, spender, out->demand);
+  classify_loads(self, in);
+  if (self->policy.learns && in->load_done && in->load_lines > COHERENT_LINES)
+    learn_from_load(self, in);
+  guard_clock(&self->guard, in, out);
+  self->now++;
+}
+
+unsigned admission_oldest(const WarpCore *core, WarpMask warps) {
+  return warp_table_oldest(&core->table, warps);
 }

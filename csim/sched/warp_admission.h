@@ -1,53 +1,61 @@
-/* Holding divergent loads until their misses will find MSHRs: "Load admission" in
- * docs/warp-policies.md. */
+/* "Load admission" in docs/warp-policies.md: a load that is expected to miss widely is held until
+ * there are MSHRs for it. oaws-static, oaws-dynamic and weave share it.
+ *
+ * A policy's struct is an Admission, or starts with one. Its `reset` calls admission_reset, and it
+ * takes admission_hold and admission_clock as its hooks, or calls them from its own. */
 #pragma once
 
 #include "csim/sched/warp_core.h"
 #include "csim/sched/warp_starvation_guard.h"
 
-/* A load on its way to admission. */
-typedef struct {
-  WarpMask warp; /* one or none */
-  unsigned mshrs;
-} Bid;
+enum {
+  COHERENT_LINES = 2, /* OAWS calls a load of more lines divergent */
+  ADMISSION_PCS = 64,
+  ADMISSION_HISTORY = 4, /* this cycle, and the three that an admission takes */
+};
+
+#define ADMISSION_READS                                                              \
+  (WARP_READS(load) | WARP_READS(pc) | WARP_READS(threads) | WARP_READS(mshr_free) | \
+   WARP_READS(mshr_idle) | WARP_READS(load_warp) | WARP_READS(load_pc) | WARP_READS(load_lines))
+#define LEARNING_ADMISSION_READS (ADMISSION_READS | WARP_READS(load_hits) | WARP_READS(load_sets))
 
 typedef struct {
-  /* A policy may change these after the reset. */
+  uint32_t patience;
+  unsigned coherent_lines; /* a PC whose report has more is divergent */
+  bool learns;             /* how many warps the L1 can hold, as oaws-dynamic does */
+  /* The warp that a slot puts forward, of some that want admission. */
+  unsigned (*favourite)(const WarpCore *core, WarpMask warps);
+} AdmissionPolicy;
+
+/* What happened in one cycle. */
+typedef struct {
+  WarpMask still_loading; /* in `load`, and did not issue */
+  WarpMask fit_l1;        /* live, with a rank below `ocw` */
+  WarpMask wanting;
+  WarpMask nominee; /* one warp or none */
+  unsigned price;   /* of the warp nominated a cycle earlier, or 0 */
+  bool passed;      /* the price read a cycle earlier */
+  bool restless;
+} AdmissionCycle;
+
+typedef struct {
+  WarpCore core;
+  AdmissionPolicy policy;
+  bool new_favourites; /* the policy sets it for a cycle in which they may have changed */
   StarvationGuard guard;
-  unsigned coherent_lines; /* a load that touches more is divergent */
-  unsigned (*favourite)(const WarpCore *core, WarpMask wanting); /* of one slot's warps */
-  bool charge_rank; /* a prediction includes the warp's rank */
-  WarpMask cached;  /* the warps expected to hit, which are not charged */
-  bool reordered;   /* the favourites may differ from the previous cycle's */
-
-  uint64_t divergent_pcs; /* indexed by the PC's low bits */
-  WarpMask seen, divergent;
+  uint64_t now;                              /* cycles since reset */
+  AdmissionCycle history[ADMISSION_HISTORY]; /* cycle t is at t mod its length */
+  unsigned reported_lines[ADMISSION_PCS];    /* by each PC's latest report */
+  WarpMask divergent;                        /* warps whose load was so when it was fresh */
   unsigned turn;
-  WarpMask candidate;
-  Bid priced, offered;
-  bool fits;
-  WarpMask owing; /* admitted loads that the L1 has not finished with */
-  unsigned reserved;
-  WarpMask wanted; /* `wanting` of the previous cycle */
-  unsigned settling;
+  WarpMask owing;
+  unsigned reserve;
+  unsigned ocw, counter;
 } Admission;
 
-/* Admission as both OAWS policies have it: the oldest first, with nothing cached. */
-void admission_reset(Admission *admission, WarpCore *core, uint32_t patience);
+void admission_reset(WarpCore *core, AdmissionPolicy policy);
+WarpMask admission_hold(const WarpCore *core, const WarpIn *in);
+void admission_clock(WarpCore *core, const WarpIn *in, WarpOut *out);
 
-WarpMask admission_hold(const Admission *admission, const WarpIn *in);
-
-/* The clock edge. Sets out->demand, and may clear out->quiet. */
-void admission_clock(Admission *admission, const WarpCore *core, const WarpIn *in, WarpOut *out);
-
-/* The dynamic prediction: it learns how many warps the L1 can hold from how divergent loads fare,
- * and lets that many of the oldest load freely. */
-typedef struct {
-  unsigned warps; /* `ocw` */
-  unsigned counter;
-} CacheEstimate;
-
-/* Each is called after admission's function of the same kind. */
-void cache_estimate_reset(CacheEstimate *estimate, Admission *admission, WarpCore *core);
-void cache_estimate_clock(CacheEstimate *estimate, Admission *admission, const WarpCore *core,
-                          const WarpIn *in);
+/* OAWS's favourite. */
+unsigned admission_oldest(const WarpCore *core, WarpMask warps);

@@ -1,37 +1,80 @@
-/* Cache-conscious scheduling: a warp that misses on a line which it lost from the L1 gains weight,
- * and the youngest warps, pushed past the cut-off by that weight, may not issue loads. */
+/* Cache-conscious scheduling: a warp that misses on lines that it lately lost from the L1 counts
+ * for more than one warp, and the younger warps that this crowds out may not load. */
+#include <string.h>
+
+#include "base/alloc.h"
 #include "csim/sched/warp_core.h"
 #include "csim/sched/warp_starvation_guard.h"
 
-enum { MAX_VICTIMS = 32, TAG_MASK = 0xfff, MAX_SCORE = 63 };
+enum { MAX_VICTIMS = 32, MAX_SCORE = 63, TAGS = 1 << 12 };
 
-/* The tags of the latest lines that a warp lost. */
 typedef struct {
-  uint16_t tags[MAX_VICTIMS];
-  unsigned count, next;
+  unsigned count;
+  uint16_t tags[MAX_VICTIMS]; /* the latest first */
 } Victims;
+
+/* One walk over the live warps, oldest first. */
+typedef struct {
+  unsigned rank;  /* of the warp to judge next */
+  unsigned total; /* the weight of those allowed so far */
+} Round;
 
 typedef struct {
   WarpCore core;
   StarvationGuard guard;
-  WarpMask denied;
-  WarpMask lost;        /* the warp, if any, that missed on one of its victims a cycle ago */
-  unsigned timer;       /* issuing cycles since the scores last decayed */
-  unsigned cursor, sum; /* the rank that the walk has reached, and the weight of those before it */
-  uint32_t score[WARP_MAX_WARPS];
   Victims victims[WARP_MAX_WARPS];
+  uint8_t score[WARP_MAX_WARPS];
+  WarpMask just_lost; /* the warp that had a loss in the cycle before */
+  uint64_t issuing_cycles;
+  Round round;
+  WarpMask denied;
 } Ccws;
 
-static bool victims_have(const Victims *victims, uint16_t tag) {
+static void add_victim(Victims *victims, unsigned tag, unsigned limit) {
+  memmove(victims->tags + 1, victims->tags, (MAX_VICTIMS - 1) * sizeof *victims->tags);
+  victims->tags[0] = (uint16_t)tag;
+  victims->count = MIN(victims->count + 1, limit);
+}
+
+static bool is_loss(const Ccws *self, const WarpIn *in) {
+  if (!in->miss || !warp_mask_has(self->core.table.live, in->miss_warp)) return false;
+  const Victims *victims = &self->victims[in->miss_warp];
   for (unsigned i = 0; i < victims->count; i++)
-    if (victims->tags[i] == (tag & TAG_MASK)) return true;
+    if (victims->tags[i] % TAGS == in->miss_tag % TAGS) return true;
   return false;
 }
 
-static void victims_add(Victims *victims, uint16_t tag, unsigned capacity) {
-  victims->tags[victims->next] = tag & TAG_MASK;
-  victims->next = (victims->next + 1) % capacity;
-  if (victims->count < capacity) victims->count++;
+static unsigned warp_of_rank(const WarpTable *table, unsigned rank) {
+  WarpMask older = warp_table_ranked_below(table, rank);
+  return bits_first(warp_table_ranked_below(table, rank + 1) & ~older);
+}
+
+static void judge_next_warp(Ccws *self) {
+  const WarpTable *table = &self->core.table;
+  Round *round = &self->round;
+  if (round->rank >= table->live_count) {
+    *round = (Round){0};
+    return;
+  }
+  unsigned warp = warp_of_rank(table, round->rank++);
+  bool denied = round->total >= table->live_count;
+  self->denied = bits_with(self->denied, warp, denied);
+  if (!denied && !warp_mask_has(table->waiting, warp)) round->total += 1u + self->score[warp];
+}
+
+static void update_scores(Ccws *self, bool decays) {
+  const WarpCore *core = &self->core;
+  FOR_EACH_BIT(warp, self->just_lost)
+    self->score[warp] = (uint8_t)MIN(self->score[warp] + core->params.ccws_k, MAX_SCORE);
+  if (!decays) return;
+  FOR_EACH_BIT(warp, core->table.live & ~self->just_lost)
+    if (self->score[warp]) self->score[warp]--;
+}
+
+static void start_afresh(Ccws *self, unsigned warp) {
+  self->victims[warp].count = 0;
+  self->score[warp] = 0;
+  self->denied &= ~warp_bit(warp);
 }
 
 static void reset(WarpCore *core) { ((Ccws *)core)->guard.patience = core->params.ccws_patience; }
@@ -41,52 +84,19 @@ static WarpMask hold(const WarpCore *core, const WarpIn *in) {
   return guard_apply(&self->guard, self->denied & in->load);
 }
 
-static void walk_one_warp(Ccws *self) {
-  const WarpTable *table = &self->core.table;
-  if (self->cursor >= table->live_count) {
-    self->cursor = self->sum = 0;
-    return;
-  }
-  unsigned warp = bits_first(table->oldest[self->cursor + 1] & ~table->oldest[self->cursor]);
-  bool past_cut_off = self->sum >= table->live_count;
-  self->cursor++;
-  self->denied = bits_with(self->denied, warp, past_cut_off);
-  if (!past_cut_off && !warp_mask_has(table->waiting, warp)) self->sum += 1 + self->score[warp];
-}
-
-static void update_scores(Ccws *self, bool issuing) {
-  const WarpParams *params = &self->core.params;
-  if (issuing && ++self->timer == params->ccws_decay) {
-    self->timer = 0;
-    FOR_EACH_BIT(warp, self->core.table.live & ~self->lost) {
-      if (self->score[warp]) self->score[warp]--;
-    }
-  }
-  if (self->lost) {
-    uint32_t *score = &self->score[bits_first(self->lost)];
-    *score = *score + params->ccws_k < MAX_SCORE ? *score + params->ccws_k : MAX_SCORE;
-  }
-}
-
 static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
   Ccws *self = (Ccws *)core;
   bool jammed = self->denied && !(warp_table_runnable(&core->table) & ~self->denied);
-  if (in->miss || in->evict || self->lost || jammed) out->quiet = false;
+  if (in->miss || in->evict || self->just_lost || jammed) out->quiet = false;
 
-  if (out->issue) walk_one_warp(self);
+  /* Each step comes before those that change what it reads. */
+  if (out->issue) judge_next_warp(self);
   if (jammed) self->denied = 0;
-  update_scores(self, out->issue);
-
-  bool lost_locality = in->miss && victims_have(&self->victims[in->miss_warp], in->miss_tag);
-  self->lost = lost_locality ? core->table.live & warp_bit(in->miss_warp) : 0;
+  update_scores(self, out->issue && ++self->issuing_cycles % core->params.ccws_decay == 0);
+  self->just_lost = is_loss(self, in) ? warp_bit(in->miss_warp) : 0;
   if (in->evict)
-    victims_add(&self->victims[in->evict_warp], in->evict_tag, core->params.ccws_victims);
-
-  if (in->launch) {
-    self->victims[in->launch_warp] = (Victims){0};
-    self->score[in->launch_warp] = 0;
-    self->denied &= ~warp_bit(in->launch_warp);
-  }
+    add_victim(&self->victims[in->evict_warp], in->evict_tag, core->params.ccws_victims);
+  if (in->launch) start_afresh(self, in->launch_warp);
   guard_clock(&self->guard, in, out);
 }
 

@@ -1,33 +1,22 @@
-/* Occlusion-aware scheduling, dynamic: the oldest warps, as many as the L1 seems to hold, load
- * freely. The others pay for half their threads, and more the younger they are. */
+/* Dynamic OAWS: the oldest warps, as many as the L1 is found to hold, are expected to hit, and the
+ * others to miss the more the younger they are. */
 #include "csim/sched/warp_admission.h"
 
-typedef struct {
-  WarpCore core;
-  Admission admission;
-  CacheEstimate estimate;
-} OawsDynamic;
-
 static void reset(WarpCore *core) {
-  OawsDynamic *self = (OawsDynamic *)core;
-  admission_reset(&self->admission, core, core->params.oaws_dynamic_patience);
-  cache_estimate_reset(&self->estimate, &self->admission, core);
-}
-
-static WarpMask hold(const WarpCore *core, const WarpIn *in) {
-  return admission_hold(&((const OawsDynamic *)core)->admission, in);
-}
-
-static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
-  OawsDynamic *self = (OawsDynamic *)core;
-  admission_clock(&self->admission, core, in, out);
-  cache_estimate_clock(&self->estimate, &self->admission, core, in);
+  AdmissionPolicy policy = {
+      .patience = core->params.oaws_dynamic_patience,
+      .coherent_lines = COHERENT_LINES,
+      .learns = true,
+      .favourite = admission_oldest,
+  };
+  admission_reset(core, policy);
 }
 
 const WarpRules warp_oaws_dynamic_rules = {
-    .size = sizeof(OawsDynamic),
+    .size = sizeof(Admission),
     .reset = reset,
-    .hold = hold,
+    .hold = admission_hold,
     .choose = warp_choose_greedy,
-    .clock = clock_edge,
+    .clock = admission_clock,
+    .reads = LEARNING_ADMISSION_READS,
 };

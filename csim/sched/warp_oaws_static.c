@@ -1,27 +1,20 @@
-/* Occlusion-aware scheduling, static: a divergent load is expected to miss for half its threads. */
+/* Static OAWS: gto, with every divergent load expected to miss for half of its threads. */
 #include "csim/sched/warp_admission.h"
 
-typedef struct {
-  WarpCore core;
-  Admission admission;
-} OawsStatic;
-
 static void reset(WarpCore *core) {
-  admission_reset(&((OawsStatic *)core)->admission, core, core->params.oaws_static_patience);
-}
-
-static WarpMask hold(const WarpCore *core, const WarpIn *in) {
-  return admission_hold(&((const OawsStatic *)core)->admission, in);
-}
-
-static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
-  admission_clock(&((OawsStatic *)core)->admission, core, in, out);
+  AdmissionPolicy policy = {
+      .patience = core->params.oaws_static_patience,
+      .coherent_lines = COHERENT_LINES,
+      .favourite = admission_oldest,
+  };
+  admission_reset(core, policy);
 }
 
 const WarpRules warp_oaws_static_rules = {
-    .size = sizeof(OawsStatic),
+    .size = sizeof(Admission),
     .reset = reset,
-    .hold = hold,
+    .hold = admission_hold,
     .choose = warp_choose_greedy,
-    .clock = clock_edge,
+    .clock = admission_clock,
+    .reads = ADMISSION_READS,
 };

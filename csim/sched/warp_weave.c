@@ -3,9 +3,7 @@
 #include "csim/sched/warp_admission.h"
 
 typedef struct {
-  WarpCore core;
   Admission admission;
-  CacheEstimate estimate;
   WarpMask urgent;
   unsigned fetch_turn;
 } Weave;
@@ -16,15 +14,13 @@ static unsigned most_pressing(const WarpCore *core, WarpMask warps) {
 }
 
 static void reset(WarpCore *core) {
-  Weave *self = (Weave *)core;
-  admission_reset(&self->admission, core, core->params.weave_patience);
-  self->admission.coherent_lines = core->params.weave_lines;
-  self->admission.favourite = most_pressing;
-  cache_estimate_reset(&self->estimate, &self->admission, core);
-}
-
-static WarpMask hold(const WarpCore *core, const WarpIn *in) {
-  return admission_hold(&((const Weave *)core)->admission, in);
+  AdmissionPolicy policy = {
+      .patience = core->params.weave_patience,
+      .coherent_lines = core->params.weave_lines,
+      .learns = true,
+      .favourite = most_pressing,
+  };
+  admission_reset(core, policy);
 }
 
 static unsigned choose(const WarpCore *core, unsigned slot, WarpMask warps) {
@@ -39,13 +35,12 @@ static unsigned fetch(const WarpCore *core, WarpMask fetchable) {
 
 static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
   Weave *self = (Weave *)core;
-  admission_clock(&self->admission, core, in, out);
-  cache_estimate_clock(&self->estimate, &self->admission, core, in);
+  admission_clock(core, in, out);
   if (out->fetch) self->fetch_turn = warp_next_slot(core, self->fetch_turn);
 
   const WarpTable *table = &core->table;
   bool starts_waiting = in->arrive && in->arrive_waits;
-  self->admission.reordered = core->completes || starts_waiting;
+  self->admission.new_favourites = core->completes || starts_waiting;
   if (core->completes) self->urgent &= ~table->block_warps[table->check.block];
   if (starts_waiting) self->urgent |= table->block_warps[in->event_block];
   if (in->launch) self->urgent &= ~warp_bit(in->launch_warp);
@@ -54,9 +49,9 @@ static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
 const WarpRules warp_weave_rules = {
     .size = sizeof(Weave),
     .reset = reset,
-    .hold = hold,
+    .hold = admission_hold,
     .choose = choose,
     .fetch = fetch,
     .clock = clock_edge,
-    .reads = WARP_READS(slot_fetch),
+    .reads = LEARNING_ADMISSION_READS | WARP_READS(slot_fetch),
 };
