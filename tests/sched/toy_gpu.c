@@ -11,7 +11,10 @@ ToyGpu *toy_start(BlockPolicy policy, uint32_t sms, uint32_t sm_blocks, bool ver
   arrfree(gpu.log);
   memset(&gpu, 0, sizeof gpu);
   gpu.sms = sms;
-  BlockParams params = {policy, sms, sm_blocks, 48, 32768, 49152, .steal_queue = 4};
+  BlockParams params = {policy, sms, sm_blocks, 48, 32768, .sm_shared = 49152};
+#define POLICY_KEY(policy, name, usual, ...) params.policy##_##name = usual;
+#include "csim/sched/block_policies.def"
+  params.steal_queue = 4;
   duet_start(&gpu.duet, &(PortParams){PORT_BLOCK, .block = params}, verilog);
   gpu.duet.in.block.need_warps = 1;
   for (uint32_t sm = 0; sm < sms; sm++) {
