@@ -9,7 +9,7 @@
 #include "csim/sched/block_port.h"
 #include "csim/sched/warp_port.h"
 
-enum { CONFIG_VERSION = 1, CONFIG_TEXT_BYTES = 64 };
+enum { CONFIG_VERSION = 1, CONFIG_TEXT_BYTES = 64, CONFIG_MAX_LSU_QUEUE = 32 };
 
 typedef struct GpuConfig {
   char name[CONFIG_TEXT_BYTES]; /* the file's, without folder or suffix */

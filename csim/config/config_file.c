@@ -92,6 +92,9 @@ bool config_check(const GpuConfig *config, Error *error) {
     return fail(error, "sp.queue must be at least sp.units (%u)", config->sp_units);
   if (config->sfu_queue < config->sfu_units)
     return fail(error, "sfu.queue must be at least sfu.units (%u)", config->sfu_units);
+  if (config->sm_sub_cores && config->lsu_queue * config->sm_slots > CONFIG_MAX_LSU_QUEUE)
+    return fail(error, "with sm.sub_cores, lsu.queue times sm.slots must be at most %d",
+                CONFIG_MAX_LSU_QUEUE);
   if (config->shared_banks & (config->shared_banks - 1))
     return fail(error, "shared.banks must be a power of two, not %u", config->shared_banks);
   if (config->fetch_instruction_bytes & (config->fetch_instruction_bytes - 1))

@@ -280,6 +280,9 @@ static OpTiming timing_of(const Linker *linker, const Op *op) {
   if (op_has(op, PTX_MOD_CC)) add_slot(&timing, CARRY_SLOT);
   timing.write_count = timing.slot_count;
   add_reads(linker, &timing, op);
+  for (unsigned i = 0; op->guard.index >= linker->reserved.predicates && i < timing.slot_count; i++)
+    if (timing.slots[i] == linker->routine->size.rows + op->guard.index)
+      timing.guard = (i + 1) & 15;
   if (ptx_reads_carry(op->instruction)) add_slot(&timing, CARRY_SLOT);
   return timing;
 }

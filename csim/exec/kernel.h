@@ -48,8 +48,9 @@ typedef struct {
   uint8_t op_class;    /* an OpClass */
   uint8_t write_count; /* the first slots are written, and the rest are read */
   uint8_t slot_count;
-  bool drains : 1;  /* a call, a return or a wait for copies: no access may be pending */
-  bool is_load : 1; /* ld, ldu, tex or cp.async, in any space */
+  bool drains : 1;   /* a call, a return or a wait for copies: no access may be pending */
+  bool is_load : 1;  /* ld, ldu, tex or cp.async, in any space */
+  uint8_t guard : 4; /* 1 + the place of its guard among the slots, or 0 */
   uint16_t slots[OP_MAX_SLOTS];
 } OpTiming;
 

@@ -1,6 +1,7 @@
 #include "csim/gpu/timed.h"
 
 #include "base/alloc.h"
+#include "base/bits.h"
 #include "csim/gpu/watchdog.h"
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
@@ -40,9 +41,24 @@ static GpuOutcome run_last_cycle(Gpu *gpu) {
   return GPU_DONE;
 }
 
+/* Runs the SMs that are due, and lowers *next to the first cycle in which one is due again. */
+static SmStatus run_sms(Gpu *gpu, uint64_t now, uint64_t *next) {
+  Chip *chip = &gpu->chip;
+  for (unsigned word = 0; 64 * word < chip->config.gpu_sms; word++)
+    FOR_EACH_BIT(place, chip->awake.words[word]) {
+      unsigned i = 64 * word + place;
+      if (chip->wake[i] <= now) {
+        SmStatus status = sm_cycle(gpu->sms[i], now);
+        if (status != SM_RUNNING) return status;
+        if (chip->wake[i] == NEVER) sm_mask_set(&chip->awake, i, false);
+      }
+      *next = MIN(*next, chip->wake[i]);
+    }
+  return SM_RUNNING;
+}
+
 static GpuOutcome run_blocks(Gpu *gpu, uint64_t start, Error *error) {
   Chip *chip = &gpu->chip;
-  unsigned sm_count = chip->config.gpu_sms;
   Watchdog watchdog = watchdog_start(gpu, start);
   Dispatch *dispatch = &gpu->dispatch;
   dispatch_launch(dispatch, gpu->moment.cycle);
@@ -56,13 +72,8 @@ static GpuOutcome run_blocks(Gpu *gpu, uint64_t start, Error *error) {
     }
 
     uint64_t next = MIN(watchdog.next, dispatch->next_sample);
-    for (unsigned i = 0; i < sm_count; i++) {
-      if (chip->wake[i] <= now) {
-        SmStatus status = sm_cycle(gpu->sms[i], now);
-        if (status != SM_RUNNING) return status == SM_FAULT ? GPU_FAULT : GPU_STOPPED;
-      }
-      next = MIN(next, chip->wake[i]);
-    }
+    SmStatus status = run_sms(gpu, now, &next);
+    if (status != SM_RUNNING) return status == SM_FAULT ? GPU_FAULT : GPU_STOPPED;
     if (chip->is_dispatch_due || next <= now + 1) {
       now++;
     } else {
@@ -85,7 +96,9 @@ GpuOutcome timed_run(Gpu *gpu, Error *error) {
   Chip *chip = &gpu->chip;
   uint64_t start = gpu->moment.cycle;
   if (!gpu->dispatch.port) power_on_schedulers(gpu);
-  for (unsigned i = 0; i < chip->config.gpu_sms; i++) sm_begin_kernel(gpu->sms[i], start);
+  chip->counters.launch_cycles = chip->config.gpu_launch_cycles;
+  for (unsigned i = 0; i < chip->config.gpu_sms; i++)
+    sm_begin_kernel(gpu->sms[i], start + chip->config.gpu_launch_cycles);
   mem_advance(chip->mem, start);
   mem_begin_kernel(chip->mem);
   mem_set_shared(chip->mem, chip->occupancy.blocks * chip->occupancy.shared_bytes);

@@ -11,16 +11,16 @@ const char *const warp_state_names[] = {
 };
 
 static inline WarpMask without_unit(const WarpIn *in) {
-  return (in->sp_free ? 0 : ~(in->sfu | in->lsu)) | (in->sfu_free ? 0 : in->sfu) |
+  return ~in->ready | (in->sp_free ? 0 : ~(in->sfu | in->lsu)) | (in->sfu_free ? 0 : in->sfu) |
          (in->lsu_free ? 0 : in->lsu);
 }
 
 static inline WarpMask warps_in(const Sm *sm, const WarpOut *out, WarpState state) {
   const WarpIn *in = &sm->in;
-  WarpMask at_barrier = (out->waiting | sm->events) & sm->live;
-  WarpMask ready = in->ready & ~at_barrier, unready = sm->live & ~at_barrier & ~in->ready;
+  WarpMask at_barrier = (out->waiting | sm->events | sm->arriving) & sm->live;
+  WarpMask ready = sm->ready & ~at_barrier, unready = sm->live & ~at_barrier & ~sm->ready;
   WarpMask eligible = ready & ~out->held & ~out->issue;
-  WarpMask occluded = sm->lsu.is_refused && !in->lsu_free ? in->lsu : 0;
+  WarpMask occluded = sm->lsu.is_refused ? in->lsu & without_unit(in) : 0;
   switch (state) {
     case STATE_ISSUED: return out->issue;
     case STATE_NOT_PICKED: return eligible & ~without_unit(in);

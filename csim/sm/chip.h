@@ -43,6 +43,7 @@ typedef struct {
   uint64_t code_address; /* of its first instruction */
 
   uint64_t wake[BLOCK_MAX_SMS]; /* the next cycle in which each SM has anything to do */
+  SmMask awake;                 /* those for which it may be other than NEVER */
   SmMask accepting;             /* SMs that are not setting up a block's warps */
   SmMask finished;              /* SMs with a finished block to report */
   bool is_dispatch_due;         /* one of those two has changed */
@@ -50,3 +51,8 @@ typedef struct {
   /* Memory instructions in flight, and those free for reuse: stb_ds arrays. */
   struct LsuOp **ops, **free_ops;
 } Chip;
+
+static inline void chip_wake(Chip *chip, unsigned sm, uint64_t now) {
+  chip->wake[sm] = now;
+  sm_mask_set(&chip->awake, sm, true);
+}

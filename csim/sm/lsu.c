@@ -93,6 +93,7 @@ static void run_queue_head(Sm *sm, uint64_t now) {
   }
   lsu->queue_head = (lsu->queue_head + 1) % LSU_MAX_QUEUE;
   lsu->queue_count--;
+  lsu->queued[sm->warps[op->warp].slot]--;
 }
 
 static uint64_t next_wake(const Sm *sm, uint64_t now) {

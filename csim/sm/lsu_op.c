@@ -49,13 +49,14 @@ void lsu_accept(Sm *sm, LsuOp *op, Step step) {
     sm->in.long_wait |= bit(op->warp);
   }
   lsu->queue[(lsu->queue_head + lsu->queue_count++) % LSU_MAX_QUEUE] = op;
+  lsu->queued[warp->slot]++;
   lsu->wake = MIN(lsu->wake, sm->horizon);
 }
 
 void lsu_write_result(Sm *sm, const LsuOp *op, uint32_t latency) {
   SmWarp *warp = &sm->warps[op->warp];
   uint64_t at = sm->horizon + latency + sm->chip->config.sm_pipeline_cycles - 1;
-  scoreboard_write(warp, op->timing, at);
+  scoreboard_write(warp, op->timing, MAX(at, op->earliest));
   warp->pending--;
   if (bits_has(sm->awaiting_lsu, op->warp)) scoreboard_check(sm, op->warp);
 }

@@ -2,8 +2,8 @@
  *
  *   sm.c          the cycle, and the port          scoreboard.h  when an instruction is ready
  *   residents.c   blocks, warps and their events   fetch.c       instruction buffers and cache
- *   issue.c       execution, and the ALU pipes     lsu.h         the load/store unit
- *   account.c     stalls, samples and the observer
+ *   issue.c       execution                        units.c       the pipelines and sub-cores
+ *   account.c     stalls, samples and the observer lsu.h         the load/store unit
  */
 #pragma once
 #include "base/alloc.h"
@@ -17,13 +17,15 @@ typedef struct {
   _Alignas(64) Warp *exec;
   uint64_t *written_at; /* by scoreboard slot: the cycle from which it can be read, or PENDING_* */
   uint64_t drained_at;  /* when the last of its results of known time is written */
-  uint32_t pending;     /* instructions that the load/store unit has not completed */
-  uint32_t buffered;    /* instructions in its buffer, from exec->pc on */
-  uint32_t block;
-  bool is_mispredicted; /* its next fetch is down the wrong path */
-  uint64_t missed_line; /* the code that it waits for */
+  uint64_t resume_at;   /* after its last branch */
+  uint64_t code_line;   /* that it last fetched from, or waits for; or 0 */
   uint64_t arrived_at;  /* at its barrier */
   uint32_t event_pc;    /* of that barrier */
+  uint32_t pending;     /* instructions that the load/store unit has not completed */
+  uint8_t buffered;     /* instructions in its buffer, from exec->pc on */
+  uint8_t block, slot;
+  uint8_t kind;         /* the WarpUnit that the sub-cores have it down for */
+  bool is_mispredicted; /* its next fetch is down the wrong path */
 } SmWarp;
 
 typedef struct {
@@ -50,9 +52,23 @@ typedef struct {
   uint64_t open_at; /* from when the queue has room for `units` more */
 } Pipes;
 
+/* Each slot's own units. That of class c in slot s is number c * WARP_MAX_SLOTS + s. */
+typedef struct {
+  uint64_t busy;                            /* those whose free_at may lie ahead */
+  WarpMask bound_for[WARP_UNIT_MEMORY + 1]; /* by the class of their next instruction */
+  uint64_t free_at[(WARP_UNIT_MEMORY + 1) * WARP_MAX_SLOTS];
+  uint64_t addressed_at[WARP_MAX_SLOTS]; /* when its queued memory instructions have addresses */
+} SubCores;
+
+typedef struct {
+  uint32_t number;
+  uint64_t free_at; /* when its place can be given to another */
+} FinishedBlock;
+
 /* A memory instruction or a fence, from its issue until it is complete and reported. */
 typedef struct LsuOp {
   const OpTiming *timing;
+  uint64_t earliest; /* for its result, given its sub-core's queue */
   uint32_t token, warp, pc;
   bool is_fence, is_reported; /* the scheduler awaits its load_done */
   bool is_answered;           /* its warp waits for it no longer */
@@ -71,11 +87,12 @@ typedef struct {
   uint32_t line;
 } LsuStage;
 
-enum { LSU_MAX_QUEUE = 32 };
+enum { LSU_MAX_QUEUE = CONFIG_MAX_LSU_QUEUE };
 
 typedef struct {
   LsuOp *queue[LSU_MAX_QUEUE]; /* a ring, as is `stages` */
   uint32_t queue_head, queue_count;
+  uint8_t queued[WARP_MAX_SLOTS]; /* those from each slot */
   uint64_t front_free_at; /* when the head of the queue can go on; NEVER during a constant miss */
   uint32_t access_ticks[3], carried_ticks; /* see hold_data_path */
   LsuStage *stages;
@@ -113,12 +130,16 @@ struct Sm {
   WarpOut out;
   uint64_t horizon; /* the cycle that `in` describes */
   bool has_events;  /* some event of `in` is high */
+  bool has_sub_cores;
+  uint32_t fetch_width;
 
-  WarpMask live;         /* from its launch until it issues its last instruction */
-  WarpMask buffered;     /* the instruction buffer is not empty */
-  WarpMask parked;       /* it may not go on until its event or its fence is through */
+  WarpMask live;     /* from its launch until it issues its last instruction */
+  WarpMask buffered; /* the instruction buffer is not empty */
+  WarpMask ready;    /* and its operands are there; in.ready lacks those that a sub-core blocks */
+  WarpMask parked;   /* it may not go on until its event or its fence is through */
   WarpMask awaiting_lsu; /* its next instruction needs a result whose time is not known */
   WarpMask events;       /* it has an exit or an arrival to tell the scheduler */
+  WarpMask arriving;     /* it is in the wheel, on its way to a barrier */
   WarpMask fetch_missed;
   WarpMask has_issued; /* since sm_starves_a_warp */
   WarpMask slot_warps[WARP_MAX_SLOTS];
@@ -128,18 +149,23 @@ struct Sm {
   WarpMask distant;    /* in the wheel, but not due when it comes round */
   WarpMask wheel[WHEEL_CYCLES];
 
+  SubCores sub_cores;
   Pipes sp, sfu;
   Lsu lsu;
+  LsuOp *demander; /* the load that has the scheduler's latest prediction */
+  uint64_t demanded_at;
   TagCache code;
   uint64_t last_code_line; /* the most recently used, so looking it up again changes nothing */
+  uint64_t prefetched_line;
+  uint64_t *code_requests; /* stb_ds array: the lines that are on their way */
   Account account;
   SmFeedback fed_back;                       /* the running totals at the last report */
   uint64_t quiet_inputs[sizeof(WarpIn) / 8]; /* packed: what the port saw when it said `quiet` */
 
   WarpMask taken_warps, launching; /* the second are those of the newest block still to launch */
   uint64_t taken_blocks;
-  uint32_t finished[WARP_MAX_BLOCKS]; /* a ring of the numbers of blocks that have finished */
-  uint32_t finished_count, reported_count;
+  FinishedBlock finished[WARP_MAX_BLOCKS]; /* a ring, with three running counts */
+  uint32_t finished_count, freed_count, reported_count;
   uint64_t *scoreboards;
   SmBlock blocks[WARP_MAX_BLOCKS];
   SmWarp warps[WARP_MAX_WARPS];
@@ -161,14 +187,19 @@ void residents_retire_events(Sm *sm);
 void residents_raise_events(Sm *sm);
 void residents_note_release(Sm *sm, uint64_t now);
 void block_work_done(Sm *sm, SmBlock *block);
+uint64_t residents_free_blocks(Sm *sm); /* returns when the next is due, or NEVER */
 
 /* fetch.c */
 void fetch_for(Sm *sm, unsigned warp);
-void fetch_filled(Sm *sm, unsigned warp);
+void fetch_advance(Sm *sm, unsigned warp, bool goes_on); /* it has issued; on to the next PC? */
+void fetch_filled(Sm *sm, uint32_t owner);
 
 /* issue.c */
 bool issue_from(Sm *sm, unsigned warp, uint64_t now); /* false after a fault */
-uint64_t issue_update_units(Sm *sm);                  /* returns when they next change, or NEVER */
+
+/* units.c */
+uint64_t units_accept(Sm *sm, unsigned warp, const OpCost *cost, uint64_t now); /* its start */
+uint64_t units_update(Sm *sm); /* tells the port; returns when that may next change, or NEVER */
 
 /* account.c */
 void account_begin(Sm *sm, uint64_t now);

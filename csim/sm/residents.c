@@ -17,12 +17,26 @@ void sm_take_block(Sm *sm, uint64_t number, bool stolen, uint64_t now) {
     unsigned w = bits_first(~(sm->taken_warps | block->warps));
     block->warps |= bit(w);
     uint64_t *written_at = memset(sm->scoreboards + w * slots, 0, slots * sizeof *written_at);
-    sm->warps[w] = (SmWarp){.exec = &exec->warps[i], .written_at = written_at, .block = index};
+    sm->warps[w] = (SmWarp){.exec = &exec->warps[i],
+                            .written_at = written_at,
+                            .block = (uint8_t)index,
+                            .slot = (uint8_t)(w % sm->slots),
+                            .kind = sm->warps[w].kind};
   }
   sm->taken_blocks |= bit(index);
   sm->taken_warps |= block->warps;
   sm->launching = block->warps;
-  chip->wake[sm->index] = MIN(chip->wake[sm->index], now);
+  chip_wake(chip, sm->index, now);
+}
+
+uint64_t residents_free_blocks(Sm *sm) {
+  for (; sm->freed_count != sm->finished_count; sm->freed_count++) {
+    uint64_t due = sm->finished[sm->freed_count % WARP_MAX_BLOCKS].free_at;
+    if (due > sm->horizon) return due;
+    sm_mask_set(&sm->chip->finished, sm->index, true);
+    sm->chip->is_dispatch_due = true;
+  }
+  return NEVER;
 }
 
 void block_work_done(Sm *sm, SmBlock *block) {
@@ -30,17 +44,17 @@ void block_work_done(Sm *sm, SmBlock *block) {
   Chip *chip = sm->chip;
   sm->taken_blocks &= ~bit((unsigned)(block - sm->blocks));
   sm->taken_warps &= ~block->warps;
-  sm->finished[sm->finished_count++ % WARP_MAX_BLOCKS] = (uint32_t)block->run.number;
-  sm_mask_set(&chip->finished, sm->index, true);
-  chip->is_dispatch_due = true;
+  sm->finished[sm->finished_count++ % WARP_MAX_BLOCKS] =
+      (FinishedBlock){(uint32_t)block->run.number, sm->horizon + chip->config.sm_turnaround_cycles};
+  residents_free_blocks(sm);
   block->run.end = sm->horizon;
   if (chip->observer && chip->observer->block_finished)
     chip->observer->block_finished(chip->observer->context, &block->run);
 }
 
 uint32_t sm_report_block(Sm *sm) {
-  uint32_t number = sm->finished[sm->reported_count++ % WARP_MAX_BLOCKS];
-  sm_mask_set(&sm->chip->finished, sm->index, sm->reported_count != sm->finished_count);
+  uint32_t number = sm->finished[sm->reported_count++ % WARP_MAX_BLOCKS].number;
+  sm_mask_set(&sm->chip->finished, sm->index, sm->reported_count != sm->freed_count);
   return number;
 }
 
@@ -61,7 +75,7 @@ static void raise_exit_or_arrival(Sm *sm) {
   unsigned w = bits_first(sm->events);
   const SmWarp *warp = &sm->warps[w];
   in->event_warp = (uint8_t)w;
-  in->event_block = (uint8_t)warp->block;
+  in->event_block = warp->block;
   in->exit = !warp->exec->live;
   in->arrive = !in->exit;
   if (in->exit) return;

@@ -15,26 +15,39 @@ static inline void scoreboard_write(SmWarp *warp, const OpTiming *timing, uint64
   if (at < PENDING_ON_CHIP) warp->drained_at = MAX(warp->drained_at, at);
 }
 
+static inline void scoreboard_enter_wheel(Sm *sm, unsigned w, uint64_t at) {
+  sm->wheel[at % WHEEL_CYCLES] |= bit(w);
+  sm->wheel_used |= bit(at % WHEEL_CYCLES);
+}
+
 static inline void scoreboard_wait_until(Sm *sm, unsigned w, uint64_t at) {
   if (at <= sm->horizon) {
-    sm->in.ready |= bit(w);
+    sm->ready |= bit(w);
     return;
   }
   if (at - sm->horizon >= WHEEL_CYCLES) {
     sm->distant |= bit(w);
     at = sm->horizon + WHEEL_CYCLES - 1;
   }
-  sm->wheel[at % WHEEL_CYCLES] |= bit(w);
-  sm->wheel_used |= bit(at % WHEEL_CYCLES);
+  scoreboard_enter_wheel(sm, w, at);
+}
+
+/* For a parked warp, which reaches its barrier within a turn of the wheel. */
+static inline void scoreboard_arrive_at(Sm *sm, unsigned w, uint64_t at) {
+  sm->arriving |= bit(w);
+  scoreboard_enter_wheel(sm, w, at);
 }
 
 /* For a warp with a buffered instruction that is not parked, ready or in the wheel. */
 static inline void scoreboard_check(Sm *sm, unsigned w) {
   const SmWarp *warp = &sm->warps[w];
   const OpTiming *timing = &sm->chip->timing[warp->exec->pc];
-  uint64_t at = 0;
+  uint64_t at = warp->resume_at;
   for (unsigned i = 0; i < timing->slot_count; i++)
     at = MAX(at, warp->written_at[timing->slots[i]]);
+  if (timing->guard && at < PENDING_ON_CHIP)
+    at = MAX(at,
+             warp->written_at[timing->slots[timing->guard - 1]] + sm->chip->config.sm_guard_cycles);
   if (timing->drains || timing->op_class == OP_FENCE)
     at = MAX(at, warp->pending ? PENDING_MEMORY : warp->drained_at);
 
@@ -48,12 +61,13 @@ static inline void scoreboard_describe(Sm *sm, unsigned w, const OpCost *cost) {
   sm->in.pc[w] = (uint16_t)warp->exec->pc;
   sm->in.threads[w] = (uint8_t)bits_count(warp->exec->active);
   sm->in.unit[w] = (uint8_t)cost->kind;
-  sm->in.buffered[w] = (uint8_t)warp->buffered;
+  sm->in.buffered[w] = warp->buffered;
 }
 
 /* A new instruction has come to the front of the warp's buffer: tells the port what it is. */
 static inline void scoreboard_present(Sm *sm, unsigned w) {
-  const Warp *exec = sm->warps[w].exec;
+  SmWarp *warp = &sm->warps[w];
+  const Warp *exec = warp->exec;
   const OpTiming *timing = &sm->chip->timing[exec->pc];
   const OpCost *cost = &sm->chip->costs[timing->op_class];
   UnitClass unit = cost->unit;
@@ -61,6 +75,11 @@ static inline void scoreboard_present(Sm *sm, unsigned w) {
   in->sfu = bits_with(in->sfu, w, unit == UNIT_SFU);
   in->lsu = bits_with(in->lsu, w, unit == UNIT_LSU);
   in->load = bits_with(in->load, w, timing->is_load && timing->op_class == OP_GLOBAL);
+  if (sm->has_sub_cores) {
+    sm->sub_cores.bound_for[warp->kind] &= ~bit(w);
+    warp->kind = (uint8_t)cost->kind;
+    sm->sub_cores.bound_for[warp->kind] |= bit(w);
+  }
   if (sm->reads & (WARP_READS(pc) | WARP_READS(threads) | WARP_READS(unit) | WARP_READS(buffered)))
     scoreboard_describe(sm, w, cost);
   for (unsigned i = 0; i < timing->slot_count; i++) warp_prefetch(exec, timing->slots[i]);
@@ -73,13 +92,15 @@ static inline void scoreboard_unpark(Sm *sm, unsigned w) {
   if (bits_has(sm->buffered, w)) scoreboard_check(sm, w);
 }
 
-/* Makes ready the warps that are due at the horizon. */
+/* The warps that are due at the horizon become ready, or arrive. */
 static inline void scoreboard_turn_wheel(Sm *sm) {
   unsigned entry = sm->horizon % WHEEL_CYCLES;
   WarpMask due = sm->wheel[entry], distant = due & sm->distant;
   sm->wheel[entry] = 0;
   sm->wheel_used &= ~bit(entry);
-  sm->in.ready |= due & ~distant;
+  sm->ready |= due & ~distant & ~sm->arriving;
+  sm->events |= due & sm->arriving;
+  sm->arriving &= ~due;
   sm->distant &= ~distant;
   FOR_EACH_BIT(w, distant) scoreboard_check(sm, w);
 }

@@ -10,6 +10,7 @@ Sm *sm_create(Chip *chip, unsigned index) {
   sm->chip = chip;
   sm->index = index;
   sm->slots = config->sm_slots;
+  sm->has_sub_cores = config->sm_sub_cores;
   for (unsigned w = 0; w < config->sm_warps; w++) sm->slot_warps[w % config->sm_slots] |= bit(w);
   sm->sp = (Pipes){.units = config->sp_units, .depth = config->sp_queue};
   sm->sfu = (Pipes){.units = config->sfu_units, .depth = config->sfu_queue};
@@ -21,6 +22,7 @@ Sm *sm_create(Chip *chip, unsigned index) {
 void sm_destroy(Sm *sm) {
   if (sm->port) sm->port->destroy(sm->port);
   tag_cache_destroy(&sm->code);
+  arrfree(sm->code_requests);
   lsu_destroy(&sm->lsu);
   free(sm);
 }
@@ -28,18 +30,22 @@ void sm_destroy(Sm *sm) {
 void sm_attach(Sm *sm, WarpPort *port) {
   sm->port = port;
   sm->reads = sm->chip->warp_reads;
+  const GpuConfig *config = &sm->chip->config;
+  bool is_lent =
+      config->fetch_per_slot && !SM_DRIVES(sm, slot_fetch); /* all slots', to one fetch */
+  sm->fetch_width = MIN(config->fetch_width * (is_lent ? sm->slots : 1), WARP_MAX_BUFFERED);
 }
 
 void sm_begin_kernel(Sm *sm, uint64_t now) {
   Chip *chip = sm->chip;
   size_t slots = (size_t)chip->config.sm_warps * chip->launch->kernel->slot_count;
   sm->scoreboards = xmalloc(slots * sizeof *sm->scoreboards);
-  sm->in = (WarpIn){0};
+  sm->in = (WarpIn){.slot_fetch = chip->config.fetch_per_slot && SM_DRIVES(sm, slot_fetch)};
   sm->out = (WarpOut){0};
   sm->has_events = sm->in.kernel_start = SM_DRIVES(sm, kernel_start);
   lsu_begin_kernel(sm);
   account_begin(sm, now);
-  chip->wake[sm->index] = now;
+  chip_wake(chip, sm->index, now);
 }
 
 void sm_end_kernel(Sm *sm, uint64_t now) {
@@ -65,28 +71,31 @@ SmStatus sm_cycle(Sm *sm, uint64_t now) {
   sm->horizon = now;
   if (bits_has(sm->wheel_used, now % WHEEL_CYCLES)) scoreboard_turn_wheel(sm);
   if (sm->lsu.wake <= now) lsu_cycle(sm, now);
-  uint64_t units_change = issue_update_units(sm);
+  uint64_t units_change = units_update(sm);
   if (!clock_port(sm)) return SM_PORT_STOPPED;
   account_cycle(sm, now);
 
   /* The masks keep an unchecked scheduler that breaks the port's rules from corrupting the model.
    */
   WarpMask issue = sm->out.issue & sm->in.ready, fetch = sm->out.fetch & sm->in.fetchable;
-  bool is_busy = !sm->out.quiet || sm->has_events || sm->launching || issue || fetch;
+  bool is_busy = !sm->out.quiet || sm->has_events || sm->launching || sm->events || issue || fetch;
   sm->horizon = now + 1;
   sm->has_issued |= issue;
   if (sm->out.released) residents_note_release(sm, now);
   if (sm->has_events) residents_retire_events(sm);
   FOR_EACH_BIT(w, issue)
     if (!issue_from(sm, w, now)) return SM_FAULT;
-  if (fetch) fetch_for(sm, bits_first(fetch));
+  if (!sm->in.slot_fetch) fetch &= -fetch;
+  FOR_EACH_BIT(w, fetch & sm->in.fetchable) fetch_for(sm, w); /* it may just have exited */
   if (sm->launching | sm->events) residents_raise_events(sm);
+  uint64_t block_due = residents_free_blocks(sm);
 
   uint64_t *wake = &sm->chip->wake[sm->index];
   *wake = now + 1;
   if (!is_busy && sm->chip->config.sim_skip) {
     uint64_t turn = scoreboard_next_turn(sm);
     *wake = MIN(MIN(turn, units_change), sm->lsu.wake);
+    if (block_due != NEVER) *wake = MIN(*wake, block_due - 1);
     if (sm->live) *wake = MIN(*wake, sm->account.next_sample);
   }
   return SM_RUNNING;
@@ -98,7 +107,8 @@ SmStatus sm_last_cycle(Sm *sm, uint64_t now) {
 }
 
 void sm_memory_done(Sm *sm, uint32_t token, uint64_t now) {
-  sm->chip->wake[sm->index] = sm->horizon = now;
+  chip_wake(sm->chip, sm->index, now);
+  sm->horizon = now;
   if (token % TOKEN_KINDS == TOKEN_CODE)
     fetch_filled(sm, token / TOKEN_KINDS);
   else
@@ -106,12 +116,13 @@ void sm_memory_done(Sm *sm, uint32_t token, uint64_t now) {
 }
 
 void sm_memory_unblocked(Sm *sm, uint64_t now) {
-  sm->chip->wake[sm->index] = sm->lsu.wake = now;
+  chip_wake(sm->chip, sm->index, now);
+  sm->lsu.wake = now;
   sm->lsu.is_blocked = false;
 }
 
 bool sm_starves_a_warp(Sm *sm) {
-  WarpMask starved = sm->in.ready & ~sm->out.waiting & ~sm->has_issued;
+  WarpMask starved = sm->ready & ~sm->out.waiting & ~sm->has_issued;
   sm->has_issued = 0;
   return starved;
 }

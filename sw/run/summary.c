@@ -123,6 +123,10 @@ static void print_timing(const Summary *summary, FILE *stream) {
   const Counters *total = &summary->total;
   fprintf(stream, ROW "%" PRIu64 ", at an IPC of %.2f warp instructions\n", "cycles", total->cycles,
           ratio(summary->timed_instructions, total->cycles));
+  if (total->launch_cycles)
+    fprintf(stream, ROW "%" PRIu64 " of those (%.1f%%); the kernels ran for %" PRIu64 "\n",
+            "launching", total->launch_cycles, 100 * ratio(total->launch_cycles, total->cycles),
+            total->cycles - total->launch_cycles);
   print_slots(summary, stream);
   uint64_t l1 = total->l1_hits + total->l1_misses, l2 = total->l2_hits + total->l2_misses;
   fprintf(stream, ROW "L1 %.1f%% of %" PRIu64 " loads, L2 %.1f%% of %" PRIu64 "\n", "hit rates",
