@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
   uint64_t bus_free, activate_free;
+  uint64_t batch_ends; /* until then, reads and writes are sorted at no cost */
   bool writing;
 } Channel;
 
@@ -35,7 +36,7 @@ typedef struct {
   Bank *banks;
   uint32_t channel_count, bank_count, interleave, stripes_per_row;
   bool is_hashed;
-  uint64_t latency, read, write, turnaround, cl, rcd, rp, ras, rrd, wr;
+  uint64_t latency, read, write, turnaround, batch, cl, rcd, rp, ras, rrd, wr;
 } BankedDram;
 
 /* Returns when the row's columns can be reached, opening it if need be. */
@@ -70,7 +71,10 @@ static uint64_t banked_access(Dram *interface, DramRequest request, uint64_t now
   uint64_t closable = column + burst + (request.write ? dram->wr : 0);
   bank->may_close = MAX(bank->may_close, closable);
 
-  if (channel->writing && !request.write) channel->bus_free += dram->turnaround;
+  if (channel->writing && !request.write && channel->bus_free >= channel->batch_ends) {
+    channel->batch_ends = channel->bus_free + dram->batch;
+    channel->bus_free += dram->turnaround;
+  }
   channel->writing = request.write;
   channel->bus_free = MAX(channel->bus_free, arrival) + burst;
   return (MAX(channel->bus_free, column + burst) + dram->cl) / TICKS_PER_CYCLE;
@@ -96,6 +100,7 @@ Dram *dram_create(const GpuConfig *config) {
       .read = ticks(config, config->dram_read_cycles),
       .write = ticks(config, config->dram_write_cycles),
       .turnaround = ticks(config, config->dram_turnaround),
+      .batch = ticks(config, config->dram_batch_cycles),
       .cl = ticks(config, config->dram_cl),
       .rcd = ticks(config, config->dram_rcd),
       .rp = ticks(config, config->dram_rp),
