@@ -62,10 +62,14 @@ static L2Line *replace(Mem *mem, size_t set, uint64_t address, uint64_t *evicted
   return victim;
 }
 
-static void clean(Mem *mem, L2Line *line, uint64_t address, uint64_t now) {
-  mem->dram->access(mem->dram, (DramRequest){address, line->dirty, true}, now);
+/* Writes a line back. Returns when DRAM's queue has room for it, which is what holds stores to
+ * DRAM's pace. */
+static uint64_t clean(Mem *mem, L2Line *line, uint64_t address, uint64_t now) {
+  uint64_t written = mem->dram->access(mem->dram, (DramRequest){address, line->dirty, true}, now);
+  uint64_t depth = mem->config->l2_write_back_cycles;
   mem->counters->dram_sector_writes += sector_count(line->dirty);
   line->dirty = 0;
+  return depth && written > now + depth ? written - depth : now;
 }
 
 static L2Visit visit_place(Mem *mem, const Packet *packet, L2Place place, unsigned sectors) {
@@ -78,7 +82,7 @@ static L2Visit visit_place(Mem *mem, const Packet *packet, L2Place place, unsign
   L2Line *line = search(l2, place.set, address);
   if (!line) {
     line = replace(mem, place.set, address, &evicted);
-    if (line->dirty) clean(mem, line, evicted, start);
+    if (line->dirty) start = clean(mem, line, evicted, start);
   }
   Tag *tag = &l2->tags[line - l2->lines];
   tag_touch(tag, &l2->clock);
@@ -165,7 +169,7 @@ uint64_t l2_fetch(Mem *mem, const Packet *packet, unsigned sectors) {
 }
 
 /* Makes room for one more dirty line in the set, by writing back the oldest if need be. */
-static void limit_dirty(Mem *mem, const L2Visit *visit) {
+static void limit_dirty(Mem *mem, L2Visit *visit) {
   L2 *l2 = &mem->l2;
   const Tag *tags = &l2->tags[visit->set];
   L2Line *lines = &l2->lines[visit->set];
@@ -176,10 +180,11 @@ static void limit_dirty(Mem *mem, const L2Visit *visit) {
     oldest = MIN(oldest, lines[way].dirty ? tags[way].rank + way : UINT64_MAX);
   }
   if (count < l2->dirty_ways) return;
-  clean(mem, &lines[oldest % MAX_WAYS], tags[oldest % MAX_WAYS].address, mem->now);
+  uint64_t room = clean(mem, &lines[oldest % MAX_WAYS], tags[oldest % MAX_WAYS].address, mem->now);
+  visit->ready = MAX(visit->ready, room);
 }
 
-void l2_write(Mem *mem, const L2Visit *visit, uint32_t touched_words, uint32_t covered_words) {
+void l2_write(Mem *mem, L2Visit *visit, uint32_t touched_words, uint32_t covered_words) {
   unsigned sectors = sectors_touched(touched_words);
   if (mem->l2.dirty_ways < mem->l2.ways && !visit->line->dirty) limit_dirty(mem, visit);
   visit->line->dirty |= (uint8_t)sectors;

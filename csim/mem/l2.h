@@ -54,7 +54,7 @@ uint64_t l2_load(Mem *mem, const Packet *packet, unsigned sectors);
 uint64_t l2_fetch(Mem *mem, const Packet *packet, unsigned sectors);
 
 /* A sector written in part is not fetched until it is read. */
-void l2_write(Mem *mem, const L2Visit *visit, uint32_t touched_words, uint32_t covered_words);
+void l2_write(Mem *mem, L2Visit *visit, uint32_t touched_words, uint32_t covered_words);
 
 /* Leaves a range in the cache, as a copy from the host does. */
 void l2_preload(Mem *mem, uint64_t address, uint64_t size);
