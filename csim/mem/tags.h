@@ -33,7 +33,7 @@ static inline int tags_victim(const Tag *set, unsigned ways) {
 
 static inline void tag_touch(Tag *tag, uint64_t *clock) {
   *clock += TAG_USE;
-  tag->rank = tag->rank - tag->rank % TAG_PIN + *clock;
+  tag->rank = tag->rank - tag->rank % TAG_PIN + TAG_USE + *clock; /* above any that is demoted */
 }
 
 /* Makes a line the next to go, after the empty ways. */

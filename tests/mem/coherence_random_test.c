@@ -9,7 +9,7 @@
 #include "tests/support/test.h"
 
 enum { SMS = 4, WARPS = 3 * SMS, LOCKS = 3, LINES = 20, BYTES = LINES * LINE_BYTES };
-enum { KERNELS = 8, ROUNDS = 6, BURST = 6, PROGRAMS = 40 };
+enum { KERNELS = 8, ROUNDS = 6, BURST = 6, PROGRAMS = 80 };
 enum { CONSTANT = WARPS + LOCKS, TALLY, REGIONS }; /* after one for each warp and each lock */
 
 typedef enum { IDLE, LOCKING, ACQUIRING, WORKING, RELEASING, UNLOCKING } Phase;
@@ -71,6 +71,8 @@ static void access_region(Tester *tester, Warp *warp, int region, unsigned line)
   Pending *pending = start(tester, warp, action, line, bytes);
   uint8_t *flat = &tester->flat[(size_t)line * LINE_BYTES];
   pending->operation->coherent = random_chance(random, 10);
+  pending->operation->skips_l1 = random_chance(random, 10);
+  pending->operation->evict_first = random_chance(random, 10);
   pending->is_checked = action != DO_STORE && region != TALLY;
   memcpy(pending->expected, flat, LINE_BYTES);
   for (int i = 0; i < LINE_BYTES && action != DO_LOAD; i++) {
@@ -178,13 +180,14 @@ static Driver *random_gpu(Random *random, const char *coherence) {
       {"l1.sectored=no", "l1.sectored=yes", "l1.sectored=yes"},
       {"l1.streaming=no", "l1.streaming=yes", "l1.streaming=yes l1.hashed=all"},
       {"l1.stores=evict", "l1.stores=update", "l1.stores=update l1.store_buffer=0"},
-      {"l2.hashed=yes", "l2.partitions=2 l2.partition_latency=50", "l2.dirty_percent=50"},
+      {"l2.hashed=yes", "l2.partitions=2 l2.partition_latency=50",
+       "l2.dirty_percent=50 l2.write_back_cycles=1"},
       {"noc.queues=outputs", "noc.sms_per_port=2", "l2.fetch_bytes=64"},
       {"dram.latency=0", "dram.latency=40", "dram.latency=3000"},
   };
   char *settings = xasprintf(
       "l1.coherence=%s gpu.sms=%d l1.size_kb=1 l2.banks=2 l2.ways=2 "
-      "l2.latency=3",
+      "l2.latency=3 l1.unified=yes l1.evict_first=yes l2.evict_first=yes sm.shared_bytes=512",
       coherence, SMS);
   for (size_t i = 0; i < COUNT_OF(choices); i++) {
     char *longer = xasprintf("%s %s", settings, choices[i][random_below(random, 3)]);
@@ -204,6 +207,7 @@ static unsigned run_program(uint64_t seed, const char *coherence, bool launches_
   for (int kernel = 0; kernel < KERNELS; kernel++) {
     deal_regions(&tester);
     if (launches_invalidate) mem_begin_kernel(tester.driver->mem);
+    mem_set_shared(tester.driver->mem, random_chance(&tester.random, 30));
     run_kernel(&tester);
     for (int i = 0; i < 3; i++) act_as_host(&tester);
   }

@@ -60,7 +60,7 @@ Operation *driver_start(Driver *driver, int sm, Action action, uint64_t line, By
   operation->line = line;
   operation->bytes = bytes;
   operation->in_use = true;
-  operation->coherent = operation->done = false;
+  operation->coherent = operation->skips_l1 = operation->evict_first = operation->done = false;
   arrput(driver->queues[sm], operation);
   return operation;
 }
@@ -81,6 +81,8 @@ static bool offer(Driver *driver, int sm, Operation *operation) {
       .kind = kinds[operation->action],
       .warp = (uint8_t)token,
       .coherent = operation->coherent,
+      .skips_l1 = operation->skips_l1,
+      .evict_first = operation->evict_first,
   };
   operation->reply = mem_offer(driver->mem, sm, &request);
   operation->done = operation->reply.outcome == MEM_HIT;

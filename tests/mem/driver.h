@@ -15,7 +15,7 @@ typedef struct {
   ByteMask bytes;
   uint64_t line;
   Action action;
-  bool coherent, in_use, done;
+  bool coherent, skips_l1, evict_first, in_use, done;
   MemReply reply; /* the last */
   uint8_t operand[LINE_BYTES], result[LINE_BYTES];
 } Operation;

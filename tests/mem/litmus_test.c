@@ -38,7 +38,7 @@ static void message_passing(void **coherence) {
   Driver *driver = start(*coherence);
   assert_int_equal(load(driver, READER, DATA), 0);
   store(driver, WRITER, DATA, 42);
-  assert_int_equal(load_volatile(driver, 2, DATA), 0); /* still in the store buffer */
+  if (driver->config.l1_store_buffer) assert_int_equal(load_volatile(driver, 2, DATA), 0);
   fence(driver, WRITER);
   driver_do(driver, WRITER, DO_EXCHANGE, FLAG, 1);
 
@@ -164,18 +164,24 @@ static void abandoned_kernel_lands_stores_and_nothing_else(void **coherence) {
   driver_destroy(driver);
 }
 
+/* A test under both protocols, and under both again with Volta's L1 and no store buffer. */
+#define VOLTA " l1.sectored=yes l1.streaming=yes l1.stores=update l1.store_buffer=0"
+#define UNDER_EVERY_L1(test)                                     \
+  UNDER_BOTH_PROTOCOLS(test), UNDER_PROTOCOL(test, "gpu" VOLTA), \
+      UNDER_PROTOCOL(test, "denovo" VOLTA)
+
 int main(void) {
   const struct CMUnitTest tests[] = {
-      UNDER_BOTH_PROTOCOLS(message_passing),
-      UNDER_BOTH_PROTOCOLS(fill_overtaken_by_a_fence_is_not_kept),
-      UNDER_BOTH_PROTOCOLS(lock_guards_a_count),
-      UNDER_BOTH_PROTOCOLS(unfenced_store_is_seen_in_the_end),
-      UNDER_BOTH_PROTOCOLS(bytes_of_one_word_from_three_sms),
-      UNDER_BOTH_PROTOCOLS(launch_drops_stale_copies),
-      UNDER_BOTH_PROTOCOLS(host_copy_replaces_written_words),
-      UNDER_BOTH_PROTOCOLS(read_mostly_survives_until_written),
-      UNDER_BOTH_PROTOCOLS(only_denovo_keeps_written_words),
-      UNDER_BOTH_PROTOCOLS(abandoned_kernel_lands_stores_and_nothing_else),
+      UNDER_EVERY_L1(message_passing),
+      UNDER_EVERY_L1(fill_overtaken_by_a_fence_is_not_kept),
+      UNDER_EVERY_L1(lock_guards_a_count),
+      UNDER_EVERY_L1(unfenced_store_is_seen_in_the_end),
+      UNDER_EVERY_L1(bytes_of_one_word_from_three_sms),
+      UNDER_EVERY_L1(launch_drops_stale_copies),
+      UNDER_EVERY_L1(host_copy_replaces_written_words),
+      UNDER_EVERY_L1(read_mostly_survives_until_written),
+      UNDER_EVERY_L1(only_denovo_keeps_written_words),
+      UNDER_EVERY_L1(abandoned_kernel_lands_stores_and_nothing_else),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
