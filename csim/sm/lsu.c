@@ -55,6 +55,7 @@ static bool serve_on_chip(Sm *sm, LsuOp *op, uint64_t now) {
     unsigned passes = shared_passes(&op->access, chip->config.shared_banks);
     chip->counters.shared_accesses++;
     chip->counters.shared_conflict_cycles += passes - 1;
+    while (passes * chip->config.shared_lane_bytes < op->access.bytes) passes++;
     sm->lsu.front_free_at = now + passes;
     latency = chip->config.shared_latency + passes - 1;
   } else if (!look_up_constants(sm, op)) {
@@ -77,6 +78,16 @@ static void hold_data_path(Lsu *lsu, const LsuOp *op, uint64_t now) {
   lsu->front_free_at = now + 1 + ticks / TICKS_PER_CYCLE - op->line_count;
 }
 
+static bool take_texture_unit(Sm *sm, uint64_t now) {
+  Lsu *lsu = &sm->lsu;
+  if (now < lsu->texture_free_at) {
+    lsu->front_free_at = lsu->texture_free_at;
+    return false;
+  }
+  lsu->texture_free_at = now + sm->chip->config.lsu_texture_interval;
+  return true;
+}
+
 static void run_queue_head(Sm *sm, uint64_t now) {
   Lsu *lsu = &sm->lsu;
   uint32_t stages = sm->chip->config.l1_latency;
@@ -86,6 +97,7 @@ static void run_queue_head(Sm *sm, uint64_t now) {
     lsu_retire(sm, op);
   } else {
     if (lsu->stage_count == stages) return;
+    if (op->access.space == SPACE_TEXTURE && !op->lines_sent && !take_texture_unit(sm, now)) return;
     uint32_t tail = (lsu->stage_head + lsu->stage_count++) & lsu->stage_mask;
     lsu->stages[tail] = (LsuStage){op, now + stages, op->lines_sent++};
     if (op->lines_sent < op->line_count) return;

@@ -95,6 +95,7 @@ typedef struct {
   uint8_t queued[WARP_MAX_SLOTS]; /* those from each slot */
   uint64_t front_free_at; /* when the head of the queue can go on; NEVER during a constant miss */
   uint32_t access_ticks[3], carried_ticks; /* see hold_data_path */
+  uint64_t texture_free_at;
   LsuStage *stages;
   uint32_t stage_head, stage_count, stage_mask;
   bool is_blocked;                /* the last stage waits for the memory system */
