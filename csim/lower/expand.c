@@ -40,6 +40,7 @@ typedef struct {
   const Lowering *lowering;
   Values values;
   PtxInstruction *code; /* stb_ds array */
+  bool *is_address;     /* by register */
   int imbalance; /* in this block: instructions for the integer unit, less the multiplier's */
   struct {
     uint64_t key;
@@ -87,6 +88,14 @@ static const char *access_steps(const Expander *expander, const PtxInstruction *
   return bytes > 8 ? "X X X X" : bytes > 4 ? "X X" : "X";
 }
 
+/* ptxas keeps the halves of a pointer that a loop advances apart, and moves them into a pair. */
+static bool advances_pointer(const Expander *expander, const PtxInstruction *instruction) {
+  const PtxOperand *operands = instruction->operands;
+  return is_integer(instruction, PTX_OP_ADD) &&
+         has_wide_result(expander->values.function, instruction) && is_register(&operands[1]) &&
+         operands[1].index == operands[0].index && expander->is_address[operands[0].index];
+}
+
 /* Returns NULL for one instruction of its own class. Sets the principal. */
 static const char *steps_of(Expander *expander) {
   const PtxInstruction *last = expander->principal = expander->last;
@@ -107,6 +116,7 @@ static const char *steps_of(Expander *expander) {
       (ptx_has(product, PTX_MOD_WIDE) || !has_wide_result(expander->values.function, last)))
     return "M";
   if (product) expander->principal = product;
+  if (!product && advances_pointer(expander, last)) return "Xa Xa Pab X1";
   const char *steps = look_up(expander, expander->principal);
   bool is_simple = is_integer(last, PTX_OP_ADD) || is_integer(last, PTX_OP_SUB) ||
                    (is_integer(last, PTX_OP_SHL) && is_immediate(&last->operands[2]));
@@ -265,7 +275,12 @@ static void expand_bundle(Expander *expander) {
 
 void expand(const Lowering *lowering) {
   PtxFunction *function = lowering->function;
-  Expander expander = {lowering, .values = values_begin(function)};
+  Expander expander = {lowering, values_begin(function), .is_address = BY_REGISTER(function, bool)};
+  for (int i = 0; i < code_length(function); i++) {
+    const PtxOperand *address = address_of(&function->instructions[i]);
+    if (address && is_register(address->elements))
+      expander.is_address[address->elements->index] = true;
+  }
   int *moved_to = BY_INSTRUCTION(function, int);
   for (int first = 0, end; first < code_length(function); first = end) {
     end = ptx_bundle_end(function, first);
@@ -283,5 +298,6 @@ void expand(const Lowering *lowering) {
   values_end(&expander.values);
   ptx_replace_code(function, expander.code, moved_to);
   hmfree(expander.shared);
+  free(expander.is_address);
   free(moved_to);
 }

@@ -16,18 +16,21 @@ typedef struct {
   } *computed; /* stb_ds map, from the hash of an expression to where it last was */
 } Simplifier;
 
-/* Keeps the instruction's result, guard and lines. */
+static void replace(PtxInstruction *instruction, PtxInstruction other) {
+  other.guard = instruction->guard;
+  other.is_guard_negated = instruction->is_guard_negated;
+  other.discards_old = instruction->discards_old;
+  other.pragma = instruction->pragma;
+  *instruction = other;
+}
+
 static void become(const Simplifier *simplifier, PtxInstruction *instruction, const char *mnemonic,
                    PtxOperand source) {
   PtxInstruction move = instruction_at(simplifier->lowering, instruction, mnemonic, 2);
   move.operands[0] = instruction->operands[0];
   move.operands[1] = source;
   move.operands[0].type = move.operands[1].type = move.types[0];
-  move.guard = instruction->guard;
-  move.is_guard_negated = instruction->is_guard_negated;
-  move.discards_old = instruction->discards_old;
-  move.pragma = instruction->pragma;
-  *instruction = move;
+  replace(instruction, move);
 }
 
 static void become_move(const Simplifier *simplifier, PtxInstruction *instruction,
@@ -77,25 +80,23 @@ static void propagate(const Values *values, PtxInstruction *instruction) {
     take_immediate(values, &instruction->operands[i]);
 }
 
-/* Returns false if the instruction never runs. */
+/* Returns false if the instruction can go, because it never runs. One that discards its register's
+ * older value stays, to end that value's life. */
 static bool simplify_guard(const Values *values, PtxInstruction *instruction) {
   while (instruction->guard != PTX_NONE) {
     const PtxInstruction *source = values_definition(values, instruction->guard);
     if (!source || (source->opcode != PTX_OP_MOV && source->opcode != PTX_OP_NOT)) break;
     const PtxOperand *operand = &source->operands[1];
-    if (!is_register(operand) && !is_immediate(operand)) break;
-    instruction->is_guard_negated ^= source->opcode == PTX_OP_NOT;
+    bool negates = instruction->is_guard_negated != (source->opcode == PTX_OP_NOT);
     if (is_register(operand)) {
       instruction->guard = operand->index;
-      continue;
+      instruction->is_guard_negated = negates;
+    } else if (is_immediate(operand) && (operand->value != 0) != negates) {
+      instruction->guard = PTX_NONE;
+      instruction->is_guard_negated = instruction->discards_old = false;
+    } else {
+      return !is_immediate(operand) || instruction->discards_old;
     }
-    bool runs = (operand->value != 0) != instruction->is_guard_negated;
-    /* What never runs may still be all that ends the life of its register's older value. */
-    if (!runs)
-      return instruction->is_guard_negated ^= source->opcode == PTX_OP_NOT,
-             instruction->discards_old;
-    instruction->guard = PTX_NONE;
-    instruction->is_guard_negated = instruction->discards_old = false;
   }
   return true;
 }
@@ -242,6 +243,24 @@ static void reuse_result(Simplifier *simplifier, int index) {
     hmput(simplifier->computed, hash, index);
 }
 
+/* Keeps the result, and compares as `comparison` does but with the opposite answer. */
+static void become_opposite(const Simplifier *simplifier, PtxInstruction *inversion,
+                            const PtxInstruction *comparison) {
+  static const PtxModifier opposites[][2] = {
+      {PTX_MOD_EQ, PTX_MOD_NE}, {PTX_MOD_LT, PTX_MOD_GE}, {PTX_MOD_LE, PTX_MOD_GT}};
+  for (size_t i = 0; i < 2 * COUNT_OF(opposites); i++) {
+    if (!ptx_has(comparison, opposites[i / 2][i % 2])) continue;
+    const char *mnemonic = ptx_format(simplifier->lowering->module, "setp.%s.%s",
+                                      ptx_modifier_name(opposites[i / 2][!(i % 2)]),
+                                      ptx_type_name(comparison->types[0]));
+    PtxInstruction opposite = instruction_at(simplifier->lowering, comparison, mnemonic, 3);
+    opposite.operands[0] = inversion->operands[0];
+    opposite.operands[1] = comparison->operands[1];
+    opposite.operands[2] = comparison->operands[2];
+    replace(inversion, opposite);
+  }
+}
+
 static void simplify_instruction(Simplifier *simplifier, int index) {
   const Values *values = &simplifier->values;
   PtxInstruction *instruction = &values->function->instructions[index];
@@ -254,6 +273,11 @@ static void simplify_instruction(Simplifier *simplifier, int index) {
   if (instruction->opcode == PTX_OP_CVTA && instruction->space == PTX_SPACE_GLOBAL &&
       is_register(&operands[1]))
     become_move(simplifier, instruction, operands[1]);
+  const PtxInstruction *inverted =
+      instruction->opcode == PTX_OP_NOT ? values_source(values, &operands[1]) : NULL;
+  if (inverted && is_integer(inverted, PTX_OP_SETP) && inverted->operand_count == 3 &&
+      is_register(&inverted->operands[0]) && values->read_count[operands[1].index] == 1)
+    become_opposite(simplifier, instruction, inverted);
   if (is_integer(instruction, instruction->opcode)) simplify_integer(simplifier, instruction);
   if (instruction->opcode != PTX_OP_MOV || instruction->operands[1].kind == PTX_OPERAND_SPECIAL)
     reuse_result(simplifier, index);

@@ -135,6 +135,10 @@ static void short_branches_become_guards(void **state) {
   (void)state;
   CHECK("setp.eq.s32 %t1, %a, 0; @%t1 bra over; st.global.u32 [%p], %b; over: mov.b32 %r1, %c" KEEP,
         "iGG");
+  CHECK(
+      "setp.eq.s32 %t1, %a, 0; @%t1 bra over; setp.lt.s32 %t2, %b, %c; @!%t2 bra over;"
+      "st.global.u32 [%p], %b; over: mov.b32 %r1, %c" KEEP,
+      "iiGG");
   /* A longer one keeps its branch, and gains a convergence barrier. */
   CHECK("setp.eq.s32 %t1, %a, 0; @%t1 bra over; membar.cta; over: mov.b32 %r1, %c" KEEP, "ib?biiG");
 }
