@@ -6,12 +6,15 @@
 
 enum { MAX_HOISTED = 12 }; /* registers that a loop may gain; past that ptxas computes them again */
 
+enum { HOISTED = -1 };
+
 typedef struct {
   const Lowering *lowering;
   Values values;
   int *loop_end;     /* by instruction: just past the last branch back to it, or 0 */
   int *first_jumper; /* by instruction: one more than the first that jumps to it, or 0 */
-  int *written_in;   /* by register: one more than the start of the last loop that writes it */
+  int *written_in;   /* by register: one more than the start of the last loop that writes it, or
+                        HOISTED */
 } Hoister;
 
 static void find_jumps(Hoister *hoister) {
@@ -51,6 +54,22 @@ static int invariant_result(const Hoister *hoister, int start, int first, int en
   return can_move ? uses.writes[0] : PTX_NONE;
 }
 
+static int words_of(const PtxFunction *function, int reg) {
+  return MAX(ptx_register_words(&function->registers[reg]), 1);
+}
+
+/* What has been hoisted for this instruction alone is not live in the loop after all. */
+static int words_freed(const Hoister *hoister, const PtxInstruction *instruction) {
+  PtxUses uses;
+  ptx_uses(instruction, &uses);
+  int words = 0;
+  for (int n = 0; n < uses.read_count; n++)
+    if (hoister->written_in[uses.reads[n]] == HOISTED &&
+        --hoister->values.read_count[uses.reads[n]] == 0)
+      words += words_of(hoister->values.function, uses.reads[n]);
+  return words;
+}
+
 /* Appends the invariants to `code`, and drops them from the loop. Returns how many there were. */
 static int take_invariants(Hoister *hoister, int start, PtxInstruction **code) {
   PtxFunction *function = hoister->lowering->function;
@@ -65,11 +84,11 @@ static int take_invariants(Hoister *hoister, int start, PtxInstruction **code) {
     end = ptx_bundle_end(function, first);
     int result = invariant_result(hoister, start, first, end);
     if (result == PTX_NONE) continue;
-    hoister->written_in[result] = 0;
+    hoister->written_in[result] = HOISTED;
     count++;
-    if (function->instructions[end - 1].opcode != PTX_OP_STEP)
-      words += MAX(ptx_register_words(&function->registers[result]), 1);
+    words += words_of(function, result);
     for (int i = first; i < end; i++) {
+      words -= words_freed(hoister, &function->instructions[i]);
       arrput(*code, function->instructions[i]);
       arrlast(*code).pragma = NULL;
       drop(&function->instructions[i]);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "csim/lower/budget.h"
 #include "csim/lower/lower.h"
 #include "csim/ptx/edit.h"
 
@@ -105,6 +106,13 @@ static bool link_build(Build *build, const Program *program, Error *error) {
   return build->kernel;
 }
 
+/* ptxas counts for sm_75, and so ignores launch bounds that only a larger SM can meet. */
+static uint32_t within_bounds(const Optimizer *optimizer, const Build *build, int registers) {
+  int limit = register_limit(
+      &(Lowering){build->module, kernel_of(build), .config = optimizer->options.config});
+  return (uint32_t)MAX(MIN(registers, limit), 1);
+}
+
 const Kernel *optimizer_lower(Optimizer *optimizer, const Program *program, const Kernel *kernel,
                               uint32_t *registers, Error *error) {
   Build *plain = &entry_of(optimizer, kernel)->plain;
@@ -118,7 +126,7 @@ const Kernel *optimizer_lower(Optimizer *optimizer, const Program *program, cons
       return NULL;
     }
   }
-  *registers = plain->registers;
+  *registers = *registers ? within_bounds(optimizer, plain, (int)*registers) : plain->registers;
   return plain->kernel;
 }
 
@@ -170,9 +178,7 @@ void optimizer_substitute(Optimizer *optimizer, const Gpu *gpu, KernelRun *run) 
   if (!entry->build.kernel) return;
   const Build *build = &entry->build;
   int change = (int)build->registers - (int)entry->plain.registers;
-  int limit = (int)launch->kernel->function->max_registers;
-  uint32_t registers =
-      (uint32_t)MAX(MIN((int)run->registers + change, limit ? limit : UINT8_MAX), 1);
+  uint32_t registers = within_bounds(optimizer, build, (int)run->registers + change);
   if (blocks_per_sm(gpu, launch, build->kernel, registers) <
       blocks_per_sm(gpu, launch, launch->kernel, run->registers))
     return;

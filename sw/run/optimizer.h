@@ -16,8 +16,8 @@ typedef struct {
   struct Optimized *kernels; /* stb_ds map */
 } Optimizer;
 
-/* Lowers a kernel as written with PASS_AUTO, unless it has been, and gives its registers. Returns
- * NULL on an error. Call it before the functions below. */
+/* Lowers a kernel as written with PASS_AUTO, unless it has been. `registers` holds ptxas's count,
+ * or 0 to get Heddle's. Returns NULL on an error. Call it before the functions below. */
 const Kernel *optimizer_lower(Optimizer *optimizer, const Program *program, const Kernel *kernel,
                               uint32_t *registers, Error *error);
 

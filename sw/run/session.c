@@ -176,13 +176,11 @@ static void record_profile(Session *session, const Launch *launch) {
 }
 
 bool session_measure(Session *session, const Kernel *kernel, KernelInfo *info, Error *error) {
-  uint32_t registers = 0;
   if (session->options.passes.count)
-    kernel = optimizer_lower(&session->optimizer, info->program, kernel, &registers, error);
+    kernel = optimizer_lower(&session->optimizer, info->program, kernel, &info->registers, error);
   else if (!info->registers)
-    registers = (uint32_t)ptx_peak_registers(kernel->module, kernel->function);
+    info->registers = (uint32_t)ptx_peak_registers(kernel->module, kernel->function);
   if (!kernel) return false;
-  if (!info->registers) info->registers = registers;
   info->local_bytes = kernel->local_bytes;
   return true;
 }
