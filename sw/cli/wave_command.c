@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "sw/cli/command.h"
 #include "sw/viewer/layout.h"
+#include "sw/viewer/members.h"
 #include "sw/viewer/viewer.h"
 #include "tb/cosim/wave/changes.h"
 
@@ -15,6 +16,7 @@ static const Option options[] = {
     {"unit", "smN|dispatcher", .help = "what to show (the one that failed, or the first SM)"},
     {"at", "CYCLE", .help = "where to put the marker (the mismatch, or the first pick)"},
     {"save", "FILE.gtkw", .help = "write the layout for GTKWave; alone, it opens nothing"},
+    {"members", .help = "turn masks on stdin into lists, as the layout's filter does"},
     {0},
 };
 
@@ -41,6 +43,7 @@ static bool present(const Arguments *arguments, const Survey *survey, Error *err
 }
 
 static int wave(const Arguments *arguments, Error *error) {
+  if (option_value(arguments, "members")) return members_translate(stdin, stdout), STATUS_OK;
   if (arguments->operand_count != 1) return fail(error, "usage: heddle wave FILE.fst [options]");
   OutputRequest outputs[] = {{"--save", option_value(arguments, "save"), FILE_LAYOUT},
                              {"--png", option_value(arguments, "png"), FILE_PICTURE}};

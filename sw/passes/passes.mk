@@ -3,10 +3,12 @@
 
 compiler-signoff: all $(BUILD)/tests/passes/equivalence_test
 	KERNELS=10000 $(BUILD)/tests/passes/equivalence_test
-	tests/passes/workloads.sh $(HEDDLE) sw/workloads
+	@for name in $$($(HEDDLE) list workloads | grep -vx faults); do \
+	  for passes in auto list trace aco trace,aco; do echo "$$name after $$passes"; \
+	    $(HEDDLE) run --engine functional --opt $$passes $$name || exit; done; done
 
 studies: compile-time
 compile-time: all
-	@sw/studies/compile-time.sh $(HEDDLE) sw/workloads flux particles chacha dct gemm lattice \
+	@$(TABLES) compile-time flux particles chacha dct gemm lattice \
 	  >$(BUILD)/compile-time.md && cat $(BUILD)/compile-time.md
-	@tools/fill-page.sh docs/results-compiler.md compile-time <$(BUILD)/compile-time.md
+	@$(TABLES) fill docs/results-compiler.md compile-time <$(BUILD)/compile-time.md

@@ -2,26 +2,20 @@
 # tables from the results. `make study-NAME` does one. A fragment that makes other figures adds its
 # target as a prerequisite of studies.
 STUDIES := $(patsubst sw/studies/%.ini,%,$(wildcard sw/studies/*.ini))
-STUDY_TABLES := $(BUILD)/tools/study-tables
-
-$(STUDY_TABLES): $(call objects,sw/studies/tables_main.c \
-                   $(addprefix sw/sweep/,results.c table.c words.c workload_sets.c)) $(LIBRARY)
-	@mkdir -p $(@D)
-	@$(CC) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(LDLIBS) -o $@
 
 # One study at a time, since each uses every core.
 run_studies = for name in $(1); do echo "== $$name"; \
   $(HEDDLE) sweep sw/studies/$$name.ini -o $(BUILD)/studies/$$name $(SWEEP_FLAGS) || exit; done
-rewrite_tables = $(STUDY_TABLES) $(BUILD)/studies $(wildcard README.md docs/*.md)
+rewrite_tables = $(TABLES) studies $(BUILD)/studies $(wildcard README.md docs/*.md)
 
 .PHONY: studies study-tables
-studies: all $(STUDY_TABLES)
+studies: all
 	@$(call run_studies,$(STUDIES))
 	@$(rewrite_tables)
 
-study-%: sw/studies/%.ini all $(STUDY_TABLES)
+study-%: sw/studies/%.ini all
 	@$(call run_studies,$*)
 	@$(rewrite_tables)
 
-study-tables: $(STUDY_TABLES)
+study-tables: all
 	@$(rewrite_tables)

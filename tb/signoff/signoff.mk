@@ -24,7 +24,7 @@ signoff: $(SIGNOFF) $(PROVE) all test-packages
 	@targets=$$($(SIGNOFF) targets $(SIGNOFF_FULL)) && $(MAKE) -s $$targets
 	@$(SIGNOFF) table $(SIGNOFF_FULL) >$(SIGNOFF_TABLE); met=$$?; cat $(SIGNOFF_TABLE) && exit $$met
 ifndef POLICIES
-	@tools/fill-page.sh docs/signoff.md signoff <$(SIGNOFF_TABLE)
+	@$(TABLES) fill docs/signoff.md signoff <$(SIGNOFF_TABLE)
 endif
 
 signoff-quick: $(SIGNOFF) proofs-quick all test-packages

@@ -28,23 +28,6 @@ static void every_link_leads_to_a_file(void **state) {
   assert_string_equal(outcome.out, "");
 }
 
-static void a_marked_part_of_a_page_is_replaced_or_kept_whole(void **state) {
-  (void)state;
-  static const char *const cases[][2] = {{"echo lost | fill missing", "found no <!-- missing -->"},
-                                         {"echo lost | fill open", "found no <!-- open -->"},
-                                         {"false | fill a", "no text"}};
-  const char *start = "fill() { \"$ROOT/tools/fill-page.sh\" page.md $1; }";
-  scratch_write("page.md", "<!-- open -->\nkept\n<!-- a -->\nold\n<!-- end -->\nlast\n");
-  assert_status(shell("%s; printf '%%s\\n' '1 \\n &' '' 2 | fill a", start), 0);
-  for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    Outcome outcome = shell("%s; %s", start, cases[i][0]);
-    assert_status(outcome, 1);
-    assert_contains(outcome.err, cases[i][1]);
-  }
-  assert_string_equal(shell("cat page.md*").out,
-                      "<!-- open -->\nkept\n<!-- a -->\n1 \\n &\n\n2\n<!-- end -->\nlast\n");
-}
-
 #define PAGE(path) {.name = path, .test_func = run_page, .initial_state = path}
 
 int main(void) {
@@ -53,7 +36,6 @@ int main(void) {
       PAGE("docs/tutorial.md"),
       PAGE("docs/debugging.md"),
       cmocka_unit_test(every_link_leads_to_a_file),
-      cmocka_unit_test(a_marked_part_of_a_page_is_replaced_or_kept_whole),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

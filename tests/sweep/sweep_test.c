@@ -317,7 +317,7 @@ static void the_manual_s_tables_are_rewritten(void **state) {
   const char *mark = "x\n<!-- table study=s columns=\"n1 best=n*\" -->\n";
   const char *rest = "<!-- end -->\n<!-- table study=unrun -->\nkept\n<!-- end -->\n";
   scratch_write("page.md", xasprintf("%sold\n%s", mark, rest));
-  assert_status(shell("\"$ROOT/build/tools/study-tables\" out page.md"), 0);
+  assert_status(shell("\"$ROOT/build/tools/tables\" studies out page.md"), 0);
   assert_string_equal(scratch_read("page.md"),
                       xasprintf("%s| Program | n1 | best |\n|---|--:|--:|\n| a | 2.000 | 2.000 |\n"
                                 "| b | 4.000 | 8.000 |\n| Geometric mean | 2.828 | 4.000 |\n%s",

@@ -2,5 +2,4 @@
 TEST_PACKAGES += slurmctld slurmd slurm-client munge iproute2
 
 $(BUILD)/tests/sweep/sweep_test: $(call objects,sw/sweep/table.c)
-run-suite/sweep/sweep: $(STUDY_TABLES)
 $(BUILD)/tests/sweep/verdict_test: $(call objects,sw/sweep/table.c sw/sweep/results.c)

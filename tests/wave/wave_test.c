@@ -64,8 +64,9 @@ static void ctrl_c_leaves_nothing_of_the_display(void **state) {
 
 static void masks_are_shown_as_their_members(void **state) {
   (void)state;
-  assert_string_equal(shell("printf '0\\n11110001\\n0110\\n' | \"$ROOT/waves/members.sh\"").out,
-                      "-\n0 4-7\n1-2\n");
+  assert_string_equal(
+      shell("printf '0\\n11110001\\n0110\\n' | \"$ROOT/build/share/heddle/waves/members.sh\"").out,
+      "-\n0 4-7\n1-2\n");
 }
 
 static void what_is_not_there_is_named(void **state) {

@@ -1,17 +1,17 @@
-# `make bench` measures speed and memory, prints the tables and rewrites them in docs/speed.md.
+# `make bench` measures speed and memory, prints the tables and rewrites them in docs/speed.md. It
+# fails if time grows faster than the input. `make bench-NAME` does one table.
 # PEER='command' times another simulator beside Heddle, and OPTIONS are passed to `heddle run`.
 # The page's table of engines is the comparison with a peer, so without one it is only printed.
 BENCH := $(BUILD)/bench
-
-# $(call bench_table,NAME,ARGUMENTS)
-bench_table = tools/bench/bench.sh $(HEDDLE) $(1) $(2) >$(BENCH)/$(1).md && cat $(BENCH)/$(1).md && echo
+BENCH_engines = tools/bench/gpgpu-sim.csv "$$OPTIONS"
+BENCH_policies = 20 'matmul 144'
+BENCH_growth = tools/bench/growth.csv
 
 .PHONY: bench
 bench: all
-	@tools/need-packages.sh jq time
+	@for name in engines policies growth; do $(MAKE) -s bench-$$name || exit; done
+
+bench-%: all
 	@mkdir -p $(BENCH)
-	@$(call bench_table,engines,$(OPTIONS))
-	@$(call bench_table,growth)
-	@$(call bench_table,policies)
-	@for name in $(if $(PEER),engines) growth policies; do \
-	  tools/fill-page.sh docs/speed.md $$name <$(BENCH)/$$name.md || exit; done
+	@$(TABLES) $* $(BENCH_$*) >$(BENCH)/$*.md; met=$$?; cat $(BENCH)/$*.md && echo && exit $$met
+	@$(if $(PEER)$(filter-out engines,$*),$(TABLES) fill docs/speed.md $* <$(BENCH)/$*.md)

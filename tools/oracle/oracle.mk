@@ -25,4 +25,4 @@ $(ORACLE)/%.ptx: sw/workloads/%.cu $(wildcard sw/workloads/*.h sw/cc/*.c) | all 
 oracle: $(BUILD)/tools/oracle $(ORACLE_WORKLOADS:%=$(ORACLE)/%.ptx) | oracle-tools
 	@$< $(ORACLE_FITTED:%=$(ORACLE)/%.ptx) --held-out $(ORACLE_HELD_OUT:%=$(ORACLE)/%.ptx) \
 	  >$(ORACLE)/table.md && cat $(ORACLE)/table.md
-	@tools/fill-page.sh docs/lowering.md oracle <$(ORACLE)/table.md
+	@$(TABLES) fill docs/lowering.md oracle <$(ORACLE)/table.md

@@ -1,15 +1,13 @@
 # `make accuracy` compares Heddle's cycles with GPGPU-Sim's, and fails if they are too far apart.
-# It needs nvcc. docs/accuracy.md has the method, and the tables and plot that it rewrites.
+# It needs nvcc. docs/accuracy.md has the method, and the summary that it rewrites.
 ACCURACY := $(BUILD)/accuracy
+ACCURACY_JOBS := calibration=tools/bench/gpgpu-sim.csv held-out=tools/bench/accuracy/held-out.csv
 
 .PHONY: accuracy
 accuracy: all
-	@tools/need-packages.sh jq gnuplot-nox
 	@mkdir -p $(ACCURACY)
-	tools/bench/accuracy/measure.sh $(HEDDLE) nvcc clang >$(ACCURACY)/cycles.csv
-	gnuplot -c tools/bench/accuracy/scatter.gp $(ACCURACY)/cycles.csv >$(ACCURACY)/accuracy.svg
-	@awk -v jobs_file=$(ACCURACY)/jobs.md -f tools/bench/accuracy/judge.awk $(ACCURACY)/cycles.csv \
-	  >$(ACCURACY)/summary.md; status=$$?; cat $(ACCURACY)/summary.md; exit $$status
-	@for name in summary jobs; do \
-	  tools/fill-page.sh docs/accuracy.md $$name <$(ACCURACY)/$$name.md || exit; done
-	@mv $(ACCURACY)/accuracy.svg docs/accuracy.svg
+	@$(TABLES) cycles 'nvcc clang' $(ACCURACY_JOBS) >$(ACCURACY)/cycles.csv
+	@$(TABLES) errors $(ACCURACY)/cycles.csv && echo
+	@$(TABLES) accuracy $(ACCURACY)/cycles.csv >$(ACCURACY)/summary.md; met=$$?; \
+	  cat $(ACCURACY)/summary.md && exit $$met
+	@$(TABLES) fill docs/accuracy.md summary <$(ACCURACY)/summary.md

@@ -1,20 +1,17 @@
-/* study-tables RESULTS PAGE.md...: rewrites the marked tables of the manual from the studies'
- * results in RESULTS/NAME/results.csv. A table whose study has not been run is left as it is.
- * docs/sweeps.md explains the marks. */
+/* The manual's tables of the studies' results, which are in RESULTS/NAME/results.csv. A table whose
+ * study has not been run is left as it is. docs/sweeps.md explains the marks. */
 #include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "base/output.h"
 #include "base/suggest.h"
 #include "sw/sweep/results.h"
 #include "sw/sweep/study.h"
+#include "tools/tables/page.h"
+#include "tools/tables/tables.h"
 
-#define OPENING "\n<!-- table "
-#define CLOSING "\n<!-- end -->"
-
-enum { MAX_PAGE_BYTES = 1 << 22 };
+#define TABLE_MARK "table "
 
 typedef enum { STUDY, METRIC, SHOW, BASELINE, COLUMNS, PROGRAMS, ROWS, KEY_COUNT } Key;
 typedef enum { SPEEDUP, RATIO, VALUE } Show;
@@ -146,7 +143,7 @@ static bool refresh(const char *root, const char *text, const char *old, FILE *o
                                               "columns", "programs", "rows"};
   Mark mark = {0};
   char **words = NULL;
-  words_split(text, WORDS_PLAIN, &words, error);
+  words_split(text + strlen(TABLE_MARK), WORDS_PLAIN, &words, error);
   for (size_t i = 0; i < arrlenu(words); i++) {
     char *value = words[i];
     int key = find_name("key", strsep(&value, "="), keys, KEY_COUNT, error);
@@ -158,8 +155,8 @@ static bool refresh(const char *root, const char *text, const char *old, FILE *o
     char *path = xasprintf("%s/results.csv", folder);
     if (file_exists(path))
       print_table(&mark, folder, out, error);
-    else if (old)
-      fprintf(out, "%s\n", old);
+    else
+      fputs(old, out);
     free(path);
     free(folder);
   }
@@ -167,37 +164,8 @@ static bool refresh(const char *root, const char *text, const char *old, FILE *o
   return !error->message;
 }
 
-static bool rewrite(const char *root, char *page, FILE *out, Error *error) {
-  for (char *opening; (opening = strstr(page, OPENING));) {
-    char *closing = strstr(opening + 1, CLOSING), *mark = opening + strlen(OPENING);
-    char *mark_end = strstr(mark, " -->\n");
-    if (!closing || !mark_end || mark_end > closing) return fail(error, "a table has no end");
-    char *old = mark_end + strlen(" -->\n");
-    fwrite(page, 1, (size_t)(old - page), out);
-    *mark_end = *closing = '\0';
-    if (!refresh(root, mark, old < closing ? old : NULL, out, error))
-      return fail(error, "table %s: %s", mark, error->message);
-    page = closing + 1;
-  }
-  fputs(page, out);
+bool studies_command(char **operands, Error *error) {
+  for (char **page = operands + 1; *page; page++)
+    if (page_rewrite(*page, TABLE_MARK "*", refresh, operands[0], error) < 0) return false;
   return true;
-}
-
-static bool update(const char *root, const char *path, Error *error) {
-  char *page = file_read(path, MAX_PAGE_BYTES, NULL, error);
-  Output output;
-  bool ok = page != NULL;
-  if (ok && strstr(page, OPENING) && (ok = output_open(&output, path, FILE_UNGUARDED, error))) {
-    ok = rewrite(root, page, output.stream, error) && output_commit(&output, error);
-    output_discard(&output);
-  }
-  free(page);
-  return ok || fail(error, "%s: %s", path, error->message);
-}
-
-int main(int argc, char **argv) {
-  Error error = {0};
-  for (int i = 2; i < argc; i++)
-    if (!update(argv[1], argv[i], &error)) return error_report(&error);
-  return STATUS_OK;
 }

@@ -1,0 +1,9 @@
+# The tool that makes the manual's tables; see tables.h. A target that depends on `all` may use
+# $(TABLES), as in `$(TABLES) fill PAGE NAME <text`.
+TABLES := PATH="$(CURDIR)/$(BUILD)/bin:$$PATH" $(BUILD)/tools/tables
+
+all: $(BUILD)/tools/tables
+$(BUILD)/tools/tables: $(call objects,$(wildcard tools/tables/*.c) \
+                         $(addprefix sw/sweep/,results.c table.c words.c workload_sets.c)) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(CC) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(LDLIBS) -o $@
