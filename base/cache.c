@@ -19,6 +19,7 @@
 #include "base/temporary.h"
 
 enum { CHAIN_LIMIT = 1000 }; /* entries that one key may lead through */
+enum { BUILD_ATTEMPTS = 3 }; /* while an input changes, as when packages are being installed */
 
 static char *cache_folder(void) {
   const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
@@ -133,7 +134,7 @@ char *cache_get_checked(const char *kind, CacheKeyMaker *make_key, CacheBuilder 
 typedef struct {
   const CacheRecipe *recipe;
   const char *folder;
-  bool has_run;
+  bool has_run, was_disturbed;
 } Watched;
 
 static int do_build(void *context, Error *error) {
@@ -177,6 +178,7 @@ static bool build_watched(void *context, const char *folder, Error *error) {
   const Input *changed = inputs_find(&inputs, INPUT_CHANGED);
   if (status && !error->message) fail(error, "the build ended with status %d", status);
   if (!status && changed) fail(error, "%s changed during the build; try again", changed->path);
+  watched->was_disturbed = !status && changed;
   bool ok = !status && !changed && write_inputs(&inputs, folder, error);
   inputs_free(&inputs);
   return ok;
@@ -205,13 +207,17 @@ static bool has_entry(const char *kind, Digest key) {
 /* Which files a build reads is known only afterwards. So an entry that is out of date leads, by
  * how its inputs are now, to the key of the next, and so on until one is up to date. */
 char *cache_get_observed(const CacheRecipe *recipe, Digest *key, Error *error) {
-  for (int i = 0; i < CHAIN_LIMIT; i++) {
+  for (int i = 0, attempts = 0; i < CHAIN_LIMIT; i++) {
     if (!has_entry(recipe->kind, *key) && !observe_is_possible()) {
       if (recipe->is_optional) return NULL;
       (void)!getrandom(key, sizeof *key, 0); /* so that nobody finds it again */
     }
     Watched watched = {.recipe = recipe};
     char *folder = cache_get(recipe->kind, *key, build_watched, &watched, error);
+    if (watched.was_disturbed && ++attempts < BUILD_ATTEMPTS) {
+      error_clear(error);
+      continue;
+    }
     if (!folder || is_up_to_date(folder, key) || watched.has_run) return folder;
     free(folder);
   }

@@ -113,6 +113,10 @@ char **list_folder(const char *folder, const char *suffix) {
   return names;
 }
 
+bool has_prefix(const char *text, const char *prefix) {
+  return !strncmp(text, prefix, strlen(prefix));
+}
+
 bool has_suffix(const char *text, const char *suffix) {
   size_t length = strlen(text), tail = strlen(suffix);
   return length >= tail && strcmp(text + length - tail, suffix) == 0;

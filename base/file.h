@@ -25,6 +25,7 @@ void remove_scratch_folder(char *path); /* and frees the path, which may be NULL
 /* The names in `folder` that end in `suffix`, sorted, without it. Free with strings_free. */
 char **list_folder(const char *folder, const char *suffix);
 
+bool has_prefix(const char *text, const char *prefix);
 bool has_suffix(const char *text, const char *suffix);
 
 /* Text after the byte order mark that some editors put first. */

@@ -14,7 +14,7 @@ typedef enum {
   INPUT_LISTING = 'l', /* a folder whose names were read */
   INPUT_CHANGED = 'c', /* something else changed it during the work */
   INPUT_UNKNOWN = '?', /* what could not be followed; `path` says why, in words */
-  INPUT_WRITTEN = 'w', /* no input: a file that the work wrote and left behind */
+  INPUT_WRITTEN = 'w', /* no input: a file that the work wrote, as it left it */
 } InputKind;
 
 typedef struct {

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "base/links.h"
 
 enum { MAX_TURNS = 4096 /* the kernel keeps locks in a list */, HASH_BUDGET = 1 << 30 /* bytes */ };
@@ -53,14 +54,10 @@ void files_note_unknown(Files *files, const char *why) {
   if (!files->unknown) files->unknown = xstrdup(why);
 }
 
-static bool starts_with(const char *text, const char *start) {
-  return !strncmp(text, start, strlen(start));
-}
-
 /* The loader's index changes with every package; the libraries that it leads to are seen. */
 static bool is_the_system_s(const char *path) {
-  return starts_with(path, "/proc/") || starts_with(path, "/sys/") ||
-         (starts_with(path, "/dev/") && !starts_with(path, "/dev/shm/")) ||
+  return has_prefix(path, "/proc/") || has_prefix(path, "/sys/") ||
+         (has_prefix(path, "/dev/") && !has_prefix(path, "/dev/shm/")) ||
          !strcmp(path, "/etc/ld.so.cache");
 }
 
@@ -149,7 +146,7 @@ void files_note(Files *files, const char *path, Use use) {
 
 void files_note_listing(Files *files, const char *folder, const char *program) {
   const char *searcher = files->rules->searcher;
-  if (!searcher || !starts_with(basename(program), searcher)) files_note(files, folder, USE_LIST);
+  if (!searcher || !has_prefix(basename(program), searcher)) files_note(files, folder, USE_LIST);
 }
 
 /* A folder that the work made or moved brings its files with it. */
@@ -205,9 +202,11 @@ Inputs files_conclude(Files *files) {
     if (settle(files, &files->names[i])) arrput(inputs.list, files->names[i].input);
   for (size_t i = 0; i < shlenu(files->written); i++) {
     struct stat status;
-    if (files->written[i].has_turn && stat(files->written[i].key, &status) == 0 &&
-        S_ISREG(status.st_mode))
-      arrput(inputs.list, ((Input){INPUT_WRITTEN, .path = files->written[i].key}));
+    Input output = {INPUT_WRITTEN, .path = files->written[i].key};
+    if (!files->written[i].has_turn || stat(output.path, &status) != 0 || !S_ISREG(status.st_mode))
+      continue;
+    input_measure(&output, &files->budget);
+    arrput(inputs.list, output);
   }
   return inputs;
 }

@@ -82,6 +82,16 @@ static char *resolve(const char *path) {
   }
 }
 
+/* A file keeps its permissions when it is replaced, and one that is read-only is not replaced. */
+static FILE *open_successor(const char *temporary, const char *path) {
+  struct stat old;
+  bool exists = stat(path, &old) == 0;
+  if (exists && access(path, W_OK) != 0) return NULL;
+  FILE *stream = fopen(temporary, "we");
+  if (stream && exists) fchmod(fileno(stream), old.st_mode & ACCESSPERMS);
+  return stream;
+}
+
 bool output_open(Output *output, const char *path, FileKind kind, Error *error) {
   *output = (Output){.kind = kind};
   if (is_folder(path)) return fail(error, "cannot write %s: it is a folder", path);
@@ -93,7 +103,8 @@ bool output_open(Output *output, const char *path, FileKind kind, Error *error) 
     output->path = resolve(path);
     output->temporary = xasprintf("%s.%d.tmp", output->path, (int)gettid());
     temporary_note(output->temporary);
-    output->stream = fopen(output->temporary, "we");
+    output->stream = kind == FILE_UNGUARDED ? fopen(output->temporary, "we")
+                                            : open_successor(output->temporary, output->path);
   }
   if (output->stream) return true;
   fail_to_write(error, path);

@@ -128,16 +128,23 @@ bool process_check(Process *process, Error *error) {
   return status == 0;
 }
 
-bool process_on_path(const char *program) {
-  bool found = false;
-  for (const char *at = getenv("PATH"); at && *at && !found;) {
-    size_t length = strcspn(at, ":");
-    char *path = xasprintf("%.*s/%s", (int)length, at, program);
-    found = access(path, X_OK) == 0;
+char *process_find(const char *program) {
+  const char *at = getenv("PATH");
+  for (at = at ? at : "/bin:/usr/bin"; *at;) {
+    int length = (int)strcspn(at, ":");
+    char *path = xasprintf("%.*s%s%s", length, at, length ? "/" : "", program);
+    if (access(path, X_OK) == 0) return path;
     free(path);
     at += length + (at[length] == ':');
   }
-  return found;
+  return NULL;
+}
+
+bool process_on_path(const char *program) {
+  char *path = process_find(program);
+  bool is_found = path;
+  free(path);
+  return is_found;
 }
 
 void process_free(Process *process) {

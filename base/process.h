@@ -32,5 +32,7 @@ int process_run(Process *process, char **output, Error *error);
 /* Runs a tool quietly, then frees `process`. A failure's message holds what the tool printed. */
 bool process_check(Process *process, Error *error);
 
+/* Where execvp would find a program, or NULL. The caller frees it. */
+char *process_find(const char *program);
 bool process_on_path(const char *program);
 void process_free(Process *process);

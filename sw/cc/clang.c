@@ -145,6 +145,10 @@ static void add_unit_identity(Process *process, const Unit *unit) {
   free(source);
 }
 
+/* -include cannot take a path with a quote in it, so the header is searched for; by a name that
+ * leads to no other toolkit's. */
+#define RUNTIME_HEADER "heddle/fallback/../../cuda_runtime.h"
+
 /* Starts either pass. The folder given as --cuda-path holds no SDK, so that none is picked up. */
 static Process begin_pass(Build *build, const Unit *unit, const char *side) {
   const Request *request = build->request;
@@ -156,8 +160,7 @@ static Process begin_pass(Build *build, const Unit *unit, const char *side) {
               "-target-sdk-version=11.8");
   process_add(&process, "-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13",
               "-D__CUDACC_VER_MINOR__=0", "-isystem", include, "-idirafter",
-              build_format(build, "%s/heddle/fallback", include), "-include",
-              build_format(build, "%s/cuda_runtime.h", include));
+              build_format(build, "%s/heddle/fallback", include), "-include", RUNTIME_HEADER);
 
   /* nvcc lets these pass, so programs rely on them. */
   process_add(&process, "-fgpu-defer-diag", "-fno-strict-return", "-fno-strict-aliasing",
@@ -304,9 +307,9 @@ static bool compile_registrations(Build *build, const char *units, const char *o
   const char *source = build_temporary(build, ".c");
   if (!file_write(source, units, strlen(units), build->error)) return false;
   Process process = {0};
-  process_add(&process, CLANG, "-fPIC", "-I", build->scratch, "-include",
-              build_format(build, "%s/include/heddle/linked.h", build->toolkit), "-c", source, "-o",
-              output);
+  process_add(&process, CLANG, "-fPIC", "-I", build->scratch, "-I",
+              build_format(build, "%s/include", build->toolkit), "-include", "heddle/linked.h",
+              "-c", source, "-o", output);
   return build_step(build, &process, "embed the linked device code");
 }
 

@@ -27,6 +27,8 @@ static bool read_options(const Arguments *arguments, CompilerOptions *compiler, 
   if (arguments->operand_count != 1) return fail(error, "opt takes one PTX file");
   if (!passes) return fail(error, "name the passes, as in --pass auto");
   if (!option_value(arguments, "output")) return fail(error, "name the output, as in -o out.ptx");
+  if (same_file(option_value(arguments, "output"), arguments->operands[0]))
+    return fail(error, "the output would overwrite the input %s", arguments->operands[0]);
   if (!output_check(option_value(arguments, "output"), FILE_PTX, error) ||
       !passes_parse(&compiler->passes, passes, error))
     return false;

@@ -61,10 +61,27 @@ static void two_outputs_are_never_one_file(void **state) {
   error_clear(&error);
 }
 
+static void a_private_file_stays_private(void **state) {
+  (void)state;
+  Error error = {0};
+  const char *path = scratch_write("private.json", stats);
+  shell("chmod 600 private.json");
+  assert_ok(output_write(path, FILE_STATS, "{}", 2, &error), &error);
+  assert_string_equal(shell("stat -c '%%a %%s' private.json").out, "600 2\n");
+}
+
+static void opt_keeps_its_input(void **state) {
+  (void)state;
+  scratch_write("own.ptx", "// by hand\n.version 7.8\n.target sm_75\n.address_size 64\n");
+  assert_contains(shell("heddle opt --pass list own.ptx -o ./own.ptx").err, "overwrite the input");
+  assert_contains(scratch_read("own.ptx"), "by hand");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(only_its_own_kind_is_replaced),
       cmocka_unit_test(a_file_that_appears_meanwhile_is_kept_and_so_is_the_output),
+      cmocka_unit_test(a_private_file_stays_private), cmocka_unit_test(opt_keeps_its_input),
       cmocka_unit_test(two_outputs_are_never_one_file)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

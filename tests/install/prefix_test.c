@@ -101,6 +101,14 @@ static void the_debian_package_holds_the_same_tree(void **state) {
   assert_contains(package.out, "clang-19, ");
 }
 
+static void a_quote_in_its_path_is_a_letter(void **state) {
+  (void)state;
+  scratch_write("k.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); }\n");
+  assert_status(shell("mv moved 'a\"b' && 'a\"b/bin/heddle' cc -rdc=true k.cu -o k; status=$?; "
+                      "mv 'a\"b' moved; exit $status"),
+                0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(no_link_leads_out_of_it),
@@ -110,6 +118,7 @@ int main(void) {
       cmocka_unit_test(the_library_exports_only_what_its_headers_declare),
       cmocka_unit_test(the_man_page_formats_and_has_the_options),
       cmocka_unit_test(bash_completes_commands_options_and_values),
+      cmocka_unit_test(a_quote_in_its_path_is_a_letter),
       cmocka_unit_test(the_debian_package_holds_the_same_tree),
   };
   return cmocka_run_group_tests_name("prefix", tests, install, NULL);

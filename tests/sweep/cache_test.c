@@ -104,11 +104,32 @@ static void the_entries_used_longest_ago_are_removed(void **state) {
   assert_contains(shell("HEDDLE_CACHE_MB=2G " RUN "jacobi").err, "HEDDLE_CACHE_MB");
 }
 
+static bool copy_and_wait(void *context, const char *folder, Error *error) {
+  (void)context, (void)error;
+  return shell("cp source '%s'; echo >>builds; until [ -e changed ]; do sleep 0.01; done", folder)
+             .status == 0;
+}
+
+static void a_build_is_done_again_if_an_input_changes_under_it(void **state) {
+  (void)state;
+  shell(
+      "rm -f builds; echo old >source; "
+      "(until [ -e builds ]; do sleep 0.01; done; echo new >source; : >changed) >/dev/null 2>&1 &");
+  Error error = {0};
+  Digest key = {0};
+  digest_text(&key, scratch_folder());
+  char *entry = cache_get_observed(&(CacheRecipe){"copy", .build = copy_and_wait}, &key, &error);
+  assert_ok(entry, &error);
+  assert_string_equal(shell("cat '%s/source'; wc -l <builds; rm builds", entry).out, "new\n2\n");
+  free(entry);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_program_follows_where_headers_are_looked_for),
       cmocka_unit_test(a_reference_follows_them_too),
       cmocka_unit_test(a_build_that_cannot_be_observed_is_not_reused),
+      cmocka_unit_test(a_build_is_done_again_if_an_input_changes_under_it),
       cmocka_unit_test(the_entries_used_longest_ago_are_removed),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,14 +9,8 @@
 
 /* The real path of a program on PATH, or NULL. */
 static char *find_program(const char *name, Error *error) {
-  char *found = NULL;
-  for (const char *at = getenv("PATH"); at && *at && !found;) {
-    int length = (int)strcspn(at, ":");
-    char *path = xasprintf("%.*s%s%s", length, at, length ? "/" : "", name);
-    if (!access(path, X_OK)) found = realpath(path, NULL);
-    free(path);
-    at += length + (at[length] == ':');
-  }
+  char *path = process_find(name), *found = path ? realpath(path, NULL) : NULL;
+  free(path);
   if (!found) fail(error, "%s is not installed; it is in the Debian package %s", name, name);
   return found;
 }
