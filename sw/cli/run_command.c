@@ -1,6 +1,8 @@
 /* heddle run: builds what is needed, runs the program on the stand-in and reports. */
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
@@ -12,6 +14,7 @@
 #include "sw/cli/command.h"
 #include "sw/run/child.h"
 #include "sw/run/locate.h"
+#include "sw/run/membership.h"
 #include "tb/cosim/wave/writer.h"
 #include "tb/systemc/systemc.h"
 
@@ -153,6 +156,28 @@ static int run_executable(const char *executable, const Arguments *arguments, bo
   return status;
 }
 
+/* In the script of another run, the program joins that run: it would be lost to one of its own. */
+static bool is_nested(void) { return getenv(RUN_ENVIRONMENT); }
+
+static bool check_nesting(const Arguments *arguments, Error *error) {
+  for (const Option *option = run_options; is_nested() && option->name; option++) {
+    if (!option_value(arguments, option->name) || !strcmp(option->name, "compiler")) continue;
+    fail(error,
+         "--%s is given to a heddle run inside another; give it to the outer one, or the study",
+         option->name);
+    membership_start();
+    membership_stop(error);
+    return false;
+  }
+  return true;
+}
+
+static bool join_outer_run(const char *executable, const Arguments *arguments, Error *error) {
+  arguments->operands[0] = (char *)executable;
+  execvp(executable, arguments->operands);
+  return fail(error, "cannot run %s: %s", executable, strerror(errno));
+}
+
 static int run_file(const char *file, const Arguments *arguments, RunOptions *options,
                     Error *error) {
   bool is_source = has_suffix(file, ".cu");
@@ -163,7 +188,8 @@ static int run_file(const char *file, const Arguments *arguments, RunOptions *op
     if (flags && *flags) run_options_add(options, request_variables[i], flags);
   }
   char *executable = is_source ? cc_cached_executable(file, compiler, error) : xstrdup(file);
-  int status = executable && prepare_engine(options, error)
+  if (executable && is_nested()) join_outer_run(executable, arguments, error);
+  int status = !error->message && prepare_engine(options, error)
                    ? run_executable(executable, arguments, is_source, options, error)
                    : STATUS_UNABLE;
   free(executable);
@@ -175,7 +201,7 @@ static int run(const Arguments *arguments, Error *error) {
     return fail(error, "run needs a program: a .cu file, an executable or a workload's name");
   RunOptions options = {0};
   char *file = NULL;
-  if (read_options(arguments, &options, error))
+  if (check_nesting(arguments, error) && read_options(arguments, &options, error))
     file = locate_program(arguments->operands[0], run_options_get(&options, "folder"), error);
   int status = file && check_workload(arguments, file, error) && collector_check(&options, error)
                    ? run_file(file, arguments, &options, error)

@@ -10,6 +10,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/paths.h"
 #include "base/process.h"
 
@@ -45,7 +46,10 @@ static _Noreturn void become_program(const char *executable, char *const *argume
   execvp(executable, process.argv);
 
   Error error = {0};
-  fail(&error, "cannot run %s: %s", executable, strerror(errno));
+  const char *cause = errno == ENOENT && file_exists(executable)
+                          ? "its interpreter is missing, or its #! line ends in CRLF"
+                          : strerror(errno);
+  fail(&error, "cannot run %s: %s", executable, cause);
   journal_add(journal, &(Record){RECORD_STOP, error.message, .stop = error.status});
   _exit(error_report(&error));
 }
@@ -119,7 +123,10 @@ static void follow(Collector *collector, const sigset_t *usual_mask) {
   /* Unless it was interrupted and is only reporting, heddle run may be stopped as usual. */
   for (size_t i = 0; i < COUNT_OF(signals) && !summary->signal; i++)
     sigaction(signals[i], &before[i], NULL);
-  summary->is_concurrent = journal_ledger(journal)->is_concurrent;
+  const Ledger *ledger = journal_ledger(journal);
+  summary->is_concurrent = ledger->is_concurrent;
+  summary->inner_signal = ledger->fatal_signal;
+  summary->is_cut_short = ledger->turns_ended < ledger->turns;
   if (summary->stop) summary->status = (int)summary->stop;
 }
 

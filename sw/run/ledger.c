@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -65,6 +66,25 @@ void member_identify(Member *member) {
     member->ancestors[i] = pid = pid ? (pid_t)process_field(pid, PARENT_FIELD) : 0;
 }
 
+static char *process_getenv(pid_t pid, const char *name) {
+  char *path = xasprintf("/proc/%d/environ", pid), *entry = NULL, *value = NULL;
+  FILE *stream = fopen(path, "re");
+  size_t length = strlen(name), capacity = 0;
+  while (stream && !value && getdelim(&entry, &capacity, '\0', stream) > 0)
+    if (!strncmp(entry, name, length) && entry[length] == '=') value = xstrdup(entry + length + 1);
+  if (stream) fclose(stream);
+  free(entry);
+  free(path);
+  return value;
+}
+
+char *ancestors_getenv(const char *name) {
+  char *value = NULL;
+  for (pid_t pid = getppid(); pid > 1 && !value; pid = (pid_t)process_field(pid, PARENT_FIELD))
+    value = process_getenv(pid, name);
+  return value;
+}
+
 int birth_compare(Birth a, Birth b) {
   return a.tick != b.tick ? (a.tick < b.tick ? -1 : 1) : a.pid - b.pid;
 }
@@ -113,5 +133,6 @@ void ledger_end(Ledger *ledger, Tally more) {
   tally->blocks += more.blocks;
   tally->late_steals += more.late_steals;
   ledger->is_busy = false;
+  ledger->turns_ended++;
   pthread_mutex_unlock(&ledger->lock);
 }

@@ -37,7 +37,8 @@ typedef struct {
 typedef struct {
   _Atomic(Status) stop; /* once set, no program may go on simulating */
   _Atomic(bool) is_concurrent;
-  _Atomic(uint64_t) turns; /* launches begun */
+  _Atomic(uint64_t) turns, turns_ended; /* launches */
+  _Atomic(int) fatal_signal;            /* one that ended a process which had launched, or 0 */
 
   /* Private. */
   pthread_mutex_t lock;
@@ -51,6 +52,9 @@ void ledger_init(Ledger *ledger);
 
 /* Fills in who the calling process is. It leaves turns_seen alone. */
 void member_identify(Member *member);
+
+/* A variable, from the nearest ancestor that was started with it; or NULL. The caller frees it. */
+char *ancestors_getenv(const char *name);
 
 /* Around each launch. The first gives the run so far; the second adds to it. */
 Tally ledger_begin(Ledger *ledger, Member *member);

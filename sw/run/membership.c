@@ -1,7 +1,10 @@
 #include "sw/run/membership.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "base/alloc.h"
 
 static RunOptions given;
 static Journal *journal;
@@ -19,7 +22,9 @@ static void note_turns(void) { member.turns_seen = membership_ledger()->turns; }
 
 void membership_start(void) {
   const char *text = getenv(RUN_ENVIRONMENT);
-  if (text) run_options_decode(&given, text);
+  char *inherited = text ? NULL : ancestors_getenv(RUN_ENVIRONMENT); /* as under env -i */
+  if (text || inherited) run_options_decode(&given, text ? text : inherited);
+  free(inherited);
   const char *name = run_options_get(&given, "journal");
   if (name) journal = journal_join(name);
   if (!journal) ledger_init(&own_ledger);
@@ -36,12 +41,35 @@ bool membership_options(RunOptions *options, Error *error) {
               "  A script must wait for the programs that it starts.");
 }
 
+void membership_stop(const Error *error) {
+  journal_add(journal, &(Record){RECORD_STOP, error->message, .stop = error->status});
+  membership_ledger()->stop = error->status;
+}
+
 Journal *membership_journal(void) { return journal; }
 Ledger *membership_ledger(void) { return journal ? journal_ledger(journal) : &own_ledger; }
+
+static void note_death(int signal) {
+  if (member.birth.pid == getpid()) membership_ledger()->fatal_signal = signal;
+  raise(signal);
+}
+
+/* Only a process's parent learns how it ended, and a script seldom passes that on. */
+static void watch_for_death(void) {
+  static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE,  SIGILL,  SIGABRT, SIGTERM,
+                              SIGINT,  SIGHUP, SIGPIPE, SIGALRM, SIGXCPU, SIGXFSZ};
+  const struct sigaction noting = {.sa_handler = note_death, .sa_flags = (int)SA_RESETHAND};
+  struct sigaction old;
+  for (size_t i = 0; i < COUNT_OF(fatal); i++)
+    if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+      sigaction(fatal[i], &noting, NULL);
+}
 
 Member *membership_member(void) {
   pid_t pid = getpid();
   if (announced != pid) announce();
-  if (member.birth.pid != pid) member_identify(&member);
+  if (member.birth.pid == pid) return &member;
+  member_identify(&member);
+  if (journal) watch_for_death();
   return &member;
 }

@@ -13,8 +13,11 @@ void membership_start(void);
 /* The options as given, unresolved. Fails if the run that they came from has ended. */
 bool membership_options(RunOptions *options, Error *error);
 
+/* Ends the run, in all of its programs, for this reason. */
+void membership_stop(const Error *error);
+
 Journal *membership_journal(void); /* or NULL */
 Ledger *membership_ledger(void);
 
-/* The calling process, for the ledger. */
+/* The calling process, for the ledger. From now on, that learns of a signal which ends it. */
 Member *membership_member(void);

@@ -43,6 +43,8 @@ const char *run_options_need_order(const RunOptions *options) {
   return options->detail && run_options_get(options, "detail") ? "detail" : NULL;
 }
 
+bool is_dram_key(const char *key) { return !strncasecmp(key, "dram.", strlen("dram.")); }
+
 static bool is_path(const Setting *setting) {
   if (is(setting, "gpu")) return config_is_path(setting->value);
   return is(setting, "rtl") || is(setting, "memory") || run_option_is_output(setting->name);
@@ -64,13 +66,18 @@ static bool check_values(RunOptions *options, Error *error) {
 
 static bool resolve_config(RunOptions *options, Error *error) {
   GpuConfig *config = &options->config;
-  bool ok = config_load(config, run_options_get(options, "gpu"), error);
+  const char *gpu = run_options_get(options, "gpu"), *keys = run_options_get(options, "gpu-keys");
+  bool ok =
+      keys ? config_parse(config, gpu, keys, strlen(keys), error) : config_load(config, gpu, error);
   for (size_t i = 0; ok && i < arrlenu(options->settings); i++) {
     const Setting *setting = &options->settings[i];
     if (is(setting, "warp-sched")) ok = config_set_warp_policy(config, setting->value, error);
     if (is(setting, "block-sched")) ok = config_set_block_policy(config, setting->value, error);
     if (is(setting, "coherence")) ok = config_set(config, "l1.coherence", setting->value, error);
     if (is(setting, "set")) ok = config_assign(config, setting->value, error);
+    if (ok && is(setting, "set") && options->memory && is_dram_key(setting->value))
+      ok = fail(error, "%s would do nothing, since --memory replaces the DRAM model",
+                setting->value);
   }
   return ok && config_check(config, error);
 }
@@ -168,12 +175,26 @@ bool run_options_resolve(RunOptions *options, Error *error) {
          resolve_numbers(options, error);
 }
 
+/* A user's GPU file is read once: it may be a pipe, or be edited for the next run during this. */
+static void encode_gpu_keys(const GpuConfig *config, FILE *stream) {
+  fputs("gpu-keys=", stream);
+  for (size_t i = 0; config_keys[i]; i++) {
+    char value[CONFIG_TEXT_BYTES];
+    config_format(config, i, value);
+    const char *key = config_keys[i], *dot = strchr(key, '.');
+    fprintf(stream, "[%.*s]\n%s = %s\n", (int)(dot - key), key, dot + 1, value);
+  }
+  fputs(SEPARATOR, stream);
+}
+
 char *run_options_encode(const RunOptions *options) {
   char *text;
   size_t size;
   FILE *stream = open_memstream(&text, &size);
   for (size_t i = 0; i < arrlenu(options->settings); i++)
     fprintf(stream, "%s=%s" SEPARATOR, options->settings[i].name, options->settings[i].value);
+  const char *gpu = run_options_get(options, "gpu");
+  if (gpu && config_is_path(gpu)) encode_gpu_keys(&options->config, stream);
   fclose(stream);
   return text;
 }

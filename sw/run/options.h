@@ -51,6 +51,9 @@ const char *run_options_compiler(const RunOptions *options);
 /* Whether an option names a file that the run writes. */
 bool run_option_is_output(const char *name);
 
+/* Whether a GPU key belongs to the model that --memory replaces. */
+bool is_dram_key(const char *key);
+
 /* The name of a given option that depends on the order of the launches, or NULL. */
 const char *run_options_need_order(const RunOptions *options);
 

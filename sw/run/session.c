@@ -277,8 +277,6 @@ bool session_finish(Session *session, Error *error) {
 void session_stop(Session *session, Error *error) {
   fflush(NULL);
   if (session && session->watch) watch_hide_progress(session->watch);
-  journal_add(membership_journal(), &(Record){RECORD_STOP, error->message, .stop = error->status});
-  Status status = (Status)error_report(error);
-  membership_ledger()->stop = status;
-  _exit((int)status);
+  membership_stop(error);
+  _exit(error_report(error));
 }

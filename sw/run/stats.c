@@ -88,7 +88,7 @@ static void put_config(FILE *stream, const RunOptions *options, const Summary *s
   fputs(" \"config\": {\"gpu\": ", stream);
   json_put_string(stream, config->name);
   put_text(stream, "engine", engine_names[options->engine]);
-  put_text(stream, "compiler", summary->is_from_nvcc ? "nvcc" : "clang");
+  put_text(stream, "compiler", summary_compiler(summary));
   put_text(stream, "warp_sched",
            user_port_name(&summary->warp, warp_policy_names[config->warp_policy]));
   put_text(stream, "block_sched",

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/suggest.h"
 
 #define ROW "  %-13s "
 
@@ -50,6 +51,25 @@ static char *describe_failed_launches(const Summary *summary) {
                    count == 1 ? " failed" : "es failed, the first", summary->first_failed_launch);
 }
 
+/* The failures that neither an exit status nor another message tells of. */
+static Failure hidden_failure(const Summary *summary, const RunOptions *options) {
+  if (summary->stop || summary->signal) return (Failure){0};
+  if (summary->inner_signal)
+    return (Failure){"signal", xasprintf("one of the programs was ended by signal %d (%s)",
+                                         summary->inner_signal, strsignal(summary->inner_signal))};
+  if (summary->is_cut_short)
+    return (Failure){"signal", xstrdup("one of the programs ended in the middle of a launch")};
+  const char *asked = run_options_get(options, "compiler");
+  if (asked && summary->launches && !names_match(asked, summary_compiler(summary)))
+    return (Failure){"compiler", xasprintf("--compiler is %s, but the executable was built by %s",
+                                           asked, summary_compiler(summary))};
+  if (options->engine != ENGINE_FUNCTIONAL && summary->launches && !summary->timed_launches)
+    return (Failure){"untimed", xasprintf("--kernels starts at launch %" PRIu64
+                                          ", but the last was %" PRIu64 ", so nothing was timed",
+                                          options->first_timed, summary->launches)};
+  return (Failure){0};
+}
+
 Failure summary_failure(const Summary *summary, const RunOptions *options) {
   if (summary->stop)
     return (Failure){summary->stop == STATUS_MISMATCH ? "mismatch"
@@ -62,11 +82,7 @@ Failure summary_failure(const Summary *summary, const RunOptions *options) {
                                          strsignal(summary->signal))};
   if (summary->status)
     return (Failure){"status", xasprintf("the program exited with status %d", summary->status)};
-  if (options->engine != ENGINE_FUNCTIONAL && summary->launches && !summary->timed_launches)
-    return (Failure){"untimed", xasprintf("--kernels starts at launch %" PRIu64
-                                          ", but the last was %" PRIu64 ", so nothing was timed",
-                                          options->first_timed, summary->launches)};
-  return (Failure){0};
+  return hidden_failure(summary, options);
 }
 
 const char *user_port_name(const UserPort *port, const char *policy) {
@@ -156,6 +172,9 @@ void summary_print(const Summary *summary, const RunOptions *options, FILE *stre
     fprintf(stream, "heddle: %s\n", text);
     free(text);
   }
+  Failure hidden = hidden_failure(summary, options);
+  if (hidden.text) fprintf(stream, "heddle: %s\n", hidden.text);
+  free(hidden.text);
   if (!summary->launches) {
     fputs("heddle: the program ran no kernel\n", stream);
     return;

@@ -28,12 +28,18 @@ typedef struct {
 
   /* From whoever watched the process. */
   int status, signal; /* the signal that ended it, or 0 */
+  int inner_signal;   /* one that ended a program which it started, or 0 */
+  bool is_cut_short;  /* some program ended in the middle of a launch */
   bool is_concurrent; /* programs launched at once */
   double seconds;
   uint64_t peak_rss_bytes;
 } Summary;
 
 void summary_add(void *context, const Record *record); /* the context is a Summary */
+
+static inline const char *summary_compiler(const Summary *summary) {
+  return summary->is_from_nvcc ? "nvcc" : "clang";
+}
 
 /* Why the run is not a sound measurement. Both are NULL if it is; the caller frees the text. */
 typedef struct {

@@ -1,4 +1,5 @@
 // usage: processes HOW. Launches with 1 block, does as it is told, and launches with 3.
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -21,6 +22,12 @@ int main(int argc, char **argv) {
   if (!strcmp(how, "stream")) mark<<<1, 32, 0, (cudaStream_t)&word>>>(p);
   if (!strcmp(how, "fault")) mark<<<1, 32>>>(NULL);
   if (!strcmp(how, "uneven")) toil<<<32, 32>>>(p);
+  if (!strcmp(how, "abort")) abort();
+  if (!strcmp(how, "killed")) {  // in the middle of a launch, with no chance to say so
+    signal(SIGALRM, [](int) { raise(SIGKILL); });
+    ualarm(100000, 0);
+    for (;;) toil<<<1 << 20, 32>>>(p);
+  }
   if (!strcmp(how, "close"))
     for (int file = 0; file < 1024; file++) close(file);
   if (!strcmp(how, "exec")) execl(argv[0], argv[0], NULL);

@@ -145,6 +145,52 @@ static void options_that_need_an_order_refuse_programs_at_once(void **state) {
   }
 }
 
+static void a_script_cannot_hide_a_program_s_death(void **state) {
+  (void)state;
+  Outcome outcome = shell(RUN "sh -c './processes abort | cat; ./processes'");
+  assert_status(outcome, 0);
+  assert_contains(outcome.err, "one of the programs was ended by signal 6");
+  assert_contains(text_at(stats_load("s.json"), "failure"), "signal 6");
+  assert_status(shell(RUN "sh -c './processes killed; ./processes'"), 0);
+  assert_contains(text_at(stats_load("s.json"), "failure"), "in the middle of a launch");
+}
+
+static void a_run_inside_a_run_joins_it(void **state) {
+  (void)state;
+  assert_status(shell(RUN "sh -c './launches 1; heddle run launches 2'"), 0);
+  assert_int_equal(stats_number(stats_load("s.json"), "launches"), 3);
+  assert_status(shell(RUN "sh -c 'heddle run --warp-sched lrr launches 2; true'"), STATUS_UNABLE);
+  assert_contains(text_at(stats_load("s.json"), "failure"),
+                  "--warp-sched is given to a heddle run inside");
+}
+
+static void an_executable_is_not_passed_off_as_another_compiler_s(void **state) {
+  (void)state;
+  assert_contains(shell(RUN "--compiler nvcc launches 1").err, "was built by clang");
+  assert_string_equal(text_at(stats_load("s.json"), "failure_kind"), "compiler");
+}
+
+static void a_script_saved_with_crlf_is_explained(void **state) {
+  (void)state;
+  scratch_write("dos.sh", "#!/bin/sh\r\n./launches 1\r\n");
+  assert_contains(shell("chmod +x dos.sh; " RUN "./dos.sh").err, "CRLF");
+}
+
+static void the_gpu_file_is_read_once(void **state) {
+  (void)state;
+  assert_status(shell("cp \"$ROOT/sw/gpus/reuse3.ini\" own.ini; " RUN "--gpu reuse3 launches 1"),
+                0);
+  json_int_t cycles = stats_number(stats_load("s.json"), "total.cycles");
+  assert_status(shell(RUN "--gpu own.ini sh -c 'echo [edited] >own.ini; ./launches 1'"), 0);
+  assert_int_equal(stats_number(stats_load("s.json"), "total.cycles"), cycles);
+}
+
+static void a_program_with_an_environment_of_its_own_is_in_the_run(void **state) {
+  (void)state;
+  assert_status(shell(RUN "sh -c './launches 1; env -i ./launches 2; true'"), 0);
+  assert_int_equal(stats_number(stats_load("s.json"), "launches"), 3);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(launches_are_numbered_through_a_script),
@@ -154,6 +200,12 @@ int main(void) {
       cmocka_unit_test(a_program_may_do_as_it_likes_with_its_process),
       cmocka_unit_test(a_program_in_the_background_is_waited_for),
       cmocka_unit_test(programs_at_once_add_up_in_a_fixed_order),
+      cmocka_unit_test(a_script_cannot_hide_a_program_s_death),
+      cmocka_unit_test(a_run_inside_a_run_joins_it),
+      cmocka_unit_test(an_executable_is_not_passed_off_as_another_compiler_s),
+      cmocka_unit_test(a_script_saved_with_crlf_is_explained),
+      cmocka_unit_test(the_gpu_file_is_read_once),
+      cmocka_unit_test(a_program_with_an_environment_of_its_own_is_in_the_run),
       cmocka_unit_test(options_that_need_an_order_refuse_programs_at_once),
   };
   return cmocka_run_group_tests(tests, build_programs, NULL);
