@@ -35,12 +35,17 @@ static bool count_jobs(const Arguments *arguments, unsigned *jobs, Error *error)
 }
 
 static char *results_path(const Sweep *sweep) { return xasprintf("%s/results.csv", sweep->folder); }
+static char *mark_path(const Sweep *sweep) {
+  return xasprintf("%s/" UNFINISHED_MARK, sweep->folder);
+}
 
 /* Before the runs, so that a user's own results.csv is neither lost nor found too late. */
 static bool prepare_folder(const Sweep *sweep, Error *error) {
   char *results = results_path(sweep), *logs = xasprintf("%s/logs", sweep->folder);
+  char *mark = mark_path(sweep);
   bool ok = make_folders(sweep->folder, error) && output_check(results, FILE_RESULTS, error) &&
-            make_folders(logs, error);
+            make_folders(logs, error) && file_write(mark, "", 0, error);
+  free(mark);
   free(results);
   free(logs);
   return ok;
@@ -53,6 +58,9 @@ static int publish(const Sweep *sweep, Error *error) {
   Status status = sweep_gather(sweep, &table, error);
   bool is_written = table_write(&table, path, error);
   table_free(&table);
+  char *mark = mark_path(sweep);
+  if (is_written) remove(mark);
+  free(mark);
   if (is_written && results_read(&results, sweep->folder, error)) results_print(&results, stdout);
   results_free(&results);
   free(path);

@@ -211,6 +211,10 @@ function settings() {
     clock_mhz,
     warp_rtl,
     block_rtl,
+    gpu_keys,
+    detail,
+    nvcc_prepend_flags,
+    nvcc_append_flags,
     ...options
   } = config;
   return [
@@ -218,9 +222,9 @@ function settings() {
     `${warp_sched} and ${block_sched}`,
     `${coherence} coherence`,
     ...set ?? [],
-    compiler,
+    [compiler, nvcc_prepend_flags, nvcc_append_flags].filter(Boolean).join(' '),
     `${engine} engine`,
-    ...Object.entries(options).map(([key, value]) => `--${key.replace(/_/g, '-')} ${value}`),
+    ...Object.entries(options).map(([key, value]) => `--${key.replace(/_file$/, '').replace(/_/g, '-')} ${value}`),
   ];
 }
 

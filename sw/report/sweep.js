@@ -140,7 +140,7 @@ const states = stallStates([...columnOf.keys()]);
 const slotsOf = run => [run.issued, ...states.map(state => cell(run, `stall_${state}`))];
 const hasSlots = comparable.every(row => ranked.every(variant => sum(slotsOf(runs[row][variant]))));
 
-// A bar's length is the run's cycles, so that GPUs with more slots compare fairly.
+// A bar's length is the run's time, so that GPUs with more slots compare fairly.
 function drawStalls(choice) {
   const chosen = choice ? [comparable[choice - 1]] : comparable;
   const shown = [...ranked].sort((a, b) => a - b);
@@ -156,7 +156,7 @@ function drawStalls(choice) {
     labels: shown.map(variant => variants[variant]),
     values,
     states: ['issued', ...states],
-    unit: 'cycles, as % of the baseline\'s',
+    unit: `${lengthUnit}, as % of the baseline's`,
   });
 }
 
@@ -249,7 +249,7 @@ function costFigures() {
   const area = has('area_um2') ? ['area (mm²)', inMm2] : ['LUTs', total('luts')];
   const delay = has('fo4') ? ['delay (FO4)', inFo4] : ['delay (ns)', inNs];
   const note = 'Filled points are worth building: nothing is both cheaper and faster. ' +
-      'Speed-ups are in cycles, at one clock.';
+      'Speed-ups assume that each design meets the GPU\'s clock.';
   figure({id: 'area', title: 'Speed-up against area', note, draw: () => drawCost(...area)});
   if (has('fmax_mhz'))
     figure({id: 'delay', title: 'Speed-up against delay', note, draw: () => drawCost(...delay)});
@@ -313,12 +313,15 @@ function differenceSection() {
 const varies = key =>
     runs.some(row => new Set(row.filter(run => run?.issued).map(run => run[key])).size > 1);
 
+const isOnlyCycles = varies('clock_mhz') && !columnOf.has('clock_mhz');
+const lengthUnit = varies('clock_mhz') && !isOnlyCycles ? 'time' : 'cycles';
+
 function caveats() {
   const warn = text => add(main, 'p', text, 'warning');
+  if (data.is_outdated) warn('These results are from before a later sweep, which has not finished.');
   if (!ranked.length)
     warn('No program counted cycles under every variant: there is nothing to compare.');
-  if (varies('clock_mhz'))
-    warn('The variants have different clocks, and speed-ups are in cycles, not time.');
+  if (isOnlyCycles) warn('The variants have different clocks, and speed-ups are in cycles, not time.');
   if (varies('timed_launches'))
     warn('The variants time different launches, so their cycles do not compare.');
 }
@@ -327,7 +330,7 @@ function bestTile() {
   if (ranked.length < 2 || varies('timed_launches')) return [];
   const best = ranked.filter(variant => means[variant] === means[ranked[0]]);
   const name = best.length > 1 ? `a tie of ${best.length}` : variants[best[0]];
-  return [[varies('clock_mhz') ? 'fewest cycles' : 'fastest', name]];
+  return [[isOnlyCycles ? 'fewest cycles' : 'fastest', name]];
 }
 
 heading(`Sweep of ${counted(programs.length, 'program')}`, settings.join('  ·  '));
@@ -353,7 +356,7 @@ if (ranked.length && hasSlots)
   figure({
     id: 'stalls',
     title: 'Where the issue slots go',
-    note: 'A shorter bar took fewer cycles. Its pieces are the shares of its issue slots.',
+    note: `A shorter bar took ${lengthUnit === 'time' ? 'less time' : 'fewer cycles'}. ` + 'Its pieces are the shares of its issue slots.',
     choices: ['mean of the programs', ...comparable.map(row => programs[row])],
     draw: drawStalls,
   });

@@ -143,6 +143,9 @@ json_t *report_sweep_data(const char *folder, Error *error) {
                      string_array(results->programs), "variants", string_array(results->variants),
                      "runs", runs);
     add_means(results, data);
+    char *mark = file_in_folder(&sweep, UNFINISHED_MARK);
+    json_object_set_new(data, "is_outdated", json_boolean(mark));
+    free(mark);
   }
   results_free(&sweep.results);
   return data;

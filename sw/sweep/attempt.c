@@ -171,15 +171,11 @@ static int become_heddle_run(void *context, Error *error) {
   return STATUS_UNABLE;
 }
 
-static bool starts_with(const char *text, const char *start) {
-  return !strncmp(text, start, strlen(start));
-}
-
 /* An entry of the cache stands for its sources, which heddle run looks at each time. */
 static bool is_no_input(void *context, const char *path) {
   const Paths *paths = context;
-  return cache_contains(path) || starts_with(path, paths->real_stem) ||
-         starts_with(path, paths->real_logs);
+  return cache_contains(path) || has_prefix(path, paths->real_stem) ||
+         has_prefix(path, paths->real_logs);
 }
 
 /* The first line of heddle's last message. */

@@ -67,21 +67,47 @@ static Wish *wishes_without(const Study *study, size_t combination, size_t left_
   return kept;
 }
 
-static bool names_any_verilog(const Study *study) {
-  for (const Axis *axis = study->axes; axis < study->axes + arrlen(study->axes); axis++)
-    for (const Choice *each = axis->choices; each < axis->choices + arrlen(axis->choices); each++)
-      for (size_t i = 0; i < arrlenu(each->settings); i++)
-        if (each->settings[i].is_verilog) return true;
+static bool is_verilog(const StudySetting *setting) { return setting->is_verilog; }
+static bool is_memory(const StudySetting *setting) { return !strcmp(setting->option, "memory"); }
+
+static bool has_wish(const Wish *wishes, bool (*matches)(const StudySetting *)) {
+  for (size_t i = 0; i < arrlenu(wishes); i++)
+    if (matches(wishes[i].setting)) return true;
   return false;
 }
 
-/* A parameter of the user's module means nothing to the built-in policies that it is compared with.
- */
+/* Whether the setting is named anywhere; with `only_swept`, on an axis of several choices. */
+static bool names_any(const Study *study, bool (*matches)(const StudySetting *), bool only_swept) {
+  for (const Axis *axis = study->axes; axis < study->axes + arrlen(study->axes); axis++)
+    for (const Choice *each = axis->choices; each < axis->choices + arrlen(axis->choices); each++)
+      for (size_t i = 0; i < arrlenu(each->settings); i++)
+        if (matches(&each->settings[i]) && (!only_swept || arrlenu(axis->choices) > 1)) return true;
+  return false;
+}
+
+/* A parameter of the user's module means nothing to the built-in policies that it is compared with,
+ * and nor does a key of the DRAM model to the user's memory. */
 static bool is_moot(const Study *study, const Wish *wishes, const StudySetting *setting) {
-  if (!setting->key || !rtl_setting_name(setting->key)) return false;
-  for (size_t i = 0; i < arrlenu(wishes); i++)
-    if (wishes[i].setting->is_verilog) return false;
-  return names_any_verilog(study);
+  if (!setting->key) return false;
+  if (is_dram_key(setting->key))
+    return has_wish(wishes, is_memory) && names_any(study, is_memory, true);
+  return rtl_setting_name(setting->key) && !has_wish(wishes, is_verilog) &&
+         names_any(study, is_verilog, false);
+}
+
+char *study_cell(const Study *study, size_t combination, size_t axis) {
+  const Axis *own = &study->axes[axis];
+  const Choice *choice = study_choice(study, combination, axis);
+  const char *used = NULL;
+  for (size_t other = 0; own->origin != FROM_VARIANTS && other < arrlenu(study->axes); other++) {
+    const Choice *rival = study_choice(study, combination, other);
+    for (const StudySetting *each = rival->settings;
+         each < rival->settings + arrlen(rival->settings); each++)
+      if (overrides((Wish){each, &study->axes[other]}, (Wish){choice->settings, own}))
+        used = each->value ? each->value : "default";
+  }
+  if (!used || !strcmp(used, choice->name)) return xstrdup(choice->name);
+  return arrlenu(own->choices) > 1 ? xasprintf("%s (not %s)", used, choice->name) : xstrdup(used);
 }
 
 static bool resolve_without(const Study *study, size_t combination, size_t left_out,

@@ -42,6 +42,31 @@ char *compare_output(const char *path, const char *other_path, const char *other
   return words;
 }
 
+static bool is_known_output(const Input *file) {
+  return file->kind == INPUT_WRITTEN && file->contents != file->stamp;
+}
+
+char *compare_files(const Inputs *used, const Inputs *other_used, const char *other) {
+  struct {
+    char *key;
+    uint64_t value;
+  } *theirs = NULL;
+  for (const Input *each = other_used->list; each < other_used->list + arrlen(other_used->list);
+       each++)
+    if (is_known_output(each)) shput(theirs, each->path, each->contents);
+  char *words = NULL;
+  for (const Input *each = used->list; !words && each < used->list + arrlen(used->list); each++)
+    if (is_known_output(each) && shgeti(theirs, each->path) >= 0 &&
+        shget(theirs, each->path) != each->contents)
+      words = xasprintf("its file %s is not as with %s", basename(each->path), other);
+  shfree(theirs);
+  return words;
+}
+
+static json_int_t integer_in(const json_t *stats, const char *key) {
+  return json_integer_value(json_object_get(stats, key));
+}
+
 static const char *timed_launches(const json_t *stats) {
   const char *range =
       json_string_value(json_object_get(json_object_get(stats, "config"), "kernels"));
@@ -49,8 +74,7 @@ static const char *timed_launches(const json_t *stats) {
 }
 
 char *compare_launches(const json_t *stats, const json_t *other_stats, const char *other) {
-  json_int_t ours = json_integer_value(json_object_get(stats, "launches"));
-  json_int_t theirs = json_integer_value(json_object_get(other_stats, "launches"));
+  json_int_t ours = integer_in(stats, "launches"), theirs = integer_in(other_stats, "launches");
   if (ours != theirs)
     return xasprintf("%lld launch%s, but %lld with %s", ours, ours == 1 ? "" : "es", theirs, other);
   if (!json_equal(json_object_get(stats, "launch_digest"),
@@ -59,5 +83,8 @@ char *compare_launches(const json_t *stats, const json_t *other_stats, const cha
   if (strcmp(timed_launches(stats), timed_launches(other_stats)) != 0)
     return xasprintf("it timed %s, but %s with %s", timed_launches(stats),
                      timed_launches(other_stats), other);
+  ours = integer_in(stats, "failed_calls"), theirs = integer_in(other_stats, "failed_calls");
+  if (ours != theirs)
+    return xasprintf("%lld of its CUDA calls failed, but %lld with %s", ours, theirs, other);
   return NULL;
 }

@@ -43,6 +43,7 @@ static void add_header(Table *table, const Study *study, const Costs *costs, jso
     table_add(table, "%s", json_object_iter_key(at));
   table_add(table, "registers");
   table_add(table, "blocks_per_sm");
+  table_add(table, "clock_mhz");
   costs_add_header(costs, table);
   static const char *const last[] = {"stats", "version",        "failure",
                                      "log",   "output_differs", "launches_differ"};
@@ -70,7 +71,7 @@ static void add_and_free(Table *table, char *text) {
 }
 
 /* `stats` is NULL if the run failed. */
-static void add_differences(Gathering *gathering, size_t job, json_t *stats) {
+static void add_differences(Gathering *gathering, size_t job, json_t *stats, const Inputs *used) {
   const Sweep *sweep = gathering->sweep;
   if (job % sweep->study->combinations == 0) {
     json_decref(gathering->model_stats);
@@ -80,7 +81,13 @@ static void add_differences(Gathering *gathering, size_t job, json_t *stats) {
   char *out = job_path(sweep, job, "logs/", ".out");
   char *model_out = job_path(sweep, gathering->model, "logs/", ".out");
   char *model = job_variant(sweep, gathering->model);
-  add_and_free(gathering->table, compares ? compare_output(out, model_out, model) : NULL);
+  char *output = compares ? compare_output(out, model_out, model) : NULL;
+  if (compares && !output) {
+    Receipt receipt = job_receipt(sweep, gathering->model);
+    output = compare_files(used, &receipt.inputs, model);
+    receipt_free(&receipt);
+  }
+  add_and_free(gathering->table, output);
   add_and_free(gathering->table,
                compares ? compare_launches(stats, gathering->model_stats, model) : NULL);
   if (stats && !compares) gathering->model = job, gathering->model_stats = json_incref(stats);
@@ -124,7 +131,7 @@ static void add_row(Gathering *gathering, size_t job) {
   table_start_row(table);
   table_add(table, "%s", job_program(sweep, job)->label);
   for (size_t axis = 0; axis < arrlenu(sweep->study->axes); axis++)
-    table_add(table, "%s", study_choice(sweep->study, combination, axis)->name);
+    add_and_free(table, study_cell(sweep->study, combination, axis));
   table_add(table, "%d", status);
   const json_t *total = json_object_get(facts.stats, "total");
   for (size_t i = 0; i < COUNTER_COUNT; i++)
@@ -134,12 +141,13 @@ static void add_row(Gathering *gathering, size_t job) {
     table_add_number(table, json_object_get(total, json_object_iter_key(at)));
   table_add_number(table, json_object_get(facts.main_kernel, "registers"));
   table_add_number(table, json_object_get(facts.main_kernel, "blocks_per_sm"));
+  table_add_number(table, json_object_get(json_object_get(facts.stats, "config"), "clock_mhz"));
   costs_add_cells(&gathering->costs, combination, table);
   table_add(table, "%s", facts.stats ? basename(path) : "");
   table_add(table, "%d", RESULTS_VERSION);
   table_add(table, "%s", is_lost ? unreadable.message : receipt.failure);
   table_add(table, "logs/%s", basename(log));
-  add_differences(gathering, job, status ? NULL : facts.stats);
+  add_differences(gathering, job, status ? NULL : facts.stats, &receipt.inputs);
   count_writes(gathering, &receipt.inputs);
 
   error_clear(&unreadable);

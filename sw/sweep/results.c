@@ -18,15 +18,26 @@ static size_t index_of(NameIndex **known, char ***names, const char *name) {
   return shget(*known, name);
 }
 
+/* Whether a column differs between rows that agree in the column `within`; with -1, between any. */
+static bool varies(const Table *table, int column, int within) {
+  NameIndex *first_rows = NULL;
+  bool differs = false;
+  for (size_t row = 1; row < arrlenu(table->rows) && !differs; row++) {
+    char *group = (char *)table_cell(table, row, within);
+    if (shgeti(first_rows, group) < 0) shput(first_rows, group, row);
+    differs = strcmp(table_cell(table, row, column),
+                     table_cell(table, shget(first_rows, group), column)) != 0;
+  }
+  shfree(first_rows);
+  return differs;
+}
+
+/* An option that changes only with the variant was overridden by it, and is not swept. */
 static int *swept_columns(const Results *results) {
   const Table *table = &results->table;
-  int *swept = NULL;
-  for (int column = 1; column < results->status_column; column++) {
-    bool varies = false;
-    for (size_t row = 2; row < arrlenu(table->rows); row++)
-      varies |= strcmp(table_cell(table, row, column), table_cell(table, 1, column)) != 0;
-    if (varies) arrput(swept, column);
-  }
+  int *swept = NULL, variant = table_column(table, "variant");
+  for (int column = 1; column < results->status_column; column++)
+    if (varies(table, column, column == variant ? -1 : variant)) arrput(swept, column);
   return swept;
 }
 
@@ -125,11 +136,18 @@ double results_value(const Results *results, size_t program, size_t variant, int
   return number_in(table_cell(&results->table, row, column));
 }
 
-double results_speedup(const Results *results, size_t program, size_t variant) {
-  int column = table_column(&results->table, "cycles");
+/* The variant's figure over the baseline's, or NAN. */
+static double ratio(const Results *results, size_t program, size_t variant, const char *name) {
+  int column = table_column(&results->table, name);
   double baseline = results_value(results, program, 0, column);
-  double cycles = results_value(results, program, variant, column);
-  return baseline > 0 && cycles > 0 ? baseline / cycles : NAN;
+  double figure = results_value(results, program, variant, column);
+  return baseline > 0 && figure > 0 ? figure / baseline : NAN;
+}
+
+/* A slower clock takes fewer cycles, as memory seems nearer. */
+double results_speedup(const Results *results, size_t program, size_t variant) {
+  double clock = ratio(results, program, variant, "clock_mhz");
+  return (isnan(clock) ? 1 : clock) / ratio(results, program, variant, "cycles");
 }
 
 static bool has_logarithm(double value) { return value > 0 && !isinf(value); }

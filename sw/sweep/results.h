@@ -7,6 +7,9 @@
 
 enum { RESULTS_VERSION = 1, RESULTS_MAX_CELLS = 1000000 };
 
+/* This file is in a sweep's folder from before the first run until results.csv has been written. */
+#define UNFINISHED_MARK "logs/.heddle-unfinished"
+
 typedef struct {
   Table table;
   int status_column;           /* the options lie between it and column 0 */
@@ -25,7 +28,7 @@ static inline size_t results_row(const Results *results, size_t program, size_t 
 /* A run's number in a column, or NAN if it has none or the run failed. */
 double results_value(const Results *results, size_t program, size_t variant, int column);
 
-/* The baseline's cycles over the variant's, or NAN. */
+/* The baseline's time over the variant's, or NAN. Without a column of clocks, they are alike. */
 double results_speedup(const Results *results, size_t program, size_t variant);
 
 /* The geometric mean of each column of figures[program * columns + column]. So that the means can

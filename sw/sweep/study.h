@@ -57,6 +57,10 @@ void study_free(Study *study);
 
 const Choice *study_choice(const Study *study, size_t combination, size_t axis);
 
+/* What results.csv shows for an axis: the value that the runs really have. If that overrides one of
+ * several, it names this too, to keep the rows apart. The caller frees it. */
+char *study_cell(const Study *study, size_t combination, size_t axis);
+
 /* Adds a combination's settings to `options`, and resolves them. */
 bool study_options(const Study *study, size_t combination, RunOptions *options, Error *error);
 

@@ -136,6 +136,7 @@ static void a_part_of_a_run_is_not_passed_off_as_the_whole(void **state) {
   static const char *const parts[] = {"--opt list", "--kernels 2", "33.3% of the instructions",
                                       "keep 3 of 4 blocks", "waiting for global memory"};
   for (size_t i = 0; i < COUNT_OF(parts); i++) assert_contains(text_at(seen, "text"), parts[i]);
+  assert_null(strstr(text_at(seen, "text"), "[object"));
   assert_string_equal(text_at(seen, "figures.blocks.ticks"), "0 1 2 3");
 
   /* Each cell of the map is one block wide, on the SM that the stats give. */

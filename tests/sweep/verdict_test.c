@@ -81,12 +81,56 @@ static void many_launches_take_little_room(void **state) {
   assert_string_equal(cell(2, "blocks_per_sm"), cell(1, "blocks_per_sm"));
 }
 
+static void a_slower_clock_is_no_win(void **state) {
+  (void)state;
+  Outcome outcome = sweep("a = jacobi 64 1", "gpu = gtx480\ngpu.clock_mhz = 700 175");
+  double cycles = strtod(cell(1, "cycles"), NULL) / strtod(cell(2, "cycles"), NULL);
+  assert_true(cycles > 1);
+  assert_contains(outcome.out, xasprintf("1.000  %.3f\n", cycles / 4));
+}
+
+static void results_in_files_are_compared(void **state) {
+  (void)state;
+  scratch_write("keep.sh", "#!/bin/sh\n./sizes adapt >answer.txt\n");
+  shell("chmod +x keep.sh");
+  assert_status(sweep("a = keep.sh", "sm.shared_bytes = 49152 49280 16384"), 0);
+  assert_string_equal(cell(2, "output_differs"), "");
+  assert_string_equal(cell(3, "output_differs"), "its file answer.txt is not as with 49152");
+}
+
+static void a_column_shows_the_value_that_was_used(void **state) {
+  (void)state;
+  Outcome outcome =
+      sweep("a = sizes 0", "warp-sched = lrr\n[variants]\nkept =\nown = warp-sched=gto");
+  assert_string_equal(cell(1, "warp-sched"), "lrr");
+  assert_string_equal(cell(2, "warp-sched"), "gto");
+  assert_contains(outcome.out, "speed-up over kept ");
+  assert_status(sweep("a = sizes 0", "warp-sched = gto lrr\n[variants]\nown = warp-sched=gto"), 0);
+  assert_string_equal(cell(2, "warp-sched"), "gto (not lrr)");
+}
+
+static void a_report_says_that_a_later_sweep_has_not_finished(void **state) {
+  (void)state;
+  const char *report = "heddle report out -o r.html && grep -o '\"is_outdated\":[a-z]*' r.html";
+  assert_status(sweep("a = sizes 0", ""), 0);
+  assert_contains(shell("%s", report).out, "false");
+  scratch_write("s.ini", "[programs]\na = sh -c ': >started; exec sleep 100'\n");
+  assert_status(shell("heddle sweep s.ini -o out & until [ -e started ]; do sleep 0.01; done; "
+                      "kill $!; wait $!"),
+                143);
+  assert_contains(shell("%s", report).out, "true");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_failed_launch_fails_the_run),
       cmocka_unit_test(a_failed_baseline_gives_no_speedup),
       cmocka_unit_test(means_are_over_the_same_programs),
       cmocka_unit_test(bad_stats_cost_only_their_own_row),
+      cmocka_unit_test(a_slower_clock_is_no_win),
+      cmocka_unit_test(results_in_files_are_compared),
+      cmocka_unit_test(a_column_shows_the_value_that_was_used),
+      cmocka_unit_test(a_report_says_that_a_later_sweep_has_not_finished),
       cmocka_unit_test(many_launches_take_little_room),
   };
   return cmocka_run_group_tests(tests, build_program, NULL);

@@ -45,8 +45,13 @@ static void the_example_replaces_the_dram_model(void **state) {
   const char *job = "--set l2.host_fills=no triad 65536";
   json_int_t stacked = cycles("--engine systemc --memory " EXAMPLE, job);
   assert_true(stacked < cycles("--engine lockstep", job));
-  assert_int_equal(cycles("--set dram.latency=5000 --engine systemc --memory " EXAMPLE, job),
-                   stacked);
+  assert_contains(
+      shell("heddle run --set dram.cl=9 --engine systemc --memory " EXAMPLE " triad").err,
+      "dram.cl=9 would do nothing");
+  scratch_write("s.ini",
+                "[programs]\np = triad 1024\n[options]\nengine = systemc\ngpu = gtx480\n"
+                "dram.latency = 5000\nmemory = default own.cpp\n");
+  assert_status(shell("cp " EXAMPLE " own.cpp && heddle sweep s.ini -o out"), 0);
 }
 
 /* One file, so that it is compiled once; $FAULT picks what it does. */
