@@ -15,7 +15,7 @@ typedef struct {
   uint64_t launch, launch_cycle; /* of the last step, and the unit's first cycle in it */
   bool launch_shown;
   Recorder recorder;
-  Unit unit;
+  SchedulerUnit unit;
 } Adapter;
 
 static bool is_warp(const Adapter *adapter) { return adapter->unit.port->params.kind == PORT_WARP; }
@@ -68,7 +68,7 @@ static void feed_probe(Adapter *adapter, const PortIn *in) {
 }
 
 static inline bool step(Adapter *adapter, const PortIn *in, bool is_landmark) {
-  Unit *unit = &adapter->unit;
+  SchedulerUnit *unit = &adapter->unit;
   if (adapter->launch != adapter->moment->launch) begin_launch(adapter);
   if (adapter->setup.record_bytes)
     recorder_add(&adapter->recorder, adapter->moment->cycle, in, is_landmark);

@@ -22,7 +22,7 @@ typedef struct {
   Error error;
 } Coverage;
 
-static void see(void *context, const Unit *unit, const Step *step) {
+static void see(void *context, const SchedulerUnit *unit, const Step *step) {
   functional_see(&((Coverage *)context)->functional, unit, step);
 }
 

@@ -40,7 +40,7 @@ static uint64_t block_situations_met(const BlockParams *size, const BlockMonitor
   return met;
 }
 
-void functional_see(Functional *functional, const Unit *unit, const Step *step) {
+void functional_see(Functional *functional, const SchedulerUnit *unit, const Step *step) {
   const PortParams *params = &unit->port->params;
   const Monitor *was = &functional->before;
   const PortOut *last = &functional->last_out;

@@ -10,7 +10,7 @@ typedef struct {
   PortOut last_out;
 } Functional;
 
-void functional_see(Functional *functional, const Unit *unit, const Step *step);
+void functional_see(Functional *functional, const SchedulerUnit *unit, const Step *step);
 
 /* Prints the figures, and a note for each situation that the policy can meet and has not. */
 void functional_report(const Functional *functional, const PortParams *params);

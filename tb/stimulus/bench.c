@@ -51,7 +51,7 @@ static Episode plan_episode(const Bench *bench, uint64_t number, BenchTally *tal
   return episode;
 }
 
-static bool next_step(void *context, const Unit *unit, Step *step) {
+static bool next_step(void *context, const SchedulerUnit *unit, Step *step) {
   Episode *episode = context;
   episode->tally->decisions += unit_decisions(unit);
   if (episode->cycle == episode->length) return false;
@@ -65,7 +65,7 @@ static bool next_step(void *context, const Unit *unit, Step *step) {
 }
 
 static bool play_episode(Episode *episode, Watcher watcher, void (*ends)(void *context)) {
-  Unit unit;
+  SchedulerUnit unit;
   Step last;
   unit_start(&unit, &episode->setup);
   drive(&unit, (Source){next_step, episode}, watcher, &last);

@@ -147,7 +147,7 @@ static void run_sms(Chip *chip, const BlockMonitor *seen, BlockIn *in) {
   }
 }
 
-static bool next(void *stimulus, const Unit *unit, PortIn *inputs) {
+static bool next(void *stimulus, const SchedulerUnit *unit, PortIn *inputs) {
   Chip *chip = stimulus;
   const BlockMonitor *seen = &unit->monitor.block;
   BlockIn *in = &inputs->block;

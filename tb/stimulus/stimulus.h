@@ -15,7 +15,7 @@ typedef struct {
 
   /* Turns the previous cycle's inputs into the next, given the unit's last outputs. Returns false
    * if only a reset can get things moving again. */
-  bool (*next)(void *stimulus, const Unit *unit, PortIn *in);
+  bool (*next)(void *stimulus, const SchedulerUnit *unit, PortIn *in);
 
   /* The unit has been reset. */
   void (*restart)(void *stimulus);

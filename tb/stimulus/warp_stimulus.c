@@ -220,7 +220,7 @@ static void redraw_mix(Sm *sm) {
   sm->tag_salt = (uint16_t)random_next(&sm->random);
 }
 
-static bool next(void *stimulus, const Unit *unit, PortIn *inputs) {
+static bool next(void *stimulus, const SchedulerUnit *unit, PortIn *inputs) {
   Sm *sm = stimulus;
   const WarpMonitor *seen = &unit->monitor.warp;
   WarpIn *in = &inputs->warp;

@@ -28,15 +28,15 @@ struct Bundle {
 
 /* A Verilated scheduler. Its clock is gated: it has no edge in the cycles that `quiet` lets the
  * model skip. After a rising edge, `out` holds the picks that the edge took. */
-class Unit : public sc_core::sc_module {
+class SchedulerUnit : public sc_core::sc_module {
  public:
   sc_core::sc_in<bool> clock{"clock"};
   sc_core::sc_in<Inputs> in{"in"};
   sc_core::sc_out<Bundle<PortOut>> out{"out"};
   sc_core::sc_out<bool> stop{"stop"};
 
-  SC_HAS_PROCESS(Unit);
-  Unit(const sc_core::sc_module_name &name, const PlatformParts &parts, unsigned number)
+  SC_HAS_PROCESS(SchedulerUnit);
+  SchedulerUnit(const sc_core::sc_module_name &name, const PlatformParts &parts, unsigned number)
       : sc_module(name), parts_(parts), number_(number) {
     SC_METHOD(on_edge);
     sensitive << clock.pos();

@@ -13,7 +13,7 @@ struct WiredUnit {
   sc_signal<bool> clock, stop;
   sc_signal<Inputs> in;
   sc_signal<Bundle<PortOut>> out;
-  Unit unit;
+  SchedulerUnit unit;
 
   WiredUnit(const std::string &name, const PlatformParts &parts, unsigned number)
       : unit(name.c_str(), parts, number) {

@@ -186,9 +186,12 @@ static void failures_are_explained_and_long_names_differ_on_a_phone(void **state
                 "n=1,refused,125,1,,1 launch was refused,../outside.log,,\n");
   assert_status(shell("heddle report odd -o r.html && ! grep -q 'secret.n' r.html"), 0);
   json_t *seen = open_at_width(390);
-  static const char *const parts[] = {
-      "n=1, wrong: the Verilog disagreed", "SM 3 disagrees <img>", "refused: 1 launch was refused",
-      "its output: line 1 is 7",           "fastest\n" LONG "two", "stat_hot"};
+  static const char *const parts[] = {"n=1, wrong: the Verilog disagreed",
+                                      "SM 3 disagrees <img>",
+                                      "refused: 1 launch was refused",
+                                      "its output: line 1 is 7",
+                                      ("fastest\n" LONG "two"),
+                                      "stat_hot"};
   for (size_t i = 0; i < COUNT_OF(parts); i++) assert_contains(text_at(seen, "text"), parts[i]);
   assert_int_equal(json_array_size(stats_at(seen, "figures.means.rows")), 2);
   assert_contains(text_at(seen, "figures.means.rows.0"), "two");

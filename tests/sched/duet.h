@@ -6,7 +6,7 @@
 
 typedef struct {
   Dut dut;
-  Unit unit;
+  SchedulerUnit unit;
   PortIn in;
   uint64_t cycle;
 } Duet;

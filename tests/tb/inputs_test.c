@@ -76,7 +76,7 @@ typedef struct {
   PortIn before;
 } Activity;
 
-static void count_changes(void *context, const Unit *unit, const Step *step) {
+static void count_changes(void *context, const SchedulerUnit *unit, const Step *step) {
   Activity *activity = context;
   FOR_EACH_SIGNAL(input, &unit->port->inputs) {
     activity->changes[input - unit->port->inputs.list] +=
@@ -105,7 +105,7 @@ static void the_benches_move_every_input_of_the_tables(void **state) {
   }
 }
 
-static void add_to_digest(void *digest, const Unit *unit, const Step *step) {
+static void add_to_digest(void *digest, const SchedulerUnit *unit, const Step *step) {
   (void)step;
   *(uint64_t *)digest = *(uint64_t *)digest * 1000003 + unit->out.warp.issue;
 }

@@ -9,7 +9,7 @@
 #include "tests/tb/faulty.h"
 
 /* One episode of a bench: its first directed scenario. */
-static void record_first_episode(void *context, const Unit *unit, const Step *step) {
+static void record_first_episode(void *context, const SchedulerUnit *unit, const Step *step) {
   Trace *trace = context;
   if (step->cycle == trace->steps)
     trace_add(trace, &unit->port->layout, step->cycle, step->reset, &step->in);
@@ -115,7 +115,7 @@ static void forget_warp_12(const PortIn *in, PortOut *out) {
   out->warp.released &= ~warp_bit(12);
 }
 
-static void keep_last_episode(void *trace, const Unit *unit, const Step *step) {
+static void keep_last_episode(void *trace, const SchedulerUnit *unit, const Step *step) {
   if (!step->cycle) trace_free(trace);
   watcher_into_trace(trace).see(trace, unit, step);
 }

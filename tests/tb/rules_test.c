@@ -8,7 +8,7 @@
 #include "tests/support/test.h"
 #include "tests/tb/faulty.h"
 
-static void note_rule(void *rule, const Unit *unit, const Step *step) {
+static void note_rule(void *rule, const SchedulerUnit *unit, const Step *step) {
   (void)step;
   *(const char **)rule = unit->failure.rule;
 }

@@ -18,7 +18,7 @@ static int column_width(const Signals *outputs, const PortOut *out, const char *
   return (int)width;
 }
 
-static void print_outputs(FILE *stream, const Unit *unit) {
+static void print_outputs(FILE *stream, const SchedulerUnit *unit) {
   const Signals *outputs = &unit->port->outputs;
   const char *title = unit->rtl ? "rtl" : "reference";
   int names = SHORTEST_NAME_WIDTH;
@@ -65,7 +65,7 @@ static void print_input(Flow *flow, const Signal *input, const PortIn *in, const
   free(value);
 }
 
-static SmMask in_dispute(const Unit *unit, const PortIn *in) {
+static SmMask in_dispute(const SchedulerUnit *unit, const PortIn *in) {
   const PortOut *actual = &unit->out, *expected = &unit->expected;
   SmMask disputed = {0};
   if (!unit->failure.mismatch) return disputed;
@@ -76,7 +76,7 @@ static SmMask in_dispute(const Unit *unit, const PortIn *in) {
   return disputed;
 }
 
-static void print_inputs(FILE *stream, const Unit *unit, const PortIn *in) {
+static void print_inputs(FILE *stream, const SchedulerUnit *unit, const PortIn *in) {
   SmMask disputed = in_dispute(unit, in);
   Flow flow = {stream, LINE_WIDTH};
   FOR_EACH_SIGNAL(input, &unit->port->inputs) {
@@ -86,7 +86,7 @@ static void print_inputs(FILE *stream, const Unit *unit, const PortIn *in) {
   }
 }
 
-char *unit_explain(const Unit *unit, const PortIn *in, const char *who, const char *when) {
+char *unit_explain(const SchedulerUnit *unit, const PortIn *in, const char *who, const char *when) {
   const Failure *failure = &unit->failure;
   char *stop = failure->stop ? verilator_real_paths(&unit->setup.dut->design, failure->stop) : NULL;
   char *text;

@@ -4,9 +4,9 @@
 
 #include "base/bits.h"
 
-static bool is_warp(const Unit *unit) { return unit->port->params.kind == PORT_WARP; }
+static bool is_warp(const SchedulerUnit *unit) { return unit->port->params.kind == PORT_WARP; }
 
-static void start_checks(Unit *unit) {
+static void start_checks(SchedulerUnit *unit) {
   const Reference *reference = &unit->setup.dut->reference;
   monitor_start(&unit->monitor, unit->port);
   if (!is_warp(unit)) unit->monitor.block.counts_barriers = unit->setup.dut->design.built_in;
@@ -17,7 +17,7 @@ static void start_checks(Unit *unit) {
     unit->reference = reference->create_block(&unit->port->params.block);
 }
 
-static void end_checks(Unit *unit) {
+static void end_checks(SchedulerUnit *unit) {
   monitor_free(&unit->monitor);
   if (!unit->reference) return;
   if (is_warp(unit))
@@ -26,7 +26,7 @@ static void end_checks(Unit *unit) {
     ((BlockPort *)unit->reference)->destroy(unit->reference);
 }
 
-void unit_start(Unit *unit, const UnitSetup *setup) {
+void unit_start(SchedulerUnit *unit, const UnitSetup *setup) {
   memset(unit, 0, sizeof *unit);
   unit->setup = *setup;
   unit->port = &setup->dut->design.port;
@@ -37,12 +37,12 @@ void unit_start(Unit *unit, const UnitSetup *setup) {
   setup->shim->skip_contracts(unit->rtl, setup->no_contracts);
 }
 
-void unit_end(Unit *unit) {
+void unit_end(SchedulerUnit *unit) {
   end_checks(unit);
   if (unit->rtl) unit->setup.shim->destroy(unit->rtl);
 }
 
-static void step_reference(Unit *unit, const PortIn *in, PortOut *out) {
+static void step_reference(SchedulerUnit *unit, const PortIn *in, PortOut *out) {
   if (is_warp(unit))
     ((WarpPort *)unit->reference)->step(unit->reference, &in->warp, &out->warp);
   else
@@ -51,19 +51,19 @@ static void step_reference(Unit *unit, const PortIn *in, PortOut *out) {
 
 /* A user's module may be quiet less or more often than its reference, as long as it tells the
  * truth. A cycle can then be skipped only if both are. */
-static void agree_on_quiet(Unit *unit) {
+static void agree_on_quiet(SchedulerUnit *unit) {
   bool *actual = is_warp(unit) ? &unit->out.warp.quiet : &unit->out.block.quiet;
   bool *expected = is_warp(unit) ? &unit->expected.warp.quiet : &unit->expected.block.quiet;
   *actual = *expected = *actual && *expected;
 }
 
-static uint32_t *stats_of(const Unit *unit, PortOut *out) {
+static uint32_t *stats_of(const SchedulerUnit *unit, PortOut *out) {
   return is_warp(unit) ? out->warp.stats : out->block.stats;
 }
 
 /* Puts the reference's counters in the Verilog's order. One that it does not keep is taken on
  * trust. */
-static void line_up_stats(Unit *unit) {
+static void line_up_stats(SchedulerUnit *unit) {
   const Dut *dut = unit->setup.dut;
   uint32_t kept[PORT_MAX_STATS], *expected = stats_of(unit, &unit->expected);
   memcpy(kept, expected, sizeof kept);
@@ -80,18 +80,18 @@ static bool same_bytes(const PortOut *a, const PortOut *b) {
   return !difference;
 }
 
-static void compare(Unit *unit) {
+static void compare(SchedulerUnit *unit) {
   if (!unit->setup.dut->design.built_in) agree_on_quiet(unit);
   unit->failure.mismatch = signals_differ(&unit->port->outputs, &unit->out, &unit->expected);
 }
 
-static inline const char *step_rtl(Unit *unit, bool reset, const PortIn *in) {
+static inline const char *step_rtl(SchedulerUnit *unit, bool reset, const PortIn *in) {
   uint64_t packed[PORT_IN_WORDS + GATHER_WORDS];
   inputs_gather(&unit->port->layout, in, packed);
   return unit->setup.shim->step(unit->rtl, reset, packed, &unit->out);
 }
 
-bool unit_step(Unit *unit, const PortIn *in) {
+bool unit_step(SchedulerUnit *unit, const PortIn *in) {
   Failure *failure = &unit->failure;
   bool monitored = !unit->setup.no_monitor;
   if (!unit->rtl)
@@ -110,7 +110,7 @@ bool unit_step(Unit *unit, const PortIn *in) {
   return true;
 }
 
-void unit_reset(Unit *unit, const PortIn *in) {
+void unit_reset(SchedulerUnit *unit, const PortIn *in) {
   if (unit->rtl) step_rtl(unit, true, in);
   memset(&unit->out, 0, sizeof unit->out);
   unit->expected = unit->out;
@@ -118,11 +118,11 @@ void unit_reset(Unit *unit, const PortIn *in) {
   start_checks(unit);
 }
 
-bool unit_failed(const Unit *unit) {
+bool unit_failed(const SchedulerUnit *unit) {
   return unit->failure.mismatch || unit->failure.rule || unit->failure.stop;
 }
 
-unsigned unit_decisions(const Unit *unit) {
+unsigned unit_decisions(const SchedulerUnit *unit) {
   if (!is_warp(unit)) return unit->out.block.valid;
   return bits_count(unit->out.warp.fetch) + bits_count(unit->out.warp.issue);
 }

@@ -1,5 +1,5 @@
-/* A unit: one instance of a Dut. It clocks the RTL and the reference together, compares every
- * output, and checks the port's rules. */
+/* A scheduler unit: one instance of a Dut. It clocks the RTL and the reference together, compares
+ * every output, and checks the port's rules. */
 #pragma once
 
 #include "tb/cosim/lockstep/dut.h"
@@ -31,22 +31,22 @@ typedef struct {
   Failure failure;
   PortOut out, expected; /* of the last cycle: the unit's, and the reference's */
   Monitor monitor;
-} Unit;
+} SchedulerUnit;
 
-void unit_start(Unit *unit, const UnitSetup *setup);
-void unit_end(Unit *unit);
+void unit_start(SchedulerUnit *unit, const UnitSetup *setup);
+void unit_end(SchedulerUnit *unit);
 
 /* One clock. After it returns false, `failure` says why and the unit must not be clocked again. */
-bool unit_step(Unit *unit, const PortIn *in);
+bool unit_step(SchedulerUnit *unit, const PortIn *in);
 
 /* One clock with the reset held, in which the outputs mean nothing. */
-void unit_reset(Unit *unit, const PortIn *in);
+void unit_reset(SchedulerUnit *unit, const PortIn *in);
 
-bool unit_failed(const Unit *unit);
+bool unit_failed(const SchedulerUnit *unit);
 
 /* The grants among the last cycle's outputs: issues, fetches and blocks. */
-unsigned unit_decisions(const Unit *unit);
+unsigned unit_decisions(const SchedulerUnit *unit);
 
 /* A failed cycle with its inputs and both answers side by side, as in "WHO disagrees with the
  * reference WHEN". The caller frees it. */
-char *unit_explain(const Unit *unit, const PortIn *in, const char *who, const char *when);
+char *unit_explain(const SchedulerUnit *unit, const PortIn *in, const char *who, const char *when);

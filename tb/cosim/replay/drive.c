@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-void drive(Unit *unit, Source source, Watcher watcher, Step *step) {
+void drive(SchedulerUnit *unit, Source source, Watcher watcher, Step *step) {
   memset(step, 0, sizeof *step);
   for (bool ok = true; ok;) {
     PortIn before;
@@ -18,7 +18,7 @@ void drive(Unit *unit, Source source, Watcher watcher, Step *step) {
   }
 }
 
-static bool read_step(void *context, const Unit *unit, Step *step) {
+static bool read_step(void *context, const SchedulerUnit *unit, Step *step) {
   (void)unit;
   TraceReader *reader = context;
   if (!trace_next(reader)) return false;
@@ -28,7 +28,7 @@ static bool read_step(void *context, const Unit *unit, Step *step) {
 
 Source source_from_trace(TraceReader *reader) { return (Source){read_step, reader}; }
 
-static void record_step(void *trace, const Unit *unit, const Step *step) {
+static void record_step(void *trace, const SchedulerUnit *unit, const Step *step) {
   trace_add(trace, &unit->port->layout, step->cycle, step->reset, &step->in);
 }
 

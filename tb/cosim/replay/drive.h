@@ -7,18 +7,18 @@
 typedef struct {
   /* Turns the previous step into the next, or returns false at the end. The inputs need not keep
    * the model's promises, since they are repaired before use. */
-  bool (*next)(void *context, const Unit *unit, Step *step);
+  bool (*next)(void *context, const SchedulerUnit *unit, Step *step);
   void *context;
 } Source;
 
 typedef struct {
   /* Sees each step after the unit has taken it, the failing one too. May be NULL. */
-  void (*see)(void *context, const Unit *unit, const Step *step);
+  void (*see)(void *context, const SchedulerUnit *unit, const Step *step);
   void *context;
 } Watcher;
 
 /* Runs until the source ends or the unit fails. Leaves the last step taken in `step`. */
-void drive(Unit *unit, Source source, Watcher watcher, Step *step);
+void drive(SchedulerUnit *unit, Source source, Watcher watcher, Step *step);
 
 Source source_from_trace(TraceReader *reader);
 Watcher watcher_into_trace(Trace *trace);

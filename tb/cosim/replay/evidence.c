@@ -14,7 +14,7 @@
 enum { SEEDS = 16 };
 
 bool evidence_play(const Evidence *evidence, Watcher watcher, Error *failure) {
-  Unit unit;
+  SchedulerUnit unit;
   Step last;
   unit_start(&unit, &evidence->setup);
   drive(&unit, source_from_trace(&(TraceReader){.trace = &evidence->trace}), watcher, &last);
@@ -39,7 +39,7 @@ typedef struct {
   uint64_t unseen; /* steps still to pass over */
 } Camera;
 
-static void film(void *context, const Unit *unit, const Step *step) {
+static void film(void *context, const SchedulerUnit *unit, const Step *step) {
   Camera *camera = context;
   if (camera->unseen && !unit_failed(unit)) {
     camera->unseen--;
@@ -60,7 +60,7 @@ static bool film_trace(const Evidence *evidence, const UnitSetup *setup, const c
   Camera camera = {evidence, wave_create(path, error), .unseen = steps - MIN(steps, cycles)};
   if (!camera.wave) return false;
   probe_attach(&camera.probe, camera.wave, setup, evidence->sm, false);
-  Unit unit;
+  SchedulerUnit unit;
   Step last;
   unit_start(&unit, setup);
   drive(&unit, source_from_trace(&(TraceReader){.trace = &evidence->trace}),

@@ -26,7 +26,7 @@ typedef struct {
   uint64_t given;
 } EditedTrace;
 
-static bool next_edited(void *context, const Unit *unit, Step *step) {
+static bool next_edited(void *context, const SchedulerUnit *unit, Step *step) {
   (void)unit;
   EditedTrace *edited = context;
   const Edit *edit = &edited->edit;
@@ -45,7 +45,7 @@ static bool next_edited(void *context, const Unit *unit, Step *step) {
 
 static Failure play(Shrinker *shrinker, Edit edit, Trace *played) {
   EditedTrace edited = {.reader = {.trace = shrinker->best}, .edit = edit};
-  Unit unit;
+  SchedulerUnit unit;
   Step last;
   unit_start(&unit, &shrinker->setup);
   drive(&unit, (Source){next_edited, &edited}, watcher_into_trace(played), &last);
@@ -97,7 +97,7 @@ bool cut_at_failure(const UnitSetup *setup, Trace *trace, Failure failure) {
   UnitSetup silent = *setup;
   silent.silent = true;
   Trace played = {0};
-  Unit unit;
+  SchedulerUnit unit;
   Step last;
   unit_start(&unit, &silent);
   drive(&unit, source_from_trace(&(TraceReader){.trace = trace}), watcher_into_trace(&played),

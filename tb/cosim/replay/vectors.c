@@ -41,7 +41,7 @@ static void add_line(Vectors *vectors, bool reset, const PortIn *in, const PortO
   vectors->count++;
 }
 
-static void see(void *context, const Unit *unit, const Step *step) {
+static void see(void *context, const SchedulerUnit *unit, const Step *step) {
   Vectors *vectors = context;
   if (!step->cycle && vectors->count) add_line(vectors, true, &(PortIn){0}, &(PortOut){0});
   add_line(vectors, step->reset, &step->in,

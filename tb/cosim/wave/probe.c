@@ -72,7 +72,7 @@ void probe_free(Probe *probe) {
   for (size_t i = 0; i < COUNT_OF(groups); i++) wave_group_free(groups[i]);
 }
 
-void probe_sample(Probe *probe, const Unit *unit, const PortIn *in, bool reset) {
+void probe_sample(Probe *probe, const SchedulerUnit *unit, const PortIn *in, bool reset) {
   wave_sample(probe->wave, &probe->failed, &(bool){unit_failed(unit)});
   wave_sample(probe->wave, &probe->reset, &(bool){!reset});
   wave_sample(probe->wave, &probe->inputs, in);

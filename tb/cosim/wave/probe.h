@@ -21,5 +21,5 @@ void probe_attach(Probe *probe, Wave *wave, const UnitSetup *setup, unsigned sm,
 void probe_free(Probe *probe);
 
 /* After the unit's step, and after wave_move_to. */
-void probe_sample(Probe *probe, const Unit *unit, const PortIn *in, bool reset);
+void probe_sample(Probe *probe, const SchedulerUnit *unit, const PortIn *in, bool reset);
 void probe_sample_warps(Probe *probe, const SmView *view);
