@@ -18,6 +18,10 @@ bool config_check_memory(const GpuConfig *config, Error *error) {
     return fail(error, "l2.fetch_bytes must be 32, 64 or 128");
   if (config->l2_banks % config->l2_partitions)
     return fail(error, "l2.banks must be a multiple of l2.partitions");
+  if (config->dram_rfc >= config->dram_refi)
+    return fail(error, "dram.rfc must be less than dram.refi");
+  if (config->l2_latency_spread / 2 > config->l2_latency)
+    return fail(error, "l2.latency_spread must be at most twice l2.latency");
   if (config->dram_row_bytes % config->l2_interleave_bytes)
     return fail(error, "dram.row_bytes must be a multiple of l2.interleave_bytes");
   return check_sets("l1.size_kb and l1.ways", config->l1_size_kb, config->l1_ways, error) &&

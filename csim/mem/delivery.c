@@ -1,6 +1,15 @@
 #include "csim/mem/delivery.h"
 
 #include "csim/mem/fence.h"
+#include "csim/mem/spread.h"
+
+/* It is fixed for each SM and bank, which keeps their requests in order. */
+static uint32_t bank_latency(const Mem *mem, const Packet *packet) {
+  uint32_t mean = mem->config->l2_latency, range = mem->config->l2_latency_spread;
+  if (!range) return mean;
+  uint64_t pair = (uint64_t)packet->l1->sm * mem->l2.banks + packet->place.bank;
+  return mean - range / 2 + spread_start(pair, range + 1);
+}
 
 void packet_send(Mem *mem, Packet *packet, unsigned sectors, PacketStep *serve) {
   prefetch_line(&mem->l2.tags[packet->place.set]);
@@ -8,7 +17,7 @@ void packet_send(Mem *mem, Packet *packet, unsigned sectors, PacketStep *serve) 
   uint64_t arrival =
       network_send(&mem->network, packet->l1->sm, bank_end(mem, packet->place),
                    mem->network.request_flits[sector_count(sectors)], mem->now, mem->now);
-  packet_schedule(mem, packet, arrival + mem->config->l2_latency, serve);
+  packet_schedule(mem, packet, arrival + bank_latency(mem, packet), serve);
 }
 
 /* The whole answer is in the SM. */

@@ -36,7 +36,7 @@ typedef struct {
   Bank *banks;
   uint32_t channel_count, bank_count, interleave, stripes_per_row;
   bool is_hashed;
-  uint64_t latency, read, write, turnaround, batch, cl, rcd, rp, ras, rrd, wr;
+  uint64_t latency, read, write, turnaround, batch, cl, rcd, rp, ras, rrd, wr, refi, rfc;
 } BankedDram;
 
 /* Returns when the row's columns can be reached, opening it if need be. */
@@ -56,6 +56,14 @@ static uint64_t reach_row(BankedDram *dram, Channel *channel, Bank *bank, uint32
   return activated + dram->rcd;
 }
 
+/* Banks are refreshed one at a time, each at its own phase, so the bus is never held. Returns when
+ * the bank is next free of that. */
+static uint64_t await_refresh(const BankedDram *dram, const Bank *bank, uint64_t time) {
+  if (!dram->rfc) return time;
+  uint64_t phase = (time + spread_start((uint64_t)(bank - dram->banks), UINT32_MAX)) % dram->refi;
+  return phase < dram->rfc ? time + dram->rfc - phase : time;
+}
+
 static uint64_t banked_access(Dram *interface, DramRequest request, uint64_t now) {
   BankedDram *dram = (BankedDram *)interface;
   uint32_t stripe = (uint32_t)(request.line >> dram->interleave);
@@ -67,6 +75,7 @@ static uint64_t banked_access(Dram *interface, DramRequest request, uint64_t now
 
   uint64_t arrival = now * TICKS_PER_CYCLE + dram->latency;
   uint64_t column = reach_row(dram, channel, bank, page / dram->bank_count + 1, arrival);
+  column = await_refresh(dram, bank, column);
   uint64_t burst = sector_count(request.sectors) * (request.write ? dram->write : dram->read);
   uint64_t closable = column + burst + (request.write ? dram->wr : 0);
   bank->may_close = MAX(bank->may_close, closable);
@@ -107,6 +116,8 @@ Dram *dram_create(const GpuConfig *config) {
       .ras = ticks(config, config->dram_ras),
       .rrd = ticks(config, config->dram_rrd),
       .wr = ticks(config, config->dram_wr),
+      .refi = MAX(ticks(config, config->dram_refi), 1),
+      .rfc = ticks(config, config->dram_rfc),
   };
   return &dram->dram;
 }

@@ -182,7 +182,7 @@ static Driver *random_gpu(Random *random, const char *coherence) {
       {"l1.stores=evict", "l1.stores=update", "l1.stores=update l1.store_buffer=0"},
       {"l2.hashed=yes", "l2.partitions=2 l2.partition_latency=50",
        "l2.dirty_percent=50 l2.write_back_cycles=1"},
-      {"noc.queues=outputs", "noc.sms_per_port=2", "l2.fetch_bytes=64"},
+      {"noc.queues=outputs", "noc.sms_per_port=2", "l2.fetch_bytes=64 l2.latency_spread=6"},
       {"dram.latency=0", "dram.latency=40", "dram.latency=3000"},
   };
   char *settings = xasprintf(

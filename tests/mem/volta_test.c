@@ -242,6 +242,44 @@ static void dram_turns_round_once_in_a_batch(void **state) {
   dram_destroy(dram);
 }
 
+static void a_refresh_holds_its_bank_for_a_while(void **state) {
+  (void)state;
+  GpuConfig config = config_default();
+  config.dram_clock_mhz = config.gpu_clock_mhz;
+  config.dram_refi = 1000;
+  config.dram_rfc = 100;
+  Dram *dram = dram_create(&config);
+  DramRequest request = {.sectors = 1};
+  dram->access(dram, request, 0);
+  uint64_t hit = config.dram_latency + config.dram_read_cycles + config.dram_cl, delayed = 0;
+  for (uint64_t now = 1000; now < 2000; now += 10) {
+    uint64_t wait = dram->access(dram, request, now) - now - hit;
+    assert_in_range(wait, 0, 100);
+    delayed += wait > 0;
+  }
+  assert_in_range(delayed, 9, 10);
+  dram_destroy(dram);
+}
+
+static void some_banks_are_nearer_than_others(void **state) {
+  (void)state;
+  enum { BANKS = 96 };
+  Driver *even = driver_create("gtx480", "l2.banks=96");
+  Driver *uneven = driver_create("gtx480", "l2.banks=96 l2.latency_spread=60");
+  driver_host(even, MEM_HOST_WRITE, 0, 64 * KB);
+  driver_host(uneven, MEM_HOST_WRITE, 0, 64 * KB);
+  uint64_t mean = latency(even, 0, DO_LOAD, 0), least = UINT64_MAX, most = 0, sum = 0;
+  for (uint64_t bank = 0; bank < BANKS; bank++) {
+    uint64_t cycles = latency(uneven, 0, DO_LOAD, 2 * bank);
+    least = MIN(least, cycles), most = MAX(most, cycles), sum += cycles;
+  }
+  assert_in_range(least, mean - 30, mean - 25);
+  assert_in_range(most, mean + 25, mean + 30);
+  assert_in_range(sum / BANKS, mean - 4, mean + 4);
+  driver_destroy(even);
+  driver_destroy(uneven);
+}
+
 static void a_cold_launch_keeps_values_and_no_lines(void **coherence) {
   char *settings = xasprintf("l2.cold=yes l1.coherence=%s", (const char *)*coherence);
   Driver *driver = driver_create("reuse3", settings);
@@ -268,6 +306,8 @@ int main(void) {
       cmocka_unit_test(the_l2_reads_ahead_and_limits_its_dirty_lines),
       cmocka_unit_test(a_partition_copies_what_it_reads_from_another),
       cmocka_unit_test(dram_turns_round_once_in_a_batch),
+      cmocka_unit_test(a_refresh_holds_its_bank_for_a_while),
+      cmocka_unit_test(some_banks_are_nearer_than_others),
       UNDER_BOTH_PROTOCOLS(a_cold_launch_keeps_values_and_no_lines),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
