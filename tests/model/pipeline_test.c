@@ -86,6 +86,24 @@ static void bank_conflicts_take_a_pass_each(void **state) {
   assert_int_equal(cycles_per_round(job), 16 * 8);
 }
 
+static void the_l1_and_shared_memory_take_turns_on_one_path(void **state) {
+  (void)state;
+  Job job = {.body = "ld.global.u32 %a, [%g]; ld.shared.u32 %b, [tile];", .threads = 1024};
+  job.settings[0] = "l1.bandwidth_4=30";
+  assert_int_equal(cycles_per_round(job), 32 * 128 / 30 + 32 + 1); /* 168.5 */
+  job.body = "ld.global.u64 %x, [%g];";
+  job.settings[1] = "l1.bandwidth_8=32";
+  assert_int_equal(cycles_per_round(job), 32 * 8);
+}
+
+static void a_wide_broadcast_takes_two_passes(void **state) {
+  (void)state;
+  Job job = {.body = "ld.shared.v2.u32 {%a, %b}, [tile]; ld.shared.u32 %t, [%a];"};
+  uint64_t narrow = cycles_per_round(job);
+  job.settings[0] = "shared.lane_bytes=4";
+  assert_int_equal(cycles_per_round(job), narrow + 1);
+}
+
 static void a_narrow_fetch_starves_issue(void **state) {
   (void)state;
   Job job = {.body = "mov.u32 %a, 1; mov.u32 %b, 2;", .threads = 1024};
@@ -131,6 +149,8 @@ int main(void) {
       cmocka_unit_test(a_dependent_instruction_waits_for_its_latency),
       cmocka_unit_test(many_warps_are_bound_by_their_unit),
       cmocka_unit_test(bank_conflicts_take_a_pass_each),
+      cmocka_unit_test(the_l1_and_shared_memory_take_turns_on_one_path),
+      cmocka_unit_test(a_wide_broadcast_takes_two_passes),
       cmocka_unit_test(a_narrow_fetch_starves_issue),
       cmocka_unit_test(a_load_out_of_mshrs_occludes_the_others),
       cmocka_unit_test(every_issue_slot_is_accounted_for),
