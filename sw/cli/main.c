@@ -27,7 +27,7 @@ static void print_overview(FILE *stream) {
   fputs("usage: heddle COMMAND [options]\n\n", stream);
   fputs("Runs CUDA programs on a GPU model whose schedulers are Verilog.\n\ncommands:\n", stream);
   for (size_t i = 0; commands[i]; i++)
-    fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
   fputs("\nexample:\n  heddle run --warp-sched lrr matmul\n", stream);
   fputs("\n'heddle COMMAND --help' lists a command's options.\n", stream);
 }

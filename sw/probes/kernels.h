@@ -5,7 +5,7 @@
 enum {
   PROBE_LINE_BYTES = 128,
   CHASE_LOADS = 16, /* in a trip of a loop */
-  READ_LOADS = 16,
+  READ_LOADS = 8,
   SWEEP_LOADS = 8,
   SWEEP_THREADS = 256,
   PIPE_CHAINS = 4, /* in each thread of a kernel that fills a pipe */

@@ -119,18 +119,20 @@ static double cycles_per_trip(Prober *prober, Job *job, unsigned trips) {
   return median(prober, job, run_for_cycles) / job->in.trips;
 }
 
-/* A card's first spins also wake it from its idle clock. */
+/* The first spins load the code, and wake a card from its idle clock. */
 double probe_clock(Prober *prober) {
   if (prober->clock_mhz) return prober->clock_mhz;
   Job job = new_job(prober, "spin", 1, 0, 1);
   double cycles[2], seconds[2];
   for (unsigned i = 0; i < 2; i++) {
-    job.in.trips = (prober->gpu->is_noisy ? 30000000 : 4000) * (i + 1);
+    job.in.trips = (prober->gpu->is_noisy ? 30000000 : 20000) * (i + 1);
+    run_for_seconds(prober, &job);
     cycles[i] = median(prober, &job, run_for_cycles);
     seconds[i] = median(prober, &job, run_for_seconds);
   }
   double mhz = (cycles[1] - cycles[0]) / (seconds[1] - seconds[0]) / 1e6;
-  return prober->clock_mhz = round(mhz);
+  double stated = prober->device->clock_mhz;
+  return prober->clock_mhz = fabs(mhz / stated - 1) < 0.01 ? stated : round(mhz);
 }
 
 /* The first launch of a kernel also loads its code. */

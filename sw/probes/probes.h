@@ -12,7 +12,7 @@ Prober *prober_open(Accelerator *gpu, Error *error);
 bool prober_close(Prober *prober, Error *error);
 const Accelerator *prober_gpu(const Prober *prober);
 
-/* The core clock in MHz while the GPU works, which on a card need not be the one that it states. */
+/* The core clock in MHz while the GPU works: the one that it states, if that is within 1%. */
 double probe_clock(Prober *prober);
 
 /* Cycles for a launch that does nothing. */
