@@ -119,6 +119,10 @@ static bool take_sizes(Fit *fit, const Survey *survey, Error *error) {
   return config_check(config, error);
 }
 
+static uint32_t *field(GpuConfig *config, const Knob *knob) {
+  return (uint32_t *)((char *)config + knob->offset);
+}
+
 /* Gives NAN for a value that the key cannot take. */
 static bool try_value(GpuConfig config, const Knob *knob, double value, double *figure,
                       Error *error) {
@@ -139,9 +143,8 @@ typedef struct {
 
 /* By secants, inside a bracket. A key that cannot close a quarter of the gap is not its cause, and
  * keeps its value. */
-static bool turn(GpuConfig *config, const Knob *knob, double target, bool *is_changed,
-                 Error *error) {
-  double start = *(uint32_t *)((char *)config + knob->offset), value = start, figure;
+static bool turn(GpuConfig *config, const Knob *knob, double target, Error *error) {
+  double start = *field(config, knob), value = start, figure;
   double low = -1, high = 8 * fmax(start, target) + 8;
   Try first = {0}, last = {0}, best = {0};
   for (int tries = 0; tries < MAX_TRIES && value > low && value < high; tries++) {
@@ -162,9 +165,8 @@ static bool turn(GpuConfig *config, const Knob *knob, double target, bool *is_ch
     last = now;
     value = fmin(fmax(value - copysign(step, now.miss), low + 1), high - 1);
   }
-  if (fabs(best.miss) >= 0.75 * fabs(first.miss)) return true;
-  *is_changed = true;
-  return set_key(config, knob->key, best.value, error);
+  if (fabs(best.miss) < 0.75 * fabs(first.miss)) *field(config, knob) = (uint32_t)best.value;
+  return true;
 }
 
 static bool measure_model(Fit *fit, Error *error) {
@@ -173,15 +175,21 @@ static bool measure_model(Fit *fit, Error *error) {
   return prober && prober_close(prober, error);
 }
 
+/* Each round searches afresh, so a key that was turned to make up for a later one goes back. */
 bool fit_gpu(Fit *fit, const Survey *survey, Error *error) {
   *fit = (Fit){0};
   bool ok = config_load(&fit->config, nearest_gpu(survey->figures), error) &&
             take_sizes(fit, survey, error);
+  GpuConfig start = fit->config;
   bool is_changed = true;
   for (int round = 0; ok && is_changed && round < MAX_ROUNDS; round++) {
     is_changed = false;
-    for (const Knob *knob = knobs; ok && knob < knobs + COUNT_OF(knobs); knob++)
-      ok = turn(&fit->config, knob, survey->figures[knob->figure], &is_changed, error);
+    for (const Knob *knob = knobs; ok && knob < knobs + COUNT_OF(knobs); knob++) {
+      uint32_t *value = field(&fit->config, knob), before = *value;
+      *value = *field(&start, knob);
+      ok = turn(&fit->config, knob, survey->figures[knob->figure], error);
+      is_changed |= *value != before;
+    }
   }
   for (size_t i = 0; i < COUNT_OF(knobs); i++)
     arrput(fit->sources, ((FitSource){knobs[i].key, .figure = knobs[i].figure}));

@@ -140,17 +140,21 @@ KERNEL(read_shared) {
   read_lines(in, words);
 }
 
-// Every block sums the same buffer, again and again.
+// Every block sums the same buffer, again and again. A trip reads two parts of it, so that enough
+// is in flight to cover the latency of DRAM.
 KERNEL(sweep) {
-  double even = 0, odd = 0;
+  double sums[4] = {};
   uint32_t part = 0;
   time_trips(in, [&] {
-    const double *from = in.b + (size_t)part * SWEEP_LOADS * SWEEP_THREADS + threadIdx.x;
 #pragma unroll
-    for (int i = 0; i < SWEEP_LOADS; i++) (i % 2 ? odd : even) += from[i * SWEEP_THREADS];
-    part = part + 1 < in.count ? part + 1 : 0;
+    for (int k = 0; k < SWEEP_PARTS; k++) {
+      const double *from = in.b + (size_t)part * SWEEP_LOADS * SWEEP_THREADS + threadIdx.x;
+#pragma unroll
+      for (int i = 0; i < SWEEP_LOADS; i++) sums[i % 4] += from[i * SWEEP_THREADS];
+      part = part + 1 < in.count ? part + 1 : 0;
+    }
   });
-  keep(in, even + odd);
+  keep(in, sums[0] + sums[1] + sums[2] + sums[3]);
 }
 
 // Streams: one double a thread.

@@ -245,10 +245,9 @@ double probe_sweep(Prober *prober, unsigned kb, unsigned sms) {
   job.kernel = "sweep";
   job.blocks = sms;
   job.in.count = parts;
-  job.in.warm = may_hit ? parts : 1;
-  job.in.lead = 2;
-  double cycles = cycles_per_trip(prober, &job, may_hit ? MAX(parts, 8) : 8);
-  return (double)(sms * part_bytes) / cycles * mhz / 1e3;
+  job.in.warm = may_hit ? (parts + 1) / SWEEP_PARTS : 1;
+  double cycles = cycles_per_trip(prober, &job, MAX(job.in.warm, 4));
+  return (double)(sms * part_bytes * SWEEP_PARTS) / cycles * mhz / 1e3;
 }
 
 /* Each launch goes on where the last one ended, round buffers much larger than the L2. */
@@ -296,5 +295,5 @@ double probe_pipe(Prober *prober, Pipe pipe, unsigned warps, bool fills) {
   if (!warps) warps = most_warps(prober);
   Job job = new_job(prober, pipes[pipe].kernels[fills], 32 * warps, 0, 1);
   job.in.lead = 2;
-  return cycles_per_trip(prober, &job, 4) / (warps * pipes[pipe].steps);
+  return cycles_per_trip(prober, &job, MAX(4, 64 / pipes[pipe].steps)) / (warps * pipes[pipe].steps);
 }
