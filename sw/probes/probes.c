@@ -12,6 +12,7 @@ enum {
   CARD_REPEATS = 7,
   CARD_EFFORT = 64,            /* times as many trips as on a model */
   CARD_STREAM_BYTES = 1 << 26, /* of each array, so that events time it to within 1% */
+  LEAST_STREAM_BYTES = 1 << 19, /* on a model, however small */
   FRONT_BYTES = 1 << 14,       /* before the buffers, for the blocks' cycles */
   L1_KB_AT_MOST = 512,
 };
@@ -246,7 +247,7 @@ double probe_sweep(Prober *prober, unsigned kb, unsigned sms) {
   job.blocks = sms;
   job.in.count = parts;
   job.in.warm = may_hit ? (parts + 1) / SWEEP_PARTS : 1;
-  double cycles = cycles_per_trip(prober, &job, MAX(job.in.warm, 4));
+  double cycles = cycles_per_trip(prober, &job, MAX(job.in.warm, 4 + 64 / sms));
   return (double)(sms * part_bytes * SWEEP_PARTS) / cycles * mhz / 1e3;
 }
 
@@ -264,14 +265,15 @@ static double stream_on(Prober *prober, Job job, size_t bytes, size_t buffer_byt
 double probe_stream(Prober *prober, Stream stream, unsigned threads, unsigned resident) {
   size_t l2_bytes = (size_t)prober->device->l2_kb << 10;
   size_t wave_bytes = sizeof(double) * threads * wave_blocks(prober, threads, resident);
-  size_t lead = 2 * wave_bytes, timed = MAX(4 * wave_bytes, (size_t)prober->device->sms << 12);
-  size_t most = 6 * sizeof(double) * 32 * prober->device->warps * prober->device->sms;
+  size_t least = MAX((size_t)prober->device->sms << 13, LEAST_STREAM_BYTES);
+  size_t full_wave = sizeof(double) * 32 * prober->device->warps * prober->device->sms;
+  size_t lead = 2 * wave_bytes, timed = MAX(4 * wave_bytes, least), most = 6 * full_wave + least;
   if (prober->gpu->is_noisy) lead = timed = CARD_STREAM_BYTES, most = lead + timed;
   timed = timed / wave_bytes * wave_bytes;
   size_t buffer_bytes = (2 * l2_bytes + 2 * most + 65535) / 65536 * 65536;
   bool is_warm = prober->streamed == stream;
   Job job = new_job(prober, stream_names[stream], 256, buffer_bytes, 4);
-  if (!is_warm) stream_on(prober, job, l2_bytes / stream_arrays[stream], buffer_bytes);
+  if (!is_warm) stream_on(prober, job, l2_bytes * 3 / 2 / stream_arrays[stream], buffer_bytes);
   prober->streamed = stream;
   job.threads = threads;
   job.shared_bytes = bytes_to_hold(prober, resident);
