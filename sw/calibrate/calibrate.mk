@@ -22,6 +22,6 @@ calibration: $(CURVES:=.md)
 	@tools/need-packages.sh gnuplot-nox
 	@cd $(BUILD)/calibration && gnuplot $(CURDIR)/sw/calibrate/curves.gnuplot
 	@{ echo '| GPU | Curve | Points | Mean error | Worst |'; echo '|---|---|--:|--:|--:|'; \
-	  cat $^; } | tools/fill-page.sh docs/calibration.md curves
+	  cat $^; } | $(TABLES) fill docs/calibration.md curves
 	@cat $^
 	@mv $(BUILD)/calibration/calibration.svg docs/

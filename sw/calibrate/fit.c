@@ -14,11 +14,13 @@ typedef struct {
   Figure figure;
   int direction;    /* 1 if the figure rises with the key, -1 if it falls */
   double tolerance; /* as a fraction of the figure */
+  double dram_part; /* of the loads go on to DRAM, whose latency is taken off the figure */
 } Knob;
 
 #define FIELD(section, name) #section "." #name, offsetof(GpuConfig, section##_##name)
-#define LATENCY(section, name, figure) {FIELD(section, name), FIGURE_##figure, 1, 0.002}
-#define RATE(section, name, figure) {FIELD(section, name), FIGURE_##figure, 1, 0.02}
+#define LATENCY(section, name, figure) \
+  {FIELD(section, name), FIGURE_##figure, 1, .tolerance = 0.002}
+#define RATE(section, name, figure) {FIELD(section, name), FIGURE_##figure, 1, .tolerance = 0.02}
 #define UNIT(name) RATE(interval, name, name##_interval), LATENCY(latency, name, name##_latency)
 
 /* Each figure depends little on the keys below its own. */
@@ -48,10 +50,10 @@ static const Knob knobs[] = {
     RATE(l1, bandwidth_16, l1_bandwidth_16),
     RATE(l2, bank_bytes, l2_bandwidth),
     LATENCY(l2, latency, l2_latency),
+    {FIELD(l2, partition_latency), FIGURE_full_l2_latency, 1, .tolerance = 0.01, .dram_part = 0.5},
     LATENCY(l2, atomic_latency, atomic_latency),
     LATENCY(dram, latency, dram_latency),
-    LATENCY(l2, partition_latency, full_l2_latency),
-    {FIELD(dram, turnaround), FIGURE_dram_copy, -1, 0.03},
+    {FIELD(dram, turnaround), FIGURE_dram_copy, -1, .tolerance = 0.03},
     LATENCY(sm, turnaround_cycles, block_turnaround),
     LATENCY(gpu, launch_cycles, launch),
 };
@@ -133,6 +135,8 @@ static bool try_value(GpuConfig config, const Knob *knob, double value, double *
   if (!is_valid) return true;
   Prober *prober = prober_open(accelerator_open_card_model(&config, error), error);
   if (prober) *figure = figure_measure(prober, knob->figure);
+  if (prober && knob->dram_part)
+    *figure -= knob->dram_part * figure_measure(prober, FIGURE_dram_latency);
   return prober && prober_close(prober, error);
 }
 
@@ -185,9 +189,12 @@ bool fit_gpu(Fit *fit, const Survey *survey, Error *error) {
   for (int round = 0; ok && is_changed && round < MAX_ROUNDS; round++) {
     is_changed = false;
     for (const Knob *knob = knobs; ok && knob < knobs + COUNT_OF(knobs); knob++) {
+      if (knob->dram_part && start.l2_partitions == 1) continue;
       uint32_t *value = field(&fit->config, knob), before = *value;
       *value = *field(&start, knob);
-      ok = turn(&fit->config, knob, survey->figures[knob->figure], error);
+      double target =
+          survey->figures[knob->figure] - knob->dram_part * survey->figures[FIGURE_dram_latency];
+      ok = turn(&fit->config, knob, target, error);
       is_changed |= *value != before;
     }
   }

@@ -99,8 +99,8 @@ KERNEL(chase_shared) {
 }
 
 KERNEL(chase_atomic) {
-  unsigned long long *at = (unsigned long long *)in.a;
-  *at = (uintptr_t)at;
+  if (threadIdx.x) return;
+  char *at = line_of(in, 0);
   time_trips(in, [&] {
 #pragma unroll
     for (int i = 0; i < CHASE_LOADS; i++)

@@ -10,10 +10,10 @@
 
 enum {
   CARD_REPEATS = 7,
-  CARD_EFFORT = 64,            /* times as many trips as on a model */
-  CARD_STREAM_BYTES = 1 << 26, /* of each array, so that events time it to within 1% */
+  CARD_EFFORT = 64,             /* times as many trips as on a model */
+  CARD_STREAM_BYTES = 1 << 26,  /* of each array, so that events time it to within 1% */
   LEAST_STREAM_BYTES = 1 << 19, /* on a model, however small */
-  FRONT_BYTES = 1 << 14,       /* before the buffers, for the blocks' cycles */
+  FRONT_BYTES = 1 << 14,        /* before the buffers, for the blocks' cycles */
   L1_KB_AT_MOST = 512,
 };
 
@@ -178,8 +178,10 @@ static uint32_t stride_through(uint32_t lines) {
 }
 
 /* Twice the L2's lines leave nothing in it of what went before. */
-static double chase(Prober *prober, uint32_t lines, uint32_t offset, uint32_t trips) {
-  Job job = new_job(prober, "chase", 32, (size_t)lines * PROBE_LINE_BYTES, 1);
+static double chase(Prober *prober, const char *kernel, uint32_t lines, uint32_t offset,
+                    uint32_t warm, uint32_t trips) {
+  Job job = new_job(prober, kernel, 32, (size_t)lines * PROBE_LINE_BYTES, 1);
+  job.in.warm = warm;
   job.in.trips = trips;
   job.in.count = lines;
   job.in.stride = stride_through(lines);
@@ -190,17 +192,24 @@ static double chase(Prober *prober, uint32_t lines, uint32_t offset, uint32_t tr
   return median(prober, &job, run_for_cycles) / (trips * CHASE_LOADS);
 }
 
+/* Past the L1 a load's latency depends on its bank and its row, so it takes more of them. */
 double probe_chase(Prober *prober, double kb) {
-  return chase(prober, (uint32_t)(kb * 1024 / PROBE_LINE_BYTES), 0, 16 * prober->effort);
+  uint32_t trips = kb > L1_KB_AT_MOST || 4 * kb > prober->device->l2_kb ? 96 : 16;
+  return chase(prober, "chase", (uint32_t)(kb * 1024 / PROBE_LINE_BYTES), 0, 1,
+               trips * prober->effort);
 }
 
 /* The four trips visit each line once. */
 double probe_other_sector(Prober *prober) {
-  return chase(prober, 4 * CHASE_LOADS, PROBE_LINE_BYTES - 32, 1);
+  return chase(prober, "chase", 4 * CHASE_LOADS, PROBE_LINE_BYTES - 32, 1, 1);
 }
 
-double probe_latency(Prober *prober, const char *kernel) {
-  Job job = new_job(prober, kernel, 1, PROBE_LINE_BYTES, 1);
+double probe_chase_atomic(Prober *prober) {
+  return chase(prober, "chase_atomic", 16 * CHASE_LOADS, 0, 16, 16 * prober->effort);
+}
+
+double probe_chase_shared(Prober *prober) {
+  Job job = new_job(prober, "chase_shared", 1, 0, 1);
   return cycles_per_trip(prober, &job, 4) / CHASE_LOADS;
 }
 
@@ -297,5 +306,6 @@ double probe_pipe(Prober *prober, Pipe pipe, unsigned warps, bool fills) {
   if (!warps) warps = most_warps(prober);
   Job job = new_job(prober, pipes[pipe].kernels[fills], 32 * warps, 0, 1);
   job.in.lead = 2;
-  return cycles_per_trip(prober, &job, MAX(4, 64 / pipes[pipe].steps)) / (warps * pipes[pipe].steps);
+  return cycles_per_trip(prober, &job, MAX(4, 64 / pipes[pipe].steps)) /
+         (warps * pipes[pipe].steps);
 }

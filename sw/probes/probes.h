@@ -28,8 +28,9 @@ double probe_chase(Prober *prober, double kb);
 /* The same in a small buffer, of which only the other end of each line is warm. */
 double probe_other_sector(Prober *prober);
 
-/* The same for `kernel`: chase_shared or chase_atomic. */
-double probe_latency(Prober *prober, const char *kernel);
+/* The same in shared memory, and with atomic adds in place of loads. */
+double probe_chase_shared(Prober *prober);
+double probe_chase_atomic(Prober *prober);
 
 /* The largest buffer, in KB, in which the chase still hits the L1. */
 double probe_l1_size(Prober *prober);

@@ -12,8 +12,6 @@ typedef struct {
   unsigned value, tolerance;
 } Hidden;
 
-enum { ANY = 1 << 30 }; /* for a key that only makes the others fit together */
-
 static const Hidden fermi_like[] = {{"gpu.sms", 3, 0},           {"gpu.clock_mhz", 811, 0},
                                     {"gpu.memory_mb", 777, 0},   {"gpu.launch_cycles", 1234, 6},
                                     {"sm.warps", 40, 0},         {"sm.blocks", 7, 0},
@@ -31,6 +29,11 @@ static const Hidden fermi_like[] = {{"gpu.sms", 3, 0},           {"gpu.clock_mhz
                                     {"dram.latency", 171, 3},    {0}};
 
 static const Hidden volta_like[] = {{"gpu.sms", 2, 0},
+                                    {"sm.turnaround_cycles", 171, 0},
+                                    {"branch.taken_cycles", 19, 0},
+                                    {"barrier.cycles", 33, 0},
+                                    {"latency.convert", 14, 0},
+                                    {"dram.turnaround", 270, 50},
                                     {"gpu.clock_mhz", 1217, 0},
                                     {"gpu.launch_cycles", 3001, 12},
                                     {"sm.warps", 48, 0},
@@ -51,7 +54,7 @@ static const Hidden volta_like[] = {{"gpu.sms", 2, 0},
                                     {"l1.bandwidth_16", 90, 3},
                                     {"l2.size_kb", 448, 0},
                                     {"l2.banks", 2, 0},
-                                    {"l2.ways", 14, ANY},
+                                    {"l2.ways", 14, 0},
                                     {"l2.bank_bytes", 17, 1},
                                     {"l2.latency", 201, 1},
                                     {"l2.atomic_latency", 55, 1},
@@ -59,6 +62,12 @@ static const Hidden volta_like[] = {{"gpu.sms", 2, 0},
                                     {"dram.clock_mhz", 911, 0},
                                     {"dram.latency", 263, 3},
                                     {0}};
+
+static const Hidden with_a_split_l2[] = {
+    {"gpu.sms", 2, 0},       {"sm.shared_bytes", 16384, 0},    {"l1.size_kb", 26, 0},
+    {"l1.ways", 26, 0},      {"l2.size_kb", 256, 0},           {"l2.banks", 2, 0},
+    {"l2.latency", 131, 1},  {"l2.partition_latency", 157, 8}, {"l2.atomic_latency", 45, 2},
+    {"dram.channels", 1, 0}, {"dram.latency", 301, 8},         {0}};
 
 static const Hidden *find(const Hidden *hidden, const char *key) {
   for (; hidden->key; hidden++)
@@ -134,6 +143,11 @@ static void recovers_a_volta_like_gpu(void **state) {
   check_recovery("v100", volta_like);
 }
 
+static void recovers_a_split_l2(void **state) {
+  (void)state;
+  check_recovery("a100", with_a_split_l2);
+}
+
 static void says_that_there_is_no_gpu(void **state) {
   (void)state;
   Outcome outcome = shell("CUDA_VISIBLE_DEVICES= heddle calibrate -o none.ini");
@@ -169,9 +183,9 @@ static void refuses_what_would_lose_a_file(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(recovers_a_fermi_like_gpu),
-                                     cmocka_unit_test(recovers_a_volta_like_gpu),
-                                     cmocka_unit_test(says_that_there_is_no_gpu),
-                                     cmocka_unit_test(refuses_what_would_lose_a_file)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(recovers_a_fermi_like_gpu), cmocka_unit_test(recovers_a_volta_like_gpu),
+      cmocka_unit_test(recovers_a_split_l2), cmocka_unit_test(says_that_there_is_no_gpu),
+      cmocka_unit_test(refuses_what_would_lose_a_file)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
