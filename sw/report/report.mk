@@ -10,7 +10,7 @@ $(SHARE)/report/plotly.js: | packages
 	@esbuild --minify --log-level=error --banner:js='/* plotly.js, (c) Plotly, Inc., MIT licence */' \
 	  /usr/share/python3-plotly/plotly.js >$@.part && mv $@.part $@
 
-# The picture in the README and in docs/reports.md.
+# The picture in the README.
 .PHONY: report-picture
 studies: report-picture
 report-picture: all

@@ -34,7 +34,6 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       PAGE("README.md"),
       PAGE("docs/tutorial.md"),
-      PAGE("docs/debugging.md"),
       cmocka_unit_test(every_link_leads_to_a_file),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 /* The manual's tables of the studies' results, which are in RESULTS/NAME/results.csv. A table whose
- * study has not been run is left as it is. docs/sweeps.md explains the marks. */
+ * study has not been run is left as it is. docs/contributing.md explains the marks. */
 #include <fnmatch.h>
 #include <math.h>
 #include <string.h>

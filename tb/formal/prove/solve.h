@@ -11,7 +11,7 @@ typedef struct {
   unsigned cover_cycles; /* within which each cover must be reached */
 } Solver;
 
-/* On failure the message is a verdict of docs/proofs.md. `folder` gets the logs and any trace. */
+/* On failure the message is a verdict of docs/signoff.md. `folder` gets the logs and traces. */
 bool proof_solve(const Proof *proof, const Solver *solver, const char *folder, Error *error);
 
 /* Verilator's lint of the harness, with the proof's settings. */
