@@ -41,7 +41,7 @@ void sm_states(const Sm *sm, const WarpOut *out, WarpMask states[STATE_COUNT]) {
 }
 
 uint32_t sm_warp_pc(const Sm *sm, unsigned warp) {
-  return bits_has(sm->live, warp) ? sm->warps[warp].exec->pc : 0;
+  return bits_has(sm->live, warp) ? sm->warps[warp].pc : 0;
 }
 
 /* Whether the refused request keeps another warp's from the L1. */
@@ -61,7 +61,7 @@ static void sample(Sm *sm, uint64_t now) {
   for (WarpState state = STATE_NOT_PICKED; state < STATE_COUNT; state++)
     FOR_EACH_BIT(w, warps_in(sm, &sm->out, state)) {
       const SmWarp *warp = &sm->warps[w];
-      uint32_t pc = state == STATE_BARRIER ? warp->event_pc : warp->exec->pc;
+      uint32_t pc = state == STATE_BARRIER ? warp->event_pc : warp->pc;
       sm->chip->profile[pc].cycles[state] += PC_SAMPLE_CYCLES;
     }
 }

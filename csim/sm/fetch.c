@@ -3,6 +3,8 @@
 
 #define FIRST_LINE (CODE_REGION / MEM_LINE_BYTES)
 
+static uint32_t number_of(uint64_t line) { return (uint32_t)(line - FIRST_LINE) + 1; }
+
 static uint64_t address_of(const Chip *chip, uint32_t pc) {
   return chip->code_address + (uint64_t)pc * chip->config.fetch_instruction_bytes;
 }
@@ -14,7 +16,7 @@ static void request(Sm *sm, uint64_t line) {
   sm->chip->counters.instruction_misses++;
   MemRequest request = {.line = line * MEM_LINE_BYTES,
                         .words = UINT32_MAX,
-                        .token = make_token(TOKEN_CODE, (uint32_t)(line - FIRST_LINE)),
+                        .token = make_token(TOKEN_CODE, number_of(line)),
                         .kind = MEM_FETCH};
   mem_offer(sm->chip->mem, (int)sm->index, &request);
 }
@@ -48,11 +50,11 @@ void fetch_for(Sm *sm, unsigned w) {
     warp->is_mispredicted = false;
     return;
   }
-  uint32_t pc = warp->exec->pc + warp->buffered, depth = chip->config.fetch_buffer;
+  uint32_t pc = warp->pc + warp->buffered, depth = chip->config.fetch_buffer;
   uint64_t address = address_of(chip, pc), line = address / MEM_LINE_BYTES;
-  bool is_at_hand = depth && (line == warp->code_line || pc >= chip->launch->kernel->op_count);
+  bool is_at_hand = depth && (number_of(line) == warp->code_line || pc >= chip->launch->kernel->op_count);
   if (!is_at_hand) {
-    warp->code_line = line;
+    warp->code_line = number_of(line);
     if (!look_up(sm, line)) {
       sm->in.fetchable &= ~bit(w);
       sm->fetch_missed |= bit(w);
@@ -90,15 +92,15 @@ void fetch_advance(Sm *sm, unsigned w, bool goes_on) {
   sm->in.fetchable = bits_with(sm->in.fetchable, w, bits_has(sm->live & ~sm->fetch_missed, w));
 }
 
-void fetch_filled(Sm *sm, uint32_t owner) {
-  uint64_t line = FIRST_LINE + owner;
+void fetch_filled(Sm *sm, uint32_t line_number) {
+  uint64_t line = FIRST_LINE + line_number - 1;
   size_t at = 0;
   while (sm->code_requests[at] != line) at++;
   arrdelswap(sm->code_requests, at);
   tag_cache_fill(&sm->code, line);
   sm->last_code_line = line;
   FOR_EACH_BIT(w, sm->fetch_missed) {
-    if (sm->warps[w].code_line != line) continue;
+    if (sm->warps[w].code_line != line_number) continue;
     sm->fetch_missed &= ~bit(w);
     sm->in.fetchable |= bit(w);
     sm->warps[w].code_line = 0; /* its fetch must move the stream on */

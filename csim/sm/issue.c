@@ -41,10 +41,19 @@ static Step step_and_report_branch(Sm *sm, unsigned w) {
   return step;
 }
 
+/* A large GPU's warps outgrow the host's caches, so those of one cycle are asked for together. */
+void issue_prefetch(const Sm *sm, WarpMask warps) {
+  FOR_EACH_BIT(w, warps) {
+    const SmWarp *warp = &sm->warps[w];
+    __builtin_prefetch(warp->exec);
+    __builtin_prefetch(warp->written_at + sm->chip->timing[warp->pc].slots[0]);
+  }
+}
+
 bool issue_from(Sm *sm, unsigned w, uint64_t now) {
   Chip *chip = sm->chip;
   SmWarp *warp = &sm->warps[w];
-  uint32_t pc = warp->exec->pc;
+  uint32_t pc = warp->pc;
   const OpTiming *timing = &chip->timing[pc];
   const OpCost *cost = &chip->costs[timing->op_class];
   chip->profile[pc].cycles[STATE_ISSUED]++;
@@ -61,17 +70,19 @@ bool issue_from(Sm *sm, unsigned w, uint64_t now) {
     step = reports ? step_and_report_branch(sm, w) : exec_step(warp->exec, NULL);
   }
   if (step == STEP_FAULT) return false;
-  if (step == STEP_BARRIER || !warp->exec->live) {
+  bool exits = step == STEP_EXIT;
+  warp->pc = warp->exec->pc;
+  if (step == STEP_BARRIER || exits) {
     warp->arrived_at = now;
     warp->event_pc = pc;
     sm->parked |= bit(w);
-    if (warp->exec->live && chip->config.barrier_cycles)
+    if (!exits && chip->config.barrier_cycles)
       scoreboard_arrive_at(sm, w, now + chip->config.barrier_cycles);
     else
       sm->events |= bit(w);
   }
-  if (!warp->exec->live) sm->live &= ~bit(w);
-  bool goes_on = warp->exec->pc == pc + 1 && warp->exec->live;
+  if (exits) sm->live &= ~bit(w);
+  bool goes_on = warp->pc == pc + 1 && !exits;
   if (!goes_on || timing->op_class == OP_BRANCH)
     warp->resume_at =
         now + (goes_on ? chip->config.branch_cycles : chip->config.branch_taken_cycles);

@@ -18,11 +18,12 @@ typedef struct {
   uint64_t *written_at; /* by scoreboard slot: the cycle from which it can be read, or PENDING_* */
   uint64_t drained_at;  /* when the last of its results of known time is written */
   uint64_t resume_at;   /* after its last branch */
-  uint64_t code_line;   /* that it last fetched from, or waits for; or 0 */
   uint64_t arrived_at;  /* at its barrier */
   uint32_t event_pc;    /* of that barrier */
+  uint32_t pc; /* a copy of exec->pc */
+  uint32_t code_line; /* the number of the one that it last fetched from, or waits for; or 0 */
   uint32_t pending;     /* instructions that the load/store unit has not completed */
-  uint8_t buffered;     /* instructions in its buffer, from exec->pc on */
+  uint8_t buffered;     /* instructions in its buffer, from pc on */
   uint8_t block, slot;
   uint8_t kind;         /* the WarpUnit that the sub-cores have it down for */
   bool is_mispredicted; /* its next fetch is down the wrong path */
@@ -193,9 +194,10 @@ uint64_t residents_free_blocks(Sm *sm); /* returns when the next is due, or NEVE
 /* fetch.c */
 void fetch_for(Sm *sm, unsigned warp);
 void fetch_advance(Sm *sm, unsigned warp, bool goes_on); /* it has issued; on to the next PC? */
-void fetch_filled(Sm *sm, uint32_t owner);
+void fetch_filled(Sm *sm, uint32_t line_number);
 
 /* issue.c */
+void issue_prefetch(const Sm *sm, WarpMask warps);
 bool issue_from(Sm *sm, unsigned warp, uint64_t now); /* false after a fault */
 
 /* units.c */

@@ -41,7 +41,7 @@ static inline void scoreboard_arrive_at(Sm *sm, unsigned w, uint64_t at) {
 /* For a warp with a buffered instruction that is not parked, ready or in the wheel. */
 static inline void scoreboard_check(Sm *sm, unsigned w) {
   const SmWarp *warp = &sm->warps[w];
-  const OpTiming *timing = &sm->chip->timing[warp->exec->pc];
+  const OpTiming *timing = &sm->chip->timing[warp->pc];
   uint64_t at = warp->resume_at;
   for (unsigned i = 0; i < timing->slot_count; i++)
     at = MAX(at, warp->written_at[timing->slots[i]]);
@@ -58,7 +58,7 @@ static inline void scoreboard_check(Sm *sm, unsigned w) {
 
 static inline void scoreboard_describe(Sm *sm, unsigned w, const OpCost *cost) {
   const SmWarp *warp = &sm->warps[w];
-  sm->in.pc[w] = (uint16_t)warp->exec->pc;
+  sm->in.pc[w] = (uint16_t)warp->pc;
   sm->in.threads[w] = (uint8_t)bits_count(warp->exec->active);
   sm->in.unit[w] = (uint8_t)cost->kind;
   sm->in.buffered[w] = warp->buffered;
@@ -68,7 +68,7 @@ static inline void scoreboard_describe(Sm *sm, unsigned w, const OpCost *cost) {
 static inline void scoreboard_present(Sm *sm, unsigned w) {
   SmWarp *warp = &sm->warps[w];
   const Warp *exec = warp->exec;
-  const OpTiming *timing = &sm->chip->timing[exec->pc];
+  const OpTiming *timing = &sm->chip->timing[warp->pc];
   const OpCost *cost = &sm->chip->costs[timing->op_class];
   UnitClass unit = cost->unit;
   WarpIn *in = &sm->in;

@@ -67,12 +67,14 @@ static bool clock_port(Sm *sm) {
   return true;
 }
 
-SmStatus sm_cycle(Sm *sm, uint64_t now) {
+/* Flattened, since the calls between the SM's files otherwise cost a twentieth of a run. */
+__attribute__((flatten)) SmStatus sm_cycle(Sm *sm, uint64_t now) {
   sm->horizon = now;
   if (bits_has(sm->wheel_used, now % WHEEL_CYCLES)) scoreboard_turn_wheel(sm);
   if (sm->lsu.wake <= now) lsu_cycle(sm, now);
   uint64_t units_change = units_update(sm);
   if (!clock_port(sm)) return SM_PORT_STOPPED;
+  if (sm->in.slot_fetch) issue_prefetch(sm, (sm->out.issue | sm->out.fetch) & sm->live);
   account_cycle(sm, now);
 
   /* The masks keep an unchecked scheduler that breaks the port's rules from corrupting the model.
