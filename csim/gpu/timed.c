@@ -96,13 +96,14 @@ GpuOutcome timed_run(Gpu *gpu, Error *error) {
   Chip *chip = &gpu->chip;
   uint64_t start = gpu->moment.cycle;
   if (!gpu->dispatch.port) power_on_schedulers(gpu);
-  chip->counters.launch_cycles = chip->config.gpu_launch_cycles;
-  for (unsigned i = 0; i < chip->config.gpu_sms; i++)
-    sm_begin_kernel(gpu->sms[i], start + chip->config.gpu_launch_cycles);
+  uint64_t launched = start + chip->config.gpu_launch_cycles, limit = gpu->parts.max_cycles;
+  if (limit) launched = MIN(launched, MAX(limit, start));
+  chip->counters.launch_cycles = launched - start;
+  for (unsigned i = 0; i < chip->config.gpu_sms; i++) sm_begin_kernel(gpu->sms[i], launched);
   mem_advance(chip->mem, start);
   mem_begin_kernel(chip->mem);
   mem_set_shared(chip->mem, chip->occupancy.blocks * chip->occupancy.shared_bytes);
-  gpu->moment.cycle += chip->config.gpu_launch_cycles;
+  gpu->moment.cycle = launched;
   GpuOutcome outcome = run_blocks(gpu, start, error);
   for (unsigned i = 0; i <= chip->config.gpu_sms; i++)
     tally_stop(&gpu->tallies[i], gpu->moment.cycle + (outcome != GPU_STUCK));

@@ -92,24 +92,33 @@ static uint8_t slot_state(const Sm *sm, WarpMask warps) {
   return STATE_EMPTY;
 }
 
-static void close_span(Sm *sm, uint64_t end) {
+/* Charges all but the slots for the time since the last call, which it returns. */
+static uint64_t close_waits(Sm *sm, uint64_t end) {
   Account *account = &sm->account;
   Counters *counters = &sm->chip->counters;
   uint64_t span = end - account->since;
   account->since = end;
-  for (unsigned slot = 0; slot < sm->slots; slot++)
-    account->slot_cycles[account->slot_states[slot]] += span;
   counters->barrier_wait_cycles += span * account->barrier_warps;
-  if (!account->lacks_mshr) return;
-  counters->mshr_stall_cycles += span;
-  counters->occlusion_cycles += span * account->is_occluding;
+  if (account->lacks_mshr) {
+    counters->mshr_stall_cycles += span;
+    counters->occlusion_cycles += span * account->is_occluding;
+  }
+  return span;
+}
+
+static void close_span(Sm *sm, uint64_t end) {
+  uint64_t span = close_waits(sm, end);
+  for (unsigned slot = 0; slot < sm->slots; slot++)
+    sm->account.slot_cycles[sm->account.slot_states[slot]] += span;
 }
 
 void account_cycle(Sm *sm, uint64_t now) {
   Account *account = &sm->account;
-  close_span(sm, now);
-  for (unsigned slot = 0; slot < sm->slots; slot++)
+  uint64_t span = close_waits(sm, now);
+  for (unsigned slot = 0; slot < sm->slots; slot++) {
+    account->slot_cycles[account->slot_states[slot]] += span;
     account->slot_states[slot] = slot_state(sm, sm->slot_warps[slot]);
+  }
   account->barrier_warps = bits_count(sm->out.waiting);
   account->lacks_mshr = sm->lsu.lacks_mshr;
   account->is_occluding = account->lacks_mshr && is_occluding(sm);

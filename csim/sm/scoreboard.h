@@ -39,7 +39,7 @@ static inline void scoreboard_arrive_at(Sm *sm, unsigned w, uint64_t at) {
 }
 
 /* For a warp with a buffered instruction that is not parked, ready or in the wheel. */
-static inline void scoreboard_check(Sm *sm, unsigned w) {
+__attribute__((always_inline)) static inline void scoreboard_check(Sm *sm, unsigned w) {
   const SmWarp *warp = &sm->warps[w];
   const OpTiming *timing = &sm->chip->timing[warp->pc];
   uint64_t at = warp->resume_at;

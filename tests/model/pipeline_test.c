@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "csim/gpu.h"
+#include "tests/model/sub_cores.h"
 #include "tests/support/test.h"
 
 enum { REPEATS = 64, BUFFER_BYTES = 8 << 20 };
@@ -22,6 +23,7 @@ typedef struct {
   const char *setup, *body;
   unsigned threads, blocks;
   const char *settings[3];
+  bool has_sub_cores;
 } Job;
 
 static Counters run(Job job, uint32_t rounds) {
@@ -29,6 +31,8 @@ static Counters run(Job job, uint32_t rounds) {
   GpuConfig config = config_default();
   config.gpu_sms = 1;
   config.warp_policy = WARP_LRR; /* warps keep in step, so that none is left to finish alone */
+  for (size_t i = 0; job.has_sub_cores && i < COUNT_OF(sub_core_settings); i++)
+    assert_ok(config_assign(&config, sub_core_settings[i], &error), &error);
   for (size_t i = 0; i < COUNT_OF(job.settings) && job.settings[i]; i++)
     assert_ok(config_assign(&config, job.settings[i], &error), &error);
   char *text = xasprintf(kernel_text, job.setup ? job.setup : "", job.body);
@@ -128,20 +132,88 @@ static void a_load_out_of_mshrs_occludes_the_others(void **state) {
   assert_int_equal(counters.barrier_phases, 3 * 2);
 }
 
-static void every_issue_slot_is_accounted_for(void **state) {
-  (void)state;
+static void check_accounts(bool has_sub_cores) {
   Job job = divergent_loads;
+  job.has_sub_cores = has_sub_cores;
   job.settings[0] = "gpu.sms=2";
   job.settings[1] = "sm.slots=3";
   Counters counters = run(job, 4);
   uint64_t slots = counters.warp_instructions + counters.stall_idle;
 #define WAIT(ID, name, help) slots += counters.stall_##name;
 #include "csim/sm/waits.def"
-  assert_int_equal(slots, counters.cycles * 2 * 3);
+  assert_int_equal(slots, (counters.cycles - counters.launch_cycles) * 2 * 3);
 
   job.settings[2] = "sim.skip=off";
   Counters unskipped = run(job, 4);
   assert_memory_equal(&counters, &unskipped, sizeof counters);
+}
+
+static void every_issue_slot_is_accounted_for(void **state) {
+  (void)state;
+  check_accounts(false);
+  check_accounts(true);
+}
+
+#define FOUR(text) text text text text
+
+enum { EMPTY_ROUND = 4 + 4 + 8 + 12 }; /* subtract, compare, reach the guard, and jump */
+
+static uint64_t sub_core_round(const char *body, unsigned threads, const char *setting) {
+  return cycles_per_round((Job){NULL, body, threads, .settings = {setting}, .has_sub_cores = true});
+}
+
+static void a_sub_core_pays_for_guards_branches_and_barriers(void **state) {
+  (void)state;
+  assert_int_equal(sub_core_round("", 32, NULL), EMPTY_ROUND);
+  assert_int_equal(sub_core_round("@!%p bra on; mov.u32 %a, 1; on:", 32, "sm.guard_cycles=0"),
+                   EMPTY_ROUND - 8 + 5 + 2);
+  assert_int_equal(sub_core_round("bar.sync 0;", 32, NULL),
+                   EMPTY_ROUND + 20 + 3); /* the port takes 3 */
+}
+
+static void one_warp_issues_in_every_cycle_if_its_units_alternate(void **state) {
+  (void)state;
+  const char *alternating = FOUR("add.f32 %f, %f, %f; mov.u32 %a, 1;");
+  const char *alike = FOUR("mov.u32 %b, 2; mov.u32 %a, 1;");
+  Job job = {
+      .body = "", .settings = {"latency.simple=1", "latency.f32_add=1"}, .has_sub_cores = true};
+  uint64_t empty = cycles_per_round(job);
+  job.body = alternating;
+  assert_int_equal(cycles_per_round(job),
+                   empty + 8 + 1); /* the loop's subtraction follows a move */
+  job.body = alike;
+  assert_int_equal(cycles_per_round(job), empty + 8 * 2);
+}
+
+static void each_sub_core_has_its_own_units(void **state) {
+  (void)state;
+  const char *root = "sqrt.approx.f32 %f, %f;", *load = "ld.shared.u32 %a, [tile];";
+  assert_int_equal(sub_core_round(root, 1024, "interval.sfu=16"), 8 * 16);
+  assert_int_equal(sub_core_round(root, 5 * 32, "interval.sfu=100"), 2 * 100); /* warps 0 and 4 */
+  assert_int_equal(sub_core_round(load, 1024, "lsu.interval=16"), 8 * 16);
+}
+
+static void straight_code_is_prefetched(void **state) {
+  (void)state;
+  Job job = {.body = FOUR(FOUR(FOUR("add.f32 %f, %f, %f;"))), .has_sub_cores = true};
+  Counters ahead = run(job, 1);
+  job.settings[0] = "fetch.prefetch_lines=0";
+  Counters plain = run(job, 1);
+  assert_int_equal(ahead.instruction_misses, plain.instruction_misses);
+  assert_true(ahead.stall_fetch < plain.stall_fetch / 4);
+}
+
+static void launches_and_blocks_have_overheads(void **state) {
+  (void)state;
+  Job job = {.body = "", .blocks = 5, .settings = {"sm.blocks=1"}};
+  Counters plain = run(job, 1);
+  job.settings[1] = "gpu.launch_cycles=5000";
+  Counters launched = run(job, 1);
+  assert_int_equal(launched.launch_cycles, 5000);
+  assert_int_equal(launched.cycles, plain.cycles + 5000);
+  assert_int_equal(launched.stall_idle, plain.stall_idle);
+  job.settings[1] = "sm.turnaround_cycles=300";
+  assert_int_equal(run(job, 1).cycles, plain.cycles + 5 * 300);
 }
 
 int main(void) {
@@ -154,6 +226,11 @@ int main(void) {
       cmocka_unit_test(a_narrow_fetch_starves_issue),
       cmocka_unit_test(a_load_out_of_mshrs_occludes_the_others),
       cmocka_unit_test(every_issue_slot_is_accounted_for),
+      cmocka_unit_test(a_sub_core_pays_for_guards_branches_and_barriers),
+      cmocka_unit_test(one_warp_issues_in_every_cycle_if_its_units_alternate),
+      cmocka_unit_test(each_sub_core_has_its_own_units),
+      cmocka_unit_test(straight_code_is_prefetched),
+      cmocka_unit_test(launches_and_blocks_have_overheads),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
 #include "tb/cosim/port/monitor.h"
+#include "tests/model/sub_cores.h"
 #include "tests/support/test.h"
 
 enum { SMS = 3, BLOCKS = 14, BLOCK_WARPS = 2, ROUNDS = 20, LAUNCHES = 2, BUFFER_BYTES = 1 << 20 };
@@ -132,13 +133,13 @@ static BlockPort *make_block(Schedulers *self, const Gpu *gpu, const BlockParams
   return &spy->block;
 }
 
-static Heard listen_to(InputSet reads, const char *setting) {
+static Heard listen_with(InputSet reads, const char *const *settings, size_t count) {
   Heard heard = {{make_warp, make_block}, .reads = {reads, reads | BLOCK_READS(need_barriers)}};
   Error error = {0};
   GpuConfig config = config_default();
   config.gpu_sms = SMS;
   config.block_policy = BLOCK_STEAL;
-  if (setting) assert_ok(config_assign(&config, setting, &error), &error);
+  for (size_t i = 0; i < count; i++) assert_ok(config_assign(&config, settings[i], &error), &error);
   PtxModule *module = ptx_parse("test.ptx", kernel_text, strlen(kernel_text), &error);
   assert_ok(module, &error);
   DeviceMemory *memory = device_create(2 * BUFFER_BYTES, false, &error);
@@ -161,6 +162,10 @@ static Heard listen_to(InputSet reads, const char *setting) {
   device_destroy(memory);
   ptx_free(module);
   return heard;
+}
+
+static Heard listen_to(InputSet reads, const char *setting) {
+  return listen_with(reads, &setting, setting != NULL);
 }
 
 #define EVERYTHING (~(InputSet)0)
@@ -223,10 +228,24 @@ static void inputs_that_are_not_read_wake_nobody_and_change_nothing(void **state
   for (PortKind kind = 0; kind < PORT_KINDS; kind++) assert_true(few.steps[kind] < all.steps[kind]);
 }
 
+static void sub_cores_keep_the_promises_with_one_fetch_or_four(void **state) {
+  (void)state;
+  size_t count = COUNT_OF(sub_core_settings);
+  Heard all = listen_with(EVERYTHING, sub_core_settings, count);
+  assert_int_equal(all.issued_by_unit[WARP_UNIT_F64], WARPS_RUN * ROUNDS);
+  assert_int_equal(all.buffered[1] + all.buffered[2] + all.buffered[3],
+                   all.total.warp_instructions);
+  Heard few = listen_with(WARP_READS(slot_fetch), sub_core_settings, count);
+  assert_memory_equal(&all.total, &few.total, sizeof all.total);
+  Heard one_fetch = listen_with(0, sub_core_settings, count);
+  assert_int_equal(one_fetch.total.warp_instructions, all.total.warp_instructions);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(schedulers_are_made_once_and_hear_of_each_kernel),
       cmocka_unit_test(branches_units_and_buffers_are_as_the_code_has_them),
+      cmocka_unit_test(sub_cores_keep_the_promises_with_one_fetch_or_four),
       cmocka_unit_test(the_feedback_adds_up_to_the_counters),
       cmocka_unit_test(inputs_that_are_not_read_wake_nobody_and_change_nothing),
   };
