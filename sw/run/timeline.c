@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/output.h"
 #include "sw/run/spool.h"
+#include "sw/run/watch.h"
 
 /* Thread numbers are unique across processes, and order an SM's tracks. */
 enum { KERNEL_PROCESS = 1, FIRST_SM_PROCESS = 2, TRACKS_PER_SM = 1000, FIRST_WARP_TRACK = 900 };
@@ -15,6 +16,7 @@ enum { KERNEL_PROCESS = 1, FIRST_SM_PROCESS = 2, TRACKS_PER_SM = 1000, FIRST_WAR
 struct Timeline {
   const RunOptions *options;
   Spool events;
+  uint64_t spans, blocks;
   uint64_t named_warps[BLOCK_MAX_SMS];
   uint64_t *block_track_ends[BLOCK_MAX_SMS]; /* stb_ds arrays */
 };
@@ -88,6 +90,8 @@ Timeline *timeline_open(const RunOptions *options, Error *error) {
 }
 
 void timeline_add(Timeline *timeline, const Record *record) {
+  timeline->blocks += record->kind == RECORD_BLOCK;
+  timeline->spans += record->kind == RECORD_SPAN;
   if (record->kind == RECORD_BLOCK) put_block(timeline, &record->block);
   if (record->kind == RECORD_SPAN) put_span(timeline, &record->span);
   if (record->kind == RECORD_KERNEL && record->kernel.is_timed)
@@ -108,7 +112,12 @@ bool timeline_write(Timeline *timeline, Error *error) {
             FIRST_SM_PROCESS + sm, sm);
   spool_move(&timeline->events, 0, spool_size(&timeline->events), output.stream);
   fputs("\n]}\n", output.stream);
-  return spool_commit(&timeline->events, &output, error);
+  bool is_written = spool_commit(&timeline->events, &output, error);
+  if (is_written && MAX(timeline->spans, timeline->blocks) >= TIMELINE_MAX_EVENTS)
+    fprintf(stderr,
+            "heddle: the timeline stops after %d warp spans or blocks; --kernels starts it later\n",
+            TIMELINE_MAX_EVENTS);
+  return is_written;
 }
 
 void timeline_free(Timeline *timeline) {
