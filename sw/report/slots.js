@@ -14,10 +14,12 @@ const STATE_COLOURS = {
   throttled: '#7d5bbe',
   barrier: '#e07b27',
   idle: '#d5d9de',
+  launch: '#5f6b76',
 };
 const STATE_MEANINGS = {
   issued: 'an instruction issued',
   not_picked: 'the warp could have issued, and another did',
+  launch: 'overhead, before a kernel reaches the dispatcher',
   ...data.stall_meanings,
 };
 

@@ -35,7 +35,7 @@ function speedupRange(values, margin) {
 }
 
 // The bars start from 1: gains go right, and losses left.
-function drawMeans() {
+function drawMeans(means) {
   const values = ranked.map(variant => means[variant]);
   return {
     traces: [{
@@ -140,22 +140,28 @@ const states = stallStates([...columnOf.keys()]);
 const slotsOf = run => [run.issued, ...states.map(state => cell(run, `stall_${state}`))];
 const hasSlots = comparable.every(row => ranked.every(variant => sum(slotsOf(runs[row][variant]))));
 
+// The shares of a run's cycles: those states, and then launch overhead.
+function sharesOf(run) {
+  const slots = slotsOf(run), launch = cell(run, 'launch_cycles') / cell(run, 'cycles') || 0;
+  return [...slots.map(count => (1 - launch) * count / sum(slots)), launch];
+}
+
 // A bar's length is the run's time, so that GPUs with more slots compare fairly.
 function drawStalls(choice) {
   const chosen = choice ? [comparable[choice - 1]] : comparable;
   const shown = [...ranked].sort((a, b) => a - b);
   const values = shown.map(variant => {
-    const slots = chosen.map(program => slotsOf(runs[program][variant]));
+    const shares = chosen.map(program => sharesOf(runs[program][variant]));
     const length = 100 / (choice ? speedup(chosen[0], variant) : means[variant]);
-    return indices(slots[0]).map(
-        state => length * sum(slots.map(row => row[state] / sum(row))) / slots.length);
+    return indices(shares[0]).map(
+        state => length * sum(shares.map(row => row[state])) / shares.length);
   });
   return stackedBars({
     heading: 'variant',
     areRivals: true,
     labels: shown.map(variant => variants[variant]),
     values,
-    states: ['issued', ...states],
+    states: ['issued', ...states, 'launch'],
     unit: `${lengthUnit}, as % of the baseline's`,
   });
 }
@@ -348,7 +354,14 @@ if (ranked.length)
     note: comparable.length < programs.length &&
         `Each mean is over the same ${comparable.length} of the ${
               programs.length} programs: those with a result under every variant shown.`,
-    draw: drawMeans,
+    draw: () => drawMeans(means),
+  });
+if (ranked.length && data.means_without_launches)
+  figure({
+    id: 'kernel-means',
+    title: 'The same without launch overhead',
+    note: 'No scheduler can win back the cycles that a launch takes to reach the GPU.',
+    draw: () => drawMeans(data.means_without_launches),
   });
 if (runs.some(row => row.slice(1).some(run => run?.speedup)))
   figure({id: 'speedups', title: 'Speed-up of each program', draw: drawSpeedups});

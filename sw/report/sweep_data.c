@@ -107,23 +107,26 @@ static json_t *describe_run(Sweep *sweep, size_t program, size_t variant) {
   return run;
 }
 
+static json_t *means_of(const Results *results, Overhead overhead, bool *is_counted) {
+  double *means = xcalloc(arrlenu(results->variants), sizeof *means);
+  results_means(results, overhead, means, is_counted);
+  json_t *values = json_array();
+  for (size_t i = 0; i < arrlenu(results->variants); i++)
+    json_array_append_new(values, number_or_null(means[i]));
+  free(means);
+  return values;
+}
+
 /* The same means as the sweep printed, and the programs that they are over. */
 static void add_means(const Results *results, json_t *data) {
-  size_t programs = arrlenu(results->programs), variants = arrlenu(results->variants);
-  double *speedups = xcalloc(programs * variants, sizeof *speedups);
-  double *means = xcalloc(variants, sizeof *means);
-  bool *is_counted = xcalloc(programs, sizeof *is_counted);
-  for (size_t i = 0; i < programs * variants; i++)
-    speedups[i] = results_speedup(results, i / variants, i % variants);
-  means_over_common(speedups, programs, variants, means, is_counted);
-  json_t *values = json_array(), *counted = json_array();
-  for (size_t i = 0; i < variants; i++) json_array_append_new(values, number_or_null(means[i]));
-  for (size_t i = 0; i < programs; i++)
+  bool *is_counted = xcalloc(arrlenu(results->programs), sizeof *is_counted);
+  json_object_set_new(data, "means", means_of(results, WITH_LAUNCHES, is_counted));
+  if (results_have_overhead(results))
+    json_object_set_new(data, "means_without_launches", means_of(results, WITHOUT_LAUNCHES, NULL));
+  json_t *counted = json_array();
+  for (size_t i = 0; i < arrlenu(results->programs); i++)
     if (is_counted[i]) json_array_append_new(counted, json_integer((json_int_t)i));
-  json_object_set_new(data, "means", values);
   json_object_set_new(data, "comparable", counted);
-  free(speedups);
-  free(means);
   free(is_counted);
 }
 

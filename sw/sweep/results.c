@@ -136,18 +136,35 @@ double results_value(const Results *results, size_t program, size_t variant, int
   return number_in(table_cell(&results->table, row, column));
 }
 
-/* The variant's figure over the baseline's, or NAN. */
-static double ratio(const Results *results, size_t program, size_t variant, const char *name) {
-  int column = table_column(&results->table, name);
-  double baseline = results_value(results, program, 0, column);
-  double figure = results_value(results, program, variant, column);
-  return baseline > 0 && figure > 0 ? figure / baseline : NAN;
+/* Results from before the counter existed have no overhead. */
+static double launch_cycles(const Results *results, size_t program, size_t variant) {
+  int column = table_column(&results->table, "launch_cycles");
+  return column < 0 ? 0 : results_value(results, program, variant, column);
 }
 
-/* A slower clock takes fewer cycles, as memory seems nearer. */
+/* A slower clock takes fewer cycles, as memory seems nearer. Only ratios of these have a meaning. */
+static double time_of(const Results *results, size_t program, size_t variant, Overhead overhead) {
+  double cycles = results_value(results, program, variant, table_column(&results->table, "cycles"));
+  double clock = results_value(results, program, variant, table_column(&results->table, "clock_mhz"));
+  if (overhead == WITHOUT_LAUNCHES) cycles -= launch_cycles(results, program, variant);
+  return clock > 0 ? cycles / clock : cycles;
+}
+
+static double speedup_of(const Results *results, size_t program, size_t variant, Overhead overhead) {
+  double baseline = time_of(results, program, 0, overhead);
+  double time = time_of(results, program, variant, overhead);
+  return baseline > 0 && time > 0 ? baseline / time : NAN;
+}
+
 double results_speedup(const Results *results, size_t program, size_t variant) {
-  double clock = ratio(results, program, variant, "clock_mhz");
-  return (isnan(clock) ? 1 : clock) / ratio(results, program, variant, "cycles");
+  return speedup_of(results, program, variant, WITH_LAUNCHES);
+}
+
+bool results_have_overhead(const Results *results) {
+  size_t variants = arrlenu(results->variants);
+  for (size_t i = 0; i < arrlenu(results->programs) * variants; i++)
+    if (launch_cycles(results, i / variants, i % variants) > 0) return true;
+  return false;
 }
 
 static bool has_logarithm(double value) { return value > 0 && !isinf(value); }
@@ -172,6 +189,16 @@ size_t means_over_common(const double *figures, size_t programs, size_t columns,
   for (size_t column = 0; column < columns; column++)
     means[column] = count ? exp(means[column] / (double)count) : NAN;
   return count;
+}
+
+size_t results_means(const Results *results, Overhead overhead, double *means, bool *is_counted) {
+  size_t programs = arrlenu(results->programs), variants = arrlenu(results->variants);
+  double *speedups = xcalloc(programs * variants, sizeof *speedups);
+  for (size_t i = 0; i < programs * variants; i++)
+    speedups[i] = speedup_of(results, i / variants, i % variants, overhead);
+  size_t counted = means_over_common(speedups, programs, variants, means, is_counted);
+  free(speedups);
+  return counted;
 }
 
 static void add_figure(Table *table, double value, const char *mark) {
@@ -203,10 +230,21 @@ static void print_differences(const Results *results, const char *name, const ch
   }
 }
 
+/* Returns how many programs the means are over. */
+static size_t add_means(Table *table, const Results *results, Overhead overhead,
+                        const char *title) {
+  double *means = xcalloc(arrlenu(results->variants), sizeof *means);
+  size_t counted = results_means(results, overhead, means, NULL);
+  table_start_row(table);
+  table_add(table, "%s", title);
+  for (size_t variant = 0; variant < arrlenu(results->variants); variant++)
+    add_figure(table, means[variant], counted < arrlenu(results->programs) ? "*" : "");
+  free(means);
+  return counted;
+}
+
 void results_print(const Results *results, FILE *stream) {
   size_t programs = arrlenu(results->programs), variants = arrlenu(results->variants);
-  double *speedups = xcalloc(programs * variants, sizeof *speedups);
-  double *means = xcalloc(variants, sizeof *means);
   Table table = {0};
   table_start_row(&table);
   table_add(&table, "speed-up over %s", results->variants[0]);
@@ -216,18 +254,15 @@ void results_print(const Results *results, FILE *stream) {
     table_start_row(&table);
     table_add(&table, "%s", results->programs[program]);
     for (size_t variant = 0; variant < variants; variant++) {
-      speedups[program * variants + variant] = results_speedup(results, program, variant);
       if (has_failed(results, program, variant))
         table_add(&table, "failed");
       else
-        add_figure(&table, speedups[program * variants + variant], "");
+        add_figure(&table, results_speedup(results, program, variant), "");
     }
   }
-  size_t counted = means_over_common(speedups, programs, variants, means, NULL);
-  table_start_row(&table);
-  table_add(&table, "geometric mean");
-  for (size_t variant = 0; variant < variants; variant++)
-    add_figure(&table, means[variant], counted < programs ? "*" : "");
+  size_t counted = add_means(&table, results, WITH_LAUNCHES, "geometric mean");
+  if (results_have_overhead(results))
+    add_means(&table, results, WITHOUT_LAUNCHES, "  without launch overhead");
   table_print(&table, false, stream);
   if (counted && counted < programs)
     fprintf(stream,
@@ -236,6 +271,4 @@ void results_print(const Results *results, FILE *stream) {
   print_differences(results, "output_differs", "printed something else", stream);
   print_differences(results, "launches_differ", "ran other launches", stream);
   table_free(&table);
-  free(speedups);
-  free(means);
 }

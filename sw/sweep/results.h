@@ -38,5 +38,12 @@ double results_speedup(const Results *results, size_t program, size_t variant);
 size_t means_over_common(const double *figures, size_t programs, size_t columns, double *means,
                          bool *is_counted);
 
+/* Launches cost cycles that no scheduler can win back, and so dilute a speed-up. */
+typedef enum { WITH_LAUNCHES, WITHOUT_LAUNCHES } Overhead;
+bool results_have_overhead(const Results *results);
+
+/* means_over_common of the variants' speed-ups. */
+size_t results_means(const Results *results, Overhead overhead, double *means, bool *is_counted);
+
 /* The table of speed-ups that ends a sweep, and what casts doubt on it. */
 void results_print(const Results *results, FILE *stream);

@@ -169,6 +169,23 @@ static void stalls_are_of_timed_launches_and_a_faster_bar_is_shorter(void **stat
   assert_near(bar_length(seen, 1), 100 / speedup);
 }
 
+static void launch_overhead_is_shown_apart(void **state) {
+  (void)state;
+  scratch_write("s.ini",
+                "[programs]\np = jacobi 128 1\n[options]\nengine = model\ngpu.launch_cycles = "
+                "5000\ngpu.sms = 1 4\n");
+  Outcome sweep = shell("heddle sweep s.ini -o slow && heddle report slow -o r.html");
+  assert_status(sweep, 0);
+  json_t *seen = open_in_browser();
+  double one = number_at(stats_load(shell("printf %%s slow/p-*-1-*.json").out), "total.cycles");
+  double four = number_at(stats_load(shell("printf %%s slow/p-*-4-*.json").out), "total.cycles");
+  double without = (one - 5000) / (four - 5000);
+  assert_near(1 + number_at(seen, "figures.means.traces.0.x.0"), one / four);
+  assert_near(1 + number_at(seen, "figures.kernel-means.traces.0.x.0"), without);
+  assert_near(number_at(trace_named(seen, "stalls", "launch"), "x.0"), 100 * 5000 / one);
+  assert_contains(strstr(sweep.out, "without launch overhead"), xasprintf("%.3f", without));
+}
+
 #define LONG "a-very-long-name-of-a-variant-that-goes-on-and-on-and-on-and-on-and-on-"
 
 static void failures_are_explained_and_long_names_differ_on_a_phone(void **state) {
@@ -260,6 +277,7 @@ int main(void) {
       cmocka_unit_test(a_part_of_a_run_is_not_passed_off_as_the_whole),
       cmocka_unit_test(stalls_are_of_timed_launches_and_a_faster_bar_is_shorter),
       cmocka_unit_test(failures_are_explained_and_long_names_differ_on_a_phone),
+      cmocka_unit_test(launch_overhead_is_shown_apart),
       cmocka_unit_test(a_page_replaces_only_a_page),
       cmocka_unit_test(labels_of_close_points_do_not_overlap),
       cmocka_unit_test(a_thousand_runs_take_under_ten_megabytes),
