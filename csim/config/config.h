@@ -27,7 +27,7 @@ GpuConfig config_default(void);
 /* Whether `gpu` is a path, which has a '/' or ends in .ini, and not a shipped GPU's name. */
 bool config_is_path(const char *gpu);
 
-/* Fills `config` with the defaults and then a GPU file: a name, a path, or NULL for gtx480. A
+/* Fills `config` with the defaults and then a GPU file: a name, a path, or NULL for v100. A
  * message names the file, the line and the key. */
 bool config_load(GpuConfig *config, const char *gpu, Error *error);
 bool config_parse(GpuConfig *config, const char *name, const char *text, size_t size, Error *error);

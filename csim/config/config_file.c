@@ -79,7 +79,7 @@ static char *locate(const char *gpu, Error *error) {
 
 bool config_load(GpuConfig *config, const char *gpu, Error *error) {
   size_t size;
-  char *path = locate(gpu ? gpu : "gtx480", error);
+  char *path = locate(gpu ? gpu : "v100", error);
   char *text = path ? file_read(path, INI_FILE_LIMIT, &size, error) : NULL;
   bool ok = text && config_parse(config, path, text, size, error);
   free(text);

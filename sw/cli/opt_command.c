@@ -15,7 +15,7 @@ static const Option options[] = {
     {"profile", "FILE.json", "from 'heddle run --profile'; trace needs one", 0},
     {"backend", "seq|cpu|cuda", "where aco searches (default cpu); all give the same code", 0},
     {"seed", "N", "of aco's search (default 0)", 0},
-    {"gpu", "NAME|FILE.ini", "whose latencies and registers to schedule for (default gtx480)", 0},
+    {"gpu", "NAME|FILE.ini", "whose latencies and registers to schedule for (default v100)", 0},
     {"set", "SECTION.KEY=VALUE", "change a key of the GPU file", 0},
     {"explain", NULL, "say on stderr what was done to each region, and why", 0},
     {0},

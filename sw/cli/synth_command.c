@@ -11,7 +11,7 @@ static const Option options[] = {
     {"warp-sched", "POLICY", "a built-in warp scheduler; default gto", 0},
     {"block-sched", "POLICY", "a built-in block dispatcher", 0},
     {"rtl", "FILE.v", "your own scheduler, for either port", 0},
-    {"gpu", "NAME|FILE.ini", "the GPU whose sizes it is built for; default gtx480", 0},
+    {"gpu", "NAME|FILE.ini", "the GPU whose sizes it is built for; default v100", 0},
     {"set", "SECTION.KEY=VALUE", "change a key of the GPU, such as sm.warps or gpu.sms", 0},
     {"target", "asic|ice40|xilinx", "default asic", 0},
     {"liberty", "FILE", "the cell library for asic; default OSU 0.18 um", 0},

@@ -21,7 +21,7 @@ static const Option options[] = {
     {"warp-sched", "POLICY", .help = "a warp scheduler to verify, or the reference of --rtl"},
     {"block-sched", "POLICY", .help = "a block dispatcher to verify, or the reference of --rtl"},
     {"rtl", "FILE.v", .help = "a scheduler of your own; its reference is FILE.c, if that exists"},
-    {"gpu", "NAME|FILE.ini", .help = "the GPU whose sizes to use (gtx480)"},
+    {"gpu", "NAME|FILE.ini", .help = "the GPU whose sizes to use (v100)"},
     {"set", "SECTION.KEY=VALUE", .help = "change a size or a policy's constant"},
     {"all-sizes", NULL, .help = "also try the smallest size, an odd one and the largest"},
     {"seed", "N", .help = "of the stimulus, and of the registers' values at power-on (1)"},

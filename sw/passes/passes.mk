@@ -11,4 +11,4 @@ studies: compile-time
 compile-time: all
 	@$(TABLES) compile-time flux particles chacha dct gemm lattice \
 	  >$(BUILD)/compile-time.md && cat $(BUILD)/compile-time.md
-	@$(TABLES) fill docs/results-compiler.md compile-time <$(BUILD)/compile-time.md
+	@$(TABLES) fill docs/results.md compile-time <$(BUILD)/compile-time.md

@@ -246,10 +246,7 @@ tiles([
   ['cycles', grouped(total.cycles)],
   ...total.launch_cycles ? [['of them launch overhead', grouped(total.launch_cycles)]] : [],
   ['warp instructions', grouped(total.warp_instructions)],
-  [
-    total.launch_cycles ? 'IPC without it' : 'IPC',
-    total.cycles ? (issued / (total.cycles - (total.launch_cycles ?? 0))).toFixed(2) : '–'
-  ],
+  ['IPC', total.cycles ? (issued / total.cycles).toFixed(2) : '–'],
   ['L1 hit rate', percent(total.l1_hits, total.l1_hits + total.l1_misses)],
   ['L2 hit rate', percent(total.l2_hits, total.l2_hits + total.l2_misses)],
   ['decisions checked', data.lockstep?.decisions ? grouped(data.lockstep.decisions) : '–'],

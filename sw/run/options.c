@@ -26,6 +26,11 @@ const char *run_options_get(const RunOptions *options, const char *name) {
   return NULL;
 }
 
+const char *run_options_passes(const RunOptions *options) {
+  const char *passes = run_options_get(options, "opt");
+  return passes ? passes : pass_names[PASS_AUTO];
+}
+
 const char *run_options_compiler(const RunOptions *options) {
   const char *name = run_options_get(options, "compiler");
   return name ? name : "clang";
@@ -168,8 +173,7 @@ bool run_options_resolve(RunOptions *options, Error *error) {
   options->timeline = run_options_get(options, "timeline");
   options->profile = run_options_get(options, "profile");
   options->memory = run_options_get(options, "memory");
-  const char *passes = run_options_get(options, "opt");
-  return (!passes || passes_parse(&options->passes, passes, error)) &&
+  return passes_parse(&options->passes, run_options_passes(options), error) &&
          resolve_engine(options, error) && resolve_config(options, error) &&
          resolve_cosim(options, error) && resolve_kernels(options, error) &&
          resolve_numbers(options, error);

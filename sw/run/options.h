@@ -45,7 +45,8 @@ void run_options_add(RunOptions *options, const char *name, const char *value);
 /* The last value that was given for a name, or NULL. */
 const char *run_options_get(const RunOptions *options, const char *name);
 
-/* The name of the compiler, which is not checked here. */
+/* The values of --opt and --compiler, or their defaults. They are not checked here. */
+const char *run_options_passes(const RunOptions *options);
 const char *run_options_compiler(const RunOptions *options);
 
 /* Whether an option names a file that the run writes. */

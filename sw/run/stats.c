@@ -98,7 +98,7 @@ static void put_config(FILE *stream, const RunOptions *options, const Summary *s
   put_text(stream, "block_rtl", summary->block.file);
   put_text(stream, "nvcc_prepend_flags", run_options_get(options, "NVCC_PREPEND_FLAGS"));
   put_text(stream, "nvcc_append_flags", run_options_get(options, "NVCC_APPEND_FLAGS"));
-  put_text(stream, "opt", run_options_get(options, "opt"));
+  put_text(stream, "opt", run_options_passes(options));
   put_text(stream, "memory", options->memory);
   put_text(stream, "kernels", run_options_get(options, "kernels"));
   const char *gpu = run_options_get(options, "gpu");

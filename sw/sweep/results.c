@@ -142,15 +142,18 @@ static double launch_cycles(const Results *results, size_t program, size_t varia
   return column < 0 ? 0 : results_value(results, program, variant, column);
 }
 
-/* A slower clock takes fewer cycles, as memory seems nearer. Only ratios of these have a meaning. */
+/* A slower clock takes fewer cycles, as memory seems nearer. Only ratios of these have a meaning.
+ */
 static double time_of(const Results *results, size_t program, size_t variant, Overhead overhead) {
   double cycles = results_value(results, program, variant, table_column(&results->table, "cycles"));
-  double clock = results_value(results, program, variant, table_column(&results->table, "clock_mhz"));
+  double clock =
+      results_value(results, program, variant, table_column(&results->table, "clock_mhz"));
   if (overhead == WITHOUT_LAUNCHES) cycles -= launch_cycles(results, program, variant);
   return clock > 0 ? cycles / clock : cycles;
 }
 
-static double speedup_of(const Results *results, size_t program, size_t variant, Overhead overhead) {
+static double speedup_of(const Results *results, size_t program, size_t variant,
+                         Overhead overhead) {
   double baseline = time_of(results, program, 0, overhead);
   double time = time_of(results, program, variant, overhead);
   return baseline > 0 && time > 0 ? baseline / time : NAN;

@@ -28,7 +28,7 @@ static void a_missing_fence_reads_stale_data(void **state) {
 
 static void caches_that_cannot_be_built_are_refused(void **state) {
   (void)state;
-  Outcome outcome = shell("heddle run --set l1.size_kb=48 ./coherence");
+  Outcome outcome = shell("heddle run --gpu gtx480 --set l1.size_kb=48 ./coherence");
   assert_status(outcome, 125);
   assert_contains(outcome.err, "l1.size_kb and l1.ways give 96 sets");
 }

@@ -158,11 +158,12 @@ static void list_raises_occupancy_first(void **state) {
   fputs(STORE, out);
   fclose(out);
   scratch_write("hungry.ptx", kernel_text(body));
-  Outcome small = shell("heddle opt --pass list --explain hungry.ptx -o out.ptx");
+  Outcome small = shell("heddle opt --gpu gtx480 --pass list --explain hungry.ptx -o out.ptx");
   assert_contains(small.err, "for occupancy");
   assert_contains(small.err, "k: 41 -> 20 registers");
-  Outcome large =
-      shell("heddle opt --pass list --explain --set sm.registers=131072 hungry.ptx -o out.ptx");
+  Outcome large = shell(
+      "heddle opt --gpu gtx480 --pass list --explain --set sm.registers=131072 hungry.ptx -o "
+      "out.ptx");
   assert_null(strstr(large.err, "for occupancy"));
   free(body);
 }

@@ -77,7 +77,7 @@ static void a_run_is_drawn_as_its_stats_say(void **state) {
 }
 
 static double cycles_of(const char *program, const char *variant) {
-  const char *file = shell("printf %%s out/*%s-model-%s-*.json", program, variant).out;
+  const char *file = shell("printf %%s out/*%s-model-*-%s-*.json", program, variant).out;
   return number_at(stats_load(file), "total.cycles");
 }
 
@@ -97,13 +97,14 @@ static void a_sweep_is_drawn_as_its_runs_stats_say(void **state) {
   (void)state;
   scratch_write("s.ini",
                 "[programs]\n@a = chain 0 30 32 16\nb = chain 1 30 64 16\ncut = chain 0 1 32 4096\n"
-                "[options]\nengine = model\n[variants]\n"
+                "[options]\nengine = model\ngpu = gtx480\nopt = none\n[variants]\n"
                 "small = sm.warps=2 sm.blocks=1 max-cycles=20000\n"
                 "<img>large = sm.warps=4 sm.blocks=2 max-cycles=20000\n");
   assert_status(shell("heddle sweep s.ini -o out --synth asic"), 125);
-  assert_status(shell("heddle report out -o r.html && "
-                      "heddle synth --set sm.warps=4 --set sm.blocks=2 --json large.json"),
-                0);
+  assert_status(
+      shell("heddle report out -o r.html && "
+            "heddle synth --gpu gtx480 --set sm.warps=4 --set sm.blocks=2 --json large.json"),
+      0);
   json_t *seen = open_in_browser(), *dots = trace_named(seen, "speedups", "&lt;img&gt;large");
   double a = cycles_of("a", "small") / cycles_of("a", "_img_large");
   double b = cycles_of("b", "small") / cycles_of("b", "_img_large");

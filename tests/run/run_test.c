@@ -33,7 +33,7 @@ static void the_stats_describe_the_run(void **state) {
   Outcome outcome = shell("printf x | " RUN "--warp-sched LRR --set sm.blocks=3 launches 3 echo");
   assert_status(outcome, 0);
   assert_string_equal(outcome.out, "x");
-  assert_contains(outcome.err, "3 launches on gtx480 with lrr and rr, engine model");
+  assert_contains(outcome.err, "3 launches on v100 with lrr and rr, engine model");
   json_t *stats = stats_load("s.json");
   assert_string_equal(json_string_value(stats_at(stats, "config.warp_sched")), "lrr");
   assert_string_equal(json_string_value(stats_at(stats, "kernels.2.name")), "bump<int>");
@@ -298,7 +298,7 @@ static void a_program_also_runs_by_itself(void **state) {
   (void)state;
   Outcome outcome = shell("./launches 2");
   assert_status(outcome, 0);
-  assert_contains(outcome.err, "2 launches on gtx480 with gto and rr, engine lockstep");
+  assert_contains(outcome.err, "2 launches on v100 with gto and rr, engine lockstep");
 }
 
 static void progress_shows_only_on_a_terminal(void **state) {

@@ -49,10 +49,11 @@ static void the_smallest_and_largest_sms_work(void **state) {
 typedef enum { ROWS, PHASES, BURSTS } Pressure; /* the kernels of pressure.cu */
 
 static json_int_t count(Pressure kernel, const char *policy, const char *counter) {
-  assert_status(shell("heddle run --engine model --set gpu.sms=1 --stats stats.json"
-                      " --warp-sched %s " PRESSURE " %d",
-                      policy, kernel),
-                0);
+  assert_status(
+      shell("heddle run --engine model --gpu gtx480 --opt none --set gpu.sms=1 --stats stats.json"
+            " --warp-sched %s " PRESSURE " %d",
+            policy, kernel),
+      0);
   json_t *stats = json_loads(scratch_read("stats.json"), 0, NULL);
   json_t *value = json_object_get(json_object_get(stats, "total"), counter);
   assert_true(json_is_integer(value));

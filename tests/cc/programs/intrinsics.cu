@@ -86,6 +86,6 @@ int main() {
 
   int grid, block;
   CLAIM(cudaOccupancyMaxPotentialBlockSize(&grid, &block, triple) == cudaSuccess);
-  CLAIM(block == 768 && grid == 2 * 15);  // a GTX480 holds 1,536 threads on each of 15 SMs
+  CLAIM(block == 1024 && grid == 2 * 80);  // a V100 holds 2,048 threads on each of 80 SMs
   return verdict();
 }
