@@ -27,6 +27,9 @@ static bool begin(Build *build, Process *process) {
   if (!nvcc) return false;
   process_add(process, nvcc, "-arch=sm_75");
   free(nvcc);
+  /* It lists its temporary folder, and a shared one would make each cached program stale at once.
+   */
+  process_setenv(process, "TMPDIR", build->scratch);
   for (size_t i = 0; i < COUNT_OF(request_variables); i++)
     process_setenv(process, request_variables[i], ""); /* these are already in the request */
   if (build->request->host_compiler) process_add(process, "-ccbin", build->request->host_compiler);

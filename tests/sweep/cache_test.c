@@ -32,6 +32,16 @@ static void a_program_follows_where_headers_are_looked_for(void **state) {
   assert_answer("rm n.h two/extra.h; CPATH=two " RUN "n.cu", "2", false);
 }
 
+static void a_program_from_nvcc_is_kept_too(void **state) {
+  (void)state;
+  if (shell("command -v nvcc").status != 0) skip();
+  scratch_write("v.cu",
+                "#warning compiling\n#include <stdio.h>\n__global__ void k() {}\nint main() { "
+                "printf(\"7\"); }\n");
+  assert_answer("mkdir tmp && TMPDIR=$PWD/tmp " RUN "--compiler nvcc v.cu", "7", true);
+  assert_answer(": >tmp/other && TMPDIR=$PWD/tmp " RUN "--compiler nvcc v.cu", "7", false);
+}
+
 static void a_reference_follows_them_too(void **state) {
   (void)state;
   shell("heddle new mine && mkdir good bad && : >good/r.h && echo '#error bad' >bad/r.h");
@@ -127,6 +137,7 @@ static void a_build_is_done_again_if_an_input_changes_under_it(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_program_follows_where_headers_are_looked_for),
+      cmocka_unit_test(a_program_from_nvcc_is_kept_too),
       cmocka_unit_test(a_reference_follows_them_too),
       cmocka_unit_test(a_build_that_cannot_be_observed_is_not_reused),
       cmocka_unit_test(a_build_is_done_again_if_an_input_changes_under_it),
