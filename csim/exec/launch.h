@@ -18,7 +18,8 @@ typedef struct {
   DeviceMemory *memory;
   const TextureTable *textures; /* or NULL */
   unsigned sm_count, warps_per_sm;
-  uint64_t number; /* %gridid */
+  unsigned clock_mhz; /* for %globaltimer; with 0, a cycle is a nanosecond */
+  uint64_t number;    /* %gridid */
 
   /* The callbacks may be NULL. `print` receives the text of each thread's printf. `gather` is
    * called before memory is used behind the caches' back (by printf, textures and surfaces),

@@ -8,7 +8,12 @@ static uint64_t read_clock(Launch *launch) {
   return launch->clock;
 }
 
-/* Each block is a cluster of its own, and the global timer counts cycles. */
+static uint64_t read_nanoseconds(Launch *launch) {
+  uint64_t cycles = read_clock(launch);
+  return launch->clock_mhz ? cycles * 1000 / launch->clock_mhz : cycles;
+}
+
+/* Each block is a cluster of its own. */
 static uint64_t shared_value(const Warp *warp, const Op *op) {
   Launch *launch = warp->launch;
   unsigned special = op->special;
@@ -34,11 +39,11 @@ static uint64_t shared_value(const Warp *warp, const Op *op) {
     case PTX_SREG_TOTAL_SMEM_SIZE:
     case PTX_SREG_AGGR_SMEM_SIZE: return warp->block->shared_bytes;
     case PTX_SREG_CLOCK:
-    case PTX_SREG_CLOCK64:
+    case PTX_SREG_CLOCK64: return read_clock(launch);
     case PTX_SREG_GLOBALTIMER:
-    case PTX_SREG_GLOBALTIMER_LO: return read_clock(launch);
-    case PTX_SREG_CLOCK_HI:
-    case PTX_SREG_GLOBALTIMER_HI: return read_clock(launch) >> 32;
+    case PTX_SREG_GLOBALTIMER_LO: return read_nanoseconds(launch);
+    case PTX_SREG_CLOCK_HI: return read_clock(launch) >> 32;
+    case PTX_SREG_GLOBALTIMER_HI: return read_nanoseconds(launch) >> 32;
     case SPECIAL_FRAME: return warp->local_base + (uint64_t)op->offset;
     default: return 0;
   }

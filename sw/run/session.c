@@ -223,6 +223,7 @@ GpuOutcome session_launch(Session *session, Launch *launch, const KernelInfo *in
   if (!ledger->is_concurrent) gpu_skip_to(session->gpu, before.cycles);
   launch->number = (ledger->is_concurrent ? session->summary.launches : before.launches) + 1;
   launch->textures = &session->textures;
+  launch->clock_mhz = options->config.gpu_clock_mhz;
   launch->context = session;
   launch->print = print_for_kernel;
   KernelRun run = {.launch = launch,

@@ -91,10 +91,29 @@ static void opt_explains_and_writes_ptx(void **state) {
   assert_status(shell("heddle opt --pass none out.ptx -o again.ptx"), 0);
 }
 
+static void the_timer_counts_nanoseconds_between_its_reads(void **state) {
+  (void)state;
+  scratch_write("timer.cu",
+                "#include <cstdio>\n"
+                "__global__ void k() {\n"
+                "  long long before, after;\n"
+                "  asm volatile(\"mov.u64 %0, %%globaltimer;\" : \"=l\"(before));\n"
+                "  for (long long start = clock64(); clock64() - start < 20000;) continue;\n"
+                "  asm volatile(\"mov.u64 %0, %%globaltimer;\" : \"=l\"(after));\n"
+                "  printf(\"%lld\", after - before);\n"
+                "}\n"
+                "int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }\n");
+  Outcome outcome = shell(RUN "--engine model --opt auto --set gpu.clock_mhz=500 timer.cu");
+  assert_status(outcome, 0);
+  assert_in_range(strtol(outcome.out, NULL, 10), 40000, 42000);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(every_engine_counts_machine_instructions),
-                                     cmocka_unit_test(options_for_ptxas_hold_under_clang),
-                                     cmocka_unit_test(options_for_ptxas_hold_under_nvcc),
-                                     cmocka_unit_test(opt_explains_and_writes_ptx)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_engine_counts_machine_instructions),
+      cmocka_unit_test(options_for_ptxas_hold_under_clang),
+      cmocka_unit_test(options_for_ptxas_hold_under_nvcc),
+      cmocka_unit_test(opt_explains_and_writes_ptx),
+      cmocka_unit_test(the_timer_counts_nanoseconds_between_its_reads)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
