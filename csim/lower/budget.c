@@ -5,15 +5,11 @@
 #include "csim/occupancy.h"
 
 /* ptxas raises a lower bound than LEAST_LIMIT to that, too. */
-enum { RESERVED = 3, VALUES_PER_GAP = 16, LEAST_LIMIT = 16, MOST_THREADS = 1024 };
+enum { RESERVED = 3, LEAST_LIMIT = 16, MOST_THREADS = 1024 };
 
-int registers_for(int pressure) { return pressure + pressure / VALUES_PER_GAP + RESERVED; }
+int registers_for(int pressure) { return pressure + RESERVED; }
 
-int pressure_within(int registers) {
-  int pressure = registers;
-  while (registers_for(pressure) > registers) pressure--;
-  return pressure;
-}
+int pressure_within(int registers) { return registers - RESERVED; }
 
 /* The threads in a block at most, or 0 if the kernel does not say. */
 static uint32_t bounded_threads(const PtxFunction *kernel) {
@@ -95,4 +91,10 @@ int resident_warps(const Lowering *lowering, int registers) {
     if (variables[i]->space == PTX_SPACE_SHARED) demand.shared_bytes += variables[i]->bytes;
   Occupancy occupancy = occupancy_of(config, demand);
   return (int)MIN(warps, occupancy.blocks * occupancy.warps);
+}
+
+int occupancy_step(const Lowering *lowering, int registers, int limit) {
+  int warps = resident_warps(lowering, registers);
+  while (registers < limit && resident_warps(lowering, registers + 1) == warps) registers++;
+  return MIN(registers, limit);
 }

@@ -3,9 +3,8 @@
 
 #include "csim/lower/lowering.h"
 
-/* A count is of whole threads' registers, and a pressure of the values that are live at once. The
- * count is higher by the stack pointer, two that the hardware keeps, and gaps that aligned pairs
- * leave. */
+/* A pressure is the words of the values that are live at once. The registers that hold them are
+ * more by the stack pointer, and two that the hardware keeps. */
 int registers_for(int pressure);
 int pressure_within(int registers); /* the most that fits */
 
@@ -18,3 +17,6 @@ int launchable_registers(const Lowering *lowering);
 
 /* The warps that an SM holds at this count, as far as a compiler can know. */
 int resident_warps(const Lowering *lowering, int registers);
+
+/* The most registers, up to `limit`, that leave as many warps as `registers` do. */
+int occupancy_step(const Lowering *lowering, int registers, int limit);

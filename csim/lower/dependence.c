@@ -115,7 +115,7 @@ static int add_node(Builder *builder, int first) {
     }
     if (!instruction->is_folded) {
       for (int i = 0; i < uses.write_count; i++) add_write(builder, node, uses.writes[i]);
-      Motion motion = motion_of(function, instruction);
+      Motion motion = motion_in_block(function, instruction);
       if (motion != MOTION_FREE) add_memory_edges(builder, node, motion);
     }
     pointers_step(&builder->pointers, instruction);
@@ -165,8 +165,9 @@ static void add_block(PlacedRegion **regions, const Timing *timing, PtxLiveSet *
                       const PtxBlock *block) {
   const PtxFunction *function = live->function;
   for (int end = block->end, first = end; end > block->first; end = first) {
-    for (int nodes = 0; first > block->first && nodes < REGION_MAX_NODES &&
-                        motion_of(function, &function->instructions[first - 1]) != MOTION_NONE;
+    for (int nodes = 0;
+         first > block->first && nodes < REGION_MAX_NODES &&
+         motion_in_block(function, &function->instructions[first - 1]) != MOTION_NONE;
          nodes++)
       first = bundle_before(function, first);
     if (first < end) {

@@ -76,6 +76,22 @@ static void order_on_demand(const Region *region, int *order) {
   free(is_visited);
 }
 
+/* The input order, except that a node which adds pressure waits until another needs it. */
+static void order_lazily(const Region *region, int *order) {
+  int *input = new_ints((size_t)region->node_count);
+  bool *is_visited = xcalloc((size_t)region->node_count + 1, sizeof *is_visited);
+  Partial partial = partial_start(region, input);
+  for (int n = 0; n < region->node_count; n++) {
+    int before = partial.pressure;
+    partial_add(&partial, n);
+    if (partial.pressure <= before || !arrlen(region->nodes[n].successors))
+      visit(region, n, is_visited, &order);
+  }
+  partial_end(&partial);
+  free(is_visited);
+  free(input);
+}
+
 /* Follows `guide`, except that a node which adds no pressure goes as soon as it can. */
 static void order_frugally(const Region *region, const int *guide, int *order) {
   Partial partial = partial_start(region, order);
@@ -133,13 +149,15 @@ static void keep_better(const Region *region, const int *order, int *best,
   memcpy(best, order, (size_t)region->node_count * sizeof(int));
 }
 
-enum { INPUT, ON_DEMAND, FRUGAL_INPUT, FRUGAL_ON_DEMAND, GUIDES };
+enum { INPUT, LAZY, ON_DEMAND, FRUGAL_INPUT, FRUGAL_LAZY, FRUGAL_ON_DEMAND, GUIDES };
 
 /* The caller frees each. */
 static void make_guides(const Region *region, int **guides) {
   for (int g = 0; g < GUIDES; g++) guides[g] = new_ints((size_t)region->node_count);
   for (int n = 0; n < region->node_count; n++) guides[INPUT][n] = n;
+  order_lazily(region, guides[LAZY]);
   order_on_demand(region, guides[ON_DEMAND]);
+  order_frugally(region, guides[LAZY], guides[FRUGAL_LAZY]);
   order_frugally(region, guides[INPUT], guides[FRUGAL_INPUT]);
   order_frugally(region, guides[ON_DEMAND], guides[FRUGAL_ON_DEMAND]);
 }

@@ -55,33 +55,31 @@ static bool is_whole_word(const PtxInstruction *instruction) {
           type == PTX_U64 || type == PTX_S64);
 }
 
-/* What `base` held as the turn began, plus an invariant register (or PTX_NONE) and a constant. */
+/* clang often counts in 64 bits, and tests 32. */
+static bool takes_low_half(const PtxFunction *function, const PtxInstruction *instruction) {
+  return instruction->opcode == PTX_OP_CVT &&
+         (instruction->types[1] == PTX_U64 || instruction->types[1] == PTX_S64) &&
+         is_register(instruction->operands) &&
+         ptx_type_bytes(function->registers[instruction->operands[0].index].type) == 4;
+}
+
+/* What `base` held as the turn began, plus a constant. */
 typedef struct {
-  int base, stride;
+  int base;
   uint64_t offset;
 } Sum;
 
 /* What the register holds before instruction `at`. The base is PTX_NONE if that is no such sum. */
 static Sum sum_in(const PtxFunction *function, const CountedLoop *loop, int at, int reg) {
-  Sum sum = {reg, PTX_NONE, 0}, unknown = {PTX_NONE, PTX_NONE, 0};
+  Sum sum = {reg, 0};
   while ((at = last_writer(function, loop->first, at, sum.base)) != PTX_NONE) {
     const PtxInstruction *writer = &function->instructions[at];
-    bool is_add = writer->opcode == PTX_OP_ADD;
-    if ((!is_add && writer->opcode != PTX_OP_MOV) || !is_whole_word(writer)) return unknown;
-    const PtxOperand *from = &writer->operands[1];
-    if (is_add) {
-      const PtxOperand *addend = &writer->operands[2];
-      if (!is_invariant(function, loop, addend)) addend = from++;
-      if (!is_invariant(function, loop, addend)) return unknown;
-      if (addend->kind == PTX_OPERAND_IMMEDIATE)
-        sum.offset += addend->value;
-      else if (sum.stride == PTX_NONE)
-        sum.stride = addend->index;
-      else
-        return unknown;
-    }
-    if (from->kind != PTX_OPERAND_REGISTER) return unknown;
-    sum.base = from->index;
+    bool is_add = writer->opcode == PTX_OP_ADD && is_immediate(&writer->operands[2]);
+    if ((!is_add && writer->opcode != PTX_OP_MOV && !takes_low_half(function, writer)) ||
+        !is_whole_word(writer) || !is_register(&writer->operands[1]))
+      return (Sum){PTX_NONE, 0};
+    if (is_add) sum.offset += writer->operands[2].value;
+    sum.base = writer->operands[1].index;
   }
   return sum;
 }
@@ -141,19 +139,13 @@ static int64_t as_signed(uint64_t bits, PtxType type) {
 static bool find_step(const PtxFunction *function, CountedLoop *loop, Sum tested) {
   if (tested.base == PTX_NONE) return false;
   Sum next = sum_in(function, loop, loop->branch, tested.base);
-  if (next.base != tested.base || next.stride != tested.stride) return false;
+  if (next.base != tested.base) return false;
   loop->counter = tested.base;
   loop->offset = as_signed(tested.offset - next.offset, loop->type);
   bool rises = loop->relation == PTX_MOD_LT || loop->relation == PTX_MOD_LE;
-  if (next.stride != PTX_NONE) {
-    loop->step = (PtxOperand){PTX_OPERAND_REGISTER, loop->type, .index = next.stride};
-    return rises && !next.offset;
-  }
-  int64_t step = as_signed(next.offset, loop->type);
-  loop->step = immediate_operand((uint64_t)step, loop->type);
-  loop->descends = step < 0;
+  int64_t step = loop->step = as_signed(next.offset, loop->type);
   if (!step || step <= -MAX_STEP || step >= MAX_STEP || loop->relation == PTX_MOD_EQ) return false;
-  return loop->relation == PTX_MOD_NE || rises != loop->descends;
+  return loop->relation == PTX_MOD_NE || rises == (step > 0);
 }
 
 /* The constant that the counter has on entry, where only one path leads from its move to there. */
@@ -181,11 +173,11 @@ static bool find_start(const PtxFunction *function, const PtxFlow *flow, const C
 /* Only numbers that are far from wrapping around are counted. */
 static int64_t count_turns(const CountedLoop *loop, uint64_t start) {
   const int64_t far = 1 << 30, least = ptx_type_kind(loop->type) == PTX_KIND_SIGNED ? -far : 0;
-  int64_t step = as_signed(loop->step.value, loop->type);
+  int64_t step = loop->step;
   int64_t first = widened(start + (uint64_t)(loop->offset + step), loop->type);
   int64_t bound = widened(loop->bound.value, loop->type);
   if (first < least || first > far || bound < least || bound > far) return 0;
-  int64_t distance = loop->descends ? first - bound : bound - first, stride = llabs(step);
+  int64_t distance = step < 0 ? first - bound : bound - first, stride = llabs(step);
   if (distance < 0 || (loop->relation == PTX_MOD_NE && distance % stride)) return 0;
   distance += loop->relation == PTX_MOD_LE || loop->relation == PTX_MOD_GE;
   int64_t more = (distance + stride - 1) / stride;
@@ -204,8 +196,7 @@ bool find_counted_loop(const PtxFunction *function, const PtxFlow *flow, int blo
   if (test == PTX_NONE || !find_step(function, loop, sum_in(function, loop, test, tested)))
     return false;
   uint64_t start;
-  if (loop->step.kind == PTX_OPERAND_IMMEDIATE && loop->bound.kind == PTX_OPERAND_IMMEDIATE &&
-      find_start(function, flow, loop, &start))
+  if (is_immediate(&loop->bound) && find_start(function, flow, loop, &start))
     loop->turns = count_turns(loop, start);
   return true;
 }

@@ -11,13 +11,12 @@ int *guess_frequencies(const PtxFunction *function);
  * the counter is taken at the end of a turn. Each turn adds `step` to it. */
 typedef struct {
   int first, branch; /* the body lies between */
-  int counter;       /* a register */
-  int64_t offset;
-  PtxOperand step, bound; /* each an immediate, or a register that the loop does not write */
-  PtxModifier relation;   /* PTX_MOD_ NE, LT, LE, GT or GE; never against the step's direction */
-  PtxType type;           /* s32, u32, s64 or u64 */
-  bool descends;
-  int64_t turns; /* or 0, where that is not the same each time */
+  int counter;       /* a register, which may be wider than `type` */
+  int64_t offset, step;
+  PtxOperand bound;     /* an immediate, or a register that the loop does not write */
+  PtxModifier relation; /* PTX_MOD_ NE, LT, LE, GT or GE; never against the step's direction */
+  PtxType type;         /* s32, u32, s64 or u64 */
+  int64_t turns;        /* or 0, where that is not the same each time */
 } CountedLoop;
 
 /* Returns whether the block is such a loop. */

@@ -28,10 +28,18 @@ static bool is_plain_access(const PtxFunction *function, const PtxInstruction *a
          !ptx_has(access, PTX_MOD_CV) && !passes_argument(function, access);
 }
 
+static bool is_relaxed_atomic(const PtxInstruction *instruction) {
+  PtxModifier order = ptx_modifier_among(instruction, PTX_MOD_VOLATILE, PTX_MOD_MMIO);
+  return (instruction->opcode == PTX_OP_ATOM || instruction->opcode == PTX_OP_RED) &&
+         (!order || order == PTX_MOD_RELAXED);
+}
+
 Motion motion_of(const PtxFunction *function, const PtxInstruction *instruction) {
   if (instruction->is_opaque || reads_clock(instruction->operands, instruction->operand_count))
     return MOTION_NONE;
-  if (instruction->opcode == PTX_OP_STEP && !instruction->operand_count) return MOTION_NONE;
+  if (instruction->opcode == PTX_OP_STEP &&
+      (!instruction->operand_count || op_class(instruction) == OP_BRANCH))
+    return MOTION_NONE;
   switch (ptx_opcode_effect(instruction->opcode)) {
     case PTX_EFFECT_PURE: return uses_carry(instruction) ? MOTION_LOCAL : MOTION_FREE;
     case PTX_EFFECT_LOAD: return is_plain_access(function, instruction) ? MOTION_LOAD : MOTION_NONE;
@@ -40,6 +48,21 @@ Motion motion_of(const PtxFunction *function, const PtxInstruction *instruction)
     case PTX_EFFECT_COLLECTIVE: return MOTION_LOCAL;
     default: return MOTION_NONE;
   }
+}
+
+Motion motion_in_block(const PtxFunction *function, const PtxInstruction *instruction) {
+  if (instruction->is_opaque) return MOTION_NONE;
+  switch (ptx_opcode_timing(instruction->opcode)) {
+    case PTX_TIMING_BARRIER:
+    case PTX_TIMING_FENCE: return MOTION_LOCAL;
+    case PTX_TIMING_MEMORY:
+      if (is_relaxed_atomic(instruction)) return MOTION_STORE;
+      if (instruction->space != PTX_SPACE_PARAM && motion_of(function, instruction) == MOTION_NONE)
+        return MOTION_LOCAL;
+      break;
+    default: break;
+  }
+  return motion_of(function, instruction);
 }
 
 bool is_long_load(const PtxInstruction *instruction) {

@@ -14,6 +14,10 @@ typedef enum {
 
 Motion motion_of(const PtxFunction *function, const PtxInstruction *instruction);
 
+/* The same, for what keeps every instruction in its block. Arithmetic may then cross a barrier, a
+ * fence or a volatile access, and a relaxed atomic is a store to anywhere in its space. */
+Motion motion_in_block(const PtxFunction *function, const PtxInstruction *instruction);
+
 /* A load from beyond the SM, which is worth starting early. */
 bool is_long_load(const PtxInstruction *instruction);
 

@@ -13,7 +13,7 @@
 /* These were fitted to ptxas's counts and distances (`make oracle`). */
 static const int GLOBAL_LATENCY = 200, NEAR_LATENCY = 24, SIMPLE_LATENCY = 4;
 static const int CALLEE_REGISTERS = 16; /* that a function may use though it needs fewer */
-static const double WORTH_OF_WARPS = 1; /* the power of their number by which speed grows */
+static const double WORTH_OF_WARPS = 2; /* the power of their number by which speed grows */
 static const double NEGLIGIBLE = 0.03;  /* as a part of a region's length */
 
 typedef struct {
@@ -66,30 +66,19 @@ static double schedule_within(Task *tasks, int registers) {
   return cycles;
 }
 
-/* The most registers that leave as many warps as `registers` do. */
-static int step_of(const Lowering *lowering, int registers, int limit) {
-  int warps = resident_warps(lowering, registers);
-  while (registers < limit && resident_warps(lowering, registers + 1) == warps) registers++;
-  return MIN(registers, limit);
-}
-
-/* Warps are given up for as long as each gains more than that loses. */
+/* ptxas keeps full occupancy if it can. Below that it gives up one more step, if each warp then
+ * gains more than this loses. A kernel that names its blocks per SM has asked for no more. */
 static void schedule_kernel(const Lowering *lowering, Task *tasks, int need) {
   int limit = register_limit(lowering), launchable = launchable_registers(lowering);
   if (need <= launchable) limit = MIN(limit, launchable);
-  int best = lowering->function->min_blocks ? limit : step_of(lowering, need, limit);
-  double cycles = schedule_within(tasks, best);
-  while (best < limit) {
-    int next = step_of(lowering, best + 1, limit);
-    double kept = (double)resident_warps(lowering, next) / resident_warps(lowering, best);
-    double fewer = schedule_within(tasks, next);
-    if (fewer >= cycles * pow(kept, WORTH_OF_WARPS)) {
-      schedule_within(tasks, best);
-      break;
-    }
-    best = next;
-    cycles = fewer;
-  }
+  int step = lowering->function->min_blocks ? limit : occupancy_step(lowering, need, limit);
+  double cycles = schedule_within(tasks, step);
+  int warps = resident_warps(lowering, step);
+  if (step == limit || warps == resident_warps(lowering, 1)) return;
+  int next = occupancy_step(lowering, step + 1, limit);
+  double kept = (double)resident_warps(lowering, next) / warps;
+  if (schedule_within(tasks, next) >= cycles * pow(kept, WORTH_OF_WARPS))
+    schedule_within(tasks, step);
 }
 
 /* Lowers the region's pressure towards `floor` where that costs next to nothing. */

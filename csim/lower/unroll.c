@@ -17,9 +17,8 @@ enum {
   MAX_SIZE_OF_KNOWN = 76,
   KNOWN_BUDGET = 350,
   WHOLE_BUDGET = 520,
-  FACTOR = 4,           /* of nvcc, and again of ptxas */
-  MAX_GROWTH = 20000,   /* of a function */
-  MAX_STRIDE = 1 << 24, /* with which a wide loop's reach cannot overflow */
+  FACTOR = 4,         /* of nvcc, and again of ptxas */
+  MAX_GROWTH = 20000, /* of a function */
 };
 
 typedef struct {
@@ -123,7 +122,14 @@ static PtxOperand emit_sum(Unroller *unroller, PtxOperand a, int64_t b) {
 /* What the last turn compared with the bound, or would have before the first. */
 static PtxOperand emit_position(Unroller *unroller) {
   const CountedLoop *loop = &unroller->loop;
-  return emit_sum(unroller, register_of(loop->counter, loop->type), loop->offset);
+  PtxOperand counter = register_of(loop->counter, loop->type);
+  if (ptx_type_bytes(unroller->lowering->function->registers[loop->counter].type) >
+      ptx_type_bytes(loop->type)) {
+    counter = new_register(unroller, loop->type);
+    emit(unroller, loop->type == PTX_S32 ? "cvt.s32.u64" : "cvt.u32.u64", 2,
+         (PtxOperand[]){counter, register_of(loop->counter, PTX_U64)});
+  }
+  return emit_sum(unroller, counter, loop->offset);
 }
 
 static void emit_turns(Unroller *unroller, int64_t turns) {
@@ -147,22 +153,12 @@ static void emit_loop(Unroller *unroller, int64_t turns) {
  * says that this did not wrap around, unless that is certain. */
 static PtxOperand emit_limit(Unroller *unroller, int turns, int *is_sound) {
   const CountedLoop *loop = &unroller->loop;
-  PtxModifier before = loop->descends ? PTX_MOD_GT : PTX_MOD_LT;
-  PtxType type = loop->type, unsigned_type = ptx_type_bytes(type) == 8 ? PTX_U64 : PTX_U32;
-  if (loop->step.kind == PTX_OPERAND_REGISTER) {
-    PtxOperand operands[] = {new_register(unroller, type), loop->step,
-                             immediate_of(1 - turns, type), loop->bound};
-    emit(unroller, ptx_format(unroller->lowering->module, "mad.lo.%s", ptx_type_name(type)), 4,
-         operands);
-    int is_short = emit_test(unroller, PTX_MOD_LT, register_of(loop->step.index, unsigned_type),
-                             immediate_of(MAX_STRIDE, unsigned_type), PTX_NONE);
-    *is_sound = emit_test(unroller, before, operands[0], loop->bound, is_short);
-    return operands[0];
-  }
-  int64_t back = (1 - turns) * widened(loop->step.value, PTX_S32);
+  PtxModifier before = loop->step < 0 ? PTX_MOD_GT : PTX_MOD_LT;
+  PtxType type = loop->type;
+  int64_t back = (1 - turns) * loop->step;
   int64_t bound = widened(loop->bound.value, type);
   if (loop->bound.kind == PTX_OPERAND_IMMEDIATE && bound >= 0 && bound <= INT32_MAX / 2 &&
-      (bound + back >= 0 || type != unsigned_type))
+      (bound + back >= 0 || ptx_type_kind(type) == PTX_KIND_SIGNED))
     return immediate_of(bound + back, type);
   PtxOperand limit = emit_sum(unroller, loop->bound, back);
   *is_sound = emit_test(unroller, before, limit, loop->bound, PTX_NONE);
@@ -171,7 +167,7 @@ static PtxOperand emit_limit(Unroller *unroller, int turns, int *is_sound) {
 
 static void emit_wide_loop(Unroller *unroller, int turns, int done) {
   const CountedLoop *loop = &unroller->loop;
-  PtxModifier short_of = loop->descends ? PTX_MOD_GT : PTX_MOD_LT;
+  PtxModifier short_of = loop->step < 0 ? PTX_MOD_GT : PTX_MOD_LT;
   if (loop->relation != PTX_MOD_NE) short_of = loop->relation;
   int top = new_label(unroller), next = new_label(unroller), is_sound = PTX_NONE;
   PtxOperand limit = emit_limit(unroller, turns, &is_sound);
@@ -186,13 +182,21 @@ static void emit_wide_loop(Unroller *unroller, int turns, int done) {
   place_label(unroller, next);
 }
 
+/* Whether so many turns fit between 0 and a constant bound. A block's threads often share a small
+ * array, in a turn or two each. */
+static bool has_room(const CountedLoop *loop, int turns) {
+  if (!is_immediate(&loop->bound) || loop->step < 0) return true;
+  int64_t bound = widened(loop->bound.value, loop->type);
+  return bound <= 0 || bound > (turns - 1) * loop->step;
+}
+
 /* Each of these returns the most turns that it put in a row, or 0 if it did nothing. */
 static int unroll_unknown(Unroller *unroller, Body body, bool is_unrolled) {
+  const CountedLoop *loop = &unroller->loop;
   int most = body.accesses ? MAX_SIZE : MAX_SIZE_WITHOUT_ACCESSES;
-  bool is_regular = unroller->loop.step.kind == PTX_OPERAND_IMMEDIATE;
-  if (body.is_collective || body.size > most || (is_unrolled && !is_regular)) return 0;
-  bool is_twice =
-      !is_unrolled && is_regular && (body.size - CONTROL_SIZE) * FACTOR + CONTROL_SIZE <= most;
+  if (body.is_collective || body.size > most || !has_room(loop, FACTOR)) return 0;
+  bool is_twice = !is_unrolled && has_room(loop, FACTOR * FACTOR) &&
+                  (body.size - CONTROL_SIZE) * FACTOR + CONTROL_SIZE <= most;
   int done = new_label(unroller);
   if (is_twice) emit_wide_loop(unroller, FACTOR * FACTOR, done);
   emit_wide_loop(unroller, FACTOR, done);

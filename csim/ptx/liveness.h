@@ -32,6 +32,7 @@ typedef struct {
 PtxLiveSet ptx_live_create(const PtxFunction *function);
 void ptx_live_free(PtxLiveSet *set);
 void ptx_live_start(PtxLiveSet *set, const PtxLiveness *liveness, int block); /* at its end */
+void ptx_live_add(PtxLiveSet *set, const int *registers, int count);
 void ptx_live_step_back(PtxLiveSet *set, const PtxInstruction *instruction);
 
 static inline bool ptx_is_live(const PtxLiveSet *set, int reg) {

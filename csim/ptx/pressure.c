@@ -72,6 +72,10 @@ static void set_live(PtxLiveSet *set, const int *registers, int count, bool is_l
   }
 }
 
+void ptx_live_add(PtxLiveSet *set, const int *registers, int count) {
+  set_live(set, registers, count, true);
+}
+
 void ptx_live_start(PtxLiveSet *set, const PtxLiveness *liveness, int block) {
   set->walk++;
   set->pressure = 0;

@@ -144,6 +144,7 @@ struct PtxFunction {
   /* Launch bounds, all 0 where not given: .maxntid, .reqntid, .minnctapersm, .maxnreg. */
   unsigned max_threads[3], required_threads[3], min_blocks, max_registers;
   bool is_lowered;              /* set by lowering: every register that is not folded fills one */
+  unsigned registers_taken;     /* set by lowering: those that a kernel takes for its own code */
   unsigned register_limit;      /* set by lowering: what those bounds and the GPU leave a thread */
   const char *other_directives; /* such as cluster shapes, as written; or NULL */
   unsigned long long last_suffix; /* the highest N in a name that ends in $N */

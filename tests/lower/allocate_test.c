@@ -77,9 +77,9 @@ static void assert_held(PtxModule *module, int least, int most, bool spills) {
 
 static void what_fits_is_not_spilled(void **state) {
   (void)state;
-  assert_held(lowered(holder("", 100, false), 255), 103, 115, false);
-  assert_held(lowered(holder(".maxntid 256", 100, false), 255), 103, 115, false);
-  assert_held(lowered(holder("", 100, true), 255), 103, 115, false);
+  assert_held(lowered(holder("", 100, false), 255), 103, 128, false);
+  assert_held(lowered(holder(".maxntid 256", 100, false), 255), 103, 128, false);
+  assert_held(lowered(holder("", 100, true), 255), 103, 128, false);
 }
 
 static void each_bound_holds(void **state) {

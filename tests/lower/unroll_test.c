@@ -80,10 +80,9 @@ static char *loop_text(Shape shape, int slack) {
   return text;
 }
 
-/* Returns whether it was unrolled. */
-static bool try_loop(Shape shape, int slack) {
+/* Returns whether it was unrolled, and frees the text. */
+static bool try_loop(char *text) {
   static uint8_t expected[RANDOM_BUFFER_BYTES], buffer[RANDOM_BUFFER_BYTES];
-  char *text = loop_text(shape, slack);
   PtxModule *module = parse_text(text);
   Error error = {0};
   ptrdiff_t length = arrlen(module->functions[0]->instructions);
@@ -119,16 +118,34 @@ static void every_kind_of_loop_takes_the_same_turns(void **state) {
                        bits & 2,
                        bits & 4,
                        bits & 8};
-        bool is_counted = !shape.has_stride || (c < 2 && !shape.tests_early);
-        assert_int_equal(try_loop(shape, is_exact   ? (int)shape.step
-                                         : descends ? -1
-                                                    : 1),
+        bool is_counted = !shape.has_stride;
+        assert_int_equal(try_loop(loop_text(shape, is_exact   ? (int)shape.step
+                                                   : descends ? -1
+                                                              : 1)),
                          is_counted);
       }
 }
 
+static void a_counter_may_be_wider_than_its_test(void **state) {
+  (void)state;
+  static const char *const bounds[] = {"%t", "700"};
+  for (size_t i = 0; i < COUNT_OF(bounds); i++) {
+    char *text = xasprintf(
+        MODULE_HEADER
+        ".entry random(.param .u64 a) {\n"
+        ".reg .pred %%p; .reg .b32 %%t, %%low; .reg .b64 %%a, %%i, %%h; mov.u32 %%t, %%tid.x;\n"
+        "ld.param.u64 %%a, [a]; mad.wide.u32 %%a, %%t, 8, %%a; mov.u64 %%h, 1;\n"
+        "mov.u64 %%i, 0x1fffffffd; L: mad.lo.u64 %%h, %%h, 31, %%i; add.s64 %%i, %%i, 1;\n"
+        "cvt.u32.u64 %%low, %%i; setp.ne.s32 %%p, %%low, %s; @%%p bra L;\n"
+        "st.global.u64 [%%a], %%h; ret; }",
+        bounds[i]);
+    assert_true(try_loop(text));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(factors_follow_what_is_known),
+                                     cmocka_unit_test(a_counter_may_be_wider_than_its_test),
                                      cmocka_unit_test(every_kind_of_loop_takes_the_same_turns)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

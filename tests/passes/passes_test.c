@@ -53,15 +53,22 @@ static void a_guarded_write_frees_no_register(void **state) {
   ptx_free(module);
 }
 
-static void nothing_crosses_what_synchronises(void **state) {
+static void no_access_crosses_what_synchronises(void **state) {
   (void)state;
-  static const char *const fences[] = {"bar.sync 0", "membar.gl", "red.shared.add.u32 [%rd1], 1",
-                                       "ld.volatile.shared.u32 %r3, [%rd1]", "mov.u32 %r3, %clock"};
+  static const char *const fences[] = {"bar.sync 0", "membar.gl", "red.global.add.u32 [%rd0+64], 1",
+                                       "atom.acquire.cta.shared.add.u32 %r3, [%rd1], 1",
+                                       "ld.volatile.shared.u32 %r3, [%rd1]"};
   for (size_t i = 0; i < COUNT_OF(fences); i++) {
-    char *body = xasprintf("mov.u32 %%r0, 1; %s; ld.global.u32 %%r1, [%%rd0];", fences[i]);
-    assert_true(is_ordered(body));
-    free(body);
+    char *after = xasprintf("%s; ld.global.u32 %%r1, [%%rd0];", fences[i]);
+    char *before = xasprintf("%s %s;", STORE, fences[i]);
+    assert_true(is_ordered(after));
+    assert_true(is_ordered(before));
+    free(before);
+    free(after);
   }
+  assert_true(is_ordered("mov.u32 %r0, 1; mov.u32 %r3, %clock; mov.u32 %r1, 1;"));
+  assert_false(is_ordered("bar.sync 0; mov.u32 %r1, 1;"));
+  assert_false(is_ordered("red.shared.add.u32 [%rd1], 1; ld.global.u32 %r1, [%rd0];"));
 }
 
 /* Runs a pass with every branch counted alike, and returns the mnemonics, an @ before each guarded
@@ -171,7 +178,7 @@ static void list_raises_occupancy_first(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(only_accesses_that_may_overlap_are_ordered),
-      cmocka_unit_test(nothing_crosses_what_synchronises),
+      cmocka_unit_test(no_access_crosses_what_synchronises),
       cmocka_unit_test(a_guarded_write_frees_no_register),
       cmocka_unit_test(list_overlaps_loads),
       cmocka_unit_test(list_leaves_stalls_that_other_warps_fill),
