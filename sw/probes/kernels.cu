@@ -20,7 +20,7 @@ INLINE void time_trips(const ProbeArguments &in, Trip trip) {
     before = took;
     took = clock64() - start;
   }
-  if (threadIdx.x == 0) in.cycles[blockIdx.x] = took - before;
+  if (threadIdx.x == 0) in.cycles[in.is_alone ? 0 : blockIdx.x] = took - before;
 }
 
 // Makes a value needed, without ever storing it.
@@ -58,6 +58,12 @@ INLINE char *follow(const char *link) {
   return next;
 }
 
+INLINE bool is_spare_block() {
+  uint32_t sm;
+  asm("mov.u32 %0, %%smid;" : "=r"(sm));
+  return gridDim.x > 1 && sm;
+}
+
 KERNEL(link_chain) {
   uint32_t link = blockIdx.x * blockDim.x + threadIdx.x, line = line_of_link(in, link);
   if (link < in.linked)
@@ -67,6 +73,7 @@ KERNEL(link_chain) {
 
 // A warp leaves the caches as a whole lap would, 32 links at a time. Then one thread goes on.
 KERNEL(chase) {
+  if (is_spare_block()) return;
   uint32_t link = in.count - in.touched + threadIdx.x;
   uint32_t line = line_of_link(in, link), step = line_of_link(in, warpSize);
 #pragma unroll 1
@@ -99,7 +106,7 @@ KERNEL(chase_shared) {
 }
 
 KERNEL(chase_atomic) {
-  if (threadIdx.x) return;
+  if (threadIdx.x || is_spare_block()) return;
   char *at = line_of(in, 0);
   time_trips(in, [&] {
 #pragma unroll

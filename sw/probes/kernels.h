@@ -22,5 +22,6 @@ typedef struct {
   /* Link i of a chain is at byte `offset` of line i * stride % count. The first `linked` are
    * written, and the first bytes of the last `touched` are read before the chase. */
   uint32_t stride, offset, linked, touched;
-  uint32_t zero; /* which no compiler can know */
+  uint32_t is_alone; /* one block works: the only one, or else the one on SM 0 */
+  uint32_t zero;     /* which no compiler can know */
 } ProbeArguments;

@@ -87,7 +87,7 @@ static double run_for_seconds(Prober *prober, const Job *job) {
 /* The mean of what the blocks report. */
 static double run_for_cycles(Prober *prober, const Job *job) {
   long long cycles[FRONT_BYTES / sizeof(long long)];
-  size_t count = MIN(job->blocks, COUNT_OF(cycles));
+  size_t count = job->in.is_alone ? 1 : MIN(job->blocks, COUNT_OF(cycles));
   if (isnan(run_for_seconds(prober, job)) ||
       !prober->gpu->read(prober->gpu, cycles, (uint64_t)job->in.cycles, count * sizeof *cycles,
                          &prober->error))
@@ -189,6 +189,10 @@ static double chase(Prober *prober, const char *kernel, uint32_t lines, uint32_t
   job.in.linked = MIN(lines, (job.in.warm + 2 * job.in.lead + trips) * CHASE_LOADS);
   job.in.touched = MIN(lines, 2 * prober->device->l2_kb * (1024 / PROBE_LINE_BYTES));
   run_for_seconds(prober, &(Job){"link_chain", job.in.linked / 32 + 1, 32, .in = job.in});
+  /* SMs differ in their distance to the L2. A card gives a lone block the same one each time, and
+   * the model's dispatcher moves on. */
+  job.in.is_alone = true;
+  if (!prober->gpu->is_noisy) job.blocks = prober->device->sms;
   return median(prober, &job, run_for_cycles) / (trips * CHASE_LOADS);
 }
 
