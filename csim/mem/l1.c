@@ -69,8 +69,8 @@ static void finish_miss(Mem *mem, Packet *packet) {
     line->valid |= words;
 }
 
-static Packet *send_miss(Mem *mem, const Lookup *lookup, uint32_t words, PacketStep *serve,
-                         PacketStep *finish) {
+static inline Packet *send_miss(Mem *mem, const Lookup *lookup, uint32_t words, PacketStep *serve,
+                                PacketStep *finish) {
   Packet *packet = packet_new(mem, lookup->l1, lookup->request->line, words);
   packet->finish = finish;
   packet->evict_first = lookup->request->evict_first;

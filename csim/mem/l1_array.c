@@ -19,7 +19,7 @@ void l1_free(L1 *l1) {
 
 /* Fermi's hash folds address bits 13, 14, 15, 17 and 19 into the index (Nugteren et al., "A
  * Detailed GPU Cache Model Based on Reuse Distance Theory", doi:10.1109/HPCA.2014.6835955). */
-static unsigned set_of(const Mem *mem, uint64_t address) {
+static inline unsigned set_of(const Mem *mem, uint64_t address) {
   uint64_t line = address / LINE_BYTES, fold = 0;
   if (mem->config->l1_hashed == L1_HASH_FERMI)
     fold = (address >> 13 & 7) | (address >> 14 & 8) | (address >> 15 & 16);

@@ -72,7 +72,7 @@ static uint64_t clean(Mem *mem, L2Line *line, uint64_t address, uint64_t now) {
   return depth && written > now + depth ? written - depth : now;
 }
 
-static L2Visit visit_place(Mem *mem, const Packet *packet, L2Place place, unsigned sectors) {
+static inline L2Visit visit_place(Mem *mem, const Packet *packet, L2Place place, unsigned sectors) {
   L2 *l2 = &mem->l2;
   uint64_t *bank_free = &l2->bank_free[place.bank];
   uint64_t address = packet->address, tick = MAX(*bank_free, mem->now * TICKS_PER_CYCLE), evicted;
@@ -116,7 +116,7 @@ static bool await_fills(L2Visit *visit) {
   return false;
 }
 
-static bool read_sectors(Mem *mem, L2Visit *visit, unsigned sectors) {
+static inline bool read_sectors(Mem *mem, L2Visit *visit, unsigned sectors) {
   L2Line *line = visit->line;
   unsigned missing = sectors & ~(unsigned)line->valid;
   mem->counters->l2_sectors += sector_count(sectors);
@@ -136,23 +136,25 @@ bool l2_read(Mem *mem, L2Visit *visit, unsigned sectors) {
   return read_sectors(mem, visit, sectors);
 }
 
+/* Brings what a copy lacks from the line's home. Returns whether DRAM was spared. */
+static bool fill_copy(Mem *mem, const Packet *packet, L2Line *copy, unsigned missing) {
+  L2Visit home = visit_place(mem, packet, packet->place, sector_count(missing));
+  bool hit = read_sectors(mem, &home, missing);
+  copy->valid |= (uint8_t)missing;
+  copy->filled = MAX(copy->filled, home.ready + mem->config->l2_partition_latency);
+  return hit;
+}
+
 /* Reads through the SM's own partition. Returns whether DRAM was spared. */
-static bool read_near(Mem *mem, const Packet *packet, unsigned sectors, uint64_t *ready) {
-  bool is_copy = is_far(mem, packet), hit = true;
+static inline bool read_near(Mem *mem, const Packet *packet, unsigned sectors, uint64_t *ready) {
+  bool is_copy = is_far(mem, packet);
   L2Place place = is_copy ? near_place(mem, packet) : packet->place;
   L2Visit near = visit_place(mem, packet, place, sector_count(sectors));
-  unsigned missing = sectors & ~(unsigned)near.line->valid;
-  if (is_copy && missing) {
-    L2Visit home = visit_place(mem, packet, packet->place, sector_count(missing));
-    hit = read_sectors(mem, &home, missing);
-    near.line->valid |= (uint8_t)missing;
-    near.line->filled = MAX(near.line->filled, home.ready + mem->config->l2_partition_latency);
-    read_sectors(mem, &near, sectors);
-  } else {
-    hit = read_sectors(mem, &near, sectors);
-  }
+  unsigned missing = is_copy ? sectors & ~(unsigned)near.line->valid : 0;
+  bool home_hit = missing && fill_copy(mem, packet, near.line, missing);
+  bool hit = read_sectors(mem, &near, sectors);
   *ready = near.ready;
-  return hit;
+  return hit || home_hit;
 }
 
 uint64_t l2_load(Mem *mem, const Packet *packet, unsigned sectors) {

@@ -165,7 +165,7 @@ static uint64_t stream(Driver *driver, Action action, uint64_t lines) {
     Operation **slot = &window[i % DRIVER_OPERATIONS];
     if (i >= DRIVER_OPERATIONS) driver_await(driver, *slot);
     if (i >= 2 * lines) continue;
-    *slot = driver_start(driver, i % 2, action, driver->base + i * LINE_BYTES, WHOLE_LINE);
+    *slot = driver_start(driver, (int)(i % 2), action, driver->base + i * LINE_BYTES, WHOLE_LINE);
   }
   driver_finish(driver);
   return driver->now - before;
