@@ -1,5 +1,5 @@
 /* Runs the GPU model on the SystemC platform: its schedulers become clocked modules, and its DRAM a
- * TLM-2.0 target. docs/systemc.md describes the platform.
+ * TLM-2.0 target. docs/memory.md describes the platform.
  *
  *   Systemc *systemc = systemc_open(memory_file, &parts, error);
  *   Gpu *gpu = gpu_create(&parts);

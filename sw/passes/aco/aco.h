@@ -1,5 +1,5 @@
 /* Instruction scheduling by ant colony, after "Instruction Scheduling for the GPU on the GPU"
- * (CGO 2024, doi:10.1109/CGO57630.2024.10444869). docs/aco.md describes the search.
+ * (CGO 2024, doi:10.1109/CGO57630.2024.10444869). docs/compiler.md describes the search.
  *
  * A first pass lowers a region's register pressure, and a second shortens it within the occupancy
  * that the first reached. The schedule depends on the options, but not on the back end. */
@@ -8,7 +8,7 @@
 #include "csim/lower/region.h"
 #include "sw/passes/aco/options.h"
 
-/* Every optimisation on, and the numbers of docs/aco.md. */
+/* Every optimisation on, and the numbers of docs/compiler.md. */
 AcoOptions aco_defaults(Backend backend, uint64_t seed);
 
 typedef struct Aco Aco;
