@@ -9,13 +9,14 @@
  * about so many instructions. Nor does it close the gaps that aligned pairs and quads leave. */
 enum { ACCESS_SHADOW = 5, GAPS = 1 };
 
-static void hold_operands(PtxLiveSet *live, const PtxInstruction *instruction) {
-  if (instruction->is_folded || !address_of(instruction)) return;
+static void hold_operands(PtxLiveSet *live, int at) {
+  const PtxInstruction *code = live->function->instructions;
+  if (code[at].is_folded || !address_of(&code[at])) return;
   PtxUses uses;
   do {
-    ptx_uses(instruction, &uses);
+    ptx_uses(&code[at--], &uses);
     ptx_live_add(live, uses.reads, uses.read_count);
-  } while (instruction > live->function->instructions && (--instruction)->is_folded);
+  } while (at >= 0 && code[at].is_folded);
 }
 
 static int loose_pressure(const PtxBlock *block, PtxLiveSet *live) {
@@ -23,7 +24,7 @@ static int loose_pressure(const PtxBlock *block, PtxLiveSet *live) {
   int peak = 0;
   for (int i = block->end - 1, held = i, shadow = 0; i >= block->first; i--) {
     for (; held >= block->first && shadow < ACCESS_SHADOW; held--) {
-      hold_operands(live, &code[held]);
+      hold_operands(live, held);
       shadow += !code[held].is_folded;
     }
     peak = MAX(peak, live->pressure);
