@@ -29,7 +29,7 @@ static inline unsigned next_random(void) {
 // A count of zero, or a huge one, is what is left of a size that overflowed.
 template <class T>
 static T *zeros(size_t n) {
-  T *values = n ? (T *)calloc(n, sizeof(T)) : NULL;
+  T *values = n && n <= INT_MAX ? (T *)calloc(n, sizeof(T)) : NULL;
   if (values) return values;
   fputs("the size is too large\n", stderr);
   exit(2);

@@ -180,8 +180,8 @@ static void device_and_kernels(void) {
   int value;
   OK(cudaGetDeviceProperties(&device, 0));
   OK(cudaDeviceGetAttribute(&value, cudaDevAttrClockRate, 0));
-  CHECK(sizeof device == 1008 && device.multiProcessorCount == 15 && value == 700000);
-  CHECK(device.maxBlocksPerMultiProcessor == 8 && device.sharedMemPerBlock == 48 << 10);
+  CHECK(sizeof device == 1008 && device.multiProcessorCount == 80 && value == 1132000);
+  CHECK(device.maxBlocksPerMultiProcessor == 32 && device.sharedMemPerBlock == 48 << 10);
   GIVES(cudaErrorInvalidDevice, cudaSetDevice(1));
   OK(cudaFuncGetAttributes(&kernel, add));
   CHECK(kernel.maxThreadsPerBlock == 1024 && kernel.numRegs > 0);

@@ -3,8 +3,6 @@
 #include "tests/run/stats_file.h"
 #include "tests/support/test.h"
 
-#define RELEASED_DEFAULTS "--gpu gtx480 --opt none"
-
 static int copy_samples(void **state) {
   (void)state;
   return shell("cp -r \"$ROOT/tests/stored/v1\" v1").status;
@@ -124,10 +122,10 @@ static void schedulers_verify_and_take_the_same_cycles(void **state) {
     json_int_t cycles;
   } runs[] = {{"walsh", 4549}, {"\"$ROOT/tests/stored/named_barriers.cu\"", 1589}};
   for (size_t i = 0; i < COUNT_OF(runs); i++) {
-    assert_status(shell("heddle run " RELEASED_DEFAULTS
-                        " --rtl v1/mine.v --rtl v1/dealer.v --stats m.json %s",
-                        runs[i].program),
-                  0);
+    assert_status(
+        shell("heddle run " ON_GTX480 " --rtl v1/mine.v --rtl v1/dealer.v --stats m.json %s",
+              runs[i].program),
+        0);
     assert_int_equal(stats_number(load("m.json"), "total.cycles"), runs[i].cycles);
   }
 }

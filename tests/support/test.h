@@ -14,6 +14,9 @@
 #include "base/alloc.h"
 #include "base/error.h"
 
+/* For a test that counts on the times or sizes of this GPU, and on PTX as it is written. */
+#define ON_GTX480 "--gpu gtx480 --opt none "
+
 /* A folder with a space in its name, made on first use and removed at exit. */
 const char *scratch_folder(void);
 

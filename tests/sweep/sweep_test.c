@@ -54,15 +54,17 @@ static double cycles(const Table *table, size_t row) {
 
 static void results_equal_those_of_single_runs(void **state) {
   (void)state;
-  scratch_write("s.ini",
-                "[programs]\na = jacobi 64 2\nb = reduce 40\n" OPTIONS "l1.mshrs = 64 2\n");
+  scratch_write("s.ini", "[programs]\na = jacobi 64 2\nb = reduce 40\n" OPTIONS
+                         "l1.mshrs = 64 2\ngpu = gtx480\n");
   Outcome outcome = shell("heddle sweep s.ini -o out");
   assert_status(outcome, 0);
   Table table = read_results("out");
   assert_int_equal(arrlenu(table.rows), 1 + 8);
   assert_string_equal(cell(&table, 8, "warp-sched"), "lrr");
   assert_string_equal(cell(&table, 8, "l1.mshrs"), "2");
-  shell("heddle run --engine model --warp-sched lrr --set l1.mshrs=2 --stats one.json reduce 40");
+  shell(
+      "heddle run --engine model --warp-sched lrr --set l1.mshrs=2 --gpu gtx480 --stats one.json "
+      "reduce 40");
   json_t *own = stats_load(xasprintf("out/%s", cell(&table, 8, "stats")));
   assert_true(json_equal(stats_at(own, "total"), stats_at(stats_load("one.json"), "total")));
   assert_int_equal(cycles(&table, 8), stats_number(own, "total.cycles"));
@@ -221,7 +223,7 @@ static void each_mismatch_has_its_own_replay(void **state) {
   (void)state;
   scratch_write("s.ini",
                 "[programs]\na = jacobi 64 2\nb = jacobi 96 1\n"
-                "[options]\nwarp-sched = lrr\nrtl = wrong.v\n");
+                "[options]\nwarp-sched = lrr\nrtl = wrong.v\ngpu = gtx480\nopt = none\n");
   assert_status(shell("heddle new wrong && heddle sweep s.ini -o out"), 123);
   Table table = read_results("out");
   assert_contains(cell(&table, 2, "failure"), "disagrees");

@@ -37,7 +37,8 @@ static void a_failed_launch_fails_the_run(void **state) {
   assert_string_equal(cell(2, "output_differs"), "");
 
   double speedup = strtod(cell(5, "cycles"), NULL) / strtod(cell(6, "cycles"), NULL);
-  assert_contains(outcome.out, xasprintf("1.000*  %.3f*\n* over 1 of the 3 programs", speedup));
+  assert_contains(outcome.out, xasprintf("1.000*  %.3f*\n", speedup));
+  assert_contains(outcome.out, "\n* over 1 of the 3 programs");
   assert_contains(outcome.out,
                   "note: adapt printed something else with 16384: line 2 is \"skipped\", but "
                   "\"done\" with 49152\n"

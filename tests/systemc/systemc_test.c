@@ -7,7 +7,7 @@
 
 /* The caller owns the result. */
 static json_t *totals(const char *options, const char *job) {
-  Outcome outcome = shell("heddle run %s --stats stats.json %s", options, job);
+  Outcome outcome = shell("heddle run " ON_GTX480 "%s --stats stats.json %s", options, job);
   assert_status(outcome, 0);
   assert_string_equal(outcome.out, "ok\n");
   json_t *stats = json_load_file(scratch_path("stats.json"), 0, NULL);

@@ -26,8 +26,8 @@ static void a_parameter_reaches_both_sides_and_counters_add_up(void **state) {
 
   /* A kernel's last cycles, in which only memory is busy, are in no count. */
   json_t *launch = json_array_get(stats_at(stats, "kernels"), 1);
-  assert_in_range(stats_number(launch, "stat_one"), stats_number(launch, "cycles") * 9 / 10,
-                  stats_number(launch, "cycles"));
+  json_int_t running = stats_number(launch, "cycles") - stats_number(launch, "launch_cycles");
+  assert_in_range(stats_number(launch, "stat_one"), running * 9 / 10, running);
   assert_true(
       json_equal(total, stats_at(stats_of(CAPPED "--engine rtl --set sim.skip=off"), "total")));
 }

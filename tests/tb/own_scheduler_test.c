@@ -42,7 +42,7 @@ static void new_overwrites_nothing(void **state) {
 static void lockstep_catches_age_by_slot_number(void **state) {
   (void)state;
   edit("mine.v", "by number.v", "s/move_i (launched)/move_i (~NO_WARPS)/");
-  Outcome run = shell("heddle run " SMALL "--rtl 'by number.v' --warp-sched gto jacobi");
+  Outcome run = shell("heddle run " ON_GTX480 SMALL "--rtl 'by number.v' --warp-sched gto jacobi");
   assert_status(run, 123);
   assert_contains(run.err, "warp scheduler disagrees with the reference at cycle");
   assert_contains(run.err, "(kernel jacobi, launch ");

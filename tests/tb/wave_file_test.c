@@ -3,7 +3,7 @@
 
 #include "tests/support/test.h"
 
-#define RUN "heddle run --wave w.fst "
+#define RUN "heddle run " ON_GTX480 "--wave w.fst "
 
 /* Prints each value of the signal at a path, as "CYCLE VALUE" lines. */
 static const char values_script[] =

@@ -92,17 +92,17 @@ static void evidence_replaces_only_older_evidence(void **state) {
 static void runs_at_one_time_keep_their_own(void **state) {
   (void)state;
   disagree_when(ON_THE_SFU);
-  Outcome outer =
-      shell("mkdir -p sub; " RUN "sh -c '" RUN "./late 3 1 2>inner; cd sub; ../late 2 1'");
+  Outcome outer = shell("mkdir -p sub; " RUN "sh -c 'env -u HEDDLE_RUN " RUN
+                        "./late 3 1 2>inner; cd sub; ../late 2 1'");
   assert_contains(obey(scratch_read("inner"), "replay:", "", "").err, "launch 3)");
   assert_contains(obey(outer.err, "replay:", "", "").err, "launch 2)");
 }
 
 static void an_unknown_unit_or_folder_is_refused(void **state) {
   (void)state;
-  Outcome outcome = shell("heddle run --record sm15 ./late 1 1");
+  Outcome outcome = shell("heddle run --record sm80 ./late 1 1");
   assert_status(outcome, 125);
-  assert_contains(outcome.err, "sm0 to sm14, or dispatcher");
+  assert_contains(outcome.err, "sm0 to sm79, or dispatcher");
   outcome = shell("heddle run --mismatch absent/x ./late 1 1");
   assert_status(outcome, 125);
   assert_contains(outcome.err, "--mismatch: cannot write");

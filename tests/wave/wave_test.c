@@ -5,7 +5,7 @@ static int record_a_run(void **state) {
   (void)state;
   return shell(
              "heddle run --warp-sched oaws-static --wave 'my $run.fst' --wave-sms 1 --wave-cycles "
-             "0-1500 reduce")
+             "5000-6500 reduce")
       .status;
 }
 
@@ -37,7 +37,7 @@ static void gtkwave_finds_every_signal_of_each_port(void **state) {
   assert_layout_loads("sm1");
   assert_contains(scratch_read("saved.gtkw"), "@c00200\n-Each warp's instruction\n");
   assert_layout_loads("dispatcher");
-  assert_contains(scratch_read("saved.gtkw"), "members.sh\nheddle.dispatcher.port.ready_i[14:0]\n");
+  assert_contains(scratch_read("saved.gtkw"), "members.sh\nheddle.dispatcher.port.ready_i[79:0]\n");
 }
 
 static void a_picture_needs_no_display(void **state) {
