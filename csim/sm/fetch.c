@@ -52,7 +52,8 @@ void fetch_for(Sm *sm, unsigned w) {
   }
   uint32_t pc = warp->pc + warp->buffered, depth = chip->config.fetch_buffer;
   uint64_t address = address_of(chip, pc), line = address / MEM_LINE_BYTES;
-  bool is_at_hand = depth && (number_of(line) == warp->code_line || pc >= chip->launch->kernel->op_count);
+  bool is_at_hand =
+      depth && (number_of(line) == warp->code_line || pc >= chip->launch->kernel->op_count);
   if (!is_at_hand) {
     warp->code_line = number_of(line);
     if (!look_up(sm, line)) {

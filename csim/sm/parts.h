@@ -20,8 +20,8 @@ typedef struct {
   uint64_t resume_at;   /* after its last branch */
   uint64_t arrived_at;  /* at its barrier */
   uint32_t event_pc;    /* of that barrier */
-  uint32_t pc; /* a copy of exec->pc */
-  uint32_t code_line; /* the number of the one that it last fetched from, or waits for; or 0 */
+  uint32_t pc;          /* a copy of exec->pc */
+  uint32_t code_line;   /* the number of the one that it last fetched from, or waits for; or 0 */
   uint32_t pending;     /* instructions that the load/store unit has not completed */
   uint8_t buffered;     /* instructions in its buffer, from pc on */
   uint8_t block, slot;

@@ -18,7 +18,8 @@ void sm_take_block(Sm *sm, uint64_t number, bool stolen, uint64_t now) {
     block->warps |= bit(w);
     uint64_t *written_at = memset(sm->scoreboards + w * slots, 0, slots * sizeof *written_at);
     sm->warps[w] = (SmWarp){.exec = &exec->warps[i],
-                            .written_at = written_at, .pc = exec->warps[i].pc,
+                            .written_at = written_at,
+                            .pc = exec->warps[i].pc,
                             .block = (uint8_t)index,
                             .slot = (uint8_t)(w % sm->slots),
                             .kind = sm->warps[w].kind};
