@@ -78,6 +78,7 @@ static void print_port_list(const Table *table) {
       "// The %s port's signals, for the port list of a module that has %s.\n"
       "// Inputs that it does not read cost nothing. Made from %s_signals.def; see %s-port.md.\n",
       table->name, table->parameters, table->name, table->name);
+  printf("`define HEDDLE_all_%s_ports\n", table->name);
   FOR_EACH_ROW(row, table) {
     if (row->kind == ROW_WIDTH)
       printf("`ifndef HEDDLE_%s\n`define HEDDLE_%s %s\n`endif\n", row->name, row->name, row->width);

@@ -61,9 +61,10 @@ typedef struct {
   InputWord words[PORT_IN_WORDS + GATHER_WORDS]; /* zero after `count` */
 } InputLayout;
 
-#define FOR_EACH_INPUT_WORD(place, layout)                                                       \
-  for (const InputWord *place = (layout)->words, *end_ = place + (layout)->count; place != end_; \
-       place++)
+#define FOR_EACH_INPUT_WORD(place, layout)                               \
+  _Pragma("GCC unroll 4") for (const InputWord *place = (layout)->words, \
+                               *end_ = place + (layout)->count;          \
+                               place != end_; place++)
 
 void inputs_lay_out(InputLayout *layout, const Signals *inputs);
 

@@ -71,6 +71,17 @@ static void a_reference_with_one_fetch_keeps_the_verilog_to_one(void **state) {
   assert_int_equal(optional_inputs_of("one.v"), 0);
 }
 
+static void a_module_whose_own_port_list_lacks_slot_fetch_has_one_fetch(void **state) {
+  (void)state;
+  assert_status(shell("heddle new listed && grep -v 'wire slot_fetch_i\\|`define' "
+                      "\"$ROOT/build/share/heddle/rtl/ports/warp_ports.vh\" >list &&"
+                      " sed -i -e '/`include .warp_ports.vh/{r list' -e 'd}' listed.v"),
+                0);
+  assert_int_equal(optional_inputs_of("listed.v"), 0);
+  assert_status(shell("heddle verify --gpu gtx480 --set sm.warps=8 --rtl listed.v --cycles 2000"),
+                0);
+}
+
 typedef struct {
   unsigned changes[PORT_MAX_SIGNALS];
   PortIn before;
@@ -136,6 +147,7 @@ int main(void) {
       cmocka_unit_test(each_built_in_reference_lists_what_its_verilog_reads),
       cmocka_unit_test(a_user_is_given_what_the_verilog_or_the_reference_names),
       cmocka_unit_test(a_reference_with_one_fetch_keeps_the_verilog_to_one),
+      cmocka_unit_test(a_module_whose_own_port_list_lacks_slot_fetch_has_one_fetch),
       cmocka_unit_test(the_benches_move_every_input_of_the_tables),
       cmocka_unit_test(a_policy_with_state_for_each_warp_needs_no_global),
   };

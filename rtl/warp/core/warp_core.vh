@@ -30,7 +30,11 @@ warp_core #(.WARPS(WARPS), .BLOCKS(BLOCKS), .SLOTS(SLOTS)) warp_core (
     .sp_free_i        (sp_free_i),
     .sfu_free_i       (sfu_free_i),
     .lsu_free_i       (lsu_free_i),
+`ifdef HEDDLE_all_warp_ports
     .slot_fetch_i     (slot_fetch_i),
+`else  // the module lists its ports by hand, and may lack this one
+    .slot_fetch_i     (1'b0),
+`endif
     .launch_i         (launch_i),
     .launch_last_i    (launch_last_i),
     .launch_warp_i    (launch_warp_i),
