@@ -203,8 +203,9 @@ double probe_chase(Prober *prober, double kb) {
                trips * prober->effort);
 }
 
-/* The four trips visit each line once. */
+/* The four trips visit each line once. The first chase brings the lines into the L2. */
 double probe_other_sector(Prober *prober) {
+  chase(prober, "chase", 4 * CHASE_LOADS, PROBE_LINE_BYTES - 32, 1, 1);
   return chase(prober, "chase", 4 * CHASE_LOADS, PROBE_LINE_BYTES - 32, 1, 1);
 }
 
