@@ -50,7 +50,7 @@ static const Knob knobs[] = {
     RATE(l1, bandwidth_16, l1_bandwidth_16),
     RATE(l2, bank_bytes, l2_bandwidth),
     LATENCY(l2, latency, l2_latency),
-    {FIELD(l2, partition_latency), FIGURE_full_l2_latency, 1, .tolerance = 0.01, .dram_part = 0.5},
+    {FIELD(l2, partition_latency), FIGURE_full_l2_latency, 1, .tolerance = 0.002, .dram_part = 0.5},
     LATENCY(l2, atomic_latency, atomic_latency),
     LATENCY(dram, latency, dram_latency),
     {FIELD(dram, turnaround), FIGURE_dram_copy, -1, .tolerance = 0.03},
