@@ -1,5 +1,5 @@
-# `make oracle` holds lowering to ptxas on the workloads, prints the table and rewrites it in
-# docs/lowering.md. It needs nvdisasm, and a ptxas that still targets sm_70. It is not part of CI.
+# `make oracle` holds lowering to ptxas on the workloads, prints the table and rewrites its summary
+# in docs/compiler.md. It needs nvdisasm, and a ptxas that still targets sm_70. It is not part of CI.
 ORACLE := $(BUILD)/oracle
 ORACLE_WORKLOADS := $(filter-out faults,$(basename $(notdir $(wildcard sw/workloads/*.cu))))
 # The heuristics were fitted on these.
@@ -25,4 +25,4 @@ $(ORACLE)/%.ptx: sw/workloads/%.cu $(wildcard sw/workloads/*.h sw/cc/*.c) | all 
 oracle: $(BUILD)/tools/oracle $(ORACLE_WORKLOADS:%=$(ORACLE)/%.ptx) | oracle-tools
 	@$< $(ORACLE_FITTED:%=$(ORACLE)/%.ptx) --held-out $(ORACLE_HELD_OUT:%=$(ORACLE)/%.ptx) \
 	  >$(ORACLE)/table.md && cat $(ORACLE)/table.md
-	@$(TABLES) fill docs/lowering.md oracle <$(ORACLE)/table.md
+	@sed -n '1,2p; /^| \*\*/p' $(ORACLE)/table.md | $(TABLES) fill docs/compiler.md oracle
