@@ -70,7 +70,8 @@ static void a_run_is_drawn_as_its_stats_say(void **state) {
   assert_int_equal(number_at(trace_named(seen, "lines", "issued"), "x.0"),
                    stats_number(stats, "detail.lines.0.warp_cycles.issued"));
   assert_int_equal(json_array_size(stats_at(seen, "figures.blocks.traces.0.z.0")), 16);
-  assert_int_equal(stats_number(seen, "figures.blocks.traces.0.z.0.15"),
+  assert_int_equal(stats_number(seen, xasprintf("figures.blocks.traces.0.z.0.%lld",
+                                                stats_number(stats, "detail.blocks.15.1"))),
                    stats_number(stats, "detail.blocks.15.2"));
   assert_contains(download(seen, "lines.svg"), "walsh.cu:");
   assert_contains(download(seen, "timeline.csv"), ",\"barrier\",");

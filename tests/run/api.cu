@@ -186,9 +186,9 @@ static void device_and_kernels(void) {
   OK(cudaFuncGetAttributes(&kernel, add));
   CHECK(kernel.maxThreadsPerBlock == 1024 && kernel.numRegs > 0);
   OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&value, add, 512, 0));
-  CHECK(value == 3);
+  CHECK(value == 4);
   OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&value, add, 32, 20000));
-  CHECK(value == 2);
+  CHECK(value == 4);
   add<<<1, N, 1 << 20>>>(NULL, 1);
   CHECK(cudaGetLastError() == cudaErrorInvalidValue);
 }

@@ -313,7 +313,7 @@ static void progress_shows_only_on_a_terminal(void **state) {
 
 static void the_timeline_has_kernels_blocks_and_warps(void **state) {
   (void)state;
-  assert_status(shell(RUN "--timeline t.json reduce 200"), 0);
+  assert_status(shell(RUN ON_GTX480 "--timeline t.json reduce 200"), 0);
   json_t *events = stats_at(json_load_file(scratch_path("t.json"), 0, NULL), "traceEvents"), *event;
   json_int_t blocks = 0, barrier_cycles = 0, kernel_cycles = 0;
   json_t *ends = json_object(); /* by track: Perfetto counts slices that overlap as errors */

@@ -3,7 +3,7 @@
 
 #include "tests/support/test.h"
 
-#define RUN "heddle run --rtl mine.v "
+#define RUN "heddle run " ON_GTX480 "--rtl mine.v "
 
 static int build_program(void **state) {
   (void)state;
