@@ -116,21 +116,22 @@ static void finish_streamed(Mem *mem, Packet *packet) {
   packet->l1->free_mshrs++;
 }
 
-/* Joins the fills under way, or adds one for what they do not bring. */
-static MemOutcome fill(Mem *mem, Lookup *lookup) {
-  const L1Line *line = lookup->line;
-  if (line && line->stale) return MEM_NO_MSHR;
-  uint32_t lacking = lookup->request->words & ~(line ? line->valid | line->coming : 0);
-  if (!lacking) return l1_merge(mem, lookup);
+static MemOutcome fill(Mem *mem, Lookup *lookup, uint32_t lacking) {
+  if (lookup->line && lookup->line->stale) return MEM_NO_MSHR;
   uint32_t words = l1_fill_words(mem, lacking);
   MemOutcome outcome = l1_miss(mem, lookup, words, serve_fill);
   if (outcome == MEM_MISS) lookup->line->coming |= words;
   return outcome;
 }
 
+/* A load joins the fills under way, or adds one for what they do not bring. With no room to join,
+ * it waits even in a streaming L1: each SM's repeats would swamp the one bank that has the line. */
 MemOutcome l1_load(Mem *mem, Lookup *lookup) {
   if (l1_load_hit(mem, lookup)) return MEM_HIT;
-  MemOutcome outcome = fill(mem, lookup);
+  const L1Line *line = lookup->line;
+  uint32_t lacking = lookup->request->words & ~(line ? line->valid | line->coming : 0);
+  if (line && !lacking && !line->stale) return l1_merge(mem, lookup);
+  MemOutcome outcome = fill(mem, lookup, lacking);
   if (outcome <= MEM_MERGED || !mem->config->l1_streaming || !lookup->l1->free_mshrs)
     return outcome;
   send_miss(mem, lookup, lookup->request->words, l1_serve_uncached_load, finish_streamed);

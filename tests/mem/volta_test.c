@@ -71,6 +71,17 @@ static void a_streaming_miss_needs_an_mshr_but_no_way(void **state) {
   driver_destroy(driver);
 }
 
+static void a_streaming_l1_asks_for_a_sector_once(void **state) {
+  (void)state;
+  Driver *driver = driver_create("gtx480", "l1.streaming=yes l1.sectored=yes l1.mshr_merges=2");
+  static const MemOutcome outcomes[] = {MEM_MISS, MEM_MERGED, MEM_NO_MSHR};
+  for (size_t i = 0; i < COUNT_OF(outcomes); i++)
+    assert_int_equal(offer(driver, start(driver, DO_LOAD, 0, 1)), outcomes[i]);
+  driver_finish(driver);
+  assert_int_equal(driver->counters.l2_read_sectors, 1);
+  driver_destroy(driver);
+}
+
 static void stores_go_through_and_stay(void **state) {
   (void)state;
   Driver *driver = driver_create("gtx480", "l1.sectored=yes l1.stores=update");
@@ -297,6 +308,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_miss_fetches_only_its_sectors),
       cmocka_unit_test(a_streaming_miss_needs_an_mshr_but_no_way),
+      cmocka_unit_test(a_streaming_l1_asks_for_a_sector_once),
       cmocka_unit_test(stores_go_through_and_stay),
       cmocka_unit_test(a_store_passes_a_fill_unseen_by_older_loads),
       cmocka_unit_test(the_l1_takes_what_shared_memory_leaves),
