@@ -6,6 +6,15 @@ CPPFLAGS += -isystem $(VERILATOR_INCLUDE)
 LDLIBS += -lexpat -liberty -lz
 LIBRARY_SOURCES += $(filter-out tb/signoff/% tb/templates/% tb/systemc/%,$(wildcard tb/*/*.c tb/cosim/*/*.c))
 
+# What every clock of a port goes through is optimised together, as the timing model is.
+CLOCK_SOURCES := $(addprefix tb/cosim/,adapter.c lockstep/unit.c port/monitor.c port/warp_monitor.c \
+                                       replay/recorder.c replay/trace.c)
+LIBRARY_SOURCES := $(filter-out $(CLOCK_SOURCES),$(LIBRARY_SOURCES))
+$(LIBRARY): $(OBJ)/tb/clock.o
+$(call objects,$(CLOCK_SOURCES)) $(OBJ)/tb/clock.o: CFLAGS += -flto
+$(OBJ)/tb/clock.o: $(call objects,$(CLOCK_SOURCES))
+	@$(CC) $(CFLAGS) -flto-partition=one -r -flinker-output=nolto-rel $^ -o $@
+
 VARIANT_SOURCES := $(addprefix tb/cosim/verilator/,variant.c run.c links.c)
 $(OBJ)/tb/cosim/verilator/variant.o: $(VARIANT_SOURCES)
 $(OBJ)/tb/cosim/verilator/variant.o tidy/tb/cosim/verilator/variant.c: \

@@ -47,8 +47,6 @@ enum {
   PORT_IN_WORDS = (sizeof(BlockIn) > sizeof(WarpIn) ? sizeof(BlockIn) : sizeof(WarpIn)) / 8,
 };
 
-enum { GATHER_WORDS = 8 };
-
 typedef struct {
   size_t offset; /* in bytes */
   uint64_t mask;
@@ -58,7 +56,7 @@ typedef struct {
  * records inputs in every cycle goes by this, so that the others cost nothing. */
 typedef struct {
   unsigned count;
-  InputWord words[PORT_IN_WORDS + GATHER_WORDS]; /* zero after `count` */
+  InputWord words[PORT_IN_WORDS];
 } InputLayout;
 
 #define FOR_EACH_INPUT_WORD(place, layout)                               \
@@ -76,17 +74,6 @@ static inline uint64_t input_word(const InputWord *place, const void *in) {
 
 static inline void inputs_pack(const InputLayout *layout, const void *in, uint64_t *packed) {
   FOR_EACH_INPUT_WORD(place, layout) *packed++ = input_word(place, in);
-}
-
-/* Quicker than inputs_pack, for a reader that picks out the signals' bits: it masks nothing, and
- * may write up to GATHER_WORDS more. */
-static inline void inputs_gather(const InputLayout *layout, const void *in, uint64_t *packed) {
-  size_t done = 0;
-  do {
-#pragma GCC unroll 8
-    for (size_t i = 0; i < GATHER_WORDS; i++)
-      memcpy(&packed[done + i], (const char *)in + layout->words[done + i].offset, sizeof *packed);
-  } while ((done += GATHER_WORDS) < layout->count);
 }
 
 static inline bool inputs_equal(const InputLayout *layout, const void *in, const uint64_t *packed) {

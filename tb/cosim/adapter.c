@@ -20,7 +20,7 @@ typedef struct {
 
 static bool is_warp(const Adapter *adapter) { return adapter->unit.port->params.kind == PORT_WARP; }
 
-static void note_failure(Adapter *adapter, const PortIn *in) {
+__attribute__((cold, noinline)) static void note_failure(Adapter *adapter, const PortIn *in) {
   Findings *findings = adapter->setup.findings;
   const GpuMoment *moment = adapter->moment;
   if (findings->explanation) return;
@@ -80,7 +80,7 @@ static inline bool step(Adapter *adapter, const PortIn *in, bool is_landmark) {
 }
 
 /* Only the words of the port's layout are read, so either struct can stand for the union. */
-static bool step_warps(WarpPort *port, const WarpIn *in, WarpOut *out) {
+__attribute__((flatten)) static bool step_warps(WarpPort *port, const WarpIn *in, WarpOut *out) {
   Adapter *adapter = (Adapter *)port;
   bool ok = step(adapter, (const PortIn *)in, in->launch || in->exit);
   *out = adapter->unit.out.warp;

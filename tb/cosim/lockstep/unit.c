@@ -86,9 +86,7 @@ static void compare(SchedulerUnit *unit) {
 }
 
 static inline const char *step_rtl(SchedulerUnit *unit, bool reset, const PortIn *in) {
-  uint64_t packed[PORT_IN_WORDS + GATHER_WORDS];
-  inputs_gather(&unit->port->layout, in, packed);
-  return unit->setup.shim->step(unit->rtl, reset, packed, &unit->out);
+  return unit->setup.shim->step(unit->rtl, reset, in, &unit->out);
 }
 
 bool unit_step(SchedulerUnit *unit, const PortIn *in) {

@@ -107,6 +107,17 @@ Rtl *create_named(const char *name, uint32_t seed, bool silent) {
 
 Rtl *create(uint32_t seed, bool silent) { return create_named("unit", seed, silent); }
 
+/* The offsets are constants, so that neighbouring words move together. The harness picks out the
+ * signals' bits, so nothing is masked. variant.c writes inputs.def. */
+void gather(EData *packed, const char *__restrict in) {
+  static constexpr size_t offsets[] = {
+#include "inputs.def"
+  };
+#pragma GCC unroll 64
+  for (size_t i = 0; i < std::size(offsets); i++)
+    std::memcpy(packed + 2 * i, in + offsets[i], sizeof(uint64_t));
+}
+
 const char *step(Rtl *rtl, bool reset, const void *in, void *out) {
   if (!rtl->stopped_at_power_on.empty()) return rtl->stopped_at_power_on.c_str();
   Vunit___024root *root = rtl->model.rootp;
@@ -115,7 +126,7 @@ const char *step(Rtl *rtl, bool reset, const void *in, void *out) {
   rtl->in_reset = reset;
   last_printed[0] = '\0';
   root->reset_i = reset;
-  std::memcpy(root->in_i.data(), in, sizeof root->in_i);
+  gather(root->in_i.data(), static_cast<const char *>(in));
   try {
     root->tick_i = 1;
     evaluate(rtl->model);

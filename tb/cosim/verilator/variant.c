@@ -87,7 +87,7 @@ static bool digest_runtime(Digest *digest, Error *error) {
 typedef struct {
   const Design *design;
   VariantKind kind;
-  char *harness, *tables;
+  char *harness, *tables, *inputs;
   Digest runtime_key;
 } Recipe;
 
@@ -118,6 +118,16 @@ static char *table_rows(const Design *design) {
   return text;
 }
 
+/* Rows of shim.cpp's list of where the words of in_i lie in the port's struct. */
+static char *input_rows(const InputLayout *layout) {
+  char *text;
+  size_t size;
+  FILE *code = open_memstream(&text, &size);
+  for (unsigned i = 0; i < layout->count; i++) fprintf(code, "%zu,\n", layout->words[i].offset);
+  fclose(code);
+  return text;
+}
+
 /* Nets are named one by one: a wildcard would take in genvars, on which Verilator trips. */
 static bool print_public_nets(FILE *config, const Design *design, Error *error) {
   Outline outline;
@@ -142,7 +152,8 @@ static bool write_inputs(const Recipe *recipe, const char *folder, Error *error)
   fclose(stream);
   ok = ok && write_in(folder, "harness.vlt", config, error) &&
        write_in(folder, "harness.v", recipe->harness, error) &&
-       write_in(folder, "tables.def", recipe->tables, error);
+       write_in(folder, "tables.def", recipe->tables, error) &&
+       write_in(folder, "inputs.def", recipe->inputs, error);
   free(config);
   return ok;
 }
@@ -237,6 +248,7 @@ static bool digest_variant(void *context, Digest *digest, Error *error) {
   *digest = recipe->runtime_key;
   digest_text(digest, recipe->harness);
   digest_text(digest, recipe->tables);
+  digest_text(digest, recipe->inputs);
   digest_bytes(digest, &recipe->kind, sizeof recipe->kind);
   for (size_t i = 0; i < arrlenu(recipe->design->sources); i++) {
     const char *path = recipe->design->sources[i];
@@ -260,7 +272,8 @@ const Shim *variant_load(const Design *design, VariantKind kind, Error *error) {
   Recipe recipe = {.design = design,
                    .kind = kind,
                    .harness = harness_text(design, HARNESS_SHIM),
-                   .tables = table_rows(design)};
+                   .tables = table_rows(design),
+                   .inputs = input_rows(&design->port.layout)};
   char *folder = NULL;
   if (digest_runtime(&recipe.runtime_key, error))
     folder = cache_get_checked("rtl", digest_variant, build_variant, &recipe, error);
@@ -268,5 +281,6 @@ const Shim *variant_load(const Design *design, VariantKind kind, Error *error) {
   free(folder);
   free(recipe.harness);
   free(recipe.tables);
+  free(recipe.inputs);
   return shim;
 }
