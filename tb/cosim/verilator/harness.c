@@ -6,16 +6,27 @@
 #include "base/alloc.h"
 #include "base/bits.h"
 
+/* Closing up an array's narrow elements costs more than seeing that none has changed. */
+static void print_if_changed(FILE *verilog, const Signal *input, unsigned first) {
+  const char *name = input->name;
+  unsigned bits = 8 * input->size * input->count;
+  fprintf(verilog, "  wire [%u:0] %s_spread = in_i[%u+:%u];\n", bits - 1, name, first, bits);
+  fprintf(verilog, "  reg [%u:0] %s_seen;\n", bits - 1, name);
+  fprintf(verilog, "  always @(posedge tick_i) if (!rst_ni || %s_seen != %s_spread) begin\n", name, name);
+  fprintf(verilog, "    %s_seen <= %s_spread;\n    %s_i <= {", name, name, name);
+  for (unsigned k = input->count; k--;)
+    fprintf(verilog, "in_i[%u+:%u]%s", first + 8 * k * input->size, input->bits, k ? ", " : "");
+  fputs("};\n  end\n", verilog);
+}
+
 static void print_input(FILE *verilog, const Signal *input, const InputLayout *layout) {
   unsigned first = inputs_packed_bit(layout, input->offset);
   fprintf(verilog, "  reg [%u:0] %s_i;\n", input->bits * input->count - 1, input->name);
-  fprintf(verilog, "  always @(posedge tick_i) %s_i <= {", input->name);
-  if (input->bits == 8 * input->size)
-    fprintf(verilog, "in_i[%u+:%u]", first, input->bits * input->count);
+  if (input->count > 1 && input->bits != 8 * input->size)
+    print_if_changed(verilog, input, first);
   else
-    for (unsigned k = input->count; k--;)
-      fprintf(verilog, "in_i[%u+:%u]%s", first + 8 * k * input->size, input->bits, k ? ", " : "");
-  fputs("};\n", verilog);
+    fprintf(verilog, "  always @(posedge tick_i) %s_i <= in_i[%u+:%u];\n", input->name, first,
+            input->bits * input->count);
 }
 
 /* The outputs are listed in the order of their offsets. */

@@ -205,6 +205,7 @@ static bool compile(const Recipe *recipe, const char *runtime, const char *work,
   add_compiler(&cxx, runtime);
   process_add(&cxx, kinds[recipe->kind].optimize, "-shared", "-o", "../unit.so", "-I.", "-include",
               "prelude.h");
+  process_add(&cxx, "-fno-tree-reassoc"); /* long chains of ORs, regrouped, spill registers */
   char *shim = install_path("share/heddle/tb/cosim/verilator");
   process_add(&cxx, "-I", shim, "-include", "readmem.h");
   if (recipe->kind == VARIANT_COVERAGE)
