@@ -8,7 +8,10 @@ enum { BYTES = 256 << 10, LANDMARK_PERIOD = 1000 };
 /* Steps have gaps between them, and inputs that tell their cycle. */
 static Recorder recorded(uint64_t steps) {
   Recorder recorder;
-  static const InputLayout only_ready = {1, {{offsetof(WarpIn, ready), UINT64_MAX}}};
+  static const Signals ready = {
+      .list = {{"ready", .offset = offsetof(WarpIn, ready), .size = 8, .bits = 64, .count = 1}}};
+  static InputLayout only_ready;
+  inputs_lay_out(&only_ready, &ready);
   recorder_start(&recorder, &only_ready, BYTES);
   static PortIn in;
   for (uint64_t i = 0; i < steps; i++) {

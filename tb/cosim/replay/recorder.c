@@ -30,6 +30,7 @@ static inline Trace *part_with_room(TraceRing *ring) {
   ring->filled_steps += part->steps;
   part = &ring->parts[++ring->filled % RECORDER_PARTS];
   *part = (Trace){.words = part->words, .capacity = part->capacity};
+  trace_reserve(part, ring->part_words);
   return part;
 }
 

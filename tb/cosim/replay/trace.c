@@ -1,5 +1,8 @@
 #include "tb/cosim/replay/trace.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "base/alloc.h"
 #include "base/bits.h"
 
@@ -8,7 +11,7 @@
  * group follows, and in the first the reset and the cycles since the step before. LONG_GAP says
  * that those cycles are in the word after the header. */
 enum {
-  GROUP_WORDS = 32,
+  GROUP_WORDS = INPUT_GROUP_WORDS,
   NUMBER_BITS = 6,
   MORE_BIT = GROUP_WORDS + NUMBER_BITS,
   RESET_BIT,
@@ -19,6 +22,18 @@ enum {
   STEP_WORDS = PORT_IN_WORDS + (1 << NUMBER_BITS) + 1
 };
 _Static_assert(PORT_IN_WORDS <= GROUP_WORDS << NUMBER_BITS, "a group's number needs more bits");
+
+/* A bit for each word that differs in the group that *pair begins; moves *pair on to the next.
+ * Which words change is past predicting, so this is vector code that does not branch on them. */
+static inline uint32_t changed_in_group(const InputPair **pair, const void *in, const void *last) {
+  TwoWords changed = {0};
+  do {
+    size_t offset = (*pair)->offset;
+    TwoWords now = *(const TwoWords *)((const char *)in + offset) & (*pair)->mask;
+    changed |= (TwoWords)(now != *(const TwoWords *)((const char *)last + offset)) & (*pair)->bits;
+  } while (!(*pair)++->ends_group);
+  return changed[0] | changed[1] | changed[2] | changed[3];
+}
 
 void trace_add(Trace *trace, const InputLayout *layout, uint64_t cycle, bool reset,
                const PortIn *in) {
@@ -31,23 +46,35 @@ void trace_add(Trace *trace, const InputLayout *layout, uint64_t cycle, bool res
   uint64_t *header = trace->words + trace->used, *next = header + 1;
   uint64_t flags = (uint64_t)reset << RESET_BIT | MIN(gap, LONG_GAP) << GAP_SHIFT;
   if (gap >= LONG_GAP) *next++ = gap;
-  size_t group = 0;
-  FOR_EACH_INPUT_WORD(place, layout) {
-    uint64_t word = input_word(place, in);
-    if (word == *(const uint64_t *)((const char *)last + place->offset)) continue;
-    size_t index = place->offset / sizeof *last;
-    if (index / GROUP_WORDS != group) {
+  for (const InputPair *pair = layout->pairs; pair != layout->pairs + layout->pair_count;) {
+    uint64_t group = pair->offset / sizeof *last / GROUP_WORDS;
+    uint32_t changed = changed_in_group(&pair, in, last);
+    if (!changed) continue;
+    if ((uint32_t)flags) {
       *header = flags | bit(MORE_BIT);
       header = next++;
-      group = index / GROUP_WORDS;
-      flags = group << GROUP_WORDS;
+      flags = 0;
     }
-    flags |= bit(index % GROUP_WORDS);
-    *next++ = last[index] = word;
+    flags |= group << GROUP_WORDS | changed;
+    FOR_EACH_BIT(i, changed) {
+      size_t index = group * GROUP_WORDS + i;
+      *next++ = last[index] = in->words[index] & layout->masks[index];
+    }
   }
   *header = flags;
   trace->used = (size_t)(next - trace->words);
   trace->last.cycle = cycle;
+}
+
+/* One call brings the pages in more cheaply than a fault for each. It is only a hint. */
+void trace_reserve(Trace *trace, size_t words) {
+  if (trace->capacity) return;
+  size_t page = (size_t)getpagesize();
+  trace->capacity = words + STEP_WORDS;
+  size_t bytes = trace->capacity * sizeof(uint64_t);
+  trace->words = xmalloc(bytes);
+  size_t into_page = (uintptr_t)trace->words % page;
+  madvise((char *)trace->words - into_page, into_page + bytes, MADV_POPULATE_WRITE);
 }
 
 void trace_free(Trace *trace) {

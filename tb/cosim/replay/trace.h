@@ -20,6 +20,9 @@ typedef struct {
 /* Inputs that are not in the layout are read back as zero. */
 void trace_add(Trace *trace, const InputLayout *layout, uint64_t cycle, bool reset,
                const PortIn *in);
+
+/* Gives a trace that has no memory yet enough for steps that begin within `words`. */
+void trace_reserve(Trace *trace, size_t words);
 void trace_free(Trace *trace);
 
 /* Start with only `trace` set. */

@@ -12,7 +12,8 @@ static void print_if_changed(FILE *verilog, const Signal *input, unsigned first)
   unsigned bits = 8 * input->size * input->count;
   fprintf(verilog, "  wire [%u:0] %s_spread = in_i[%u+:%u];\n", bits - 1, name, first, bits);
   fprintf(verilog, "  reg [%u:0] %s_seen;\n", bits - 1, name);
-  fprintf(verilog, "  always @(posedge tick_i) if (!rst_ni || %s_seen != %s_spread) begin\n", name, name);
+  fprintf(verilog, "  always @(posedge tick_i) if (!rst_ni || %s_seen != %s_spread) begin\n", name,
+          name);
   fprintf(verilog, "    %s_seen <= %s_spread;\n    %s_i <= {", name, name, name);
   for (unsigned k = input->count; k--;)
     fprintf(verilog, "in_i[%u+:%u]%s", first + 8 * k * input->size, input->bits, k ? ", " : "");

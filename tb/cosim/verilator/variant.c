@@ -36,6 +36,13 @@ static const struct {
                            "--inline-mult", "0"}},
 };
 
+/* For the C++ of the fast variant, which copies its wide registers in every clock. */
+static const char *const tuning[] = {
+    "-fno-tree-loop-distribute-patterns", /* x86's string instructions are slow to start */
+    "-funroll-loops", "--param=dse-max-object-size=8192", /* a copy need not be cleared first */
+    "-fno-tree-reassoc", /* long chains of ORs, regrouped, spill registers */
+    NULL};
+
 static bool write_in(const char *folder, const char *name, const char *text, Error *error) {
   char *path = xasprintf("%s/%s", folder, name);
   bool ok = file_write(path, text, strlen(text), error);
@@ -205,7 +212,7 @@ static bool compile(const Recipe *recipe, const char *runtime, const char *work,
   add_compiler(&cxx, runtime);
   process_add(&cxx, kinds[recipe->kind].optimize, "-shared", "-o", "../unit.so", "-I.", "-include",
               "prelude.h");
-  process_add(&cxx, "-fno-tree-reassoc"); /* long chains of ORs, regrouped, spill registers */
+  if (recipe->kind == VARIANT_FAST) process_add_all(&cxx, tuning);
   char *shim = install_path("share/heddle/tb/cosim/verilator");
   process_add(&cxx, "-I", shim, "-include", "readmem.h");
   if (recipe->kind == VARIANT_COVERAGE)
