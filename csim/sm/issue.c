@@ -50,7 +50,7 @@ void issue_prefetch(const Sm *sm, WarpMask warps) {
   }
 }
 
-bool issue_from(Sm *sm, unsigned w, uint64_t now) {
+bool issue_for(Sm *sm, unsigned w, uint64_t now) {
   Chip *chip = sm->chip;
   SmWarp *warp = &sm->warps[w];
   uint32_t pc = warp->pc;

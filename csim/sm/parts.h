@@ -198,7 +198,7 @@ void fetch_filled(Sm *sm, uint32_t line_number);
 
 /* issue.c */
 void issue_prefetch(const Sm *sm, WarpMask warps);
-bool issue_from(Sm *sm, unsigned warp, uint64_t now); /* false after a fault */
+bool issue_for(Sm *sm, unsigned warp, uint64_t now); /* false after a fault */
 
 /* units.c */
 uint64_t units_accept(Sm *sm, unsigned warp, const OpCost *cost, uint64_t now); /* its start */

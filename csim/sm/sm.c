@@ -86,7 +86,7 @@ __attribute__((flatten)) SmStatus sm_cycle(Sm *sm, uint64_t now) {
   if (sm->out.released) residents_note_release(sm, now);
   if (sm->has_events) residents_retire_events(sm);
   FOR_EACH_BIT(w, issue)
-    if (!issue_from(sm, w, now)) return SM_FAULT;
+    if (!issue_for(sm, w, now)) return SM_FAULT;
   if (!sm->in.slot_fetch) fetch &= -fetch;
   FOR_EACH_BIT(w, fetch & sm->in.fetchable) fetch_for(sm, w); /* it may just have exited */
   if (sm->launching | sm->events) residents_raise_events(sm);
