@@ -8,7 +8,7 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell nproc) --output-sync=line
 endif
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD := build
 OBJ := $(BUILD)/obj
 SHARE := $(BUILD)/share/heddle
