@@ -11,3 +11,10 @@ accuracy: all
 	@$(TABLES) accuracy $(ACCURACY)/cycles.csv >$(ACCURACY)/summary.md; met=$$?; \
 	  cat $(ACCURACY)/summary.md && exit $$met
 	@$(TABLES) fill docs/accuracy.md summary <$(ACCURACY)/summary.md
+
+# The picture of the page's comparison with silicon.
+.PHONY: accuracy-plot
+accuracy-plot:
+	@tools/need-packages.sh gnuplot-nox
+	@mkdir -p $(ACCURACY) && gnuplot tools/bench/accuracy/silicon.gnuplot >$(ACCURACY)/accuracy.svg
+	@mv $(ACCURACY)/accuracy.svg docs/accuracy.svg
