@@ -7,7 +7,7 @@ $(COMPARE_PROBES): $(call objects,sw/calibrate/compare_main.c sw/sweep/table.c) 
 
 # `make calibration` compares v100 and a100 with the published curves in the folder SILICON, and
 # rewrites the table and the picture of docs/calibration.md. The V100's are from a Tesla's clocks.
-SILICON ?= ../shared/silicon
+SILICON ?= silicon
 CURVES := $(addprefix $(BUILD)/calibration/,v100-latency v100-stream v100-cache v100-incore \
                                             a100-latency a100-stream)
 CLOCKS_v100 := gpu.clock_mhz=1380 dram.clock_mhz=877
