@@ -180,15 +180,15 @@ static void device_and_kernels(void) {
   int value;
   OK(cudaGetDeviceProperties(&device, 0));
   OK(cudaDeviceGetAttribute(&value, cudaDevAttrClockRate, 0));
-  CHECK(sizeof device == 1008 && device.multiProcessorCount == 80 && value == 1132000);
-  CHECK(device.maxBlocksPerMultiProcessor == 32 && device.sharedMemPerBlock == 48 << 10);
+  CHECK(sizeof device == 1008 && device.multiProcessorCount == 15 && value == 700000);
+  CHECK(device.maxBlocksPerMultiProcessor == 8 && device.sharedMemPerBlock == 48 << 10);
   GIVES(cudaErrorInvalidDevice, cudaSetDevice(1));
   OK(cudaFuncGetAttributes(&kernel, add));
   CHECK(kernel.maxThreadsPerBlock == 1024 && kernel.numRegs > 0);
   OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&value, add, 512, 0));
-  CHECK(value == 4);
+  CHECK(value == 3);
   OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&value, add, 32, 20000));
-  CHECK(value == 4);
+  CHECK(value == 2);
   add<<<1, N, 1 << 20>>>(NULL, 1);
   CHECK(cudaGetLastError() == cudaErrorInvalidValue);
 }

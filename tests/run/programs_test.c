@@ -73,11 +73,11 @@ static void faults_are_explained(void **state) {
     }
 }
 
-/* The program checks each call's result itself. DeNovo keeps written data in the L1s, so it shows
+/* The program checks each result itself, for 15 SMs. DeNovo keeps written data in L1, so it shows
  * whether the stand-in fetches that before the host looks. */
 static void the_runtime_api_works(void **state) {
   const char *compiler = compiler_of(state);
-  run_ok(compiler, "--engine functional", "\"$ROOT/tests/run/api.cu\"");
+  run_ok(compiler, "--engine functional --gpu gtx480", "\"$ROOT/tests/run/api.cu\"");
   run_ok(compiler, "--engine model --gpu reuse15", "\"$ROOT/tests/run/api.cu\"");
 }
 
