@@ -13,8 +13,9 @@ typedef struct {
 
 static void add_to(json_t *sums, const char *key, json_int_t more) {
   json_t *sum = json_object_get(sums, key);
+  uint64_t total = (uint64_t)json_integer_value(sum) + (uint64_t)more;
   if (sum)
-    json_integer_set(sum, (json_int_t)((uint64_t)json_integer_value(sum) + (uint64_t)more));
+    json_integer_set(sum, (json_int_t)total);
   else
     json_object_set_new(sums, key, json_integer(more));
 }
