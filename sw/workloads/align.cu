@@ -45,8 +45,10 @@ static void align_on_host(const char *first, const char *second, int *scores, in
 int main(int argc, char **argv) {
   limit_args(argc, argv, 3);
   int pairs = arg(argc, argv, 1, 2), bands = arg(argc, argv, 2, 2);
-  int columns = arg(argc, argv, 3, 24), rows = bands * BAND, n = pairs * columns;
-  char *first = random_below<char>(pairs * rows, 4), *second = random_below<char>(n, 4);
+  int columns = arg(argc, argv, 3, 24), rows = size_product(bands, BAND),
+      n = size_product(pairs, columns);
+  char *first = random_below<char>(size_product(pairs, rows), 4),
+       *second = random_below<char>(n, 4);
   int *want = zeros<int>(n);
   for (int i = 0; i < n; i++) want[i] = -GAP * (i % columns + 1);
   char *device_first = upload(first, pairs * rows), *device_second = upload(second, n);

@@ -34,3 +34,10 @@ static inline int multiple_arg(int argc, char **argv, int i, int fallback, int u
   snprintf(why, sizeof why, "must be a positive multiple of %d", unit);
   refuse_arg(argv, i, why);
 }
+
+// The product of sizes that come from arguments. It must fit an int, as the kernels' indices do.
+static inline int size_product(int a, int b, int c = 1) {
+  if ((double)a * b * c <= INT_MAX) return a * b * c;
+  fputs("the size is too large\n", stderr);
+  exit(2);
+}

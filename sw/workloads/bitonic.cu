@@ -23,7 +23,7 @@ static int compare(const void *a, const void *b) { return *(const int *)a - *(co
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 1);
-  int blocks = arg(argc, argv, 1, 6), n = blocks * KEYS;
+  int blocks = arg(argc, argv, 1, 6), n = size_product(blocks, KEYS);
   int *want = random_below<int>(n, 100000), *data = upload(want, n);
   bitonic<<<blocks, KEYS / 2>>>(data);
   for (int i = 0; i < n; i += KEYS) qsort(want + i, KEYS, sizeof *want, compare);

@@ -41,7 +41,7 @@ __global__ void chacha(const unsigned *__restrict__ key, const unsigned *__restr
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 1);
-  int pieces = arg(argc, argv, 1, 1024), n = WORDS * pieces;
+  int pieces = arg(argc, argv, 1, 1024), n = size_product(WORDS, pieces);
   unsigned *key = random_below<unsigned>(WORDS, ~0u), *plain = random_below<unsigned>(n, ~0u);
   memcpy(key, "expand 32-byte k", 16);
   unsigned *want = zeros<unsigned>(n), *secret = upload(want, n);

@@ -34,7 +34,7 @@ int main(int argc, char **argv) {
   limit_args(argc, argv, 1);
   int n = multiple_arg(argc, argv, 1, 64, WIDTH);
   const float binomial[TAPS] = {1, 8, 28, 56, 70, 56, 28, 8, 1};
-  float *in = random_below<float>(n * n, 256), *want = zeros<float>(n * n),
+  float *in = random_below<float>(size_product(n, n), 256), *want = zeros<float>(n * n),
         *out = upload(want, n * n);
   CUDA(cudaMemcpyToSymbol(weights, binomial, sizeof binomial));
   convolve<<<dim3(n / WIDTH, n / HEIGHT), dim3(WIDTH, THREAD_ROWS)>>>(upload(in, n * n), out, n);

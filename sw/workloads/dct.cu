@@ -57,7 +57,7 @@ static float *transform_on_host(const float *in, int n, int stride) {
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 1);
-  int tiles = multiple_arg(argc, argv, 1, 384, THREADS), n = 64 * tiles;
+  int tiles = multiple_arg(argc, argv, 1, 384, THREADS), n = size_product(64, tiles);
   float *in = random_between(n, -1, 1), *out = device_zeros<float>(n);
   dct<<<tiles / THREADS, THREADS>>>(upload(in, n), out);
   return expect(out, transform_on_host(transform_on_host(in, n, THREADS), n, 8 * THREADS), n, 1e-4);

@@ -47,7 +47,7 @@ static Fields fields_in(float *planes, int n) {
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
   int n = multiple_arg(argc, argv, 1, 64, 32), steps = arg(argc, argv, 2, 1);
-  float *planes = random_between(6 * n * n, 1, 3);
+  float *planes = random_between(size_product(6, n, n), 1, 3);
   Fields host = fields_in(planes, n), device = fields_in(upload(planes, 6 * n * n), n);
   dim3 grid(n / 32, n / 8), block(32, 8);
   for (int s = 0; s < steps; s++) {

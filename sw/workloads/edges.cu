@@ -49,7 +49,8 @@ __global__ void thin(const int *slope, const int *heading, int *edge, int n) {
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 1);
-  int n = multiple_arg(argc, argv, 1, 64, 32), size = n * n, *image = random_below<int>(size, 12);
+  int n = multiple_arg(argc, argv, 1, 64, 32), size = size_product(n, n),
+      *image = random_below<int>(size, 12);
   for (int i = 0; i < size; i++)
     image[i] += (int)hypot(i % n - n / 3, i / n - n / 2) / 9 % 4 * 40;  // rings
   int *slope = zeros<int>(size), *heading = zeros<int>(size), *want = zeros<int>(size);

@@ -42,8 +42,9 @@ static void transform(const float2 *in, float2 *out, const float2 *turns, int n,
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 1);
-  int transforms = arg(argc, argv, 1, 16), n = transforms * POINTS;
-  float2 *in = (float2 *)random_between(2 * n, -1, 1), *want = zeros<float2>(n), turns[POINTS / 2];
+  int transforms = arg(argc, argv, 1, 16), n = size_product(transforms, POINTS);
+  float2 *in = (float2 *)random_between(size_product(2, n), -1, 1), *want = zeros<float2>(n),
+         turns[POINTS / 2];
   for (int k = 0; k < POINTS / 2; k++)
     turns[k] = make_float2(cos(2 * M_PI * k / POINTS), -sin(2 * M_PI * k / POINTS));
   float2 *data = upload(in, n);

@@ -46,7 +46,7 @@ __global__ void flux(Mesh mesh, float *next) {
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 1);
-  int n = arg(argc, argv, 1, 2048), faces = FACES * n, *neighbour = zeros<int>(faces);
+  int n = arg(argc, argv, 1, 2048), faces = size_product(FACES, n), *neighbour = zeros<int>(faces);
   for (int f = 0; f < faces; f++) {
     int chance = next_random() % 256;
     neighbour[f] = chance == 0 ? WALL : chance == 1 ? SEA : (f + next_random() % 64) % n;

@@ -29,8 +29,8 @@ __global__ void gemm(const float *__restrict__ a, const float *__restrict__ b,
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
   int n = multiple_arg(argc, argv, 1, 128, 64), inner = multiple_arg(argc, argv, 2, 16, STEPS);
-  float *a = random_below<float>(inner * n, 8), *b = random_below<float>(inner * n, 8);
-  float *want = zeros<float>(n * n), *c = upload(want, n * n);
+  float *a = random_below<float>(size_product(inner, n), 8), *b = random_below<float>(inner * n, 8);
+  float *want = zeros<float>(size_product(n, n)), *c = upload(want, n * n);
   float *device_a = upload(a, inner * n), *device_b = upload(b, inner * n);
   gemm<<<dim3(n / 64, n / 64), dim3(64 / COLUMNS, 64 / ROWS)>>>(device_a, device_b, c, n, inner);
   for (int k = 0; k < inner; k++)

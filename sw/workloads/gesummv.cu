@@ -20,7 +20,8 @@ __global__ void gesummv(const float *a, const float *b, const float *x, float *y
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
-  int rows = arg(argc, argv, 1, 512), columns = arg(argc, argv, 2, 32), n = rows * columns;
+  int rows = arg(argc, argv, 1, 512), columns = arg(argc, argv, 2, 32),
+      n = size_product(rows, columns);
   float *a = random_below<float>(n, 8), *b = random_below<float>(n, 8);
   float *x = random_below<float>(columns, 8), *want = zeros<float>(rows), *y = upload(want, rows);
   float *device_a = upload(a, n), *device_b = upload(b, n), *device_x = upload(x, columns);

@@ -25,8 +25,8 @@ __global__ void histogram(const unsigned *words, unsigned *counts, int n) {
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
-  int blocks = arg(argc, argv, 1, 16), n = blocks * THREADS * arg(argc, argv, 2, 3);
-  unsigned char *bytes = random_below<unsigned char>(4 * n, BINS);
+  int blocks = arg(argc, argv, 1, 16), n = size_product(blocks, THREADS, arg(argc, argv, 2, 3));
+  unsigned char *bytes = random_below<unsigned char>(size_product(4, n), BINS);
   unsigned *want = zeros<unsigned>(BINS), *counts = upload(want, BINS);
   histogram<<<blocks, THREADS>>>(upload((unsigned *)bytes, n), counts, n);
   for (int i = 0; i < 4 * n; i++) want[bytes[i]]++;

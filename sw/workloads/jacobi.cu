@@ -15,7 +15,7 @@ __global__ void jacobi(const float *in, float *out, int n) {
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
   int n = arg(argc, argv, 1, 64), steps = arg(argc, argv, 2, 3);
-  float *host[2] = {random_below<float>(n * n, 256), zeros<float>(n * n)};
+  float *host[2] = {random_below<float>(size_product(n, n), 256), zeros<float>(n * n)};
   float *device[2] = {upload(host[0], n * n), upload(host[1], n * n)};
   for (int s = 0; s < steps; s++) {
     jacobi<<<dim3((n + 31) / 32, (n + 7) / 8), dim3(32, 8)>>>(device[s % 2], device[1 - s % 2], n);

@@ -39,7 +39,7 @@ static void move_centres(const int *points, const int *label, int n, int (*centr
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
   int n = arg(argc, argv, 1, 1536), rounds = arg(argc, argv, 2, 3);
-  int *points = random_below<int>(n * FEATURES, 1000),
+  int *points = random_below<int>(size_product(n, FEATURES), 1000),
       *device_points = upload(points, n * FEATURES);
   int *got = zeros<int>(n), *want = zeros<int>(n), *label = upload(want, n);
   int centres[CENTRES][FEATURES], host_centres[CENTRES][FEATURES];

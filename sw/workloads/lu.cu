@@ -61,7 +61,7 @@ __global__ void update_interior(float *a, int n, int step) {
 int main(int argc, char **argv) {
   limit_args(argc, argv, 1);
   int n = multiple_arg(argc, argv, 1, 48, TILE), tiles = n / TILE;
-  float *want = random_between(n * n, -1, 1);
+  float *want = random_between(size_product(n, n), -1, 1);
   for (int i = 0; i < n; i++) want[i * n + i] += n;  // dominant, so no pivot is small
   float *a = upload(want, n * n);
   dim3 block(TILE, TILE);

@@ -21,7 +21,7 @@ __global__ void matmul(const float *a, const float *b, float *c, int n) {
 int main(int argc, char **argv) {
   limit_args(argc, argv, 1);
   int n = multiple_arg(argc, argv, 1, 48, TILE);
-  float *a = random_below<float>(n * n, 8), *b = random_below<float>(n * n, 8),
+  float *a = random_below<float>(size_product(n, n), 8), *b = random_below<float>(n * n, 8),
         *want = zeros<float>(n * n);
   float *c = upload(want, n * n), *device_a = upload(a, n * n), *device_b = upload(b, n * n);
   matmul<<<dim3(n / TILE, n / TILE), dim3(TILE, TILE)>>>(device_a, device_b, c, n);

@@ -24,8 +24,9 @@ __global__ void transposed(const float *a, const float *y, float *x, int n, int 
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
-  int matrices = arg(argc, argv, 1, 20), n = arg(argc, argv, 2, 32), count = matrices * n;
-  float *a = random_below<float>(count * n, 8), *y = random_below<float>(2 * count, 8);
+  int matrices = arg(argc, argv, 1, 20), n = arg(argc, argv, 2, 32),
+      count = size_product(matrices, n);
+  float *a = random_below<float>(size_product(count, n), 8), *y = random_below<float>(2 * count, 8);
   float *want = random_below<float>(2 * count, 8), *x = upload(want, 2 * count);
   float *device_a = upload(a, count * n), *device_y = upload(y, 2 * count);
   straight<<<blocks_for(count, 256), 256>>>(device_a, device_y, x, n, count);

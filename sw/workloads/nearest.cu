@@ -26,8 +26,8 @@ __global__ void nearest(const float *points, const float *centres, int *label, i
 int main(int argc, char **argv) {
   limit_args(argc, argv, 3);
   int n = arg(argc, argv, 1, 512), features = arg(argc, argv, 2, 20), k = arg(argc, argv, 3, 4);
-  float *points = random_below<float>(n * features, 64),
-        *centres = random_below<float>(k * features, 64);
+  float *points = random_below<float>(size_product(n, features), 64),
+        *centres = random_below<float>(size_product(k, features), 64);
   int *want = zeros<int>(n), *label = upload(want, n);
   float *device_points = upload(points, n * features),
         *device_centres = upload(centres, k * features);

@@ -33,7 +33,7 @@ __global__ void particles(Particles p, float2 *velocity) {
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
-  int n = arg(argc, argv, 1, 1536), slots = arg(argc, argv, 2, 8), listed = n * slots;
+  int n = arg(argc, argv, 1, 1536), slots = arg(argc, argv, 2, 8), listed = size_product(n, slots);
   float *x = random_below<float>(n, 8), *y = random_below<float>(n, 24);
   int *neighbour = zeros<int>(listed);
   for (int i = 0; i < n; i++) x[i] += i;

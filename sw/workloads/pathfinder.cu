@@ -25,7 +25,8 @@ __global__ void pathfinder(const int *toll, const int *in, int *out, int columns
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
   int columns = arg(argc, argv, 1, 1500), launches = arg(argc, argv, 2, 3);
-  int rows = launches * DEPTH, *toll = random_below<int>(rows * columns, 10);
+  int rows = size_product(launches, DEPTH),
+      *toll = random_below<int>(size_product(rows, columns), 10);
   int *device_toll = upload(toll, rows * columns);
   int *cost[2] = {device_zeros<int>(columns), device_zeros<int>(columns)};
   for (int i = 0; i < launches; i++)

@@ -11,7 +11,7 @@ struct Matrix {
 };
 
 static inline Matrix random_matrix(int rows, int columns) {
-  return {random_below<float>(rows * columns, 2), rows, columns};
+  return {random_below<float>(size_product(rows, columns), 2), rows, columns};
 }
 
 static inline Matrix upload(const Matrix &a) {

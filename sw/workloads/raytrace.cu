@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
   auto below = [](int limit) { return float(next_random() % limit); };
   for (int i = 0; i < count; i++)
     spheres[i] = {below(n), below(n), below(n), n / 8 + below(n / 4), 1 + below(9), i % MATERIALS};
-  float *want = zeros<float>(n * n), *image = upload(want, n * n);
+  float *want = zeros<float>(size_product(n, n)), *image = upload(want, n * n);
   raytrace<<<dim3(n / 16, n / 16), dim3(16, 16)>>>(upload(spheres, count), count, image, n);
   for (int i = 0; i < n * n; i++) want[i] = trace(spheres, count, i % n, i / n);
   return expect(image, want, n * n, 1e-5);

@@ -20,7 +20,7 @@ __global__ void reuse(int *data, int passes) {
 int main(int argc, char **argv) {
   limit_args(argc, argv, 3);
   int blocks = arg(argc, argv, 1, 12), launches = arg(argc, argv, 2, 4);
-  int passes = arg(argc, argv, 3, 1), n = blocks * THREADS * UPDATES;
+  int passes = arg(argc, argv, 3, 1), n = size_product(blocks, THREADS, UPDATES);
   int *want = random_below<int>(n, 100), *data = upload(want, n);
   for (int i = 0; i < launches; i++) reuse<<<blocks, THREADS>>>(data, passes);
   for (int i = 0; i < n; i++) {

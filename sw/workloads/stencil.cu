@@ -23,7 +23,7 @@ __global__ void stencil(const float *in, float *out, int n, int planes) {
 int main(int argc, char **argv) {
   limit_args(argc, argv, 3);
   int n = multiple_arg(argc, argv, 1, 32, 32), planes = 2 + arg(argc, argv, 2, 4);
-  int steps = arg(argc, argv, 3, 3), cells = n * n * planes;
+  int steps = arg(argc, argv, 3, 3), cells = size_product(n, n, planes);
   float *host[2] = {random_below<float>(cells, 256), zeros<float>(cells)};
   float *device[2] = {upload(host[0], cells), upload(host[1], cells)};
   for (int s = 0; s < steps; s++) {

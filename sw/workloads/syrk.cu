@@ -15,7 +15,8 @@ __global__ void syrk(const float *a, float *c, int n, int rank) {
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
   int n = multiple_arg(argc, argv, 1, 32, 32), rank = arg(argc, argv, 2, 32);
-  float *a = random_below<float>(n * rank, 8), *want = random_below<float>(n * n, 8);
+  float *a = random_below<float>(size_product(n, rank), 8),
+        *want = random_below<float>(size_product(n, n), 8);
   float *c = upload(want, n * n);
   syrk<<<dim3(n / 32, n / 8), dim3(32, 8)>>>(upload(a, n * rank), c, n, rank);
   for (int i = 0; i < n * n; i++) update(a, want, n, rank, i / n, i % n);

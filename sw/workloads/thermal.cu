@@ -20,7 +20,7 @@ __global__ void thermal(const float *in, const float *power, float *out, int n) 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 2);
   int n = multiple_arg(argc, argv, 1, 64, 32), steps = arg(argc, argv, 2, 3);
-  float *power = random_between(n * n, 0, 1), *device_power = upload(power, n * n);
+  float *power = random_between(size_product(n, n), 0, 1), *device_power = upload(power, n * n);
   float *host[2] = {random_between(n * n, AIR, AIR + 40), zeros<float>(n * n)};
   float *device[2] = {upload(host[0], n * n), upload(host[1], n * n)};
   for (int s = 0; s < steps; s++) {

@@ -55,7 +55,7 @@ static void a_script_has_one_clock(void **state) {
   both = stats_load("s.json");
   assert_int_equal(stats_number(both, "total.cycles"), cycles + 100);
   assert_int_equal(stats_number(both, "launches"), 3);
-  assert_status(shell("heddle run --engine functional --max-cycles 100 "
+  assert_status(shell("heddle run --gpu gtx480 --engine functional --max-cycles 100 "
                       "sh -c 'for i in 1 2 3 4 5 6 7 8; do ./launches 100; done'"),
                 124);
 }
