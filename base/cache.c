@@ -72,8 +72,7 @@ static bool fill(const char *entry, const Order *order, Error *error) {
   bool ok = make_folders(work, error) && order->build(order->context, work, error) &&
             key_holds(order, error) &&
             (entry_hold(work) || fail(error, "%s was removed during the build", work));
-  if (ok && rename(work, entry) != 0)
-    ok = fail(error, "cannot create %s: %s", entry, strerror(errno));
+  if (ok && rename(work, entry) != 0) ok = fail_on(error, "create", entry);
   remove_tree(temporary);
   temporary_forget(temporary);
   free(temporary);

@@ -1,6 +1,6 @@
 #include "base/digest.h"
+#include "base/file.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
@@ -15,14 +15,14 @@ void digest_text(Digest *digest, const char *text) { digest_bytes(digest, text, 
 
 bool digest_file(Digest *digest, const char *path, Error *error) {
   FILE *stream = fopen(path, "rbe");
-  if (!stream) return fail(error, "cannot read %s: %s", path, strerror(errno));
+  if (!stream) return fail_on(error, "read", path);
   char chunk[1 << 15];
   size_t size;
   do {
     size = fread(chunk, 1, sizeof chunk, stream);
     digest_bytes(digest, chunk, size);
   } while (size == sizeof chunk);
-  bool whole = !ferror(stream) || fail(error, "cannot read %s: %s", path, strerror(errno));
+  bool whole = !ferror(stream) || fail_on(error, "read", path);
   fclose(stream);
   return whole;
 }

@@ -11,7 +11,7 @@
 #include "base/alloc.h"
 #include "base/temporary.h"
 
-static bool fail_on(Error *error, const char *action, const char *path) {
+bool fail_on(Error *error, const char *action, const char *path) {
   return fail(error, "cannot %s %s: %s", action, path, strerror(errno));
 }
 

@@ -6,6 +6,9 @@
 
 #include "base/error.h"
 
+/* Fails with "cannot ACTION PATH" and the cause in errno. */
+bool fail_on(Error *error, const char *action, const char *path);
+
 /* The file's bytes and then a NUL; the caller frees them. A file above `limit` bytes is refused
  * without being read. `size` may be NULL. */
 char *file_read(const char *path, size_t limit, size_t *size, Error *error);

@@ -1,6 +1,5 @@
 #include "base/json_stream.h"
 
-#include <errno.h>
 #include <yajl/yajl_parse.h>
 
 #include "base/alloc.h"
@@ -124,7 +123,7 @@ static bool parse(yajl_handle parser, Reader *reader, FILE *stream, const char *
   char chunk[CHUNK_BYTES] = "";
   for (Place place = {1, 0}; true;) {
     size_t size = fread(chunk, 1, sizeof chunk, stream);
-    if (ferror(stream)) return fail(error, "cannot read %s: %s", path, strerror(errno));
+    if (ferror(stream)) return fail_on(error, "read", path);
     const char *text = size >= 3 && place.line + place.column == 1 ? skip_bom(chunk) : chunk;
     size_t length = size - (size_t)(text - chunk);
     yajl_status status = size ? yajl_parse(parser, (const unsigned char *)text, length)
@@ -141,7 +140,7 @@ static bool parse(yajl_handle parser, Reader *reader, FILE *stream, const char *
 json_t *json_stream_file(const char *path, const JsonFormat *format, const JsonList *list,
                          Error *error) {
   FILE *stream = fopen(path, "rbe");
-  if (!stream) return fail(error, "cannot read %s: %s", path, strerror(errno)), NULL;
+  if (!stream) return fail_on(error, "read", path), NULL;
   Reader reader = {.list = list};
   yajl_handle parser = yajl_alloc(&callbacks, NULL, &reader);
   bool ok = parse(parser, &reader, stream, path, format->max_bytes, error) &&

@@ -1,6 +1,5 @@
 #include "base/output.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
@@ -22,10 +21,6 @@ static const struct {
 #define FILE_KIND(id, title, start) [FILE_##id] = {title, start},
 #include "base/file_kinds.def"
 };
-
-static bool fail_to_write(Error *error, const char *path) {
-  return fail(error, "cannot write %s: %s", path, strerror(errno));
-}
 
 bool output_is_stream(const char *path) {
   struct stat status;
@@ -107,14 +102,14 @@ bool output_open(Output *output, const char *path, FileKind kind, Error *error) 
                                             : open_successor(output->temporary, output->path);
   }
   if (output->stream) return true;
-  fail_to_write(error, path);
+  fail_on(error, "write", path);
   output_discard(output);
   return false;
 }
 
 static bool put_in_place(const Output *output, Error *error) {
   if (output_may_replace(output->path, output->kind))
-    return rename(output->temporary, output->path) == 0 || fail_to_write(error, output->path);
+    return rename(output->temporary, output->path) == 0 || fail_on(error, "write", output->path);
   char *aside = xasprintf("%s.%d", output->path, (int)gettid());
   check_kind(output->path, output->kind, error);
   if (renameat2(AT_FDCWD, output->temporary, AT_FDCWD, aside, RENAME_NOREPLACE) == 0)
@@ -128,7 +123,7 @@ bool output_commit(Output *output, Error *error) {
   written &= fclose(output->stream) == 0;
   output->stream = NULL;
   if (!written)
-    fail_to_write(error, output->path);
+    fail_on(error, "write", output->path);
   else if (output->temporary)
     written = put_in_place(output, error);
   output_discard(output);
@@ -152,7 +147,7 @@ bool output_write(const char *path, FileKind kind, const void *bytes, size_t siz
 }
 
 bool output_check(const char *path, FileKind kind, Error *error) {
-  if (output_is_stream(path)) return access(path, W_OK) == 0 || fail_to_write(error, path);
+  if (output_is_stream(path)) return access(path, W_OK) == 0 || fail_on(error, "write", path);
   Output output;
   if (!output_open(&output, path, kind, error)) return false;
   output_discard(&output);

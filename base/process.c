@@ -69,7 +69,7 @@ static bool spawn(Process *process, int output, Error *error) {
 bool process_start(Process *process, Error *error) {
   if (!process->log) return spawn(process, -1, error);
   int log = open(process->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (log < 0) return fail(error, "cannot write %s: %s", process->log, strerror(errno));
+  if (log < 0) return fail_on(error, "write", process->log);
   bool started = spawn(process, log, error);
   close(log);
   return started;

@@ -2,7 +2,6 @@
  * made in a scratch folder, and copied to their places only when whole. */
 #include "sw/cc/build.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -33,7 +32,7 @@ static InputKind kind_of(const Request *request, const char *path) {
 
 static bool check_input(const Request *request, const char *path, Error *error) {
   InputKind kind = kind_of(request, path);
-  if (access(path, R_OK) != 0) return fail(error, "cannot read %s: %s", path, strerror(errno));
+  if (access(path, R_OK) != 0) return fail_on(error, "read", path);
   if (kind == INPUT_UNKNOWN)
     return fail(error, "%s is not a source, object or library; -x cu makes it a source", path);
   if (request->goal == GOAL_PTX && kind != INPUT_CUDA)

@@ -75,7 +75,7 @@ static bool write_with_header(Build *build, const char *path, const void *header
 static bool check_defined(Build *build, const char *ptx, const char *place) {
   static const char *const served[] = {"vprintf", "malloc", "free", "__assertfail"};
   for (const char *line = ptx; (line = strstr(line, "\n.extern ")); line++) {
-    if (strncmp(line, "\n.extern .shared", strlen("\n.extern .shared")) == 0) continue;
+    if (has_prefix(line, "\n.extern .shared")) continue;
     const char *end = line + 1 + strcspn(line + 1, "[;\n"), *name = end;
     while (strchr(SYMBOL_LETTERS, name[-1])) name--;
     const char *symbol = build_format(build, "%.*s", (int)(end - name), name);
@@ -203,7 +203,7 @@ static void add_host_preprocessor(Process *process, char *const *host) {
   for (size_t i = 0; i < arrlenu(host); i++) {
     if (strcmp(host[i], "-fopenmp") == 0) process_add(process, "-D_OPENMP=202011");
     for (size_t k = 0; k < COUNT_OF(flags); k++) {
-      if (strncmp(host[i], flags[k], strlen(flags[k])) != 0) continue;
+      if (!has_prefix(host[i], flags[k])) continue;
       process_add(process, host[i]);
       if (strcmp(host[i], flags[k]) == 0 && i + 1 < arrlenu(host)) process_add(process, host[++i]);
       break;

@@ -43,7 +43,7 @@ static json_t *stall_meanings(void) {
   };
   json_t *meanings = json_object();
   for (size_t i = 0; i < COUNT_OF(counters); i++)
-    if (strncmp(counters[i][0], "stall_", strlen("stall_")) == 0)
+    if (has_prefix(counters[i][0], "stall_"))
       json_object_set_new(meanings, counters[i][0] + strlen("stall_"),
                           json_string(strstr(counters[i][1], ": ") + 2));
   return meanings;

@@ -34,8 +34,8 @@ static const char *cell(const Sweep *sweep, size_t row, const char *column) {
 static char *file_in_folder(const Sweep *sweep, const char *name) {
   char *joined = xasprintf("%s/%s", sweep->folder, name);
   char *path = realpath(joined, NULL), *folder = realpath(sweep->folder, NULL);
-  bool is_inside = path && folder && strncmp(path, folder, strlen(folder)) == 0 &&
-                   path[strlen(folder)] == '/' && !is_folder(path);
+  bool is_inside =
+      path && folder && has_prefix(path, folder) && path[strlen(folder)] == '/' && !is_folder(path);
   free(joined);
   free(folder);
   if (is_inside) return path;

@@ -20,7 +20,7 @@ bool spool_open(Spool *spool, const char *output_path, Error *error) {
   temporary_note(spool->path);
   spool->stream = fopen(spool->path, "w+e");
   if (spool->stream) return true;
-  fail(error, "cannot write %s: %s", spool->path, strerror(errno));
+  fail_on(error, "write", spool->path);
   spool_close(spool);
   return false;
 }

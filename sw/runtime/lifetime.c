@@ -2,6 +2,7 @@
 #include <link.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "sw/runtime/runtime.h"
 
 /* NVIDIA's libraries talk to its driver, past the runtime, so they cannot work here. These are the
@@ -14,7 +15,7 @@ static int find(struct dl_phdr_info *object, size_t size, void *found) {
   (void)size;
   const char *slash = strrchr(object->dlpi_name, '/'), *name = slash ? slash + 1 : "";
   for (size_t i = 0; i < COUNT_OF(libraries); i++) {
-    if (strncmp(name, libraries[i], strlen(libraries[i])) != 0) continue;
+    if (!has_prefix(name, libraries[i])) continue;
     *(const char **)found = name;
     return true;
   }

@@ -137,8 +137,7 @@ typedef struct {
 
 static bool redirect(int descriptor, const char *path, int flags, Error *error) {
   int file = open(path, flags | O_CLOEXEC, 0666);
-  return (file >= 0 && dup2(file, descriptor) >= 0) ||
-         fail(error, "cannot write %s: %s", path, strerror(errno));
+  return (file >= 0 && dup2(file, descriptor) >= 0) || fail_on(error, "write", path);
 }
 
 static int become_heddle_run(void *context, Error *error) {

@@ -1,6 +1,7 @@
 /* Making results.csv from the jobs' files. */
 #include <string.h>
 
+#include "base/file.h"
 #include "csim/counters/counters.h"
 #include "sw/sweep/compare.h"
 #include "sw/sweep/cost.h"
@@ -23,7 +24,7 @@ static json_t *find_own_counters(const Sweep *sweep) {
       const char *name;
       json_t *value;
       json_object_foreach(json_object_get(facts.stats, "total"), name, value) {
-        if (!strncmp(name, "stat_", strlen("stat_"))) json_object_set(names, name, value);
+        if (has_prefix(name, "stat_")) json_object_set(names, name, value);
       }
       bool has_run = is_read && facts.main_kernel;
       facts_free(&facts);

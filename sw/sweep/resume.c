@@ -1,11 +1,11 @@
 #include "sw/sweep/resume.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "sw/sweep/attempt.h"
 #include "sw/sweep/interrupt.h"
 
@@ -47,7 +47,7 @@ static bool run_and_record(const Attempt *attempt, Receipt *receipt, Error *erro
 JobResult job_run(const Sweep *sweep, size_t job, Error *error) {
   char *path = job_path(sweep, job, "logs/", ".lock");
   int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (lock < 0) fail(error, "cannot write %s: %s", path, strerror(errno));
+  if (lock < 0) fail_on(error, "write", path);
   free(path);
   if (lock < 0) return JOB_LOST;
   flock(lock, LOCK_EX); /* some shared file systems have no locks; the run goes on without */

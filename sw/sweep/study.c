@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "base/ini.h"
 #include "base/number.h"
 #include "base/paths.h"
@@ -29,8 +30,7 @@ static Choice *add_choice(Axis *axis, const char *name, int line, Error *error) 
 
 /* In these a comma belongs to the value, unless a blank follows it. */
 static bool takes_lists(const char *name) {
-  return !strcmp(name, "opt") || !strcmp(name, "kernels") ||
-         !strncmp(name, "wave-", strlen("wave-"));
+  return !strcmp(name, "opt") || !strcmp(name, "kernels") || has_prefix(name, "wave-");
 }
 
 static bool keeps_case(const char *name, const char *value) {

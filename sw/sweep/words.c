@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "base/ini.h"
 
 #define BLANKS " \t"
@@ -28,7 +29,7 @@ static bool may_be_one_number(const char *text, size_t length) {
 /* `at` follows a blank. */
 static bool check_start(const char *at, WordRules rules, Error *error) {
   int length = (int)strcspn(at, BLANKS);
-  if (!strncmp(at, "“", strlen("“")) || !strncmp(at, "‘", strlen("‘")))
+  if (has_prefix(at, "“") || has_prefix(at, "‘"))
     return fail(error, "%.*s has a curly quote; use \" or '", length, at);
   if (rules == WORDS_OF_COMMAND && (strchr("<>|&", *at) || !strncmp(at, "2>", 2)))
     return fail(error, "no shell runs here: put '%.*s' in a script, or quote it as an argument",

@@ -1,6 +1,5 @@
 #include "sw/synth/flow.h"
 
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -93,7 +92,7 @@ bool flow_digest(Flow *flow, Digest *digest, Error *error) {
 static bool add_link(const char *folder, const char *name, const char *target, Error *error) {
   char *link = xasprintf("%s/%s", folder, name);
   char *absolute = absolute_path(target);
-  bool ok = !symlink(absolute, link) || fail(error, "cannot create %s: %s", link, strerror(errno));
+  bool ok = !symlink(absolute, link) || fail_on(error, "create", link);
   free(absolute);
   free(link);
   return ok;

@@ -1,11 +1,11 @@
 #include "sw/viewer/survey.h"
 
-#include <errno.h>
 #include <gtkwave/fstapi.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "tb/cosim/wave/changes.h"
 
 static void read_hierarchy(Survey *survey) {
@@ -51,7 +51,7 @@ static uint64_t first_high(const Survey *survey, const WaveTrace *trace) {
 
 bool survey_open(Survey *survey, const char *path, Error *error) {
   *survey = (Survey){0};
-  if (access(path, R_OK) != 0) return fail(error, "cannot read %s: %s", path, strerror(errno));
+  if (access(path, R_OK) != 0) return fail_on(error, "read", path);
   survey->reader = fstReaderOpen(path);
   if (!survey->reader) return fail(error, "%s is not an FST waveform", path);
   read_hierarchy(survey);

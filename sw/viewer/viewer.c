@@ -73,8 +73,7 @@ static bool save_picture(const View *view, const char *scratch, const char *path
   /* The picture's title is the waveform's path, which should not tell the user's folders. */
   char *title = xasprintf("./%s", basename(view->waveform)),
        *link = xasprintf("%s/%s", scratch, title);
-  bool is_linked = symlink(view->waveform, link) == 0 ||
-                   fail(error, "cannot create %s: %s", link, strerror(errno));
+  bool is_linked = symlink(view->waveform, link) == 0 || fail_on(error, "create", link);
   free(link);
   if (!is_linked) return free(title), false;
   Process process = {.folder = scratch};

@@ -35,9 +35,13 @@ static inline int multiple_arg(int argc, char **argv, int i, int fallback, int u
   refuse_arg(argv, i, why);
 }
 
+[[noreturn]] static inline void refuse_size(void) {
+  fputs("the size is too large\n", stderr);
+  exit(2);
+}
+
 // The product of sizes that come from arguments. It must fit an int, as the kernels' indices do.
 static inline int size_product(int a, int b, int c = 1) {
   if ((double)a * b * c <= INT_MAX) return a * b * c;
-  fputs("the size is too large\n", stderr);
-  exit(2);
+  refuse_size();
 }

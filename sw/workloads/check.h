@@ -31,8 +31,7 @@ template <class T>
 static T *zeros(size_t n) {
   T *values = n && n <= INT_MAX ? (T *)calloc(n, sizeof(T)) : NULL;
   if (values) return values;
-  fputs("the size is too large\n", stderr);
-  exit(2);
+  refuse_size();
 }
 
 template <class T>

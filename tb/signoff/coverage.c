@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "base/ini.h"
 #include "base/output.h"
 #include "tb/signoff/functional.h"
@@ -75,7 +76,7 @@ static bool read_waiver(void *context, const IniEntry *entry, Error *error) {
 static bool is_waived(const Waiver *waivers, const char *kind, const char *port, const char *name) {
   for (size_t i = 0; i < arrlenu(waivers); i++) {
     const char *section = waivers[i].section, *only = strchr(section, ' ');
-    if (!strncmp(section, kind, strlen(kind)) && (!only || !strcmp(only + 1, port)) &&
+    if (has_prefix(section, kind) && (!only || !strcmp(only + 1, port)) &&
         !fnmatch(waivers[i].pattern, name, FNM_EXTMATCH))
       return true;
   }

@@ -39,15 +39,14 @@ static void merge(Point **points, char *name, bool covered) {
 
 static void merge_record(Points *points, const Record *record) {
   static const char top[] = "unit.harness.unit";
-  if (strncmp(record->scope, top, strlen(top)) != 0) return;
+  if (!has_prefix(record->scope, top)) return;
   const char *scope = record->scope + strlen(top);
   /* Newer Verilators also count the arms of ?:, and a bit's rises and falls apart. Every bit starts
    * at zero, so one that fell has done both. */
-  if (!strncmp(record->comment, "cond_", strlen("cond_")) || has_suffix(record->comment, ":0->1"))
-    return;
+  if (has_prefix(record->comment, "cond_") || has_suffix(record->comment, ":0->1")) return;
   bool is_fall = has_suffix(record->comment, ":1->0");
   int length = (int)(strlen(record->comment) - (is_fall ? strlen(":1->0") : 0));
-  if (strncmp(record->page, "v_toggle", strlen("v_toggle")) != 0)
+  if (!has_prefix(record->page, "v_toggle"))
     merge(&points->lines, xasprintf("%s:%s %s", record->file, record->line, record->comment),
           record->count > 0);
   else
@@ -60,7 +59,7 @@ bool points_merge_file(Points *points, const char *path, Error *error) {
   char *text = file_read(path, FILE_LIMIT, NULL, error);
   if (!text) return false;
   for (char *rest, *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-    if (strncmp(line, "C '", strlen("C '")) != 0) continue;
+    if (!has_prefix(line, "C '")) continue;
     Record record = parse_record(line);
     merge_record(points, &record);
   }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "tb/cosim/replay/vectors.h"
 #include "tb/signoff/job.h"
 
@@ -27,7 +28,7 @@ static bool run_icarus(const char *folder, const char *figure, Error *error) {
   process_add(&simulator, "vvp", "bench");
   char *output = NULL;
   bool ok = process_check(&compiler, error) && process_run(&simulator, &output, error) >= 0;
-  if (ok && strncmp(output, pass, strlen(pass)) != 0)
+  if (ok && !has_prefix(output, pass))
     ok = fail_with(error, STATUS_MISMATCH, "Icarus Verilog fails the vectors in %s:\n%s", folder,
                    output);
   if (ok) job_figure(figure, strtoull(output + strlen(pass), NULL, 10));

@@ -17,8 +17,7 @@ typedef struct {
 
 static size_t floor_of(const char *path) {
   size_t floor = 0;
-  while (floor < COUNT_OF(floors) && strncmp(path, floors[floor], strlen(floors[floor])) != 0)
-    floor++;
+  while (floor < COUNT_OF(floors) && !has_prefix(path, floors[floor])) floor++;
   return floor;
 }
 

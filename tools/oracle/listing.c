@@ -4,25 +4,21 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "csim/exec/kernel.h"
-
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
 
 static int sass_words(const char *opcode) {
   static const char *const accesses[] = {"LDG", "LDS", "LDL", "LD.", "ST", "ATOM", "RED"};
   for (size_t i = 0; i < COUNT_OF(accesses); i++)
-    if (starts_with(opcode, accesses[i]))
+    if (has_prefix(opcode, accesses[i]))
       return strstr(opcode, ".128") ? 4 : strstr(opcode, ".64") ? 2 : 1;
   return 0;
 }
 
 /* Only the results of global loads are followed, so every other register counts as read. */
 static Listed parse_sass(const char *opcode, const char *operands) {
-  Listed listed = {.target = PTX_NONE,
-                   .words = sass_words(opcode),
-                   .is_global_load = starts_with(opcode, "LDG")};
+  Listed listed = {
+      .target = PTX_NONE, .words = sass_words(opcode), .is_global_load = has_prefix(opcode, "LDG")};
   for (const char *at = operands; (at = strchr(at, 'R')); at++) {
     if (!isdigit((unsigned char)at[1])) continue;
     int reg = (int)strtol(at + 1, NULL, 10);
@@ -46,9 +42,9 @@ static void parse_line(char *line, Listed **listing, int **labels) {
   if (!rest) return;
   const char *opcode = strtok_r(rest + 2, " ;", &rest);
   if (opcode && *opcode == '@') opcode = strtok_r(NULL, " ;", &rest);
-  if (!opcode || starts_with(opcode, "NOP")) return;
+  if (!opcode || has_prefix(opcode, "NOP")) return;
   Listed listed = parse_sass(opcode, rest);
-  if (starts_with(opcode, "BRA")) listed.target = number;
+  if (has_prefix(opcode, "BRA")) listed.target = number;
   arrput(*listing, listed);
 }
 

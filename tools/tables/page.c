@@ -16,7 +16,7 @@ enum { MAX_PAGE_BYTES = 1 << 22 };
 /* The mark of a line, if it has one that matches. The caller frees it. */
 static char *mark_of(const char *line, size_t length, const char *pattern) {
   size_t frame = strlen(OPENING CLOSING);
-  if (length <= frame || strncmp(line, OPENING, strlen(OPENING)) != 0 ||
+  if (length <= frame || !has_prefix(line, OPENING) ||
       strncmp(line + length - strlen(CLOSING), CLOSING, strlen(CLOSING)) != 0)
     return NULL;
   char *mark = xstrndup(line + strlen(OPENING), length - frame);
@@ -37,7 +37,7 @@ static int copy_page(const char *at, const char *pattern, PartWriter *writer, co
     if (!mark) continue;
 
     const char *next = strstr(at - 1, "\n" OPENING);
-    if (next && !strncmp(next, END, strlen(END))) {
+    if (next && has_prefix(next, END)) {
       char *old = xstrndup(at, (size_t)(next + 1 - at));
       if (!writer(context, mark, old, out, error)) fail(error, "%s: %s", mark, error->message);
       free(old);

@@ -108,10 +108,9 @@ static bool plan_copies(ExportFolder *folder, const Design *design, Error *error
 static bool read_mark(ExportFolder *folder) {
   Error ignored = {0};
   char *path = path_of(folder, "vectors.vh"), *text = file_read(path, SOURCE_LIMIT, NULL, &ignored);
-  bool is_export = text && !strncmp(text, MARK, strlen(MARK));
+  bool is_export = text && has_prefix(text, MARK);
   for (char *rest = is_export ? text : NULL, *line; (line = strsep(&rest, "\r\n"));)
-    if (!strncmp(line, COPIED, strlen(COPIED)))
-      arrput(folder->copied, xstrdup(line + strlen(COPIED)));
+    if (has_prefix(line, COPIED)) arrput(folder->copied, xstrdup(line + strlen(COPIED)));
   error_clear(&ignored);
   free(text);
   free(path);
@@ -191,7 +190,7 @@ static void print_renamed(const ExportFolder *folder, const char *text, size_t s
   const ExportCopy *end = folder->renamed + arrlenu(folder->renamed);
   for (const char *at = text; at < text + size;) {
     const ExportCopy *table = folder->renamed;
-    while (table < end && strncmp(at, table->from, strlen(table->from)) != 0) table++;
+    while (table < end && !has_prefix(at, table->from)) table++;
     if (table < end)
       fputs(table->name, stream);
     else

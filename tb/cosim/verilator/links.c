@@ -46,7 +46,7 @@ char *verilator_real_paths(const Design *design, const char *text) {
     text = at;
     for (size_t link = 0; text == at && link < link_count(design); link++) {
       char *name = link_name(design, link);
-      if (!strncmp(at, name, strlen(name))) {
+      if (has_prefix(at, name)) {
         fputs(link_target(design, link), stream);
         text += strlen(name);
       }

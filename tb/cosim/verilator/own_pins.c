@@ -56,7 +56,7 @@ bool own_parameters_check(const Design *design, const OutlineModule *top, Error 
 }
 
 bool own_stat_is(const Pin *pin) {
-  return pin->kind != PIN_PARAMETER && !strncmp(pin->name, "stat_", strlen("stat_")) &&
+  return pin->kind != PIN_PARAMETER && has_prefix(pin->name, "stat_") &&
          has_suffix(pin->name, "_o") && strlen(pin->name) > strlen("stat__o");
 }
 

@@ -1,12 +1,12 @@
 #include "tb/cosim/verilator/tables.h"
 
-#include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 
 static char *file_in(const char *folder, const char *name) {
   char *path = name[0] == '/' ? xstrdup(name) : xasprintf("%s/%s", folder, name);
@@ -19,7 +19,7 @@ static char *file_in(const char *folder, const char *name) {
 /* The simulators would only call the mark a syntax error. */
 static bool check_plain(const char *path, Error *error) {
   FILE *stream = fopen(path, "rbe");
-  if (!stream) return fail(error, "cannot read %s: %s", path, strerror(errno));
+  if (!stream) return fail_on(error, "read", path);
   int first = fgetc(stream);
   fclose(stream);
   return first < 0x80 ||
