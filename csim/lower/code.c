@@ -41,7 +41,11 @@ PtxInstruction instruction_at(const Lowering *lowering, const PtxInstruction *or
   return instruction;
 }
 
-static bool reads_clock(const PtxOperand *operands, int count) {
+bool uses_carry(const PtxInstruction *instruction) {
+  return ptx_has(instruction, PTX_MOD_CC) || ptx_reads_carry(instruction);
+}
+
+bool reads_clock(const PtxOperand *operands, int count) {
   for (const PtxOperand *operand = operands; operand < operands + count; operand++) {
     if (operand->kind == PTX_OPERAND_SPECIAL && operand->index >= PTX_SREG_CLOCK) return true;
     if (operand->count && reads_clock(operand->elements, operand->count)) return true;
@@ -52,11 +56,11 @@ static bool reads_clock(const PtxOperand *operands, int count) {
 bool is_pure(const PtxFunction *function, const PtxInstruction *instruction) {
   if (ptx_opcode_effect(instruction->opcode) != PTX_EFFECT_PURE)
     return reads_constant_bank(function, instruction);
-  return !ptx_has(instruction, PTX_MOD_CC) && !ptx_reads_carry(instruction) &&
+  return !uses_carry(instruction) &&
          !reads_clock(instruction->operands, instruction->operand_count);
 }
 
-static bool is_weak(const PtxInstruction *access) {
+bool is_weak(const PtxInstruction *access) {
   return !ptx_modifier_among(access, PTX_MOD_VOLATILE, PTX_MOD_MMIO) &&
          !ptx_has(access, PTX_MOD_CV);
 }

@@ -46,6 +46,12 @@ int add_register_like(const Lowering *lowering, int reg);
 PtxInstruction instruction_at(const Lowering *lowering, const PtxInstruction *origin,
                               const char *mnemonic, int operand_count);
 
+bool uses_carry(const PtxInstruction *instruction);
+bool reads_clock(const PtxOperand *operands, int count);
+
+/* An access that is neither volatile nor ordered. */
+bool is_weak(const PtxInstruction *access);
+
 /* Its results depend on its operands alone, and it cannot fault. */
 bool is_pure(const PtxFunction *function, const PtxInstruction *instruction);
 

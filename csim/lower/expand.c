@@ -103,8 +103,7 @@ static const char *steps_of(Expander *expander) {
   if (ptx_opcode_effect(last->opcode) != PTX_EFFECT_PURE) return NULL;
   if (last->operands[1].kind == PTX_OPERAND_SPECIAL) {
     int special = last->operands[1].index;
-    bool is_in_bank = (special >= PTX_SREG_NTID_X && special <= PTX_SREG_NTID_Z) ||
-                      (special >= PTX_SREG_NCTAID_X && special <= PTX_SREG_NCTAID_Z);
+    bool is_in_bank = ptx_is_launch_shape(special);
     return is_in_bank ? "X" : special >= PTX_SREG_CLOCK ? "L" : "R";
   }
   if (last->opcode == PTX_OP_CVT) return conversion_steps(expander, last);

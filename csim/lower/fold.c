@@ -39,8 +39,7 @@ static bool is_constant(const PtxFunction *function, const PtxInstruction *instr
   const PtxOperand *source = &instruction->operands[1];
   if (source->kind == PTX_OPERAND_VARIABLE) return source->variable->space != PTX_SPACE_LOCAL;
   if (source->kind != PTX_OPERAND_SPECIAL) return is_immediate(source);
-  return (source->index >= PTX_SREG_NTID_X && source->index <= PTX_SREG_NTID_Z) ||
-         (source->index >= PTX_SREG_NCTAID_X && source->index <= PTX_SREG_NCTAID_Z);
+  return ptx_is_launch_shape(source->index);
 }
 
 static bool is_on_chip_symbol(const PtxInstruction *instruction) {

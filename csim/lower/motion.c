@@ -1,18 +1,7 @@
 #include "csim/lower/motion.h"
 
+#include "csim/lower/code.h"
 #include "csim/sm/cost.h"
-
-static bool reads_clock(const PtxOperand *operands, int count) {
-  for (int i = 0; i < count; i++) {
-    if (operands[i].kind == PTX_OPERAND_SPECIAL && operands[i].index >= PTX_SREG_CLOCK) return true;
-    if (operands[i].count && reads_clock(operands[i].elements, operands[i].count)) return true;
-  }
-  return false;
-}
-
-static bool uses_carry(const PtxInstruction *instruction) {
-  return ptx_has(instruction, PTX_MOD_CC) || ptx_reads_carry(instruction);
-}
 
 /* Such an access has to stay beside its call or return, and cannot have a guard. */
 static bool passes_argument(const PtxFunction *function, const PtxInstruction *access) {
@@ -24,8 +13,7 @@ static bool passes_argument(const PtxFunction *function, const PtxInstruction *a
 }
 
 static bool is_plain_access(const PtxFunction *function, const PtxInstruction *access) {
-  return !ptx_modifier_among(access, PTX_MOD_VOLATILE, PTX_MOD_MMIO) &&
-         !ptx_has(access, PTX_MOD_CV) && !passes_argument(function, access);
+  return is_weak(access) && !passes_argument(function, access);
 }
 
 static bool is_relaxed_atomic(const PtxInstruction *instruction) {

@@ -96,3 +96,9 @@ PtxEffect ptx_opcode_effect(PtxOpcode opcode);
 PtxTiming ptx_opcode_timing(PtxOpcode opcode);
 
 static inline bool ptx_is_float(PtxType type) { return ptx_type_kind(type) == PTX_KIND_FLOAT; }
+
+/* %ntid and %nctaid, which machine code reads from the constant bank. */
+static inline bool ptx_is_launch_shape(int special) {
+  return (special >= PTX_SREG_NTID_X && special <= PTX_SREG_NTID_Z) ||
+         (special >= PTX_SREG_NCTAID_X && special <= PTX_SREG_NCTAID_Z);
+}

@@ -7,9 +7,7 @@ enum { MAX_REGISTERS = 255, MAX_CALL_DEPTH = 64 };
 static bool is_constant(const PtxOperand *operand, const int *weights) {
   switch (operand->kind) {
     case PTX_OPERAND_REGISTER: return !weights[operand->index];
-    case PTX_OPERAND_SPECIAL:
-      return (operand->index >= PTX_SREG_NTID_X && operand->index <= PTX_SREG_NTID_Z) ||
-             (operand->index >= PTX_SREG_NCTAID_X && operand->index <= PTX_SREG_NCTAID_Z);
+    case PTX_OPERAND_SPECIAL: return ptx_is_launch_shape(operand->index);
     default: return !operand->count;
   }
 }
