@@ -1,6 +1,5 @@
 /* CUDA through clang, with no SDK: one pass over a source makes PTX, and a second embeds it in the
  * host's object. With -dc the first makes bitcode instead, which becomes PTX at the device link. */
-#include <ctype.h>
 #include <string.h>
 
 #include "base/alloc.h"

@@ -1,7 +1,6 @@
 /* heddle cc: nvcc's command line, for programs that run on Heddle. */
 #include <stdlib.h>
 
-#include "base/alloc.h"
 #include "sw/cc/build.h"
 #include "sw/cli/command.h"
 
@@ -35,12 +34,8 @@ static void print_version(void) {
 }
 
 static int run(const Arguments *arguments, Error *error) {
-  char **words = NULL;
-  for (int i = 0; i < arguments->operand_count; i++) arrput(words, xstrdup(arguments->operands[i]));
-  arrput(words, NULL);
-
   Request request;
-  if (request_parse(&request, words, error)) {
+  if (request_parse(&request, arguments->operands, error)) {
     switch (request.goal) {
       case GOAL_TOOLKIT_PATH: print_toolkit_folder(); break;
       case GOAL_VERSION: print_version(); break;
@@ -48,7 +43,6 @@ static int run(const Arguments *arguments, Error *error) {
     }
   }
   request_free(&request);
-  strings_free(words);
   return (int)error->status;
 }
 

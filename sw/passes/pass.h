@@ -29,5 +29,5 @@ PlacedRegion *job_regions(const Job *job);
 /* Reorders each region, by PASS_LIST or PASS_ACO. Jumps keep their indices. */
 bool schedule_function(const Job *job, Pass pass, Error *error);
 
-/* Reshapes the function along its hot traces. Returns whether it changed anything. */
-bool trace_function(const Job *job);
+/* Reshapes the function along its hot traces. */
+void trace_function(const Job *job);

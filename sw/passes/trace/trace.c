@@ -152,11 +152,11 @@ static int reshape(const Job *job, Cfg cfg, int size) {
   return tracer.edits;
 }
 
-bool trace_function(const Job *job) {
+void trace_function(const Job *job) {
   PtxFunction *function = job->function, original = *function;
   if (has_jump_table(function)) {
     explain(job, function->line, "trace: kept %s: it has an indirect branch", function->name);
-    return false;
+    return;
   }
   Cfg cfg = cfg_build(job);
   function->instructions = NULL;
@@ -171,5 +171,4 @@ bool trace_function(const Job *job) {
   arrfree(loser->instructions);
   arrfree(loser->labels);
   if (!is_better) *function = original;
-  return is_better;
 }
