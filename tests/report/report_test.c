@@ -30,10 +30,6 @@ static json_t *open_at_width(int pixels) {
 
 static json_t *open_in_browser(void) { return open_at_width(1100); }
 
-static const char *text_at(json_t *seen, const char *path) {
-  return json_string_value(stats_at(seen, path));
-}
-
 static double number_at(json_t *root, const char *path) {
   return json_number_value(stats_at(root, path));
 }
@@ -125,7 +121,7 @@ static void a_sweep_is_drawn_as_its_runs_stats_say(void **state) {
   assert_contains(download(seen, "speedups.csv"), "\n\"'@a\",1,1.");
   assert_contains(download(seen, "speedups.svg"), "&#60;img");
   assert_contains(json_string_value(stats_at(seen, "text")), "small\t1.000\t");
-  assert_contains(text_at(seen, "text"), "over the same 2 of the 3 programs");
+  assert_contains(stats_text(seen, "text"), "over the same 2 of the 3 programs");
 }
 
 static void a_part_of_a_run_is_not_passed_off_as_the_whole(void **state) {
@@ -137,9 +133,9 @@ static void a_part_of_a_run_is_not_passed_off_as_the_whole(void **state) {
   json_t *seen = open_in_browser();
   static const char *const parts[] = {"--opt list", "--kernels 2", "33.3% of the instructions",
                                       "keep 3 of 4 blocks", "waiting for global memory"};
-  for (size_t i = 0; i < COUNT_OF(parts); i++) assert_contains(text_at(seen, "text"), parts[i]);
-  assert_null(strstr(text_at(seen, "text"), "[object"));
-  assert_string_equal(text_at(seen, "figures.blocks.ticks"), "0 1 2 3");
+  for (size_t i = 0; i < COUNT_OF(parts); i++) assert_contains(stats_text(seen, "text"), parts[i]);
+  assert_null(strstr(stats_text(seen, "text"), "[object"));
+  assert_string_equal(stats_text(seen, "figures.blocks.ticks"), "0 1 2 3");
 
   /* Each cell of the map is one block wide, on the SM that the stats give. */
   json_t *map = stats_at(seen, "figures.blocks.traces.0"), *block;
@@ -211,10 +207,10 @@ static void failures_are_explained_and_long_names_differ_on_a_phone(void **state
                                       "its output: line 1 is 7",
                                       ("fastest\n" LONG "two"),
                                       "stat_hot"};
-  for (size_t i = 0; i < COUNT_OF(parts); i++) assert_contains(text_at(seen, "text"), parts[i]);
+  for (size_t i = 0; i < COUNT_OF(parts); i++) assert_contains(stats_text(seen, "text"), parts[i]);
   assert_int_equal(json_array_size(stats_at(seen, "figures.means.rows")), 2);
-  assert_contains(text_at(seen, "figures.means.rows.0"), "two");
-  assert_contains(text_at(seen, "figures.means.rows.1"), "one");
+  assert_contains(stats_text(seen, "figures.means.rows.0"), "two");
+  assert_contains(stats_text(seen, "figures.means.rows.1"), "one");
   assert_true(number_at(seen, "figures.means.width") > 280);
 }
 

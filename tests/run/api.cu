@@ -6,10 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CHECK(condition) \
-  if (!(condition)) printf("line %d: %s\n", __LINE__, #condition), exit(1)
-#define GIVES(status, call) CHECK((call) == (status) && cudaGetLastError() == (status))
-#define OK(call) GIVES(cudaSuccess, call)
+#include "../runtime/check.h"
 
 enum { N = 64 };
 

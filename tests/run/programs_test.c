@@ -2,18 +2,12 @@
  * policies and both compilers. */
 #include <string.h>
 
-#include "base/process.h"
 #include "tests/run/stats_file.h"
 #include "tests/support/test.h"
 
 static const char *const programs[] = {"chain",  "chase",    "collatz", "corners", "early_exit",
                                        "jacobi", "matmul",   "matvec",  "nearest", "pagerank",
                                        "reduce", "spinlock", "triad",   "walsh",   "faults 4"};
-
-static const char *compiler_of(void **state) {
-  if (!strcmp(*state, "nvcc") && !process_on_path("nvcc")) skip();
-  return *state;
-}
 
 static json_t *run_ok(const char *compiler, const char *options, const char *program) {
   Outcome outcome =
@@ -80,9 +74,6 @@ static void the_runtime_api_works(void **state) {
   run_ok(compiler, "--engine functional --gpu gtx480", "\"$ROOT/tests/run/api.cu\"");
   run_ok(compiler, "--engine model --gpu reuse15", "\"$ROOT/tests/run/api.cu\"");
 }
-
-#define WITH_BOTH_COMPILERS(test) \
-  {#test " (clang)", test, NULL, NULL, "clang"}, {#test " (nvcc)", test, NULL, NULL, "nvcc"}
 
 int main(void) {
   const struct CMUnitTest tests[] = {

@@ -18,10 +18,6 @@ static int build_programs(void **state) {
       .status;
 }
 
-static const char *text_at(json_t *stats, const char *path) {
-  return json_string_value(stats_at(stats, path));
-}
-
 static void launches_are_numbered_through_a_script(void **state) {
   (void)state;
   assert_status(shell(RUN "--kernels 2-3 sh -c './launches 2; ./launches 2'"), 0);
@@ -123,7 +119,7 @@ static void programs_at_once_add_up_in_a_fixed_order(void **state) {
   json_t *stats = stats_load("s.json");
   assert_true(json_is_true(stats_at(stats, "concurrent")));
   assert_true(json_equal(stats_at(stats, "kernels"), stats_at(in_turn, "kernels")));
-  assert_string_equal(text_at(stats, "launch_digest"), text_at(in_turn, "launch_digest"));
+  assert_string_equal(stats_text(stats, "launch_digest"), stats_text(in_turn, "launch_digest"));
   assert_int_equal(json_array_size(stats_at(stats, "detail.blocks")), 0);
   assert_status(shell(RUN "--launch-entries 1 " AT_ONCE), 0);
   assert_int_equal(stats_number(stats_load("s.json"), "kernels.0.launches"), 4);
@@ -140,7 +136,7 @@ static void options_that_need_an_order_refuse_programs_at_once(void **state) {
                             "./processes meet <a | { read x; ./processes; echo; } >a'",
                             options[i][0], options[i][1]);
     assert_status(outcome, STATUS_UNABLE);
-    assert_contains(text_at(stats_load("s.json"), "failure"), options[i][0]);
+    assert_contains(stats_text(stats_load("s.json"), "failure"), options[i][0]);
     assert_contains(outcome.err, "two programs are launching at once");
   }
 }
@@ -150,9 +146,9 @@ static void a_script_cannot_hide_a_program_s_death(void **state) {
   Outcome outcome = shell(RUN "sh -c './processes abort | cat; ./processes'");
   assert_status(outcome, 0);
   assert_contains(outcome.err, "one of the programs was ended by signal 6");
-  assert_contains(text_at(stats_load("s.json"), "failure"), "signal 6");
+  assert_contains(stats_text(stats_load("s.json"), "failure"), "signal 6");
   assert_status(shell(RUN "sh -c './processes killed; ./processes'"), 0);
-  assert_contains(text_at(stats_load("s.json"), "failure"), "in the middle of a launch");
+  assert_contains(stats_text(stats_load("s.json"), "failure"), "in the middle of a launch");
 }
 
 static void a_run_inside_a_run_joins_it(void **state) {
@@ -160,14 +156,14 @@ static void a_run_inside_a_run_joins_it(void **state) {
   assert_status(shell(RUN "sh -c './launches 1; heddle run launches 2'"), 0);
   assert_int_equal(stats_number(stats_load("s.json"), "launches"), 3);
   assert_status(shell(RUN "sh -c 'heddle run --warp-sched lrr launches 2; true'"), STATUS_UNABLE);
-  assert_contains(text_at(stats_load("s.json"), "failure"),
+  assert_contains(stats_text(stats_load("s.json"), "failure"),
                   "--warp-sched is given to a heddle run inside");
 }
 
 static void an_executable_is_not_passed_off_as_another_compiler_s(void **state) {
   (void)state;
   assert_contains(shell(RUN "--compiler nvcc launches 1").err, "was built by clang");
-  assert_string_equal(text_at(stats_load("s.json"), "failure_kind"), "compiler");
+  assert_string_equal(stats_text(stats_load("s.json"), "failure_kind"), "compiler");
 }
 
 static void a_script_saved_with_crlf_is_explained(void **state) {

@@ -30,3 +30,7 @@ json_int_t stats_number(json_t *stats, const char *path) {
   assert_true(json_is_integer(stats_at(stats, path)));
   return json_integer_value(stats_at(stats, path));
 }
+
+const char *stats_text(json_t *stats, const char *path) {
+  return json_string_value(stats_at(stats, path));
+}

@@ -9,3 +9,4 @@ json_t *stats_load(const char *name);
 /* The value at a path such as "kernels.0.grid.1". Fails the test if there is none. */
 json_t *stats_at(json_t *stats, const char *path);
 json_int_t stats_number(json_t *stats, const char *path);
+const char *stats_text(json_t *stats, const char *path);

@@ -2,13 +2,7 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "base/process.h"
 #include "tests/support/test.h"
-
-static const char *compiler_of(void **state) {
-  if (!strcmp(*state, "nvcc") && !process_on_path("nvcc")) skip();
-  return *state;
-}
 
 static void assert_says_ok(Outcome outcome) {
   if (outcome.status || strcmp(outcome.out, "ok\n") != 0)
@@ -121,9 +115,6 @@ static void a_library_of_nvidias_is_named(void **state) {
   assert_status(outcome, 125);
   assert_contains(outcome.err, "libcublas.so");
 }
-
-#define WITH_BOTH_COMPILERS(test) \
-  {#test " (clang)", test, NULL, NULL, "clang"}, {#test " (nvcc)", test, NULL, NULL, "nvcc"}
 
 int main(void) {
   const struct CMUnitTest tests[] = {

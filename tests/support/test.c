@@ -88,3 +88,8 @@ void check_contains(const char *text, const char *part, const char *file, int li
   fprintf(stderr, "expected \"%s\" in:\n%s\n", part, text ? text : "(nothing)");
   _fail(file, line);
 }
+
+const char *compiler_of(void **state) {
+  if (!strcmp(*state, "nvcc") && !process_on_path("nvcc")) skip();
+  return *state;
+}

@@ -34,6 +34,11 @@ typedef struct {
  * $ROOT. */
 Outcome shell(const char *format, ...) PRINTF_LIKE(1);
 
+/* Lists a test once for each compiler. compiler_of gives the name, and skips if nvcc is missing. */
+#define WITH_BOTH_COMPILERS(test) \
+  {#test " (clang)", test, NULL, NULL, "clang"}, {#test " (nvcc)", test, NULL, NULL, "nvcc"}
+const char *compiler_of(void **state);
+
 /* The seed for a random test: $SEED, else `usual`. Prints how to replay it. */
 uint64_t test_seed(uint64_t usual);
 
