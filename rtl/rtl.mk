@@ -15,5 +15,8 @@ lint: $(call lint_if,%.v %.vh,lint-rtl)
 lint/rtl/warp/%: LINT_SIZES := "-GWARPS=1 -GBLOCKS=1 -GSLOTS=1" "-GWARPS=13 -GBLOCKS=5 -GSLOTS=3" \
   "-GWARPS=64 -GBLOCKS=32 -GSLOTS=4"
 lint/rtl/dispatch/%: LINT_SIZES := "-GSMS=1 -GSM_BLOCKS=1" "-GSMS=15" "-GSMS=256 -GSM_BLOCKS=32"
+lint/rtl/dispatch/policies/dispatch_steal.v: LINT_SIZES := "-GSMS=1 -GSM_BLOCKS=1 -GSTEAL_QUEUE=1" \
+  "-GSMS=15 -GSTEAL_QUEUE=5" "-GSMS=15" "-GSMS=256 -GSM_BLOCKS=32 -GSTEAL_QUEUE=64" \
+  "-GSMS=1 -GSM_BLOCKS=1" "-GSMS=256 -GSM_BLOCKS=32"
 lint/rtl/%.v: $(PORT_HEADERS) | packages
 	@for size in $(LINT_SIZES); do $(LINT_VERILOG) rtl/$*.v $$size || exit 1; done
