@@ -237,7 +237,7 @@ void __cudaRegisterVar(Module *module, void *host, const char *alias, const char
 
 void __cudaRegisterManagedVar(Module *module, void **host, const char *alias, const char *name) {
   (void)alias;
-  arrput(module->pointed_to, ((PointedTo){host, name}));
+  arrput(module->pointed_to, ((PointedTo){host, xstrdup(name)})); /* it outlives its library */
   register_variable((RegisteredVariable){host, module, .name = name});
 }
 

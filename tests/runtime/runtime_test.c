@@ -116,11 +116,20 @@ static void a_library_of_nvidias_is_named(void **state) {
   assert_contains(outcome.err, "libcublas.so");
 }
 
+static void an_unloaded_library_leaves_no_names_behind(void **state) {
+  assert_status(shell("heddle cc --compiler %s -DLIBRARY -shared -Xcompiler -fPIC "
+                      "\"$ROOT/tests/runtime/unloaded.cu\" -o library.so",
+                      compiler_of(state)),
+                0);
+  run_ok(state, "--engine functional", "unloaded", "");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       WITH_BOTH_COMPILERS(the_host_and_kernels_share_one_copy),
       WITH_BOTH_COMPILERS(cycles_ignore_where_the_host_put_its_memory),
       cmocka_unit_test(managed_variables_link_across_files),
+      WITH_BOTH_COMPILERS(an_unloaded_library_leaves_no_names_behind),
       WITH_BOTH_COMPILERS(what_cuda_forbids_is_refused),
       cmocka_unit_test(a_limit_on_the_process_is_a_limit_on_allocations),
       cmocka_unit_test(only_cuda_is_exported),
