@@ -64,6 +64,7 @@ static void a_bad_argument_is_refused(void **state) {
       {"matmul 65552", "too large"},
       {"atax 65537 65537", "too large"},
       {"reduce 16777217", "too large"},
+      {"chain 0 4194305 1024", "too large"},
       {"reduce 1,000", "'1,000'"},
       {"reduce 2 3", "argument 2, '3', is one too many"},
       {"matmul 20", "multiple of 16"},
