@@ -1,5 +1,8 @@
 # What Yosys's scripts share. They leave reports in their working folder, for Heddle to read.
 
+# abc9 starts ABC through a shell, in which only a variable keeps any path as it is.
+yosys scratchpad -set abc9.exe {$HEDDLE_TOOLS/yosys-abc}
+
 # What a command prints.
 proc output_of {args} {
   yosys tee -q -o output.txt {*}$args

@@ -35,7 +35,8 @@ $(LIB)/libreference.a: $(call objects,$(wildcard csim/sched/*.c) base/alloc.c)
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcsD $@ $^
 
 PRODUCTS += $(LIB)/libreference.a $(addprefix $(SHARE)/,$(REFERENCE_HEADERS) \
-  $(addprefix tb/cosim/verilator/,prelude.h readmem.h shim.h shim.cpp) $(wildcard tb/templates/* tb/checkers/*))
+  $(addprefix tb/cosim/verilator/,prelude.h readmem.h shim.h shim.cpp) tb/cosim/yosys/read.tcl \
+  $(wildcard tb/templates/* tb/checkers/*))
 
 .PHONY: lint-tb
 lint: $(call lint_if,tb/%.v tb/%.vh,lint-tb)

@@ -73,11 +73,10 @@ static bool add_own_area(const Reader *reader, const Census *census, const char 
   return ok;
 }
 
-/* A module's variants, such as "$paramod\NAME\N=4" and "$paramod$HASH\NAME", make one row. */
+/* A module's instances, each "NAME$PATH", make one row. */
 static char *source_name(const Reader *reader, const char *module) {
   if (!strcmp(module, "unit")) return xstrdup(reader->flow->design->top);
-  if (module[0] == '$' && strchr(module, '\\')) module = strchr(module, '\\') + 1;
-  return xstrndup(module, strcspn(module, "\\"));
+  return xstrndup(module, strcspn(module, "$"));
 }
 
 static double area_of_row(const json_t *row) {

@@ -10,6 +10,7 @@
 #include "base/process.h"
 #include "sw/synth/elaborate.h"
 #include "sw/synth/wrapper.h"
+#include "tb/cosim/verilator/bundled.h"
 
 typedef struct {
   const char *program, *version_option, *package;
@@ -17,13 +18,12 @@ typedef struct {
 } Tool;
 
 static const Tool tools[] = {
-    {"yosys", "-V", "yosys", ~0u},
     {"sta", "-version", "opensta", 1 << SYNTH_ASIC},
     {"nextpnr-ice40", "--version", "nextpnr-ice40", 1 << SYNTH_ICE40},
     {"icepack", NULL, "fpga-icestorm", 1 << SYNTH_ICE40},
 };
 
-static bool digest_tool(Flow *flow, const Tool *tool, Digest *digest, Error *error) {
+static bool digest_tool(const Tool *tool, Digest *digest, Error *error) {
   if (!process_on_path(tool->program))
     return fail(error, "%s is not installed; it is in the Debian package %s", tool->program,
                 tool->package);
@@ -33,9 +33,21 @@ static bool digest_tool(Flow *flow, const Tool *tool, Digest *digest, Error *err
   process_add(&process, tool->program, tool->version_option);
   bool ok = process_run(&process, &version, error) >= 0;
   if (ok) digest_text(digest, version);
-  if (ok) sscanf(version, "Yosys %31s", flow->yosys_version);
   free(version);
   process_free(&process);
+  return ok;
+}
+
+static bool digest_yosys(Flow *flow, Digest *digest, Error *error) {
+  Process yosys = {0};
+  char *version = NULL;
+  bool ok = bundled_program(&yosys, "yosys", error);
+  process_add(&yosys, "-V");
+  ok = ok && process_run(&yosys, &version, error) >= 0;
+  if (ok) digest_text(digest, version);
+  if (ok) sscanf(version, "Yosys %31s", flow->yosys_version);
+  free(version);
+  process_free(&yosys);
   return ok;
 }
 
@@ -82,10 +94,11 @@ bool flow_digest(Flow *flow, Digest *digest, Error *error) {
   for (size_t i = 0; i < arrlenu(design->parameters); i++)
     digest_text(digest, design->parameters[i]);
   for (size_t i = 0; i < COUNT_OF(tools); i++)
-    if (tools[i].targets >> flow->target & 1 && !digest_tool(flow, &tools[i], digest, error))
+    if (tools[i].targets >> flow->target & 1 && !digest_tool(&tools[i], digest, error))
       return false;
   if (flow->target == SYNTH_ASIC && !digest_file(digest, flow->liberty, error)) return false;
-  return digest_scripts(digest, error) && digest_design(flow, digest, error);
+  return digest_yosys(flow, digest, error) && digest_scripts(digest, error) &&
+         digest_design(flow, digest, error);
 }
 
 /* The tools' script languages cannot quote every path, so they see outside files through links. */
@@ -104,16 +117,16 @@ static void set_number(Process *process, const char *name, unsigned number) {
   process_setenv(process, name, text);
 }
 
-static Process yosys_script(const Flow *flow, const char *folder, const char *script) {
+static bool run_yosys(const Flow *flow, const char *folder, const char *script, Error *error) {
   Process yosys = {.folder = folder};
-  process_add(&yosys, "yosys", "-q", "-c");
+  if (!bundled_program(&yosys, "yosys", error)) return false;
+  process_add(&yosys, "-q", "-c");
   process_addf(&yosys, "constraints/%s.tcl", script);
   /* Yosys gives ABC absolute paths without quoting them, and this one needs no quotes. */
   process_setenv(&yosys, "TMPDIR", "/proc/self/cwd");
-  process_setenv(&yosys, "LC_ALL", "C"); /* in which Tcl takes any path as it is */
   set_number(&yosys, "INPUTS", wrapper_input_bits(flow->design));
   set_number(&yosys, "OUTPUTS", wrapper_output_bits(flow->design));
-  return yosys;
+  return process_check(&yosys, error);
 }
 
 /* OpenSTA exits with 0 after an error, and silently when all is well. */
@@ -192,8 +205,7 @@ static bool prepare(Flow *flow, const char *folder, Error *error) {
 
 bool flow_run(Flow *flow, const char *folder, Error *error) {
   if (!prepare(flow, folder, error)) return false;
-  Process yosys = yosys_script(flow, folder, synth_target_names[flow->target]);
-  if (!process_check(&yosys, error)) return false;
+  if (!run_yosys(flow, folder, synth_target_names[flow->target], error)) return false;
   switch (flow->target) {
     case SYNTH_ASIC: return time_netlist(folder, error);
     case SYNTH_ICE40: return place_and_route(folder, error);

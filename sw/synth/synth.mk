@@ -1,5 +1,5 @@
 # heddle synth, and the scripts that it gives to the tools.
-PACKAGES += yosys opensta qflow-tech-osu018 nextpnr-ice40 fpga-icestorm
+PACKAGES += opensta qflow-tech-osu018 nextpnr-ice40 fpga-icestorm
 PRODUCTS += $(addprefix $(SHARE)/,$(wildcard constraints/*))
 
 $(HEDDLE): $(call objects,$(wildcard sw/synth/*.c))

@@ -51,7 +51,7 @@ static void a_known_design_costs_what_it_should(void **state) {
   Outcome again = shell("heddle synth --rtl \"it's tiny.v\"");
   assert_string_equal(again.err, ""); /* from the cache */
   assert_contains(again.out, "critical path");
-  assert_status(shell("grep \"yosys.: .$(yosys -V | cut -d' ' -f2).\" cost.json"), 0);
+  assert_status(shell("grep 'yosys.: .0.69' cost.json"), 0);
 }
 
 static void a_built_in_is_broken_down_by_module(void **state) {
@@ -155,10 +155,9 @@ static Outcome synthesize_with(const char *tool, const char *script, const char 
 
 static void a_tool_that_fails_gives_no_figure(void **state) {
   (void)state;
-  Outcome emptied =
-      synthesize_with("yosys", "#!/bin/sh\n\"$REAL\" \"$@\" && echo {} >mapped.json\n", "asic");
-  assert_status(emptied, STATUS_UNABLE);
-  assert_contains(emptied.err, "statistics lack the module unit");
+  Outcome untimed = synthesize_with("sta", "#!/bin/sh\necho Error: no clock\n", "asic");
+  assert_status(untimed, STATUS_UNABLE);
+  assert_contains(untimed.err, "no clock");
   Outcome unplaced = synthesize_with(
       "nextpnr-ice40",
       "#!/bin/sh\ncase $* in *--asc*) echo ERROR: Unable to place it >timing.txt; exit 1;; esac\n"

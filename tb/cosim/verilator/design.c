@@ -43,6 +43,26 @@ void design_select_inputs(Design *design, InputSet others) {
   }
 }
 
+static void digest_all(Digest *digest, char *const *texts) {
+  for (size_t i = 0; i < arrlenu(texts); i++) digest_text(digest, texts[i]);
+  digest_text(digest, "");
+}
+
+bool design_digest(const Design *design, Digest *digest, Error *error) {
+  digest_text(digest, design->top);
+  digest_all(digest, design->parameters);
+  digest_all(digest, design->defines);
+  for (size_t i = 0; i < arrlenu(design->listed); i++)
+    digest_text(digest, basename(design->listed[i]));
+  for (size_t i = 0; i < arrlenu(design->sources); i++) {
+    digest_text(digest, basename(design->sources[i]));
+    if (!digest_file(digest, design->sources[i], error)) return false;
+  }
+  for (size_t i = 0; i < arrlenu(design->tables); i++)
+    if (design->tables[i].path && !digest_file(digest, design->tables[i].path, error)) return false;
+  return true;
+}
+
 /* ---- Built-in designs. Every run opens two, so they are read here without starting Verilator. */
 
 static bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
@@ -146,6 +166,10 @@ bool design_built_in(Design *design, const PortParams *params, Error *error) {
 void design_free(Design *design) {
   free(design->file);
   free(design->top);
+  strings_free(design->listed);
+  strings_free(design->libraries);
+  strings_free(design->extensions);
+  strings_free(design->defines);
   strings_free(design->folders);
   strings_free(design->sources);
   tables_free(design->tables);

@@ -1,14 +1,18 @@
-/* A design: the Verilog behind one port, at one size. It is a built-in policy or a user's file. */
+/* A design: the Verilog behind one port, at one size. It is a built-in policy or a user's files. */
 #pragma once
 
-#include "base/error.h"
+#include "base/digest.h"
 #include "tb/cosim/port/port.h"
 #include "tb/cosim/verilator/tables.h"
 
 typedef struct {
   Port port; /* with only the inputs that it is given */
   bool built_in;
-  char *file, *top;
+  char *file, *top;         /* the file is the one that the user named, which may be a list */
+  char **listed;            /* the files to compile, in order; NULL for `file` alone */
+  char **libraries;         /* files whose modules are taken only if they are needed */
+  char **extensions;        /* of the files of modules in `folders`, besides .v and .sv */
+  char **defines;           /* "NAME" or "NAME=VALUE" */
   char **folders;           /* where further modules and included files are looked for, in order */
   char **sources;           /* every file of Verilog that it reads */
   Table *tables;            /* and those that it loads into memories */
@@ -32,6 +36,10 @@ bool design_from_file(Design *design, const char *path, const PortParams params[
  * given as `count` paths or NULLs. */
 bool design_check_settings(const char *const *paths, size_t count,
                            const PortParams params[PORT_KINDS], Error *error);
+
+/* Adds all that a simulation of it depends on: its top, parameters and defines, and the contents of
+ * its sources and tables. Where the files lie does not count. */
+bool design_digest(const Design *design, Digest *digest, Error *error);
 
 /* Gives the port the inputs that the design reads, and `others`. */
 void design_select_inputs(Design *design, InputSet others);

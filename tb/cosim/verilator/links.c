@@ -9,18 +9,44 @@
 #include "base/alloc.h"
 #include "base/file.h"
 
-size_t link_count(const Design *design) { return 1 + arrlenu(design->folders); }
+/* The links are numbered: the files to compile, then the library files, then the folders. */
+static size_t compiled_count(const Design *design) { return MAX(1, arrlenu(design->listed)); }
 
-static const char *link_target(const Design *design, size_t link) {
-  return link ? design->folders[link - 1] : design->file;
+static size_t file_count(const Design *design) {
+  return compiled_count(design) + arrlenu(design->libraries);
 }
 
-char *link_name(const Design *design, size_t link) {
-  if (link) return xasprintf(LINKS "/%zu_folder", link);
-  char *name = xasprintf(LINKS "/%s", basename(design->file));
+static size_t link_count(const Design *design) {
+  return file_count(design) + arrlenu(design->folders);
+}
+
+static const char *link_target(const Design *design, size_t link) {
+  if (link >= file_count(design)) return design->folders[link - file_count(design)];
+  if (link >= compiled_count(design)) return design->libraries[link - compiled_count(design)];
+  return design->listed ? design->listed[link] : design->file;
+}
+
+static char *link_name(const Design *design, size_t link) {
+  if (link >= file_count(design))
+    return xasprintf(LINKS "/%zu_folder", link - file_count(design) + 1);
+  const char *file = basename(link_target(design, link));
+  char *name = link ? xasprintf(LINKS "/%zu.%s", link, file) : xasprintf(LINKS "/%s", file);
   for (char *c = name + strlen(LINKS "/"); *c; c++)
     if (!isalnum((unsigned char)*c) && *c != '.') *c = '_';
   return name;
+}
+
+void links_add_arguments(const Design *design, Process *tool) {
+  for (size_t i = 0; i < arrlenu(design->defines); i++)
+    process_addf(tool, "-D%s", design->defines[i]);
+  for (size_t i = 0; i < arrlenu(design->extensions); i++)
+    process_addf(tool, "+libext+%s", design->extensions[i]);
+  for (size_t link = 0; link < link_count(design); link++) {
+    char *name = link_name(design, link);
+    if (link >= file_count(design)) process_addf(tool, "-I%s", name);
+    if (link >= compiled_count(design)) process_add(tool, link < file_count(design) ? "-v" : "-y");
+    arrput(tool->argv, name);
+  }
 }
 
 bool links_make(const Design *design, const char *folder, Error *error) {

@@ -24,10 +24,7 @@ char *verilator_run(const Design *design, const char *folder, Process *arguments
               "--Mdir", ".");
   process_setenv(&verilator, "LC_ALL", "C"); /* or Perl complains of a locale that is missing */
   for (size_t i = 0; i < arrlenu(arguments->argv); i++) process_add(&verilator, arguments->argv[i]);
-  for (size_t link = 0; link < link_count(design); link++) {
-    if (link) process_add(&verilator, "-y");
-    arrput(verilator.argv, link_name(design, link));
-  }
+  links_add_arguments(design, &verilator);
   char *output = NULL;
   int status = links_make(design, folder, error) ? process_run(&verilator, &output, error) : -1;
   if (status >= 0) cut_report(output);

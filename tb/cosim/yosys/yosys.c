@@ -1,0 +1,153 @@
+#include "tb/cosim/yosys/yosys.h"
+
+#include <libgen.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/links.h"
+#include "base/paths.h"
+#include "tb/cosim/verilator/bundled.h"
+#include "tb/cosim/verilator/links.h"
+
+enum { RTLIL_LIMIT = 1 << 30 };
+
+static char **joined(char *const *first, char *const *second) {
+  char **both = NULL;
+  for (size_t i = 0; i < arrlenu(first); i++) arrput(both, first[i]);
+  for (size_t i = 0; i < arrlenu(second); i++) arrput(both, second[i]);
+  return both;
+}
+
+/* ---- Tables. slang looks in its working folder, so that gets a link under each one's name. */
+
+/* So deep in `scratch` that no name with ".." leads out of it. */
+static char *working_folder(const char *scratch, const Table *tables) {
+  char *folder = path_without_links(scratch);
+  for (size_t i = 0; i < arrlenu(tables); i++)
+    for (const char *at = tables[i].name; at && (at = strstr(at, "..")); at += 2) {
+      char *deeper = xasprintf("%s/_", folder);
+      free(folder);
+      folder = deeper;
+    }
+  return folder;
+}
+
+static bool link_table(const char *folder, const Table *table, Error *error) {
+  if (!table->name || table->name[0] == '/') return true;
+  char *path = xasprintf("%s/%s", folder, table->name), *parent = xstrdup(path);
+  bool ok = make_folders(dirname(parent), error) &&
+            (file_exists(path) || !symlink(table->path, path) || fail_on(error, "create", path));
+  free(path);
+  free(parent);
+  return ok;
+}
+
+/* ---- Places. slang follows the links, and then names each file from its working folder. */
+
+static void print_place(FILE *stream, const char *folder, const char *place, int length) {
+  int kept = (int)strlen(folder);
+  for (; length > 3 && has_prefix(place, "../"); place += 3, length -= 3)
+    while (kept && folder[--kept] != '/') continue;
+  fprintf(stream, "%.*s/%.*s", kept, folder, length, place);
+}
+
+static char *with_absolute_places(const char *rtlil, const char *folder) {
+  static const char mark[] = "attribute \\src \"";
+  char *text;
+  size_t size;
+  FILE *stream = open_memstream(&text, &size);
+  for (const char *at; (at = strstr(rtlil, mark));) {
+    fwrite(rtlil, 1, (size_t)(at - rtlil) + strlen(mark), stream);
+    for (rtlil = at + strlen(mark); has_prefix(rtlil, "../");) {
+      int length = (int)strcspn(rtlil, "|\n");
+      length += rtlil[length] == '|';
+      print_place(stream, folder, rtlil, length);
+      rtlil += length;
+    }
+  }
+  fputs(rtlil, stream);
+  fclose(stream);
+  return text;
+}
+
+/* ---- The run ---- */
+
+/* slang's errors are only in the log, between a list of the top modules and a count. */
+static void fail_as_yosys(const Design *design, const char *folder, char *output, Error *error) {
+  char *path = xasprintf("%s/log.txt", folder), *log = file_read(path, RTLIL_LIMIT, NULL, error);
+  char *first = log ? strstr(log, "error: ") : NULL;
+  char *count = first ? strstr(first, "Build failed: ") : NULL;
+  if (count) *count = '\0';
+  while (count && first > log && first[-1] != '\n') first--;
+  char *said = verilator_real_paths(design, count ? first : output);
+  for (size_t end = strlen(said); end && said[end - 1] == '\n';) said[--end] = '\0';
+  fail(error, YOSYS_REFUSAL "\n%s", said);
+  free(said);
+  free(log);
+  free(path);
+}
+
+static bool run(const Design *design, const YosysReading *reading, const char *folder,
+                Error *error) {
+  char *script = install_path("share/heddle/tb/cosim/yosys/read.tcl");
+  char *link = xasprintf("%s/" LINKS "/read.tcl", folder);
+  Process yosys = {.folder = folder};
+  bool ok = bundled_program(&yosys, "yosys", error) && links_make(design, folder, error) &&
+            (!symlink(script, link) || fail_on(error, "create", link));
+  free(script);
+  free(link);
+  process_add(&yosys, "-q", "-l", "log.txt", "-c", LINKS "/read.tcl", "--",
+              reading->top ? "harness" : "design", "--top", design->top);
+  if (reading->assertions)
+    process_add(&yosys, "--no-synthesis-define", "-DFORMAL");
+  else
+    process_add(&yosys, "--ignore-assertions");
+  if (!reading->flat) process_add(&yosys, "--best-effort-hierarchy");
+  for (size_t i = 0; i < arrlenu(design->parameters); i++)
+    process_add(&yosys, "-G", design->parameters[i]);
+  links_add_arguments(design, &yosys);
+  char *output = NULL;
+  int status = ok ? process_run(&yosys, &output, error) : -1;
+  if (status > 0) fail_as_yosys(design, folder, output, error);
+  free(output);
+  process_free(&yosys);
+  return !status;
+}
+
+static char *read_in(const char *folder, const Design *design, const YosysReading *reading,
+                     Error *error) {
+  bool ok = make_folders(folder, error);
+  for (size_t i = 0; ok && i < arrlenu(design->tables); i++)
+    ok = link_table(folder, &design->tables[i], error);
+  if (!ok || !run(design, reading, folder, error)) return NULL;
+  char *path = xasprintf("%s/unit.il", folder), *text = file_read(path, RTLIL_LIMIT, NULL, error);
+  char *rtlil = text ? with_absolute_places(text, folder) : NULL;
+  free(text);
+  free(path);
+  return rtlil;
+}
+
+char *yosys_read(const Design *design, const YosysReading *reading, Error *error) {
+  char *scratch = make_scratch_folder(error), **lone = NULL;
+  if (!scratch) return NULL;
+  arrput(lone, design->file);
+  Design whole = *design;
+  whole.listed = joined(design->listed ? design->listed : lone, reading->files);
+  whole.folders = joined(design->folders, reading->folders);
+  whole.defines = joined(design->defines, reading->defines);
+  if (reading->top) {
+    whole.top = (char *)reading->top;
+    whole.parameters = reading->parameters;
+  }
+  char *folder = working_folder(scratch, design->tables);
+  char *rtlil = read_in(folder, &whole, reading, error);
+  remove_scratch_folder(scratch);
+  free(folder);
+  arrfree(lone);
+  arrfree(whole.listed);
+  arrfree(whole.folders);
+  arrfree(whole.defines);
+  return rtlil;
+}

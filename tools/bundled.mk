@@ -1,0 +1,20 @@
+# The programs that Heddle carries because Debian's are too old for a team's SystemVerilog: see
+# tb/cosim/verilator/bundled.h. They are conda-forge's builds. Of their libraries only libstdc++ is
+# newer than Debian's, and PACKAGES has the others.
+CONDA_PACKAGES := yosys=0.69 verilator=5.052 libstdcxx=16.2
+PACKAGES += libffi8 libreadline8 libtcl8.6
+BUNDLE := $(LIB)/tools
+BUNDLE_FILES := $(addprefix bin/,yosys yosys-abc verilator_bin) lib/libstdc++.so.6 share/yosys \
+                share/verilator/include share/licenses
+
+$(BUNDLE): tools/bundled.mk | packages
+	@from=$$(tools/need-conda.sh $(CONDA_PACKAGES)) && rm -rf $@ $@.part && mkdir -p $@.part && \
+	  (cd "$$from" && cp -RL --parents --preserve=timestamps $(BUNDLE_FILES) "$(CURDIR)/$@.part") && \
+	  mv $@.part $@ && touch $@
+
+# The built-in schedulers run without them, so a machine with no micromamba still builds and runs.
+.PHONY: no-bundle
+all: $(if $(shell command -v micromamba),$(BUNDLE),$(if $(wildcard $(BUNDLE)),,no-bundle))
+no-bundle:
+	@echo "Without micromamba, this build lacks SystemVerilog, synthesis and sign-off: see docs/install.md." >&2
+install deb test-packages: $(BUNDLE)
