@@ -37,16 +37,27 @@ Gpu *gpu_create(const GpuParts *parts);
 void gpu_destroy(Gpu *gpu);
 
 typedef struct {
-  /* From the caller. gpu_run fills in the launch's memory, sm_count, warps_per_sm and gather. */
+  /* From the caller. The GPU fills in the launch's memory, sm_count, warps_per_sm and gather. */
   Launch *launch;
-  uint32_t registers; /* per thread; gpu_run replaces it if kernel.registers is set */
-  bool timed;         /* false for the functional engine */
+  uint32_t registers;  /* per thread; replaced if kernel.registers is set */
+  bool timed;          /* false for the functional engine, which takes no cycles */
+  uint8_t priority;    /* the higher goes first; below GPU_PRIORITIES */
+  uint8_t stream;      /* any tag that is the same for the launches of one stream */
+  bool is_cooperative; /* its blocks must all be resident at once */
 
-  /* From gpu_run, also when the kernel ends early. */
+  /* From the GPU, also when the kernel ends early. */
   uint32_t blocks_per_sm;
+  uint64_t start, first_block, end; /* the cycles of gpu_submit, of its first block, and after it */
+  bool was_held; /* it waited for another, since the dispatcher takes one kernel at a time */
+
+  /* Those of overlapping kernels add up to the GPU's. So what belongs to no one kernel (cycles,
+   * launch_cycles, empty SMs' stall_idle, static energy and the schedulers' own counters) goes to
+   * the next that ends, and `cycles` is end - start only for a kernel that runs alone. */
   Counters counters;
-  const PcProfile *profile; /* by PC, until the next gpu_run; NULL unless timed */
+  const PcProfile *profile; /* by PC, until the next kernel ends; NULL unless timed */
 } KernelRun;
+
+enum { GPU_PRIORITIES = 8 };
 
 typedef enum {
   GPU_DONE,
@@ -54,12 +65,38 @@ typedef enum {
   GPU_FAULT,   /* launch->fault explains it */
   GPU_STUCK,   /* a deadlock, an endless wait or max_cycles; the error explains it */
   GPU_STOPPED, /* a port's step returned false, and its maker knows why */
+  GPU_PAUSED,  /* no kernel has ended yet */
+  GPU_WAITING, /* every warp waits for another, or for memory to change; the error lists them */
 } GpuOutcome;
 
-/* Runs a kernel to its end. After any outcome but the first two, run no other. */
+/* Runs a kernel to its end, on a GPU that holds no other. Waiting counts as GPU_STUCK. After any
+ * outcome but the first two, run no other. */
 GpuOutcome gpu_run(Gpu *gpu, KernelRun *run, Error *error);
 
-/* Between kernels: moves the clock on, past cycles that the run has spent on other GPUs. */
+/* Whether gpu_submit would take it. It sets only the run's registers and blocks_per_sm. */
+bool gpu_admits(const Gpu *gpu, KernelRun *run, Error *error);
+
+/* Starts a kernel's launch in the present cycle, beside any number of others. It returns GPU_DONE
+ * or GPU_NO_ROOM. The run and its launch must stay in place until the GPU hands them back. */
+GpuOutcome gpu_submit(Gpu *gpu, KernelRun *run, Error *error);
+
+/* For a GPU that holds a kernel: runs until one ends, and hands it back with GPU_DONE. Or else
+ * *ended is NULL, and the outcome is:
+ * - GPU_PAUSED, at the start of cycle `until`, after gpu_interrupt, or after a stretch of untimed
+ *   instructions. It takes no other time than the kernels' own, so pausing changes no result.
+ * - GPU_WAITING. Go on after changing memory or submitting a kernel, or else call gpu_abort.
+ * - GPU_FAULT, GPU_STUCK or GPU_STOPPED, after which only gpu_abort may follow. */
+GpuOutcome gpu_advance(Gpu *gpu, uint64_t until, KernelRun **ended, Error *error);
+
+/* For a launch's callbacks: makes gpu_advance return after the present cycle. */
+void gpu_interrupt(Gpu *gpu);
+
+/* Ends a kernel where it is and hands it back, one that has faulted first. Call it until it returns
+ * NULL. The GPU then runs no more timed kernels. */
+KernelRun *gpu_abort(Gpu *gpu);
+
+/* The clock stands still while the GPU holds no timed kernel. This moves it on, past cycles that
+ * the run has spent on other GPUs. */
 void gpu_skip_to(Gpu *gpu, uint64_t cycle);
 
 /* For blocks of `threads` threads, as gpu_run would place them. */
@@ -69,13 +106,13 @@ Occupancy gpu_occupancy(const Gpu *gpu, const Kernel *kernel, uint32_t threads, 
 /* Call it before kernels that have run are freed. Code that is loaded later is then in no cache. */
 void gpu_forget_kernels(Gpu *gpu);
 
-/* Call it before the host touches device memory. */
+/* Call it before the host touches device memory, whether or not kernels are under way. */
 void gpu_host(Gpu *gpu, MemHostAction action, uint64_t address, uint64_t size);
 
 /* Where the run is. The pointer stays valid, and current, as long as the GPU. */
 typedef struct {
   uint64_t cycle;     /* from the start of the run */
-  uint64_t launch;    /* the running Launch's number */
+  uint64_t launch;    /* the number of the Launch that started last, among those under way */
   const char *kernel; /* its name in the PTX */
 } GpuMoment;
 

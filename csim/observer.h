@@ -33,6 +33,7 @@ typedef struct {
   uint64_t number; /* x first */
   bool stolen;
   uint64_t start, end; /* cycles from the start of the run */
+  uint64_t launch;     /* the number of its Launch */
 } BlockRun;
 
 /* The caller owns it, and may change it at any time, in a callback too. Each callback may be NULL.
@@ -42,10 +43,10 @@ typedef struct {
   void (*block_finished)(void *context, const BlockRun *run);
 
   /* A warp of a watched SM is in a new state from `cycle` on. */
-  void (*warp_changed)(void *context, unsigned sm, unsigned warp, uint64_t block, WarpState state,
-                       uint64_t cycle);
+  void (*warp_changed)(void *context, unsigned sm, unsigned warp, const BlockRun *block,
+                       WarpState state, uint64_t cycle);
   SmMask watched;
 
-  /* Some times a second, timed or not, with the kernel's figures so far. */
+  /* Some times a second, timed or not, with the figures that no ended kernel has taken. */
   void (*progress)(void *context, uint64_t cycles, uint64_t warp_instructions);
 } Observer;

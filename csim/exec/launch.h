@@ -56,6 +56,9 @@ Functional *functional_create(Launch *launch, unsigned resident_blocks);
 FunctionalStatus functional_run(Functional *engine, uint64_t limit);
 void functional_destroy(Functional *engine);
 
+/* Memory has changed behind the launch's back, so its warps may no longer be waiting. */
+static inline void launch_note_change(Launch *launch) { launch->changes++; }
+
 /* Looks for an endless wait; call it at intervals long enough for any warp that can run to have
  * done so, such as 100,000 cycles. It is true when, over the last few looks, no memory changed and
  * every live warp either did nothing or kept returning to the same PC with the same registers.

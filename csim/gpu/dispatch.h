@@ -2,21 +2,29 @@
 #pragma once
 #include "csim/sm/sm.h"
 
-/* Start with `chip`, `sms` and `port` set. */
 typedef struct {
   Chip *chip;
   Sm *const *sms;
   BlockPort *port;
-  BlockOut out;         /* its last answer */
-  uint64_t next_sample; /* NEVER if it reads no feedback */
+  bool takes_one_kernel; /* it reads only version 1's inputs */
+  unsigned seat;         /* of its kernel, or 0 */
+  BlockOut out;          /* its last answer */
+  uint64_t next_sample;  /* NEVER if it reads no feedback */
   SmMask out_of_barriers;
   uint8_t blocks_on[BLOCK_MAX_SMS]; /* delivered, and not yet reported done */
   BlockIn in;
 } Dispatch;
 
-/* The chip's kernel is to be announced in cycle `now`. */
-void dispatch_launch(Dispatch *dispatch, uint64_t now);
+void dispatch_attach(Dispatch *dispatch, Chip *chip, Sm *const *sms, BlockPort *port);
 
-/* Clocks the dispatcher, before the SMs run cycle `now`. A cycle may be left out unless it is
- * next_sample or chip->is_dispatch_due is set. Returns false if the port stops the run. */
-bool dispatch_cycle(Dispatch *dispatch, uint64_t now);
+/* The dispatcher has had no kernel, and gets one in cycle `now`. */
+void dispatch_start_running(Dispatch *dispatch, uint64_t now);
+
+/* Whether it can be told of a kernel in its next cycle, and tells it. */
+bool dispatch_is_open(const Dispatch *dispatch);
+void dispatch_launch(Dispatch *dispatch, unsigned seat, uint8_t priority);
+
+/* Clocks the dispatcher, before the SMs run cycle `now`, and gives the seats whose kernels it has
+ * finished. A cycle may be left out unless it is next_sample or chip->is_dispatch_due is set.
+ * Returns false if the port stops the run. */
+bool dispatch_cycle(Dispatch *dispatch, uint64_t now, uint64_t *finished);

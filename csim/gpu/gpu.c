@@ -2,11 +2,10 @@
 #include <fenv.h>
 #include <inttypes.h>
 
-#include "base/alloc.h"
 #include "base/bits.h"
+#include "csim/gpu/seats.h"
 #include "csim/gpu/timed.h"
-
-enum { FUNCTIONAL_STRIDE = 1 << 22 }; /* warp instructions between reports of progress */
+#include "csim/gpu/untimed.h"
 
 static void memory_done(void *context, int sm, uint32_t token) {
   Gpu *gpu = context;
@@ -27,7 +26,7 @@ Gpu *gpu_create(const GpuParts *parts) {
   chip->observer = parts->observer;
   for (OpClass op = 0; op < OP_CLASS_COUNT; op++) chip->costs[op] = op_cost(&chip->config, op);
   MemClient client = {.context = gpu, .done = memory_done, .unblocked = memory_unblocked};
-  chip->mem = mem_create(&chip->config, parts->memory, &chip->counters, client, parts->dram);
+  chip->mem = mem_create(&chip->config, parts->memory, chip->counters, client, parts->dram);
   for (unsigned i = 0; i < chip->config.gpu_sms; i++) gpu->sms[i] = sm_create(chip, i);
   return gpu;
 }
@@ -35,13 +34,17 @@ Gpu *gpu_create(const GpuParts *parts) {
 void gpu_destroy(Gpu *gpu) {
   if (!gpu) return;
   Chip *chip = &gpu->chip;
+  while (gpu_abort(gpu)) continue;
   if (gpu->dispatch.port) gpu->dispatch.port->destroy(gpu->dispatch.port);
   for (unsigned i = 0; i < chip->config.gpu_sms; i++) sm_destroy(gpu->sms[i]);
   mem_destroy(chip->mem);
   for (size_t i = 0; i < arrlenu(chip->ops); i++) free(chip->ops[i]);
   arrfree(chip->ops);
   arrfree(chip->free_ops);
-  free(chip->profile);
+  arrfree(gpu->queue);
+  arrfree(gpu->ended);
+  arrfree(gpu->untimed);
+  free(gpu->handed_profile);
   hmfree(gpu->code_addresses);
   free(gpu);
 }
@@ -73,32 +76,18 @@ Occupancy gpu_occupancy(const Gpu *gpu, const Kernel *kernel, uint32_t threads, 
 
 void gpu_skip_to(Gpu *gpu, uint64_t cycle) { gpu->moment.cycle = MAX(gpu->moment.cycle, cycle); }
 
+static void note_change(Gpu *gpu) {
+  FOR_EACH_BIT(seat, gpu->running) launch_note_change(gpu->chip.kernels[seat].launch);
+  untimed_note_change(gpu);
+}
+
 void gpu_host(Gpu *gpu, MemHostAction action, uint64_t address, uint64_t size) {
   mem_host(gpu->chip.mem, action, address, size);
+  if (action == MEM_HOST_WRITE) note_change(gpu);
 }
 
 static void gather(void *context, uint64_t address, uint64_t bytes) {
   gpu_host(context, MEM_HOST_TAKE, address, bytes);
-}
-
-static GpuOutcome run_untimed(Gpu *gpu, Error *error) {
-  Chip *chip = &gpu->chip;
-  Launch *launch = chip->launch;
-  const Observer *observer = chip->observer;
-  gpu_host(gpu, MEM_HOST_TAKE, 0, MEM_UNBACKED);
-  Functional *engine = functional_create(launch, chip->occupancy.blocks * chip->config.gpu_sms);
-  FunctionalStatus status;
-  while ((status = functional_run(engine, FUNCTIONAL_STRIDE)) == FUNCTIONAL_PAUSED)
-    if (observer && observer->progress)
-      observer->progress(observer->context, 0, launch->warp_instructions);
-  functional_destroy(engine);
-  chip->counters = (Counters){.warp_instructions = launch->warp_instructions,
-                              .thread_instructions = launch->thread_instructions,
-                              .blocks = dim3_count(launch->grid)};
-  if (status == FUNCTIONAL_DONE) return GPU_DONE;
-  if (launch->fault.kind != FAULT_ENDLESS_WAIT) return GPU_FAULT;
-  fail_with(error, STATUS_STUCK, "%s", launch->fault.text);
-  return GPU_STUCK;
 }
 
 static uint64_t code_address(Gpu *gpu, const Kernel *kernel) {
@@ -112,62 +101,118 @@ static uint64_t code_address(Gpu *gpu, const Kernel *kernel) {
 
 void gpu_forget_kernels(Gpu *gpu) { hmfree(gpu->code_addresses); }
 
-static GpuOutcome run_timed(Gpu *gpu, Error *error) {
-  Chip *chip = &gpu->chip;
-  const Kernel *kernel = chip->launch->kernel;
-  chip->timing = kernel->timing;
-  chip->barriers = count_barriers(kernel);
-  chip->code_address = code_address(gpu, kernel);
-  chip->counters = (Counters){0};
-  free(chip->profile);
-  chip->profile = xcalloc(kernel->op_count, sizeof *chip->profile);
-  return timed_run(gpu, error);
-}
-
-static GpuOutcome refuse_block(const Gpu *gpu, const KernelRun *run, Error *error) {
+static bool refuse_block(const Gpu *gpu, const KernelRun *run, const char *limit, Error *error) {
   const Launch *launch = run->launch;
   uint64_t shared = (uint64_t)launch->kernel->shared_bytes + launch->dynamic_shared_bytes;
-  fail(error,
-       "a block of kernel %s does not fit an SM of %s: it has %" PRIu64
-       " threads of %u registers and %" PRIu64 " bytes of shared memory, and %s is too small",
-       launch->kernel->name, gpu->chip.config.name, dim3_count(launch->block), run->registers,
-       shared, gpu->chip.occupancy.limit);
-  return GPU_NO_ROOM;
+  return fail(error,
+              "a block of kernel %s does not fit an SM of %s: it has %" PRIu64
+              " threads of %u registers and %" PRIu64
+              " bytes of shared memory, and %s is too small",
+              launch->kernel->name, gpu->chip.config.name, dim3_count(launch->block),
+              run->registers, shared, limit);
 }
 
-static GpuOutcome refuse_grid(const Launch *launch, Error *error) {
-  fail(error, "kernel %s has %" PRIu64 " blocks, and the dispatcher takes at most %d",
-       launch->kernel->name, dim3_count(launch->grid), BLOCK_MAX_GRID);
-  return GPU_NO_ROOM;
+static bool refuse_grid(const Launch *launch, Error *error) {
+  return fail(error, "kernel %s has %" PRIu64 " blocks, and the dispatcher takes at most %d",
+              launch->kernel->name, dim3_count(launch->grid), BLOCK_MAX_GRID);
+}
+
+static Occupancy occupancy_for(const Gpu *gpu, const KernelRun *run) {
+  const Launch *launch = run->launch;
+  return gpu_occupancy(gpu, launch->kernel, (uint32_t)dim3_count(launch->block), run->registers,
+                       launch->dynamic_shared_bytes);
+}
+
+bool gpu_admits(const Gpu *gpu, KernelRun *run, Error *error) {
+  run->registers = registers_in_effect(gpu, run->registers);
+  Occupancy occupancy = occupancy_for(gpu, run);
+  run->blocks_per_sm = occupancy.blocks;
+  if (occupancy.blocks == 0) return refuse_block(gpu, run, occupancy.limit, error);
+  bool is_too_large = run->timed && dim3_count(run->launch->grid) > BLOCK_MAX_GRID;
+  return !is_too_large || refuse_grid(run->launch, error);
+}
+
+GpuOutcome gpu_submit(Gpu *gpu, KernelRun *run, Error *error) {
+  const GpuConfig *config = &gpu->chip.config;
+  Launch *launch = run->launch;
+  const Kernel *kernel = launch->kernel;
+  if (!gpu_admits(gpu, run, error)) return GPU_NO_ROOM;
+  run->start = gpu->moment.cycle;
+  run->was_held = false;
+  run->counters = (Counters){0};
+  launch->memory = gpu->parts.memory;
+  launch->sm_count = config->gpu_sms;
+  launch->warps_per_sm = config->sm_warps;
+  launch->gather_context = gpu;
+  launch->gather = gather;
+  Job job = {
+      .run = run,
+      .kernel = {.launch = launch, .first_block = NEVER, .occupancy = occupancy_for(gpu, run)}};
+  if (run->timed) {
+    job.kernel.timing = kernel->timing;
+    job.kernel.profile = xcalloc(kernel->op_count, sizeof(PcProfile));
+    job.kernel.code_address = code_address(gpu, kernel);
+    job.kernel.barriers = count_barriers(kernel);
+    timed_submit(gpu, job);
+  } else {
+    untimed_submit(gpu, job);
+  }
+  return GPU_DONE;
+}
+
+/* Untimed kernels go first, since they take no time, unless they wait for the timed ones. */
+static GpuOutcome run_engines(Gpu *gpu, uint64_t until, Error *error) {
+  if (!arrlenu(gpu->untimed)) return timed_advance(gpu, until, error);
+  GpuOutcome outcome = untimed_advance(gpu, error);
+  if (outcome != GPU_WAITING || !holds_timed_kernel(gpu)) return outcome;
+  error_clear(error);
+  untimed_note_change(gpu);
+  return timed_advance(gpu, until, error);
+}
+
+static KernelRun *hand_back(Gpu *gpu, size_t place) {
+  Job job = gpu->ended[place];
+  arrdel(gpu->ended, place);
+  free(gpu->handed_profile);
+  job.run->profile = gpu->handed_profile = job.kernel.profile;
+  return job.run;
+}
+
+GpuOutcome gpu_advance(Gpu *gpu, uint64_t until, KernelRun **ended, Error *error) {
+  GpuOutcome outcome = GPU_DONE;
+  if (!arrlenu(gpu->ended)) {
+    fenv_t host_environment;
+    fegetenv(&host_environment);
+    fesetenv(FE_DFL_ENV);
+    outcome = run_engines(gpu, until, error);
+    fesetenv(&host_environment);
+  }
+  gpu->is_interrupted = false;
+  if (outcome == GPU_WAITING) note_change(gpu); /* what follows may end the wait */
+  *ended = outcome == GPU_DONE ? hand_back(gpu, 0) : NULL;
+  return outcome;
+}
+
+void gpu_interrupt(Gpu *gpu) { gpu->is_interrupted = true; }
+
+KernelRun *gpu_abort(Gpu *gpu) {
+  seats_abandon(gpu);
+  untimed_abandon(gpu);
+  for (size_t i = 0; i < arrlenu(gpu->ended); i++)
+    if (gpu->ended[i].run->launch->fault.kind != FAULT_NONE) return hand_back(gpu, i);
+  return arrlenu(gpu->ended) ? hand_back(gpu, 0) : NULL;
 }
 
 GpuOutcome gpu_run(Gpu *gpu, KernelRun *run, Error *error) {
-  Chip *chip = &gpu->chip;
-  Launch *launch = chip->launch = run->launch;
-  run->registers = registers_in_effect(gpu, run->registers);
-  chip->occupancy = gpu_occupancy(gpu, launch->kernel, (uint32_t)dim3_count(launch->block),
-                                  run->registers, launch->dynamic_shared_bytes);
-  run->blocks_per_sm = chip->occupancy.blocks;
-  if (run->blocks_per_sm == 0) return refuse_block(gpu, run, error);
-  if (run->timed && dim3_count(launch->grid) > BLOCK_MAX_GRID) return refuse_grid(launch, error);
-
-  gpu->moment.launch = launch->number;
-  gpu->moment.kernel = launch->kernel->name;
-  launch->memory = gpu->parts.memory;
-  launch->sm_count = chip->config.gpu_sms;
-  launch->warps_per_sm = chip->config.sm_warps;
-  launch->gather_context = gpu;
-  launch->gather = gather;
-
-  fenv_t host_environment;
-  fegetenv(&host_environment);
-  fesetenv(FE_DFL_ENV);
-  GpuOutcome outcome = run->timed ? run_timed(gpu, error) : run_untimed(gpu, error);
-  fesetenv(&host_environment);
-
-  run->counters = chip->counters;
-  run->profile = run->timed ? chip->profile : NULL;
-  return outcome;
+  GpuOutcome outcome = gpu_submit(gpu, run, error);
+  if (outcome != GPU_DONE) return outcome;
+  for (KernelRun *ended = NULL; ended != run;) {
+    outcome = gpu_advance(gpu, UINT64_MAX, &ended, error);
+    if (outcome == GPU_DONE || outcome == GPU_PAUSED) continue;
+    gpu_abort(gpu);
+    return outcome == GPU_WAITING ? GPU_STUCK : outcome;
+  }
+  return GPU_DONE;
 }
 
 const GpuMoment *gpu_moment(const Gpu *gpu) { return &gpu->moment; }

@@ -1,14 +1,14 @@
 #include "csim/gpu/timed.h"
 
-#include "base/alloc.h"
 #include "base/bits.h"
+#include "csim/gpu/seats.h"
 #include "csim/gpu/watchdog.h"
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
 
 static Tally *new_tally(Gpu *gpu, unsigned index, unsigned first_sum) {
   gpu->tallies[index] =
-      (Tally){.cycle = &gpu->moment.cycle, .sums = &gpu->chip.counters.stats[first_sum]};
+      (Tally){.cycle = &gpu->moment.cycle, .sums = &gpu->chip.counters[0].stats[first_sum]};
   return &gpu->tallies[index];
 }
 
@@ -16,9 +16,9 @@ static void power_on_schedulers(Gpu *gpu) {
   Schedulers *maker = gpu->parts.schedulers;
   Chip *chip = &gpu->chip;
   BlockParams block = config_block_params(&chip->config);
-  gpu->dispatch = (Dispatch){.chip = chip, .sms = gpu->sms};
   BlockPort *port = maker ? maker->block(maker, gpu, &block) : block_reference_create(&block);
-  gpu->dispatch.port = tally_block_port(new_tally(gpu, block.sms, PORT_MAX_STATS), port);
+  port = tally_block_port(new_tally(gpu, block.sms, PORT_MAX_STATS), port);
+  dispatch_attach(&gpu->dispatch, chip, gpu->sms, port);
 
   WarpParams warp = config_warp_params(&chip->config);
   WarpPort *ports[BLOCK_MAX_SMS];
@@ -35,10 +35,9 @@ static void power_on_schedulers(Gpu *gpu) {
     sm_attach(gpu->sms[i], tally_warp_port(new_tally(gpu, i, 0), ports[i]));
 }
 
-static GpuOutcome run_last_cycle(Gpu *gpu) {
-  for (unsigned i = 0; i < gpu->chip.config.gpu_sms; i++)
-    if (sm_last_cycle(gpu->sms[i], gpu->moment.cycle) != SM_RUNNING) return GPU_STOPPED;
-  return GPU_DONE;
+void timed_submit(Gpu *gpu, Job job) {
+  if (!gpu->dispatch.port) power_on_schedulers(gpu);
+  seats_enqueue(gpu, job);
 }
 
 /* Runs the SMs that are due, and lowers *next to the first cycle in which one is due again. */
@@ -57,67 +56,58 @@ static SmStatus run_sms(Gpu *gpu, uint64_t now, uint64_t *next) {
   return SM_RUNNING;
 }
 
-static GpuOutcome run_blocks(Gpu *gpu, uint64_t start, Error *error) {
+/* Runs the moment's cycle and those after it, up to `stop` or until a kernel's stage may have
+ * changed. Leaves the moment at the last cycle run, and *next at the next that has work. */
+static SmStatus run_cycles(Gpu *gpu, uint64_t stop, uint64_t *next) {
   Chip *chip = &gpu->chip;
-  Watchdog watchdog = watchdog_start(gpu, start);
   Dispatch *dispatch = &gpu->dispatch;
-  dispatch_launch(dispatch, gpu->moment.cycle);
-  for (uint64_t now = gpu->moment.cycle;;) {
-    chip->launch->clock = gpu->moment.cycle = now;
-    if (now >= watchdog.next && !watchdog_look(&watchdog, gpu, error)) return GPU_STUCK;
+  for (uint64_t now = gpu->moment.cycle;; gpu->moment.cycle = now) {
+    FOR_EACH_BIT(seat, gpu->running) chip->kernels[seat].launch->clock = now;
     mem_advance(chip->mem, now);
+    uint64_t finished = 0;
     if (chip->is_dispatch_due || now == dispatch->next_sample) {
-      if (!dispatch_cycle(dispatch, now)) return GPU_STOPPED;
-      if (dispatch->out.idle) return run_last_cycle(gpu);
+      if (!dispatch_cycle(dispatch, now, &finished)) return SM_PORT_STOPPED;
+      if (finished) seats_finish(gpu, finished);
     }
 
-    uint64_t next = MIN(watchdog.next, dispatch->next_sample);
-    SmStatus status = run_sms(gpu, now, &next);
-    if (status != SM_RUNNING) return status == SM_FAULT ? GPU_FAULT : GPU_STOPPED;
-    if (chip->is_dispatch_due || next <= now + 1) {
+    uint64_t due = MIN(stop, dispatch->next_sample);
+    SmStatus status = run_sms(gpu, now, &due);
+    if (status != SM_RUNNING) return status;
+    if (finished) seats_drain(gpu, finished);
+    if (chip->is_dispatch_due || due <= now + 1 || finished) {
       now++;
     } else {
       uint64_t event = mem_next_event(chip->mem);
-      now = MAX(MIN(next, event), now + 1);
+      now = MAX(MIN(due, event), now + 1);
     }
+    *next = now;
+    if (now >= stop || gpu->draining || gpu->is_interrupted) return SM_RUNNING;
   }
 }
 
-static void drain_memory(Gpu *gpu) {
-  Mem *mem = gpu->chip.mem;
-  mem_drain(mem);
-  for (uint64_t next; (next = mem_next_event(mem)) != MEM_NEVER;) {
-    gpu->moment.cycle = MAX(gpu->moment.cycle, next);
-    mem_advance(mem, gpu->moment.cycle);
-  }
+/* With no block left to run, neither the SMs nor the dispatcher are clocked. */
+static uint64_t run_memory_alone(Gpu *gpu, uint64_t stop) {
+  mem_advance(gpu->chip.mem, gpu->moment.cycle);
+  return MAX(MIN(stop, mem_next_event(gpu->chip.mem)), gpu->moment.cycle + 1);
 }
 
-GpuOutcome timed_run(Gpu *gpu, Error *error) {
-  Chip *chip = &gpu->chip;
-  uint64_t start = gpu->moment.cycle;
-  if (!gpu->dispatch.port) power_on_schedulers(gpu);
-  uint64_t launched = start + chip->config.gpu_launch_cycles, limit = gpu->parts.max_cycles;
-  if (limit) launched = MIN(launched, MAX(limit, start));
-  chip->counters.launch_cycles = launched - start;
-  for (unsigned i = 0; i < chip->config.gpu_sms; i++) sm_begin_kernel(gpu->sms[i], launched);
-  mem_advance(chip->mem, start);
-  mem_begin_kernel(chip->mem);
-  mem_set_shared(chip->mem, chip->occupancy.blocks * chip->occupancy.shared_bytes);
-  gpu->moment.cycle = launched;
-  GpuOutcome outcome = run_blocks(gpu, start, error);
-  for (unsigned i = 0; i <= chip->config.gpu_sms; i++)
-    tally_stop(&gpu->tallies[i], gpu->moment.cycle + (outcome != GPU_STUCK));
-  if (outcome == GPU_DONE)
-    drain_memory(gpu);
-  else
-    mem_abandon(chip->mem);
-
-  if (outcome != GPU_STUCK) gpu->moment.cycle++; /* a look comes before its cycle runs */
-  uint64_t end = gpu->moment.cycle;
-  for (unsigned i = 0; i < chip->config.gpu_sms; i++) sm_end_kernel(gpu->sms[i], end);
-  chip->counters.cycles = end - start;
-  chip->counters.warp_instructions = chip->launch->warp_instructions;
-  chip->counters.thread_instructions = chip->launch->thread_instructions;
-  mem_end_kernel(chip->mem, end - start);
-  return outcome;
+GpuOutcome timed_advance(Gpu *gpu, uint64_t until, Error *error) {
+  while (gpu->moment.cycle < until && !gpu->is_interrupted) {
+    uint64_t admits = seats_admit(gpu), stop = MIN(until, admits), next;
+    if (gpu->running) {
+      if (gpu->moment.cycle >= gpu->watchdog.next) {
+        GpuOutcome outcome = watchdog_look(gpu, error);
+        if (outcome != GPU_PAUSED) return outcome;
+      }
+      SmStatus status = run_cycles(gpu, MIN(stop, gpu->watchdog.next), &next);
+      gpu->is_mid_cycle = status != SM_RUNNING;
+      if (gpu->is_mid_cycle) return status == SM_FAULT ? GPU_FAULT : GPU_STOPPED;
+    } else {
+      next = run_memory_alone(gpu, stop);
+    }
+    bool has_ended = seats_end_drained(gpu);
+    gpu->moment.cycle = has_ended || gpu->is_interrupted ? gpu->moment.cycle + 1 : next;
+    if (has_ended) return GPU_DONE;
+  }
+  return GPU_PAUSED;
 }

@@ -2,5 +2,7 @@
 #pragma once
 #include "csim/gpu/state.h"
 
-/* Runs the kernel that gpu->chip describes. */
-GpuOutcome timed_run(Gpu *gpu, Error *error);
+void timed_submit(Gpu *gpu, Job job);
+
+/* As gpu_advance. With GPU_DONE, the kernels that have ended are in gpu->ended. */
+GpuOutcome timed_advance(Gpu *gpu, uint64_t until, Error *error);

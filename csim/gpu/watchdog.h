@@ -1,16 +1,10 @@
-/* Ends a timed kernel that cannot finish: in a deadlock, in an endless wait, or at the limit on
- * cycles. It looks at long intervals, and reports progress as it does. Private to csim. */
+/* Finds timed kernels that cannot finish: in a deadlock, in an endless wait, or at the limit on
+ * cycles. It looks at long intervals, and reports progress as it does. Private to csim/gpu. */
 #pragma once
-#include "csim/gpu.h"
+#include "csim/gpu/state.h"
 
-typedef struct {
-  uint64_t start, next; /* the kernel's first cycle, and that of the next look */
-  uint64_t instructions;
-  unsigned silent_looks, starved_looks;
-} Watchdog;
+void watchdog_start(Gpu *gpu);
 
-Watchdog watchdog_start(const Gpu *gpu, uint64_t start);
-
-/* Call it before running any cycle from `next` on. Returns false, with the reason and what the
- * warps are doing, if the kernel is not to go on. */
-bool watchdog_look(Watchdog *watchdog, Gpu *gpu, Error *error);
+/* Call it before running any cycle from gpu->watchdog.next on. It returns GPU_PAUSED if the kernels
+ * may go on, or else GPU_WAITING or GPU_STUCK, with the reason and what the warps are doing. */
+GpuOutcome watchdog_look(Gpu *gpu, Error *error);

@@ -2,9 +2,7 @@
 #include "csim/mem/mem.h"
 #include "csim/mem/system.h"
 
-void mem_end_kernel(Mem *mem, uint64_t cycles) {
-  const GpuConfig *config = mem->config;
-  Counters *count = mem->counters;
+void mem_add_energy(const GpuConfig *config, Counters *count) {
   /* A miss reads the array and later fills it. */
   uint64_t l1_accesses = count->l1_hits + 2 * count->l1_misses + count->l1_stores +
                          count->l1_atomics + count->l1_forwards;
@@ -16,7 +14,7 @@ void mem_end_kernel(Mem *mem, uint64_t cycles) {
   count->l2_energy_pj = count->l2_sectors * config->energy_l2_sector_pj;
   count->noc_energy_pj = count->noc_flits * config->energy_flit_hop_pj;
   count->dram_energy_pj = dram_sectors * config->energy_dram_sector_pj;
-  count->static_energy_pj = cycles * config->gpu_sms * config->energy_sm_cycle_pj;
+  count->static_energy_pj = count->cycles * config->gpu_sms * config->energy_sm_cycle_pj;
   count->energy_pj = count->core_energy_pj + count->l1_energy_pj + count->l2_energy_pj +
                      count->noc_energy_pj + count->dram_energy_pj + count->static_energy_pj;
 }

@@ -1,5 +1,5 @@
-/* The host's view of device memory. Between kernels nothing is buffered or under way, so only owned
- * words and surviving copies need care. */
+/* The host's view of device memory. What is buffered or under way belongs to kernels that have not
+ * ended, so only owned words and surviving copies need care. */
 #include <string.h>
 
 #include "csim/mem/l1_array.h"
@@ -67,6 +67,7 @@ static void check_copy(Mem *mem, L1Line *line) {
 
 void mem_host(Mem *mem, MemHostAction action, uint64_t address, uint64_t size) {
   if (!size) return;
+  charge(mem, 0);
   bool unwritten_is_read_only = mem->config->l1_read_only == READ_ONLY_UNWRITTEN;
   switch (action) {
     case MEM_HOST_READ: settle_all(mem, address, size, false); break;

@@ -30,7 +30,7 @@ static inline unsigned set_of(const Mem *mem, uint64_t address) {
 
 static L1Line *search(const Mem *mem, const L1 *l1, unsigned set, uint64_t address) {
   unsigned first = set * mem->l1_ways;
-  int way = tags_find(&l1->tags[first], mem->l1_open_ways, address);
+  int way = tags_find(&l1->tags[first], mem->l1_used_ways, address);
   return way < 0 ? NULL : &l1->lines[first + (unsigned)way];
 }
 
@@ -52,6 +52,7 @@ void l1_invalidate(L1Line *line, uint32_t words) {
 }
 
 void l1_give_up(Mem *mem, L1Line *line) {
+  if (l1_address(line) >= MEM_UNBACKED) line->owned = 0; /* it has no values to hand over */
   if (line->owned) mem->protocol->surrender(mem, line);
   l1_invalidate(line, ALL_WORDS);
 }

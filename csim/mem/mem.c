@@ -14,7 +14,7 @@ Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Counters *counter
   mem->sms = (int)config->gpu_sms;
   mem->protocol = config->l1_coherence == COHERENCE_DENOVO ? &denovo_protocol : &gpu_protocol;
   mem->private_protocol = &private_protocol;
-  mem->counters = counters;
+  mem->payers = mem->counters = counters;
   mem->device = memory;
   mem->memory = device_bytes(memory, DEVICE_BASE);
   mem->client = client;
@@ -27,7 +27,7 @@ Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Counters *counter
   l2_init(&mem->l2, config);
 
   mem->l1_lines = config->l1_size_kb * (1024 / LINE_BYTES);
-  mem->l1_open_ways = mem->l1_ways = config->l1_ways;
+  mem->l1_open_ways = mem->l1_used_ways = mem->l1_ways = config->l1_ways;
   mem->l1_sets = mem->l1_lines / mem->l1_ways;
   mem->l1 = xcalloc(config->gpu_sms, sizeof *mem->l1);
   for (int sm = 0; sm < mem->sms; sm++) {
@@ -60,6 +60,7 @@ void mem_advance(Mem *mem, uint64_t now) {
     for (Event *event = wheel_take(&mem->wheel); event; event = next) {
       next = event->next;
       Packet *packet = (Packet *)event;
+      charge(mem, packet->payer);
       if (event->time == mem->now)
         packet->step(mem, packet);
       else
@@ -103,6 +104,7 @@ static MemOutcome modify(Mem *mem, Lookup *lookup) {
 
 MemReply mem_offer(Mem *mem, int sm, const MemRequest *request) {
   L1 *l1 = &mem->l1[sm];
+  charge(mem, request->payer);
   if (request->kind == MEM_FETCH) return (MemReply){.outcome = fetch(mem, l1, request)};
   Lookup lookup = l1_look_up(mem, l1, request);
   lookup.reply.outcome = request->kind == MEM_LOAD ? load(mem, &lookup) : modify(mem, &lookup);
@@ -112,9 +114,19 @@ MemReply mem_offer(Mem *mem, int sm, const MemRequest *request) {
   return lookup.reply;
 }
 
+static void drain(Mem *mem, L1 *l1) {
+  charge(mem, l1->drain_timer->payer);
+  store_buffer_drain_all(mem, l1);
+}
+
 bool mem_fence(Mem *mem, int sm, uint32_t token) {
-  store_buffer_drain_all(mem, &mem->l1[sm]);
-  return fence_start(mem, &mem->l1[sm], token);
+  drain(mem, &mem->l1[sm]);
+  return fence_start(mem, &mem->l1[sm], token, true);
+}
+
+bool mem_flush(Mem *mem, int sm, uint32_t token) {
+  drain(mem, &mem->l1[sm]);
+  return fence_start(mem, &mem->l1[sm], token, false);
 }
 
 int mem_free_mshrs(const Mem *mem, int sm) { return mem->l1[sm].free_mshrs; }
@@ -126,7 +138,7 @@ static void empty_caches(Mem *mem) {
 
 void mem_begin_kernel(Mem *mem) {
   if (mem->config->l2_cold) empty_caches(mem);
-  for (int sm = 0; sm < mem->sms; sm++) fence_launch(mem, &mem->l1[sm]);
+  for (int sm = 0; sm < mem->sms; sm++) fence_launch(mem, &mem->l1[sm], true);
 }
 
 /* NVIDIA's steps are 8, 16, 32 and 64 KB, and then every 32 KB, counted down from the most. */
@@ -139,19 +151,31 @@ static uint32_t carve_out(const GpuConfig *config, uint32_t needed) {
   return MIN(bytes, most);
 }
 
-void mem_set_shared(Mem *mem, uint32_t bytes) {
-  if (!mem->config->l1_unified) return;
+/* Empties the closed ways, as far as their lines are free to go. */
+static void close_ways(Mem *mem, uint32_t shared_bytes) {
   unsigned way_bytes = mem->l1_sets * LINE_BYTES;
-  unsigned taken = (carve_out(mem->config, bytes) + way_bytes - 1) / way_bytes;
-  unsigned ways = mem->l1_ways - MIN(taken, mem->l1_ways - 1);
-  for (L1 *l1 = mem->l1; ways < mem->l1_open_ways && l1 < mem->l1 + mem->sms; l1++)
+  unsigned taken = (carve_out(mem->config, shared_bytes) + way_bytes - 1) / way_bytes;
+  unsigned ways = mem->l1_open_ways = mem->l1_ways - MIN(taken, mem->l1_ways - 1);
+  for (L1 *l1 = mem->l1; ways < mem->l1_used_ways && l1 < mem->l1 + mem->sms; l1++)
     for (size_t i = 0; i < mem->l1_lines; i++)
       if (l1->tags[i].address && i % mem->l1_ways >= ways) l1_give_up(mem, &l1->lines[i]);
-  mem->l1_open_ways = ways;
+}
+
+void mem_set_shared(Mem *mem, uint32_t bytes) {
+  if (!mem->config->l1_unified) return;
+  close_ways(mem, bytes);
+  mem->l1_used_ways = mem->l1_open_ways;
+}
+
+void mem_join_kernel(Mem *mem, uint32_t shared_bytes) {
+  for (int sm = 0; sm < mem->sms; sm++) fence_launch(mem, &mem->l1[sm], false);
+  if (!mem->config->l1_unified) return;
+  close_ways(mem, shared_bytes);
+  mem->l1_used_ways = MAX(mem->l1_used_ways, mem->l1_open_ways);
 }
 
 void mem_drain(Mem *mem) {
-  for (int sm = 0; sm < mem->sms; sm++) store_buffer_drain_all(mem, &mem->l1[sm]);
+  for (int sm = 0; sm < mem->sms; sm++) drain(mem, &mem->l1[sm]);
 }
 
 void mem_abandon(Mem *mem) {

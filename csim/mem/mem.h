@@ -29,8 +29,9 @@ typedef struct Counters Counters;
 typedef struct DeviceMemory DeviceMemory;
 typedef struct GpuConfig GpuConfig;
 
-/* The arguments must outlive the result. Events are added to `counters`, which the caller may clear
- * between kernels. `dram` stays the caller's; NULL selects the built-in model. */
+/* The arguments must outlive the result. Events are added to counters[their request's payer], which
+ * the caller may clear at any time; the host's, to counters[0]. `dram` stays the caller's; NULL
+ * selects the built-in model. */
 Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Counters *counters, MemClient client,
                 Dram *dram);
 void mem_destroy(Mem *mem);
@@ -49,22 +50,30 @@ MemReply mem_offer(Mem *mem, int sm, const MemRequest *request);
  * fence, a release the reverse. A block-wide fence needs no call, since an L1 keeps order. */
 bool mem_fence(Mem *mem, int sm, uint32_t token);
 
+/* The first half of a fence: it drops no copy. */
+bool mem_flush(Mem *mem, int sm, uint32_t token);
+
 int mem_free_mshrs(const Mem *mem, int sm);
 
 /* A kernel is: mem_begin_kernel(); its blocks; mem_drain(); mem_advance() to each mem_next_event()
- * until there is none; mem_end_kernel(), which adds the energy of its `cycles` from the counters,
- * the SMs' among them. After a fault or a stop, mem_abandon() takes the place of the drain:
+ * until there is none. After a fault or a stop, mem_abandon() takes the place of the drain:
  * accepted stores land, no Access is touched again and no callback comes. */
 void mem_begin_kernel(Mem *mem);
 void mem_drain(Mem *mem);
 void mem_abandon(Mem *mem);
-void mem_end_kernel(Mem *mem, uint64_t cycles);
 
 /* Straight after mem_begin_kernel(): the shared memory that an SM's blocks can need together. A
  * unified L1 gives up whole ways for it, but never its last. */
 void mem_set_shared(Mem *mem, uint32_t bytes);
 
-/* What the host does to a range of device memory between kernels. */
+/* In place of those two, for a kernel that starts while others run. It ends with a mem_flush() on
+ * each of its SMs. */
+void mem_join_kernel(Mem *mem, uint32_t shared_bytes);
+
+/* Works out a kernel's energy from its other counters, the SMs' among them. */
+void mem_add_energy(const GpuConfig *config, Counters *counters);
+
+/* What the host does to a range of device memory. */
 typedef enum {
   MEM_HOST_READ,  /* brings device memory up to date with the L1s, which keep their copies */
   MEM_HOST_WRITE, /* a copy or fill: that too, then drops the copies and leaves the range in the L2

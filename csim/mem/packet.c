@@ -12,8 +12,11 @@ static Packet *allocate(Mem *mem) {
 Packet *packet_new(Mem *mem, L1 *l1, uint64_t address, uint32_t words) {
   Packet *packet = mem->spare ? mem->spare : allocate(mem);
   mem->spare = (Packet *)packet->event.next;
-  *packet =
-      (Packet){.l1 = l1, .address = address, .words = words, .place = l2_place(&mem->l2, address)};
+  *packet = (Packet){.l1 = l1,
+                     .address = address,
+                     .words = words,
+                     .payer = mem->payer,
+                     .place = l2_place(&mem->l2, address)};
   return packet;
 }
 

@@ -43,6 +43,7 @@ typedef struct {
   uint32_t token; /* the caller's own, handed back on completion */
   MemKind kind;
   uint8_t warp;
+  uint8_t payer; /* which of the Counters count it, and all that it causes */
   /* Volatile, .relaxed, .acquire or .release, or a load with .cg or .cv. Such a load trusts no copy
    * that may be stale, and such a store does not linger in the store buffer. */
   bool coherent;

@@ -58,7 +58,7 @@ struct Packet {
   uint32_t words;
   uint16_t sender; /* the network end that answers */
   uint8_t flits;   /* of the answer */
-  uint8_t waiter_count;
+  uint8_t waiter_count, payer;
   bool served : 1; /* the L2 has acted on it */
   bool evict_first : 1;
   bool atomic : 1;
@@ -97,6 +97,7 @@ struct L1Line {
 typedef struct {
   uint64_t last_write; /* the newest that it waits for */
   uint32_t writes_left, token;
+  bool acquires;
 } Fence;
 
 struct L1 {

@@ -28,5 +28,6 @@ void store_buffer_enter(Mem *mem, L1 *l1, L1Line *line) {
     store_buffer_drain(mem, l1, l1->store_buffer[0]);
   if (l1->timer_runs) return;
   l1->timer_runs = true;
+  l1->drain_timer->payer = mem->payer;
   packet_schedule(mem, l1->drain_timer, mem->now + mem->config->l1_store_buffer_cycles, expire);
 }

@@ -16,7 +16,8 @@ struct Mem {
   uint64_t now;
   const GpuConfig *config;
   const Protocol *protocol, *private_protocol; /* below MEM_UNBACKED, and from there up */
-  Counters *counters;
+  Counters *payers, *counters;                 /* all of them, and those of the request in hand */
+  uint8_t payer;
   DeviceMemory *device;
   uint8_t *memory; /* the byte at DEVICE_BASE */
   MemClient client;
@@ -26,6 +27,7 @@ struct Mem {
   L1 *l1; /* by SM */
   unsigned l1_sets, l1_ways, l1_lines;
   unsigned l1_open_ways; /* those that shared memory leaves */
+  unsigned l1_used_ways; /* those that may hold a line: more, if some closed while in use */
   ReadOnly read_only;
   Network network;
   Sender *senders; /* by network end */
@@ -37,6 +39,11 @@ struct Mem {
   Wheel wheel;
   uint8_t mapped_line[LINE_BYTES]; /* for backing_image */
 };
+
+static inline void charge(Mem *mem, uint8_t payer) {
+  mem->payer = payer;
+  mem->network.counters = mem->counters = &mem->payers[payer];
+}
 
 static inline uint64_t l1_address(const L1Line *line) { return line->tag->address; }
 

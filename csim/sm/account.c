@@ -62,7 +62,7 @@ static void sample(Sm *sm, uint64_t now) {
     FOR_EACH_BIT(w, warps_in(sm, &sm->out, state)) {
       const SmWarp *warp = &sm->warps[w];
       uint32_t pc = state == STATE_BARRIER ? warp->event_pc : warp->pc;
-      sm->chip->profile[pc].cycles[state] += PC_SAMPLE_CYCLES;
+      kernel_of(sm, w)->profile[pc].cycles[state] += PC_SAMPLE_CYCLES;
     }
 }
 
@@ -77,7 +77,7 @@ static void tell_observer(Sm *sm, uint64_t now) {
   sm_states(sm, NULL, states);
   for (WarpState state = 0; state < STATE_COUNT; state++) {
     FOR_EACH_BIT(w, states[state] & ~observed[state]) {
-      uint64_t block = sm->blocks[sm->warps[w].block].run.number;
+      const BlockRun *block = &sm->blocks[sm->warps[w].block].run;
       observer->warp_changed(observer->context, sm->index, w, block, state, now);
     }
     observed[state] = states[state];
@@ -92,10 +92,44 @@ static uint8_t slot_state(const Sm *sm, WarpMask warps) {
   return STATE_EMPTY;
 }
 
+static void charge_stall(Counters *counters, WarpState state, uint64_t cycles) {
+  switch (state) {
+    case STATE_EMPTY: counters->stall_idle += cycles; break;
+    case STATE_NOT_PICKED: counters->stall_unit += cycles; break; /* another slot took the unit */
+#define WAIT(ID, name, help) \
+  case STATE_##ID: counters->stall_##name += cycles; break;
+#include "csim/sm/waits.def"
+    default: break;
+  }
+}
+
+/* A slot's stall is that of the first warp in the slot's state. */
+__attribute__((noinline)) static void find_payers(Sm *sm) {
+  Account *account = &sm->account;
+  for (unsigned slot = 0; slot < sm->slots; slot++) {
+    WarpMask warps = warps_in(sm, &sm->out, account->slot_states[slot]) & sm->slot_warps[slot];
+    account->slot_payers[slot] =
+        account->slot_states[slot] == STATE_EMPTY ? 0 : sm->warps[bits_first(warps)].seat;
+  }
+  account->at_barrier = sm->out.waiting;
+  account->barrier_warps = 0;
+  if (account->lacks_mshr)
+    account->payer = sm->warps[sm->lsu.stages[sm->lsu.stage_head].op->warp].seat;
+}
+
+__attribute__((noinline)) static void charge_payers(Sm *sm, uint64_t span) {
+  Account *account = &sm->account;
+  for (unsigned slot = 0; slot < sm->slots; slot++) {
+    charge_stall(&sm->chip->counters[account->slot_payers[slot]], account->slot_states[slot], span);
+    account->settled[account->slot_states[slot]] += span;
+  }
+  FOR_EACH_BIT(w, account->at_barrier) counters_of(sm, w)->barrier_wait_cycles += span;
+}
+
 /* Charges all but the slots for the time since the last call, which it returns. */
 static uint64_t close_waits(Sm *sm, uint64_t end) {
   Account *account = &sm->account;
-  Counters *counters = &sm->chip->counters;
+  Counters *counters = &sm->chip->counters[account->payer];
   uint64_t span = end - account->since;
   account->since = end;
   counters->barrier_wait_cycles += span * account->barrier_warps;
@@ -103,6 +137,7 @@ static uint64_t close_waits(Sm *sm, uint64_t end) {
     counters->mshr_stall_cycles += span;
     counters->occlusion_cycles += span * account->is_occluding;
   }
+  if (account->is_shared && span) charge_payers(sm, span);
   return span;
 }
 
@@ -122,6 +157,7 @@ void account_cycle(Sm *sm, uint64_t now) {
   account->barrier_warps = bits_count(sm->out.waiting);
   account->lacks_mshr = sm->lsu.lacks_mshr;
   account->is_occluding = account->lacks_mshr && is_occluding(sm);
+  if (account->is_shared) find_payers(sm);
   if (now >= account->next_sample) sample(sm, now);
   if (is_watched(sm)) tell_observer(sm, now);
 }
@@ -138,19 +174,18 @@ SmFeedback sm_feedback(Sm *sm, uint64_t now) {
                       total->load_hits - before.load_hits};
 }
 
-void account_begin(Sm *sm, uint64_t now) {
+void sm_start_counting(Sm *sm, uint64_t now) {
   Account *account = &sm->account;
   *account = (Account){.since = now, .next_sample = now + sm->index * 17 % PC_SAMPLE_CYCLES};
   account->observed[STATE_EMPTY] = UINT64_MAX;
 }
 
-void account_end(Sm *sm, uint64_t now) {
+void account_settle(Sm *sm, uint64_t now) {
   Account *account = &sm->account;
-  Counters *counters = &sm->chip->counters;
   close_span(sm, now);
-#define WAIT(ID, name, help) counters->stall_##name += account->slot_cycles[STATE_##ID];
-#include "csim/sm/waits.def"
-  counters->stall_unit += account->slot_cycles[STATE_NOT_PICKED]; /* another slot took the unit */
-  counters->stall_idle += account->slot_cycles[STATE_EMPTY];
-  if (is_watched(sm)) tell_observer(sm, now);
+  for (WarpState state = 0; state < STATE_COUNT; state++) {
+    uint64_t cycles = account->slot_cycles[state] - account->settled[state];
+    if (cycles) charge_stall(&sm->chip->counters[account->payer], state, cycles);
+    account->settled[state] += cycles;
+  }
 }

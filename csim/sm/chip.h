@@ -1,4 +1,4 @@
-/* What all SMs share while a kernel runs. The launch loop owns it. */
+/* What all SMs share while kernels run. The launch loop owns it. */
 #pragma once
 #include "csim/counters/counters.h"
 #include "csim/exec/warp.h"
@@ -18,29 +18,44 @@
 
 typedef struct Sm Sm;
 
+typedef struct {
+  uint32_t number;
+  uint8_t seat;
+  uint64_t free_at; /* when its place can be given to another */
+} FinishedBlock;
+
 /* What an SM tells the dispatcher of a span of time. */
 typedef struct {
   uint64_t memory_slots, idle_slots; /* slot-cycles */
   uint64_t load_lines, load_hits;
 } SmFeedback;
 
+/* A kernel has a seat from when the dispatcher hears of it until it ends. Seat 0 is nobody's. */
+enum { CHIP_SEATS = 17 };
+
+typedef struct {
+  Launch *launch;
+  const OpTiming *timing;
+  PcProfile *profile;
+  uint64_t code_address; /* of its first instruction */
+  uint64_t first_block;  /* its cycle, or NEVER */
+  Occupancy occupancy;
+  unsigned barriers; /* of each block */
+  SmMask sms;        /* those that have had a block of it */
+  unsigned flushes;  /* those of them that have yet to make its last writes visible */
+} ChipKernel;
+
 typedef struct {
   GpuConfig config;
   OpCost costs[OP_CLASS_COUNT];
   Mem *mem;
   Observer *observer;
-  Counters counters;
 
   InputSet warp_reads;     /* the inputs that the warp schedulers are given */
   InputLayout warp_layout; /* and where they lie */
 
-  /* The running kernel. */
-  Launch *launch;
-  const OpTiming *timing;
-  PcProfile *profile;
-  Occupancy occupancy;
-  unsigned barriers;     /* of each block */
-  uint64_t code_address; /* of its first instruction */
+  ChipKernel kernels[CHIP_SEATS];
+  Counters counters[CHIP_SEATS];
 
   uint64_t wake[BLOCK_MAX_SMS]; /* the next cycle in which each SM has anything to do */
   SmMask awake;                 /* those for which it may be other than NEVER */

@@ -5,41 +5,43 @@
 
 static uint32_t number_of(uint64_t line) { return (uint32_t)(line - FIRST_LINE) + 1; }
 
-static uint64_t address_of(const Chip *chip, uint32_t pc) {
-  return chip->code_address + (uint64_t)pc * chip->config.fetch_instruction_bytes;
+static uint64_t address_of(const Sm *sm, unsigned w, uint32_t pc) {
+  return kernel_of(sm, w)->code_address + (uint64_t)pc * sm->chip->config.fetch_instruction_bytes;
 }
 
-static void request(Sm *sm, uint64_t line) {
+static void request(Sm *sm, unsigned w, uint64_t line) {
   for (size_t i = 0; i < arrlenu(sm->code_requests); i++)
     if (sm->code_requests[i] == line) return;
   arrput(sm->code_requests, line);
-  sm->chip->counters.instruction_misses++;
+  counters_of(sm, w)->instruction_misses++;
   MemRequest request = {.line = line * MEM_LINE_BYTES,
                         .words = UINT32_MAX,
                         .token = make_token(TOKEN_CODE, number_of(line)),
-                        .kind = MEM_FETCH};
+                        .kind = MEM_FETCH,
+                        .payer = sm->warps[w].seat};
   mem_offer(sm->chip->mem, (int)sm->index, &request);
 }
 
 /* One stream, which a miss restarts, runs ahead of the fetches that follow it. */
-static void prefetch(Sm *sm, uint64_t line, bool missed) {
+static void prefetch(Sm *sm, unsigned w, uint64_t line, bool missed) {
   const Chip *chip = sm->chip;
   uint64_t ahead = line + chip->config.fetch_prefetch_lines;
   if (missed) sm->prefetched_line = line;
   if (sm->prefetched_line < line || sm->prefetched_line >= ahead) return;
-  uint64_t last = address_of(chip, chip->launch->kernel->op_count - 1) / MEM_LINE_BYTES;
+  uint64_t last =
+      address_of(sm, w, kernel_of(sm, w)->launch->kernel->op_count - 1) / MEM_LINE_BYTES;
   while (sm->prefetched_line < MIN(ahead, last))
-    if (!tag_cache_touch(&sm->code, ++sm->prefetched_line)) request(sm, sm->prefetched_line);
+    if (!tag_cache_touch(&sm->code, ++sm->prefetched_line)) request(sm, w, sm->prefetched_line);
 }
 
-static bool look_up(Sm *sm, uint64_t line) {
+static bool look_up(Sm *sm, unsigned w, uint64_t line) {
   if (line == sm->last_code_line) return true;
   bool hits = tag_cache_touch(&sm->code, line);
   if (hits)
     sm->last_code_line = line;
   else
-    request(sm, line);
-  if (sm->chip->config.fetch_prefetch_lines) prefetch(sm, line, !hits);
+    request(sm, w, line);
+  if (sm->chip->config.fetch_prefetch_lines) prefetch(sm, w, line, !hits);
   return hits;
 }
 
@@ -51,12 +53,12 @@ void fetch_for(Sm *sm, unsigned w) {
     return;
   }
   uint32_t pc = warp->pc + warp->buffered, depth = chip->config.fetch_buffer;
-  uint64_t address = address_of(chip, pc), line = address / MEM_LINE_BYTES;
-  bool is_at_hand =
-      depth && (number_of(line) == warp->code_line || pc >= chip->launch->kernel->op_count);
+  uint64_t address = address_of(sm, w, pc), line = address / MEM_LINE_BYTES;
+  bool is_at_hand = depth && (number_of(line) == warp->code_line ||
+                              pc >= kernel_of(sm, w)->launch->kernel->op_count);
   if (!is_at_hand) {
     warp->code_line = number_of(line);
-    if (!look_up(sm, line)) {
+    if (!look_up(sm, w, line)) {
       sm->in.fetchable &= ~bit(w);
       sm->fetch_missed |= bit(w);
       return;

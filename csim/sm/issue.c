@@ -31,7 +31,7 @@ static Step issue_to_lsu(Sm *sm, unsigned w, const OpTiming *timing, uint64_t ea
 /* The outcome is what the instruction adds to its counts in the kernel's branch profile. */
 static Step step_and_report_branch(Sm *sm, unsigned w) {
   Warp *exec = sm->warps[w].exec;
-  const BranchCount *after = &sm->chip->launch->kernel->branches[exec->pc], before = *after;
+  const BranchCount *after = &kernel_of(sm, w)->launch->kernel->branches[exec->pc], before = *after;
   Step step = exec_step(exec, NULL);
   bool splits = after->split != before.split, taken = splits || after->taken != before.taken;
   sm->has_events = true;
@@ -46,17 +46,18 @@ void issue_prefetch(const Sm *sm, WarpMask warps) {
   FOR_EACH_BIT(w, warps) {
     const SmWarp *warp = &sm->warps[w];
     __builtin_prefetch(warp->exec);
-    __builtin_prefetch(warp->written_at + sm->chip->timing[warp->pc].slots[0]);
+    __builtin_prefetch(warp->written_at + kernel_of(sm, w)->timing[warp->pc].slots[0]);
   }
 }
 
 bool issue_for(Sm *sm, unsigned w, uint64_t now) {
   Chip *chip = sm->chip;
   SmWarp *warp = &sm->warps[w];
+  const ChipKernel *kernel = kernel_of(sm, w);
   uint32_t pc = warp->pc;
-  const OpTiming *timing = &chip->timing[pc];
+  const OpTiming *timing = &kernel->timing[pc];
   const OpCost *cost = &chip->costs[timing->op_class];
-  chip->profile[pc].cycles[STATE_ISSUED]++;
+  kernel->profile[pc].cycles[STATE_ISSUED]++;
   sm->ready &= ~bit(w);
 
   uint64_t result_at = units_accept(sm, w, cost, now) + cost->latency;
@@ -66,7 +67,7 @@ bool issue_for(Sm *sm, unsigned w, uint64_t now) {
   } else {
     scoreboard_write(warp, timing, result_at);
     bool reports = sm->reads & (WARP_READS(branched) | WARP_READS(taken) | WARP_READS(diverged)) &&
-                   chip->launch->kernel->origins[pc].instruction->opcode == PTX_OP_BRA;
+                   kernel->launch->kernel->origins[pc].instruction->opcode == PTX_OP_BRA;
     step = reports ? step_and_report_branch(sm, w) : exec_step(warp->exec, NULL);
   }
   if (step == STEP_FAULT) return false;

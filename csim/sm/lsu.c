@@ -24,12 +24,6 @@ void lsu_destroy(Lsu *lsu) {
   tag_cache_destroy(&lsu->constants);
 }
 
-void lsu_begin_kernel(Sm *sm) {
-  sm->lsu.wake = NEVER;
-  tag_cache_clear(&sm->lsu.constants); /* the host may have written parameters and constants */
-  lsu_update_mshrs(sm);
-}
-
 /* Returns true once every line of the instruction has been found. */
 static bool look_up_constants(Sm *sm, LsuOp *op) {
   Lsu *lsu = &sm->lsu;
@@ -37,13 +31,14 @@ static bool look_up_constants(Sm *sm, LsuOp *op) {
   if (op->line_count) address = CONSTANT_REGION + op->lines[op->lines_sent].address;
   if (tag_cache_touch(&lsu->constants, address / MEM_LINE_BYTES))
     return ++op->lines_sent >= op->line_count;
-  sm->chip->counters.constant_misses++;
+  counters_of(sm, op->warp)->constant_misses++;
   lsu->missed_constant = address / MEM_LINE_BYTES;
   lsu->front_free_at = NEVER;
   MemRequest request = {.line = address,
                         .words = UINT32_MAX,
                         .token = make_token(TOKEN_CONSTANT, 0),
-                        .kind = MEM_FETCH};
+                        .kind = MEM_FETCH,
+                        .payer = sm->warps[op->warp].seat};
   mem_offer(sm->chip->mem, (int)sm->index, &request);
   return false;
 }
@@ -53,8 +48,8 @@ static bool serve_on_chip(Sm *sm, LsuOp *op, uint64_t now) {
   uint32_t latency = chip->config.constant_latency;
   if (op->access.space == SPACE_SHARED) {
     unsigned passes = shared_passes(&op->access, chip->config.shared_banks);
-    chip->counters.shared_accesses++;
-    chip->counters.shared_conflict_cycles += passes - 1;
+    counters_of(sm, op->warp)->shared_accesses++;
+    counters_of(sm, op->warp)->shared_conflict_cycles += passes - 1;
     while (passes * chip->config.shared_lane_bytes < op->access.bytes) passes++;
     sm->lsu.front_free_at = now + passes;
     latency = chip->config.shared_latency + passes - 1;

@@ -7,7 +7,6 @@
 
 void lsu_create(Lsu *lsu, const GpuConfig *config);
 void lsu_destroy(Lsu *lsu);
-void lsu_begin_kernel(Sm *sm);
 LsuOp *lsu_spare_op(Chip *chip); /* stays spare until lsu_accept */
 void lsu_accept(Sm *sm, LsuOp *op, Step step);
 void lsu_cycle(Sm *sm, uint64_t now);

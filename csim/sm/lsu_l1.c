@@ -28,8 +28,8 @@ static unsigned count_distinct(const uint16_t *sets, unsigned count) {
 }
 
 static void report_load(Sm *sm, const LsuOp *op) {
-  sm->chip->counters.global_loads++;
-  sm->chip->counters.predictor_error += (uint64_t)abs(op->demand - (int)op->misses);
+  counters_of(sm, op->warp)->global_loads++;
+  counters_of(sm, op->warp)->predictor_error += (uint64_t)abs(op->demand - (int)op->misses);
   if (!SM_DRIVES(sm, load_done)) return;
   WarpIn *in = &sm->in;
   unsigned lines = op->is_answered ? 0 : MIN(op->line_count, WARP_LANES);
@@ -77,6 +77,7 @@ static bool offer_line(Sm *sm, LsuOp *op, uint32_t index) {
                         .token = make_token(TOKEN_LINE, op->token),
                         .kind = kinds[access->kind],
                         .warp = (uint8_t)op->warp,
+                        .payer = sm->warps[op->warp].seat,
                         .coherent = is_global && (access->cache == CACHE_COHERENT || bypasses),
                         .skips_l1 = access->cache == CACHE_GLOBAL,
                         .evict_first = access->cache == CACHE_STREAMING};

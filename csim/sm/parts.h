@@ -24,15 +24,18 @@ typedef struct {
   uint32_t code_line;   /* the number of the one that it last fetched from, or waits for; or 0 */
   uint32_t pending;     /* instructions that the load/store unit has not completed */
   uint8_t buffered;     /* instructions in its buffer, from pc on */
-  uint8_t block, slot;
+  uint8_t block, slot, seat;
   uint8_t kind;         /* the WarpUnit that the sub-cores have it down for */
   bool is_mispredicted; /* its next fetch is down the wrong path */
 } SmWarp;
 
 typedef struct {
   Block *exec;
+  uint64_t *scoreboards; /* of its warps; like `exec`, kept for the kernel's next block */
   BlockRun run;
   WarpMask warps;
+  uint64_t barriers; /* those of the SM's pool that it owns */
+  uint8_t seat;
   uint32_t unfinished;  /* warps that have not exited, and instructions in the load/store unit */
   uint64_t phase_start; /* its start, or its last barrier's release */
 } SmBlock;
@@ -60,11 +63,6 @@ typedef struct {
   uint64_t free_at[(WARP_UNIT_MEMORY + 1) * WARP_MAX_SLOTS];
   uint64_t addressed_at[WARP_MAX_SLOTS]; /* when its queued memory instructions have addresses */
 } SubCores;
-
-typedef struct {
-  uint32_t number;
-  uint64_t free_at; /* when its place can be given to another */
-} FinishedBlock;
 
 /* A memory instruction or a fence, from its issue until it is complete and reported. */
 typedef struct LsuOp {
@@ -119,7 +117,13 @@ typedef struct {
   uint8_t slot_states[WARP_MAX_SLOTS];
   uint32_t barrier_warps;
   bool lacks_mshr, is_occluding;
-  uint64_t slot_cycles[STATE_COUNT];
+  uint64_t slot_cycles[STATE_COUNT], settled[STATE_COUNT]; /* so far, and those charged */
+
+  /* The seat that is charged. While the SM holds several kernels, it goes by slot and by warp. */
+  uint8_t payer, slot_payers[WARP_MAX_SLOTS];
+  bool is_shared;
+  WarpMask at_barrier;
+
   WarpMask observed[STATE_COUNT]; /* as the observer last heard */
 } Account;
 
@@ -165,10 +169,9 @@ struct Sm {
   uint64_t quiet_inputs[sizeof(WarpIn) / 8]; /* packed: what the port saw when it said `quiet` */
 
   WarpMask taken_warps, launching; /* the second are those of the newest block still to launch */
-  uint64_t taken_blocks;
+  uint64_t taken_blocks, taken_barriers;
   FinishedBlock finished[WARP_MAX_BLOCKS]; /* a ring, with three running counts */
   uint32_t finished_count, freed_count, reported_count;
-  uint64_t *scoreboards;
   SmBlock blocks[WARP_MAX_BLOCKS];
   SmWarp warps[WARP_MAX_WARPS];
 };
@@ -176,8 +179,23 @@ struct Sm {
 /* Whether the warp scheduler is given an optional input, which is otherwise not worth driving. */
 #define SM_DRIVES(sm, name) ((sm)->reads & WARP_READS(name))
 
+static inline const ChipKernel *kernel_of(const Sm *sm, unsigned warp) {
+  return &sm->chip->kernels[sm->warps[warp].seat];
+}
+
+static inline Counters *counters_of(const Sm *sm, unsigned warp) {
+  return &sm->chip->counters[sm->warps[warp].seat];
+}
+
 /* The low bits of a token say what the memory system has completed; the rest, for whom. */
-typedef enum { TOKEN_LINE, TOKEN_FENCE, TOKEN_RELEASE, TOKEN_CONSTANT, TOKEN_CODE } TokenKind;
+typedef enum {
+  TOKEN_LINE,
+  TOKEN_FENCE,
+  TOKEN_RELEASE,
+  TOKEN_CONSTANT,
+  TOKEN_CODE,
+  TOKEN_FLUSH
+} TokenKind;
 enum { TOKEN_KINDS = 8 };
 
 static inline uint32_t make_token(TokenKind kind, uint32_t owner) {
@@ -188,6 +206,7 @@ static inline uint32_t make_token(TokenKind kind, uint32_t owner) {
 void residents_retire_events(Sm *sm);
 void residents_raise_events(Sm *sm);
 void residents_note_release(Sm *sm, uint64_t now);
+void residents_forget(Sm *sm, unsigned seat);
 void block_work_done(Sm *sm, SmBlock *block);
 uint64_t residents_free_blocks(Sm *sm); /* returns when the next is due, or NEVER */
 
@@ -205,6 +224,6 @@ uint64_t units_accept(Sm *sm, unsigned warp, const OpCost *cost, uint64_t now); 
 uint64_t units_update(Sm *sm); /* tells the port; returns when that may next change, or NEVER */
 
 /* account.c */
-void account_begin(Sm *sm, uint64_t now);
 void account_cycle(Sm *sm, uint64_t now); /* after the port's step, before its picks are taken */
-void account_end(Sm *sm, uint64_t now);
+void account_settle(Sm *sm,
+                    uint64_t now); /* charges all up to then; call it as kernels come and go */

@@ -5,29 +5,71 @@
 #include "csim/sm/scoreboard.h"
 #include "csim/sm/sm.h"
 
-void sm_take_block(Sm *sm, uint64_t number, bool stolen, uint64_t now) {
-  Chip *chip = sm->chip;
-  unsigned index = bits_first(~sm->taken_blocks), slots = chip->launch->kernel->slot_count;
+static void free_storage(SmBlock *block) {
+  block_destroy(block->exec);
+  free(block->scoreboards);
+  block->exec = NULL;
+  block->scoreboards = NULL;
+}
+
+void residents_forget(Sm *sm, unsigned seat) {
+  if (!sm_mask_has(&sm->chip->kernels[seat].sms, sm->index)) return;
+  for (SmBlock *block = sm->blocks; block < sm->blocks + WARP_MAX_BLOCKS; block++)
+    if (block->seat == seat) free_storage(block);
+}
+
+static uint64_t lowest_bits(uint64_t mask, unsigned count) {
+  uint64_t rest = mask;
+  while (count--) rest &= rest - 1;
+  return mask & ~rest;
+}
+
+static bool holds_another_kernel(const Sm *sm, unsigned seat) {
+  FOR_EACH_BIT(index, sm->taken_blocks)
+    if (sm->blocks[index].seat != seat) return true;
+  return false;
+}
+
+void sm_take_block(Sm *sm, unsigned seat, uint64_t number, bool stolen, uint64_t now) {
+  ChipKernel *kernel = &sm->chip->kernels[seat];
+  if (sm->account.payer != seat || sm->account.is_shared) {
+    account_settle(sm, now);
+    sm->account.payer = (uint8_t)seat;
+    sm->account.is_shared = holds_another_kernel(sm, seat);
+  }
+  unsigned index = bits_first(~sm->taken_blocks);
+  size_t slots = kernel->launch->kernel->slot_count;
   SmBlock *block = &sm->blocks[index];
-  Block *exec = block->exec ? block->exec : block_create(chip->launch);
+  if (block->seat != seat) free_storage(block);
+  Block *exec = block->exec ? block->exec : block_create(kernel->launch);
+  size_t bytes = exec->warp_count * slots * sizeof *block->scoreboards;
   block_start(exec, number, sm->index);
-  *block = (SmBlock){exec, {sm->index, number, stolen, now, 0}, 0, exec->warp_count, now};
+  *block =
+      (SmBlock){.exec = exec,
+                .scoreboards = memset(block->exec ? block->scoreboards : xmalloc(bytes), 0, bytes),
+                .run = {sm->index, number, stolen, now, 0, kernel->launch->number},
+                .barriers = lowest_bits(~sm->taken_barriers, kernel->barriers),
+                .seat = (uint8_t)seat,
+                .unfinished = exec->warp_count,
+                .phase_start = now};
 
   for (unsigned i = 0; i < exec->warp_count; i++) {
     unsigned w = bits_first(~(sm->taken_warps | block->warps));
     block->warps |= bit(w);
-    uint64_t *written_at = memset(sm->scoreboards + w * slots, 0, slots * sizeof *written_at);
     sm->warps[w] = (SmWarp){.exec = &exec->warps[i],
-                            .written_at = written_at,
+                            .written_at = block->scoreboards + i * slots,
                             .pc = exec->warps[i].pc,
                             .block = (uint8_t)index,
                             .slot = (uint8_t)(w % sm->slots),
+                            .seat = (uint8_t)seat,
                             .kind = sm->warps[w].kind};
   }
   sm->taken_blocks |= bit(index);
   sm->taken_warps |= block->warps;
+  sm->taken_barriers |= block->barriers;
   sm->launching = block->warps;
-  chip_wake(chip, sm->index, now);
+  sm_mask_set(&kernel->sms, sm->index, true);
+  chip_wake(sm->chip, sm->index, now);
 }
 
 uint64_t residents_free_blocks(Sm *sm) {
@@ -45,30 +87,31 @@ void block_work_done(Sm *sm, SmBlock *block) {
   Chip *chip = sm->chip;
   sm->taken_blocks &= ~bit((unsigned)(block - sm->blocks));
   sm->taken_warps &= ~block->warps;
-  sm->finished[sm->finished_count++ % WARP_MAX_BLOCKS] =
-      (FinishedBlock){(uint32_t)block->run.number, sm->horizon + chip->config.sm_turnaround_cycles};
+  sm->taken_barriers &= ~block->barriers;
+  sm->finished[sm->finished_count++ % WARP_MAX_BLOCKS] = (FinishedBlock){
+      (uint32_t)block->run.number, block->seat, sm->horizon + chip->config.sm_turnaround_cycles};
   residents_free_blocks(sm);
   block->run.end = sm->horizon;
   if (chip->observer && chip->observer->block_finished)
     chip->observer->block_finished(chip->observer->context, &block->run);
 }
 
-uint32_t sm_report_block(Sm *sm) {
-  uint32_t number = sm->finished[sm->reported_count++ % WARP_MAX_BLOCKS].number;
+FinishedBlock sm_report_block(Sm *sm) {
+  FinishedBlock block = sm->finished[sm->reported_count++ % WARP_MAX_BLOCKS];
   sm_mask_set(&sm->chip->finished, sm->index, sm->reported_count != sm->freed_count);
-  return number;
+  return block;
 }
 
 static void raise_launch(Sm *sm) {
   WarpIn *in = &sm->in;
-  unsigned w = bits_first(sm->launching), block = sm->warps[w].block, barriers = sm->chip->barriers;
+  unsigned w = bits_first(sm->launching), block = sm->warps[w].block;
   bool is_first = sm->launching == sm->blocks[block].warps;
   sm->launching &= ~bit(w);
   in->launch = true;
   in->launch_last = !sm->launching;
   in->launch_warp = (uint8_t)w;
   in->launch_block = (uint8_t)block;
-  in->launch_barriers = is_first ? bits_below(barriers) << block * barriers : 0;
+  in->launch_barriers = is_first ? sm->blocks[block].barriers : 0;
 }
 
 static void raise_exit_or_arrival(Sm *sm) {
@@ -82,7 +125,8 @@ static void raise_exit_or_arrival(Sm *sm) {
   if (in->exit) return;
   const Arrival *arrival = &warp->exec->arrival;
   in->arrive_waits = arrival->waits;
-  in->arrive_barrier = (uint8_t)(warp->block * sm->chip->barriers + arrival->barrier);
+  uint64_t owned = sm->blocks[warp->block].barriers;
+  in->arrive_barrier = (uint8_t)bits_first(owned & ~lowest_bits(owned, arrival->barrier));
   in->arrive_warps = (uint8_t)arrival->warps;
 }
 
@@ -123,8 +167,9 @@ static void count_phase(Sm *sm, SmBlock *block, WarpMask warps, uint64_t now) {
     sum += length;
     longest = MAX(longest, length);
   }
-  sm->chip->counters.barrier_phases++;
-  sm->chip->counters.phase_divergence_ppm += 1000000 - 1000000 * sum / (count * longest);
+  sm->chip->counters[block->seat].barrier_phases++;
+  sm->chip->counters[block->seat].phase_divergence_ppm +=
+      1000000 - 1000000 * sum / (count * longest);
   block->phase_start = now;
 }
 

@@ -36,25 +36,36 @@ void sm_attach(Sm *sm, WarpPort *port) {
   sm->fetch_width = MIN(config->fetch_width * (is_lent ? sm->slots : 1), WARP_MAX_BUFFERED);
 }
 
-void sm_begin_kernel(Sm *sm, uint64_t now) {
-  Chip *chip = sm->chip;
-  size_t slots = (size_t)chip->config.sm_warps * chip->launch->kernel->slot_count;
-  sm->scoreboards = xmalloc(slots * sizeof *sm->scoreboards);
-  sm->in = (WarpIn){.slot_fetch = chip->config.fetch_per_slot && SM_DRIVES(sm, slot_fetch)};
+void sm_start_running(Sm *sm, uint64_t now) {
+  sm->in = (WarpIn){.slot_fetch = sm->chip->config.fetch_per_slot && SM_DRIVES(sm, slot_fetch)};
   sm->out = (WarpOut){0};
-  sm->has_events = sm->in.kernel_start = SM_DRIVES(sm, kernel_start);
-  lsu_begin_kernel(sm);
-  account_begin(sm, now);
-  chip_wake(chip, sm->index, now);
+  sm->has_events = false;
+  sm->lsu.wake = NEVER;
+  lsu_update_mshrs(sm);
+  chip_wake(sm->chip, sm->index, now);
 }
 
-void sm_end_kernel(Sm *sm, uint64_t now) {
-  account_end(sm, now);
-  for (unsigned i = 0; i < WARP_MAX_BLOCKS && sm->blocks[i].exec; i++) {
-    block_destroy(sm->blocks[i].exec);
-    sm->blocks[i].exec = NULL;
-  }
-  free(sm->scoreboards);
+void sm_begin_kernel(Sm *sm, uint64_t now) {
+  sm->has_events |= sm->in.kernel_start = SM_DRIVES(sm, kernel_start);
+  tag_cache_clear(&sm->lsu.constants); /* the host may have written parameters and constants */
+  chip_wake(sm->chip, sm->index, now);
+}
+
+void sm_finish_kernel(Sm *sm, uint64_t now) {
+  sm->has_events |= sm->in.kernel_end = SM_DRIVES(sm, kernel_end);
+  chip_wake(sm->chip, sm->index, now);
+}
+
+void sm_flush_kernel(Sm *sm, unsigned seat) {
+  Chip *chip = sm->chip;
+  chip->kernels[seat].flushes +=
+      !mem_flush(chip->mem, (int)sm->index, make_token(TOKEN_FLUSH, seat));
+}
+
+void sm_end_kernel(Sm *sm, unsigned seat, uint64_t now) {
+  account_settle(sm, now);
+  if (sm->account.payer == seat) sm->account.payer = 0;
+  residents_forget(sm, seat);
 }
 
 /* A port that said `quiet` need not be clocked until an input that it reads changes. */
@@ -103,12 +114,11 @@ __attribute__((flatten)) SmStatus sm_cycle(Sm *sm, uint64_t now) {
   return SM_RUNNING;
 }
 
-SmStatus sm_last_cycle(Sm *sm, uint64_t now) {
-  sm->has_events |= sm->in.kernel_end = SM_DRIVES(sm, kernel_end);
-  return sm_cycle(sm, now);
-}
-
 void sm_memory_done(Sm *sm, uint32_t token, uint64_t now) {
+  if (token % TOKEN_KINDS == TOKEN_FLUSH) {
+    sm->chip->kernels[token / TOKEN_KINDS].flushes--;
+    return;
+  }
   chip_wake(sm->chip, sm->index, now);
   sm->horizon = now;
   if (token % TOKEN_KINDS == TOKEN_CODE)

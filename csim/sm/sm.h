@@ -12,26 +12,31 @@ void sm_destroy(Sm *sm);
 /* Before the first kernel, and once chip->warp_reads is set. The SM takes the port. */
 void sm_attach(Sm *sm, WarpPort *port);
 
-/* Around each kernel. At the end the SM adds its stalls to the counters. */
+/* The SMs' time is counted while some kernel has a seat, and they run while one is unfinished. */
+void sm_start_counting(Sm *sm, uint64_t now);
+void sm_start_running(Sm *sm, uint64_t now);
+
+/* A kernel's stages, each before the SM runs cycle `now`: the dispatcher hears of it; all its
+ * blocks have finished, and the SM flushes its writes; it has ended, and is charged the SM's
+ * stalls. */
 void sm_begin_kernel(Sm *sm, uint64_t now);
-void sm_end_kernel(Sm *sm, uint64_t now);
+void sm_finish_kernel(Sm *sm, uint64_t now);
+void sm_flush_kernel(Sm *sm, unsigned seat);
+void sm_end_kernel(Sm *sm, unsigned seat, uint64_t now);
 
 /* The dispatcher delivers a block in cycle `now`. */
-void sm_take_block(Sm *sm, uint64_t number, bool stolen, uint64_t now);
+void sm_take_block(Sm *sm, unsigned seat, uint64_t number, bool stolen, uint64_t now);
 
-/* Takes one finished block off the SM's list, and gives its number. */
-uint32_t sm_report_block(Sm *sm);
+/* Takes one finished block off the SM's list. */
+FinishedBlock sm_report_block(Sm *sm);
 
-/* What has happened since the last call in this kernel, up to the start of cycle `now`. */
+/* What has happened since the last call, up to the start of cycle `now`. */
 SmFeedback sm_feedback(Sm *sm, uint64_t now);
 
 typedef enum { SM_RUNNING, SM_FAULT, SM_PORT_STOPPED } SmStatus;
 
 /* Runs cycle `now`, and sets chip->wake. Cycles before that may be left out. */
 SmStatus sm_cycle(Sm *sm, uint64_t now);
-
-/* In place of sm_cycle, for the cycle in which the kernel is known to be over. */
-SmStatus sm_last_cycle(Sm *sm, uint64_t now);
 
 /* What the memory system calls back with, before the SM runs cycle `now`. */
 void sm_memory_done(Sm *sm, uint32_t token, uint64_t now);

@@ -70,9 +70,10 @@ static WarpState coarse(WarpState state) {
   return is_brief ? STATE_ISSUED : state;
 }
 
-static void warp_changed(void *context, unsigned sm, unsigned warp, uint64_t block, WarpState state,
-                         uint64_t cycle) {
+static void warp_changed(void *context, unsigned sm, unsigned warp, const BlockRun *run,
+                         WarpState state, uint64_t cycle) {
   Watch *watch = context;
+  uint64_t block = run->number;
   SpanRecord *span = &watch->open_spans[sm][warp];
   if (!wants_spans(watch) || (span->state == coarse(state) && span->block == block)) return;
   close_span(watch, span, cycle);

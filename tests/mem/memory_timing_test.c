@@ -145,7 +145,8 @@ static void energy_is_the_sum_of_its_events(void **state) {
   latency(driver, 0, 0);
   driver->counters.warp_instructions = 1;
   driver->counters.thread_instructions = 32;
-  mem_end_kernel(driver->mem, 2);
+  driver->counters.cycles = 2;
+  mem_add_energy(&driver->config, &driver->counters);
   assert_int_equal(driver->counters.energy_pj,
                    70 + 32 * 10 + 2 * 320 + 4 * 400 + 5 * 350 + 4 * 5200 + 2 * 15 * 3800);
   driver_destroy(driver);
