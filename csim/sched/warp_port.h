@@ -11,7 +11,7 @@
 #include "csim/sched/port_common.h"
 
 enum {
-  WARP_PORT_VERSION = 2,
+  WARP_PORT_VERSION = 3,
   WARP_MAX_WARPS = 64,
   WARP_MAX_BLOCKS = 32,
   WARP_MAX_SLOTS = 4,
