@@ -1,9 +1,9 @@
 # The testbenches, and the files that they build from at run time.
-PACKAGES += verilator libexpat1-dev libiberty-dev zlib1g-dev
+PACKAGES += verilator libiberty-dev zlib1g-dev
 TEST_PACKAGES += gtkwave iverilog
 VERILATOR_INCLUDE := /usr/share/verilator/include
 CPPFLAGS += -isystem $(VERILATOR_INCLUDE)
-LDLIBS += -lexpat -liberty -lz
+LDLIBS += -liberty -lz
 LIBRARY_SOURCES += $(filter-out tb/signoff/% tb/templates/% tb/systemc/%,$(wildcard tb/*/*.c tb/cosim/*/*.c))
 
 # What every clock of a port goes through is optimised together, as the timing model is.
@@ -15,12 +15,12 @@ $(call objects,$(CLOCK_SOURCES)) $(OBJ)/tb/clock.o: CFLAGS += -flto
 $(OBJ)/tb/clock.o: $(call objects,$(CLOCK_SOURCES))
 	@$(CC) $(CFLAGS) -flto-partition=one -r -flinker-output=nolto-rel $^ -o $@
 
-VARIANT_SOURCES := $(addprefix tb/cosim/verilator/,variant.c run.c links.c)
+VARIANT_SOURCES := $(addprefix tb/cosim/verilator/,variant.c run.c links.c tool.c)
 $(OBJ)/tb/cosim/verilator/variant.o: $(VARIANT_SOURCES)
 $(OBJ)/tb/cosim/verilator/variant.o tidy/tb/cosim/verilator/variant.c: \
     CPPFLAGS += -DVARIANT_SOURCES='"$(shell cat $(VARIANT_SOURCES) | cksum)"'
 
-# The FST library comes as source with Debian's Verilator, whichever one later runs the designs.
+# The FST library comes as source with Debian's Verilator.
 $(LIBRARY): $(addprefix $(OBJ)/fst/,fstapi.o fastlz.o lz4.o)
 $(OBJ)/fst/fstapi.o: tb/cosim/wave/fst.h
 $(OBJ)/fst/%.o: | packages
@@ -35,7 +35,7 @@ $(LIB)/libreference.a: $(call objects,$(wildcard csim/sched/*.c) base/alloc.c)
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcsD $@ $^
 
 PRODUCTS += $(LIB)/libreference.a $(addprefix $(SHARE)/,$(REFERENCE_HEADERS) \
-  $(addprefix tb/cosim/verilator/,prelude.h readmem.h shim.h shim.cpp) tb/cosim/yosys/read.tcl \
+  $(addprefix tb/cosim/verilator/,prelude.h readmem.h shim.h shim_covers.h shim.cpp) tb/cosim/yosys/read.tcl \
   $(wildcard tb/templates/* tb/checkers/*))
 
 .PHONY: lint-tb

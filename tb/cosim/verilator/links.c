@@ -63,6 +63,18 @@ bool links_make(const Design *design, const char *folder, Error *error) {
   return ok;
 }
 
+void links_digest(const Design *design, Digest *digest) {
+  for (size_t i = 0; i < arrlenu(design->sources); i++)
+    for (size_t link = 0; link < link_count(design); link++) {
+      const char *target = link_target(design, link);
+      if (!has_prefix(design->sources[i], target)) continue;
+      char *name = link_name(design, link);
+      digest_text(digest, name);
+      digest_text(digest, design->sources[i] + strlen(target));
+      free(name);
+    }
+}
+
 char *verilator_real_paths(const Design *design, const char *text) {
   char *real;
   size_t size;

@@ -14,5 +14,8 @@ bool links_make(const Design *design, const char *folder, Error *error);
 /* Adds the design's files, folders and defines, in the options that Verilator and slang share. */
 void links_add_arguments(const Design *design, Process *tool);
 
+/* Adds by which links the sources are reached, since a compiled design names them so. */
+void links_digest(const Design *design, Digest *digest);
+
 /* What a tool said, with the real paths in place of the links. The caller frees it. */
 char *verilator_real_paths(const Design *design, const char *text);

@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 
-/* Newer Verilators end with a report of their time and memory, in lines that begin "- ". */
+/* The bundled one ends with a report of its time and memory, in lines that begin "- ". */
 static void cut_report(char *output) {
   char *report = strstr(output, "- V e r i l a t i o n");
   if (report) *report = '\0';
@@ -18,15 +18,16 @@ static void fail_as_verilator(char *output, Error *error) {
       error_append(error, "\n%s", line);
 }
 
-char *verilator_run(const Design *design, const char *folder, Process *arguments, Error *error) {
+char *verilator_run_with(Verilator which, const Design *design, const char *folder,
+                         Process *arguments, Error *error) {
   Process verilator = {.folder = folder};
-  process_add(&verilator, "verilator", "-Wno-fatal", "--no-timing", "--timescale", "1ns/1ps",
-              "--Mdir", ".");
-  process_setenv(&verilator, "LC_ALL", "C"); /* or Perl complains of a locale that is missing */
+  bool ok = verilator_program(which, &verilator, error) && links_make(design, folder, error);
+  process_add(&verilator, "-Wno-fatal", "--no-timing", "--timescale", "1ns/1ps", "--Mdir", ".",
+              "--relative-includes");
   for (size_t i = 0; i < arrlenu(arguments->argv); i++) process_add(&verilator, arguments->argv[i]);
   links_add_arguments(design, &verilator);
   char *output = NULL;
-  int status = links_make(design, folder, error) ? process_run(&verilator, &output, error) : -1;
+  int status = ok ? process_run(&verilator, &output, error) : -1;
   if (status >= 0) cut_report(output);
   char *said = status < 0 ? NULL : verilator_real_paths(design, output);
   if (status > 0) {

@@ -3,6 +3,7 @@
 #include <verilated_syms.h>
 
 #include <cstdarg>
+#include <set>
 
 #include "Vunit.h"
 #include "Vunit__Syms.h"
@@ -25,6 +26,7 @@ struct Rtl {
   bool silent;
   bool in_reset = true;
   std::string stopped_at_power_on; /* why, if it did: a table that cannot be loaded, say */
+  CoverCounters covers;
 };
 
 namespace {
@@ -49,16 +51,33 @@ VerilatedContext *shared_context() {
   throw Stopped{};
 }
 
-/* An assertion has printed a line such as "Assertion failed in unit.harness.unit.NAME: ...". */
+/* An assertion has printed a line such as "Assertion failed in unit.harness.unit.NAME: WORDS". */
 std::string why_it_stopped() {
-  static const char scope[] = ".harness.unit.";
+  static const char scope[] = ".harness.unit";
   const char *name = std::strstr(last_printed, scope);
   if (!name || !std::strstr(last_printed, "ssertion")) return "a failed assertion, $error or $stop";
   name += sizeof scope - 1;
-  return "a failed assertion, " + std::string(name, std::strcspn(name, ": \n"));
+  std::string why = "a failed assertion";
+  const char *words = name + std::strcspn(name, ": \n");
+  if (*name == '.') why += ", " + std::string(name + 1, words);
+  if (*words == ':' && !std::strstr(words, "'assert' failed"))
+    why += std::string(words, std::strcspn(words, "\n"));
+  return why;
+}
+
+auto &instances_with_covers = *new std::set<Rtl *>;
+
+/* Empties an instance's counters: into the totals, unless they counted registers still random. */
+void collect_covers(Rtl *rtl, bool keep) {
+  for (const auto &[counter, total] : rtl->covers) {
+    if (keep) *total += *counter;
+    *counter = 0;
+  }
 }
 
 void destroy(Rtl *rtl) {
+  collect_covers(rtl, true);
+  instances_with_covers.erase(rtl);
 #ifdef SHIM_COVERAGE
   shared_context()->coveragep()->clear();
 #endif
@@ -89,6 +108,7 @@ Rtl *create_named(const char *name, uint32_t seed, bool silent) {
   static const std::string refusal = try_initial_blocks();
   VerilatedContext *context = shared_context();
   context->randReset(seed ? 2 : 0);
+  new_cover_counters.clear();
   context->randSeed(static_cast<int>(seed % INT32_MAX + 1));
   Rtl *rtl = new Rtl{Vunit{context, name}, silent};
   silenced = silent;
@@ -101,6 +121,9 @@ Rtl *create_named(const char *name, uint32_t seed, bool silent) {
   } catch (Stopped) {
     rtl->stopped_at_power_on = stop_reason;
   }
+  rtl->covers = new_cover_counters;
+  collect_covers(rtl, false);
+  if (!rtl->covers.empty()) instances_with_covers.insert(rtl);
   if (!refusal.empty()) rtl->stopped_at_power_on = refusal;
   return rtl;
 }
@@ -125,6 +148,7 @@ const char *step(Rtl *rtl, bool reset, const void *in, void *out) {
   silenced = resetting || rtl->silent;
   rtl->in_reset = reset;
   last_printed[0] = '\0';
+  if (resetting) collect_covers(rtl, true);
   root->reset_i = reset;
   gather(root->in_i.data(), static_cast<const char *>(in));
   try {
@@ -135,6 +159,7 @@ const char *step(Rtl *rtl, bool reset, const void *in, void *out) {
   } catch (Stopped) {
     return stop_reason.c_str();
   }
+  if (resetting) collect_covers(rtl, false);
   std::memcpy(out, root->out_o.data(), sizeof root->out_o);
   return nullptr;
 }
@@ -176,6 +201,15 @@ void write_coverage([[maybe_unused]] const char *path) {
 #endif
 }
 
+void visit_covers(RtlCoverVisitor *visit, void *context) {
+  for (Rtl *rtl : instances_with_covers) collect_covers(rtl, true);
+  for (const auto &[place, hits] : cover_totals) {
+    const auto &[file, line, path] = place;
+    RtlCover cover{file.c_str(), path.c_str(), static_cast<unsigned>(line), hits};
+    visit(context, &cover);
+  }
+}
+
 void select_mutant(Rtl *rtl, uint16_t mutant) { rtl->model.mutant_i = mutant; }
 
 void skip_contracts(Rtl *rtl, bool skip) { rtl->model.skip_contracts_i = skip; }
@@ -206,5 +240,6 @@ void vl_fatal(const char *file, int line, const char *, const char *message) {
   stop(file, line + counts_from_0, message);
 }
 
-extern "C" __attribute__((visibility("default"))) const Shim heddle_shim = {
-    create, destroy, step, visit_variables, state, write_coverage, select_mutant, skip_contracts};
+extern "C" __attribute__((visibility("default")))
+const Shim heddle_shim = {create,         destroy,       step,           visit_variables, state,
+                          write_coverage, select_mutant, skip_contracts, visit_covers};

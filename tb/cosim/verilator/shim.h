@@ -17,6 +17,14 @@ typedef struct {
 typedef void RtlVisitor(void *context, const RtlVariable *variable);
 
 typedef struct {
+  const char *file, *path; /* as Verilator knows them; covers.h has the user's names */
+  unsigned line;
+  uint64_t hits;
+} RtlCover;
+
+typedef void RtlCoverVisitor(void *context, const RtlCover *cover);
+
+typedef struct {
   /* Powers on, with registers random by `seed`, and gives one clock of reset. A seed of 0 starts
    * every register at zero. A silent instance prints nothing for $display. */
   Rtl *(*create)(uint32_t seed, bool silent);
@@ -38,4 +46,7 @@ typedef struct {
 
   /* Whether to pass over the assertions of rtl/ (see heddle_assert.vh). At first it does not. */
   void (*skip_contracts)(Rtl *rtl, bool skip);
+
+  /* For covers.h. */
+  void (*visit_covers)(RtlCoverVisitor *visit, void *context);
 } Shim;

@@ -5,7 +5,11 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/process.h"
+#include "base/file.h"
+#include "base/paths.h"
+#include "tb/cosim/verilator/bundled.h"
+
+#define BUNDLED_ROOT "lib/heddle/tools/share/verilator"
 
 /* The real path of a program on PATH, or NULL. */
 static char *find_program(const char *name, Error *error) {
@@ -35,22 +39,25 @@ static char *ask(const char *option, const char *argument, Error *error) {
   return answer;
 }
 
-unsigned verilator_version(Error *error) {
-  static _Atomic unsigned version;
-  if (version) return version;
-  char *answer = ask("--version", NULL, error), *dot;
-  if (!answer) return 0;
-  unsigned long major = strtoul(answer + strcspn(answer, " "), &dot, 10);
-  if (major >= 5 && *dot == '.')
-    version = (unsigned)(1000 * major + strtoul(dot + 1, NULL, 10));
-  else
-    fail(error, "Heddle needs Verilator 5, and the one on PATH says: %s", answer);
-  free(answer);
-  return version;
+/* The bundled one finds its own files through a link, for the reasons of links.h. */
+bool verilator_program(Verilator verilator, Process *process, Error *error) {
+  if (verilator == VERILATOR_SYSTEM) {
+    process_add(process, "verilator");
+    process_setenv(process, "LC_ALL", "C"); /* or Perl complains of a locale that is missing */
+    return true;
+  }
+  if (!bundled_program(process, "verilator_bin", error)) return false;
+  char *root = install_path(BUNDLED_ROOT), *link = xasprintf("%s/_verilator", process->folder);
+  process_setenv(process, "VERILATOR_ROOT", basename(link));
+  bool ok = !symlink(root, link) || fail_on(error, "create", link);
+  free(root);
+  free(link);
+  return ok;
 }
 
-char *verilator_include_folder(Error *error) {
-  char *root = ask("--getenv", "VERILATOR_ROOT", error);
+char *verilator_include_folder(Verilator verilator, Error *error) {
+  char *root = verilator == VERILATOR_BUNDLED ? install_path(BUNDLED_ROOT)
+                                              : ask("--getenv", "VERILATOR_ROOT", error);
   char *folder = root ? xasprintf("%s/include", root) : NULL;
   free(root);
   return folder;
@@ -80,12 +87,29 @@ static bool digest_verilator(Digest *digest, const char *script, Error *error) {
   return true;
 }
 
-bool verilator_digest(Digest *digest, Error *error) {
+static bool digest_system(Digest *digest, Error *error) {
   char *script = find_program("verilator", error);
-  char *compiler = script ? find_program("g++", error) : NULL;
-  if (compiler) digest_program(digest, compiler);
-  bool ok = compiler && digest_verilator(digest, script, error);
+  bool ok = script && digest_verilator(digest, script, error);
   free(script);
-  free(compiler);
   return ok;
+}
+
+/* By its version, so that copies of Heddle share what it builds. */
+static bool digest_bundled(Digest *digest, Error *error) {
+  Process present = {0};
+  char *version = install_path(BUNDLED_ROOT "/include/verilated_config.h");
+  bool ok =
+      bundled_program(&present, "verilator_bin", error) && digest_file(digest, version, error);
+  process_free(&present);
+  free(version);
+  return ok;
+}
+
+bool verilator_digest(Verilator verilator, Digest *digest, Error *error) {
+  if (!(verilator == VERILATOR_BUNDLED ? digest_bundled : digest_system)(digest, error))
+    return false;
+  char *compiler = find_program("g++", error);
+  bool found = compiler && digest_program(digest, compiler);
+  free(compiler);
+  return found;
 }

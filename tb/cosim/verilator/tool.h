@@ -1,14 +1,19 @@
-/* Which Verilator this is: the first on PATH, whichever Heddle was built beside. */
+/* The two Verilators. The bundled one takes a team's SystemVerilog and assertions, and does all
+ * but one job. The system's, the first on PATH, compiles the built-in schedulers for runs, which so
+ * need nothing beyond Debian. */
 #pragma once
 
-#include "base/cache.h"
+#include "base/digest.h"
+#include "base/process.h"
 
-/* 5006 for 5.006, or 0 on failure. */
-unsigned verilator_version(Error *error);
+typedef enum { VERILATOR_BUNDLED, VERILATOR_SYSTEM } Verilator;
+
+/* Makes it the program of `process`, which has a folder and no arguments yet. */
+bool verilator_program(Verilator verilator, Process *process, Error *error);
 
 /* The folder of its runtime's sources, for the caller to free; or NULL. */
-char *verilator_include_folder(Error *error);
+char *verilator_include_folder(Verilator verilator, Error *error);
 
 /* Adds what tells this Verilator and this C++ compiler from any other. It is quick enough for every
  * run: only a Verilator behind someone's own script has to be started. */
-bool verilator_digest(Digest *digest, Error *error);
+bool verilator_digest(Verilator verilator, Digest *digest, Error *error);

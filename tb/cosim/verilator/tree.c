@@ -1,16 +1,14 @@
 #include "tb/cosim/verilator/tree.h"
 
-#include <expat.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
 #include "tb/cosim/verilator/run.h"
-#include "tb/cosim/verilator/tool.h"
 
-/* Verilog's strings and paths are any bytes, so both formats are read as Latin-1. */
+/* Verilog's strings and paths are any bytes, so the JSON is read as Latin-1. */
 
-enum { TREE_LIMIT = 1 << 30, FIRST_WITH_JSON = 5024 };
+enum { TREE_LIMIT = 1 << 30 };
 
 static char *read_in(const char *folder, const char *name, Error *error) {
   char *path = xasprintf("%s/%s", folder, name), *text = file_read(path, TREE_LIMIT, NULL, error);
@@ -61,81 +59,18 @@ static json_t *from_json(const char *folder, Error *error) {
   return root;
 }
 
-/* ---- XML ---- */
-
-static const char *json_name(const char *xml_name) {
-  static const char *const names[][2] = {
-      {"instance", "cell"},      {"port", "pin"},        {"id", "addr"},
-      {"defName", "modp"},       {"dtype_id", "dtypep"}, {"sub_dtype_id", "refDTypep"},
-      {"vartype", "dtypeName"},  {"dir", "direction"},   {"param", "isGParam"},
-      {"localparam", "isParam"}, {"cell", "hierarchy"},
-  };
-  for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (!strcmp(xml_name, names[i][0])) return names[i][1];
-  return xml_name;
-}
-
-/* The context is the stack of open elements, an stb_ds array with the root at its bottom. */
-static void enter(void *context, const char *element, const char **attributes) {
-  json_t ***open = context, *node = json_pack("{ss s[]}", "type", json_name(element), "children");
-  for (; *attributes; attributes += 2)
-    json_object_set_new(node, json_name(attributes[0]),
-                        strcmp(attributes[1], "true") != 0 || !strcmp(attributes[0], "name")
-                            ? json_string(attributes[1])
-                            : json_true());
-  if (json_object_get(node, "left"))
-    json_object_set_new(node, "range",
-                        json_sprintf("%s:%s", tree_text(node, "left"), tree_text(node, "right")));
-  if (tree_has(node, "type", "module"))
-    json_object_set(node, "addr", json_object_get(node, "name"));
-  if (tree_has(node, "type", "file"))
-    json_object_set_new(json_object_get(**open, "files"), tree_text(node, "addr"), node);
-  else
-    json_array_append_new(json_object_get(arrlast(*open), "children"), node);
-  arrput(*open, json_incref(node));
-}
-
-static void leave(void *context, const char *element) {
-  (void)element;
-  json_decref(arrpop(*(json_t ***)context));
-}
-
-static json_t *from_xml(const char *folder, Error *error) {
-  char *xml = read_in(folder, "tree", error);
-  if (!xml) return NULL;
-  json_t *root = json_pack("{s{} s[]}", "files", "children"), **open = NULL;
-  arrput(open, root);
-  XML_Parser parser = XML_ParserCreate("ISO-8859-1");
-  XML_SetUserData(parser, &open);
-  XML_SetElementHandler(parser, enter, leave);
-  if (XML_Parse(parser, xml, (int)strlen(xml), true) != XML_STATUS_OK) {
-    fail_to_read(XML_ErrorString(XML_GetErrorCode(parser)), error);
-    while (arrlenu(open)) json_decref(arrpop(open));
-    root = NULL;
-  }
-  XML_ParserFree(parser);
-  arrfree(open);
-  free(xml);
-  return root;
-}
-
 json_t *tree_read(const Design *design, Error *error) {
-  unsigned version = verilator_version(error);
-  char *folder = version ? make_scratch_folder(error) : NULL;
+  char *folder = make_scratch_folder(error);
   if (!folder) return NULL;
-  bool as_json = version >= FIRST_WITH_JSON;
   Process arguments = {0};
-  if (as_json)
-    process_add(&arguments, "--json-only", "--json-only-output", "tree", "--json-only-meta-output",
-                "meta");
-  else
-    process_add(&arguments, "--xml-only", "--xml-output", "tree");
+  process_add(&arguments, "--json-only", "--json-only-output", "tree", "--json-only-meta-output",
+              "meta");
   process_add(&arguments, "-Wno-lint", "-Wno-MULTITOP");
   if (design->top) process_add(&arguments, "--top-module", design->top);
   for (size_t i = 0; i < arrlenu(design->parameters); i++)
     process_addf(&arguments, "-G%s", design->parameters[i]);
   char *warnings = verilator_run(design, folder, &arguments, error);
-  json_t *root = warnings ? (as_json ? from_json : from_xml)(folder, error) : NULL;
+  json_t *root = warnings ? from_json(folder, error) : NULL;
   remove_scratch_folder(folder);
   free(warnings);
   return root;

@@ -1,9 +1,8 @@
-/* A design's elaborated syntax tree, in one form for every Verilator.
+/* A design's elaborated syntax tree, from the bundled Verilator's JSON.
  *
- * Newer ones write it as JSON. Older ones write XML, which is given the JSON's shape and keys. A
- * node is an object with a "type", and its children are in those of its members that are arrays.
+ * A node is an object with a "type", and its children are in those of its members that are arrays.
  * Nodes point to each other by "addr". The root's "files" maps the letters that begin each "loc"
- * to an object with a "filename". Words such as types are in either letter case. */
+ * to an object with a "filename". tree_has() ignores letter case. */
 #pragma once
 
 #include <jansson.h>

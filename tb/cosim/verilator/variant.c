@@ -15,7 +15,7 @@
 
 enum { LIST_LIMIT = 16 << 20 };
 
-/* The headers are found through a link, `include`, in the runtime's entry of the cache. */
+/* The headers are copied to `include`, in the runtime's entry of the cache. */
 static void add_compiler(Process *process, const char *runtime) {
   process_add(process, "g++", "-std=c++17", "-fPIC", "-fvisibility=hidden", "-w");
   process_addf(process, "-I%s", runtime);
@@ -60,22 +60,19 @@ static bool digest_shim_file(Digest *digest, const char *name, Error *error) {
 /* ---- Verilator's runtime and a precompiled header, which all variants share ---- */
 
 static bool build_runtime(void *context, const char *folder, Error *error) {
-  (void)context;
-  char *include = verilator_include_folder(error);
+  char *include = verilator_include_folder(*(const Verilator *)context, error);
   if (!include) return false;
   fputs("heddle: compiling Verilator's runtime (first use only)\n", stderr);
   char *prelude = install_path("share/heddle/tb/cosim/verilator/prelude.h");
-  Process link = {.folder = folder}, copy = link, header = link, runtime = link;
-  process_add(&link, "ln", "-s", include, "include");
-  process_add(&copy, "cp", prelude, ".");
+  Process copy = {.folder = folder}, header = copy, runtime = copy;
+  process_add(&copy, "cp", "-RL", "--no-preserve=mode", include, prelude, ".");
   add_compiler(&header, ".");
   process_add(&header, "-O2", "-x", "c++-header", "prelude.h", "-o", "prelude.h.gch");
   add_compiler(&runtime, ".");
   process_add(&runtime, "-O1", "-include", "prelude.h", "-include", "verilated.cpp", "-c",
               "include/verilated_threads.cpp", "-o", "runtime.o");
-  bool ok = process_check(&link, error) && process_check(&copy, error) &&
-            process_check(&header, error) && process_check(&runtime, error);
-  process_free(&copy);
+  bool ok = process_check(&copy, error) && process_check(&header, error) &&
+            process_check(&runtime, error);
   process_free(&header);
   process_free(&runtime);
   free(prelude);
@@ -84,9 +81,9 @@ static bool build_runtime(void *context, const char *folder, Error *error) {
 }
 
 /* VARIANT_SOURCES, a checksum of the code that starts them, stands for the options of the tools. */
-static bool digest_runtime(Digest *digest, Error *error) {
+static bool digest_runtime(Verilator verilator, Digest *digest, Error *error) {
   digest_text(digest, HEDDLE_VERSION " " VARIANT_SOURCES);
-  return verilator_digest(digest, error) && digest_shim_file(digest, "prelude.h", error);
+  return verilator_digest(verilator, digest, error) && digest_shim_file(digest, "prelude.h", error);
 }
 
 /* ---- One variant ---- */
@@ -94,6 +91,7 @@ static bool digest_runtime(Digest *digest, Error *error) {
 typedef struct {
   const Design *design;
   VariantKind kind;
+  Verilator verilator;
   char *harness, *tables, *inputs;
   Digest runtime_key;
 } Recipe;
@@ -173,7 +171,8 @@ static bool verilate(const Recipe *recipe, const char *folder, Error *error) {
   process_add(&arguments, "-Werror-USERERROR",
               "-Werror-USERFATAL"); /* $error in a generate block */
   process_add_all(&arguments, kinds[recipe->kind].flags);
-  char *warnings = verilator_run(recipe->design, folder, &arguments, error);
+  if (recipe->verilator == VERILATOR_BUNDLED) process_add(&arguments, "--coverage-user");
+  char *warnings = verilator_run_with(recipe->verilator, recipe->design, folder, &arguments, error);
   if (!warnings) return false;
   bool users_own = !recipe->design->built_in && !recipe->design->has_mutants;
   if (users_own && recipe->kind == VARIANT_FAST) fputs(warnings, stderr);
@@ -206,6 +205,17 @@ static bool check_files_read(const Design *design, const char *folder, Error *er
   return ok;
 }
 
+static bool has_covergroups(const char *work) {
+  Error ignored = {0};
+  char *path = xasprintf("%s/Vunit_classes.mk", work);
+  char *needs = file_read(path, LIST_LIMIT, NULL, &ignored);
+  bool has = needs && strstr(needs, "verilated_covergroup");
+  error_clear(&ignored);
+  free(needs);
+  free(path);
+  return has;
+}
+
 /* All of it as one translation unit, so that the headers are read once and calls can be inlined. */
 static bool compile(const Recipe *recipe, const char *runtime, const char *work, Error *error) {
   Process cxx = {.folder = work};
@@ -214,9 +224,11 @@ static bool compile(const Recipe *recipe, const char *runtime, const char *work,
               "prelude.h");
   if (recipe->kind == VARIANT_FAST) process_add_all(&cxx, tuning);
   char *shim = install_path("share/heddle/tb/cosim/verilator");
-  process_add(&cxx, "-I", shim, "-include", "readmem.h");
+  process_add(&cxx, "-I", shim, "-include", "readmem.h", "-include", "shim_covers.h");
   if (recipe->kind == VARIANT_COVERAGE)
     process_add(&cxx, "-DSHIM_COVERAGE", "-include", "verilated_cov.cpp");
+  if (has_covergroups(work))
+    process_add(&cxx, "-DVM_COVERAGE=1", "-include", "verilated_covergroup.cpp");
   char **sources = list_folder(work, ".cpp");
   for (size_t i = 0; i < arrlenu(sources); i++) {
     if (strstr(sources[i], "__Dpi")) continue;
@@ -231,9 +243,10 @@ static bool compile(const Recipe *recipe, const char *runtime, const char *work,
 }
 
 static bool build_variant(void *context, const char *folder, Error *error) {
-  const Recipe *recipe = context;
+  Recipe *recipe = context;
   const Design *design = recipe->design;
-  char *runtime = cache_get("verilator", recipe->runtime_key, build_runtime, NULL, error);
+  char *runtime =
+      cache_get("verilator", recipe->runtime_key, build_runtime, &recipe->verilator, error);
   if (!runtime) return false;
   fprintf(stderr, "heddle: compiling the %s %s%s\n", design->port.info->title,
           design->built_in ? port_policy_name(&design->port.params) : basename(design->file),
@@ -258,13 +271,13 @@ static bool digest_variant(void *context, Digest *digest, Error *error) {
   digest_text(digest, recipe->tables);
   digest_text(digest, recipe->inputs);
   digest_bytes(digest, &recipe->kind, sizeof recipe->kind);
-  for (size_t i = 0; i < arrlenu(recipe->design->sources); i++) {
-    const char *path = recipe->design->sources[i];
-    digest_text(digest, basename(path));
-    if (!digest_file(digest, path, error)) return false;
-  }
-  return digest_shim_file(digest, "shim.cpp", error) && digest_shim_file(digest, "shim.h", error) &&
-         digest_shim_file(digest, "readmem.h", error);
+  Design verilog = *recipe->design;
+  verilog.tables = NULL;
+  links_digest(&verilog, digest);
+  return design_digest(&verilog, digest, error) && digest_shim_file(digest, "shim.cpp", error) &&
+         digest_shim_file(digest, "shim.h", error) &&
+         digest_shim_file(digest, "readmem.h", error) &&
+         digest_shim_file(digest, "shim_covers.h", error);
 }
 
 static const Shim *open_variant(const char *folder, Error *error) {
@@ -277,13 +290,15 @@ static const Shim *open_variant(const char *folder, Error *error) {
 }
 
 const Shim *variant_load(const Design *design, VariantKind kind, Error *error) {
+  bool runs_a_policy = design->built_in && !design->has_mutants && kind == VARIANT_FAST;
   Recipe recipe = {.design = design,
                    .kind = kind,
+                   .verilator = runs_a_policy ? VERILATOR_SYSTEM : VERILATOR_BUNDLED,
                    .harness = harness_text(design, HARNESS_SHIM),
                    .tables = table_rows(design),
                    .inputs = input_rows(&design->port.layout)};
   char *folder = NULL;
-  if (digest_runtime(&recipe.runtime_key, error))
+  if (digest_runtime(recipe.verilator, &recipe.runtime_key, error))
     folder = cache_get_checked("rtl", digest_variant, build_variant, &recipe, error);
   const Shim *shim = folder ? open_variant(folder, error) : NULL;
   free(folder);
