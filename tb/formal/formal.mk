@@ -1,3 +1,7 @@
+PACKAGES += libcadical-dev
+LDLIBS += -lcadical -lstdc++
+LIBRARY_SOURCES += $(filter-out tb/formal/prove/%,$(wildcard tb/formal/*/*.c))
+
 # Each row of tb/formal/*.proofs is a proof of the installed Verilog. `make proofs` runs them all, and
 # `make proofs-quick` those marked quick. build/proofs has a folder for each, with its verdict.
 PROVE := $(BUILD)/tools/prove
