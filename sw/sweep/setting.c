@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "sw/sweep/study.h"
-#include "tb/cosim/verilator/design.h"
+#include "tb/cosim/verilator/file_list.h"
 
 static const char *const option_names[] = {
 #define RUN_OPTION(name, value, help) name,
@@ -74,7 +74,8 @@ static bool find_port(StudySetting *setting, const Study *study, const char *val
   int named = !strcmp(option, "warp-sched")    ? PORT_WARP
               : !strcmp(option, "block-sched") ? PORT_BLOCK
                                                : NO_PORT;
-  bool is_file = value && (has_suffix(value, ".v") || has_suffix(value, ".sv"));
+  bool is_file =
+      value && (has_suffix(value, ".v") || has_suffix(value, ".sv") || is_file_list(value));
   setting->is_verilog = named == NO_PORT ? value && !strcmp(option, "rtl") : is_file;
   int found = setting->is_verilog ? port_of_file(study, value) : NO_PORT;
   setting->port = named == NO_PORT ? found : named;

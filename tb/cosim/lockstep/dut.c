@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "tb/cosim/verilator/file_list.h"
 
 static int place_of(const PortStats *stats, const char *name) {
   for (unsigned i = 0; i < stats->count; i++)
@@ -53,6 +54,10 @@ bool dut_from_file(Dut *dut, const char *path, const PortParams params[PORT_KIND
     return join_reference(dut, error);
   }
   char *c_file = reference_beside(dut->design.file);
+  if (is_file_list(path) && !file_exists(c_file)) {
+    free(c_file);
+    c_file = reference_beside(dut->design.top_file);
+  }
   bool ok = !file_exists(c_file) ||
             reference_from_file(&dut->reference, c_file, &dut->design.port.params, error);
   free(c_file);

@@ -166,6 +166,7 @@ bool design_built_in(Design *design, const PortParams *params, Error *error) {
 void design_free(Design *design) {
   free(design->file);
   free(design->top);
+  free(design->top_file);
   strings_free(design->listed);
   strings_free(design->libraries);
   strings_free(design->extensions);

@@ -9,6 +9,7 @@ typedef struct {
   Port port; /* with only the inputs that it is given */
   bool built_in;
   char *file, *top;         /* the file is the one that the user named, which may be a list */
+  char *top_file;           /* of a user's design: the one that declares `top` */
   char **listed;            /* the files to compile, in order; NULL for `file` alone */
   char **libraries;         /* files whose modules are taken only if they are needed */
   char **extensions;        /* of the files of modules in `folders`, besides .v and .sv */
@@ -27,8 +28,9 @@ typedef struct {
 /* Each of these leaves a design to be freed, even when it fails. */
 bool design_built_in(Design *design, const PortParams *params, Error *error);
 
-/* The name of the file's top module picks the port, and with it one of `params`. Syntax errors and
- * ports that are unknown, missing or of the wrong width are reported here. */
+/* `path` is Verilog or a list of files. The top module's name picks the port, and with it one of
+ * `params`. Syntax errors and ports that are unknown, missing or of the wrong width are reported
+ * here. */
 bool design_from_file(Design *design, const char *path, const PortParams params[PORT_KINDS],
                       Error *error);
 

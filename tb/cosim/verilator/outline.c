@@ -25,9 +25,13 @@ static json_t *follow(const Reader *reader, const json_t *node, const char *poin
   return json_object_get(reader->nodes, tree_text(node, pointer));
 }
 
+static bool is_module(const json_t *node) {
+  return tree_has(node, "type", "module") || tree_has(node, "type", "iface");
+}
+
 static bool index_node(void *context, json_t *node) {
   Reader *reader = context;
-  if (tree_has(node, "type", "module") || strcasestr(tree_text(node, "type"), "dtype"))
+  if (is_module(node) || strcasestr(tree_text(node, "type"), "dtype"))
     json_object_set(reader->nodes, tree_text(node, "addr"), node);
   else if (tree_has(node, "type", "cell"))
     json_object_set(reader->instantiated, tree_text(node, "modp"), json_true());
@@ -57,15 +61,20 @@ static void read_files(Reader *reader) {
   }
 }
 
-/* A place reads "FILE,LINE,..." or "FILE,LINE:...". */
+/* A place reads "FILE,LINE:...". */
+static char *file_of(const Reader *reader, const json_t *node) {
+  const char *place = tree_text(node, "loc");
+  return real_path(
+      reader, json_object_getn(json_object_get(reader->root, "files"), place, strcspn(place, ",")));
+}
+
 static void read_table(Reader *reader, const json_t *call) {
   const char *place = tree_text(call, "loc");
   size_t letters = strcspn(place, ",");
-  const json_t *file = json_object_getn(json_object_get(reader->root, "files"), place, letters);
   const json_t *name = tree_child(call, 0);
   if (tree_has(name, "type", "cvtpackstring")) name = tree_child(name, 0);
   arrput(reader->outline->tables,
-         ((Table){tree_string(name), real_path(reader, file),
+         ((Table){tree_string(name), file_of(reader, call),
                   .line = (unsigned)strtoul(place + letters + !!place[letters], NULL, 10)}));
 }
 
@@ -101,28 +110,37 @@ static bool is_used(const Reader *reader, json_t *module, const char *name) {
 
 /* ---- Pins and nets ---- */
 
+static const json_t *without_names(const Reader *reader, const json_t *type) {
+  while (tree_has(type, "type", "refdtype") || tree_has(type, "type", "enumdtype") ||
+         tree_has(type, "type", "memberdtype"))
+    type = follow(reader, type, "refDTypep");
+  return type;
+}
+
+/* Of a range such as "7:0" or "[7:0]"; 1 if there is none. */
+static unsigned range_length(const char *range) {
+  char *colon;
+  long long left = strtoll(range + (*range == '['), &colon, 10);
+  return (unsigned)llabs(left - (*colon ? strtoll(colon + 1, NULL, 10) : 0)) + 1;
+}
+
 static unsigned bits_of(const Reader *reader, const json_t *type) {
-  int64_t left = 0, right = 0;
-  unsigned element = 1;
-  if (tree_has(type, "type", "packarraydtype")) {
-    const json_t *range = tree_child(type, 0);
-    if (!tree_integer(tree_child(range, 0), true, &left) ||
-        !tree_integer(tree_child(range, 1), true, &right))
-      return 0;
-    element = bits_of(reader, follow(reader, type, "refDTypep"));
-  } else if (tree_has(type, "type", "basicdtype")) {
-    char *colon;
-    left = strtoll(tree_text(type, "range"), &colon, 10);
-    if (*colon) right = strtoll(colon + 1, NULL, 10);
-  } else {
-    return 0;
-  }
-  return element * ((unsigned)llabs(left - right) + 1);
+  type = without_names(reader, type);
+  if (tree_has(type, "type", "basicdtype")) return range_length(tree_text(type, "range"));
+  if (tree_has(type, "type", "packarraydtype"))
+    return range_length(tree_text(type, "declRange")) *
+           bits_of(reader, follow(reader, type, "refDTypep"));
+  unsigned bits = 0;
+  const json_t *member;
+  for (size_t i = 0; has_flag(type, "packed") && (member = tree_child(type, i)); i++)
+    bits = bits_of(reader, member) + (tree_has(type, "type", "structdtype") ? bits : 0);
+  return bits;
 }
 
 static void read_pin(const Reader *reader, const json_t *variable, OutlineModule *top) {
   const json_t *type = follow(reader, variable, "dtypep");
-  Pin pin = {.bits = bits_of(reader, type)};
+  Pin pin = {.bits = bits_of(reader, type),
+             .is_unpacked = tree_has(without_names(reader, type), "type", "unpackarraydtype")};
   if (has_flag(variable, "isGParam")) {
     pin.kind = PIN_PARAMETER;
     pin.has_value = tree_integer(tree_child(variable, 0), has_flag(type, "signed"), &pin.value);
@@ -139,7 +157,8 @@ static void read_pin(const Reader *reader, const json_t *variable, OutlineModule
 }
 
 static void read_top(Reader *reader) {
-  OutlineModule top = {.name = xstrdup(tree_text(reader->module, "name"))};
+  OutlineModule top = {.name = xstrdup(tree_text(reader->module, "name")),
+                       .file = file_of(reader, reader->module)};
   const json_t *item;
   for (size_t i = 0; (item = tree_child(reader->module, i)); i++)
     if (tree_has(item, "type", "var")) read_pin(reader, item, &top);
@@ -162,9 +181,11 @@ static bool read_node(void *context, json_t *node) {
   Reader *reader = context;
   if (tree_has(node, "type", "readmem")) read_table(reader, node);
   if (tree_has(node, "type", "var") && reader->module) read_net(reader, node);
-  if (!tree_has(node, "type", "module")) return !tree_has(node, "type", "constpool");
+  if (!is_module(node)) return !tree_has(node, "type", "constpool");
   reader->module = node;
-  if (!json_object_get(reader->instantiated, tree_text(node, "addr"))) read_top(reader);
+  if (tree_has(node, "type", "module") &&
+      !json_object_get(reader->instantiated, tree_text(node, "addr")))
+    read_top(reader);
   tree_walk(node, read_node, reader);
   reader->module = NULL;
   return false;
@@ -193,6 +214,7 @@ void outline_free(Outline *outline) {
     for (size_t i = 0; i < arrlenu(module->pins); i++) free(module->pins[i].name);
     arrfree(module->pins);
     free(module->name);
+    free(module->file);
   }
   arrfree(outline->tops);
   shfree(outline->nets);

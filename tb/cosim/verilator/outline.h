@@ -8,14 +8,15 @@ typedef enum { PIN_PARAMETER, PIN_INPUT, PIN_OUTPUT, PIN_INOUT } PinKind;
 typedef struct {
   char *name;
   PinKind kind;
-  unsigned bits;  /* 0 if its type is not a vector or a packed array of them */
+  unsigned bits;    /* 0 if its type is not packed */
+  bool is_unpacked; /* an array */
   bool is_read;   /* an input that the module, or an instance which it is passed to, may refer to */
   bool has_value; /* a parameter that is an integer of at most 64 bits */
   int64_t value;  /* its default, unless it is among the design's parameters */
 } Pin;
 
 typedef struct {
-  char *name;
+  char *name, *file;
   Pin *pins;
 } OutlineModule;
 

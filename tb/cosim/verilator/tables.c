@@ -28,22 +28,23 @@ static bool check_plain(const char *path, Error *error) {
               path);
 }
 
-static bool find(Table *table, const char *top_folder, Error *error) {
-  char *source = xstrdup(table->source);
-  const char *const folders[] = {dirname(source), top_folder, "."};
+static bool find(Table *table, const char *design_file, Error *error) {
+  char *source = xstrdup(table->source), *named = xstrdup(design_file);
+  const char *const folders[] = {dirname(source), dirname(named), "."};
   for (size_t i = 0; i < COUNT_OF(folders) && !table->path; i++)
     table->path = file_in(folders[i], table->name);
   free(source);
+  free(named);
   return table->path ||
          fail(error, "%s:%u: $readmem cannot find \"%s\"%s", table->source, table->line,
               table->name,
               table->name[0] == '/' ? "" : " beside this file, or in the working folder");
 }
 
-bool tables_find(Table *tables, const char *top_folder, Error *error) {
+bool tables_find(Table *tables, const char *design_file, Error *error) {
   for (Table *table = tables; table < tables + arrlenu(tables); table++) {
     if (!table->name) continue;
-    if (!find(table, top_folder, error) || !check_plain(table->path, error)) return false;
+    if (!find(table, design_file, error) || !check_plain(table->path, error)) return false;
     for (const Table *other = tables; other < table; other++)
       if (other->name && !strcmp(other->name, table->name) && strcmp(other->path, table->path) != 0)
         return fail(error, "%s:%u: \"%s\" is %s here, and %s at %s:%u; rename one of them",

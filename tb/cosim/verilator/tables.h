@@ -1,7 +1,7 @@
 /* Tables: the files that a design loads with $readmemh or $readmemb.
  *
- * A relative name is looked for beside the file that holds the call, then beside the design's top
- * file, then in the working folder. Every tool is given the file that this rule finds. */
+ * A relative name is looked for beside the file that holds the call, then beside the design's own
+ * file or list, then in the working folder. Every tool is given the file that this rule finds. */
 #pragma once
 
 #include "base/error.h"
@@ -14,6 +14,6 @@ typedef struct {
 } Table;
 
 /* `tables` is an stb_ds array. Fails if a file is missing, or if one name means two files. */
-bool tables_find(Table *tables, const char *top_folder, Error *error);
+bool tables_find(Table *tables, const char *design_file, Error *error);
 
 void tables_free(Table *tables);

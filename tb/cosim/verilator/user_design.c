@@ -1,4 +1,4 @@
-/* A design from a user's file, checked against its port. */
+/* A design from a user's file or list of files, checked against its port. */
 #include <libgen.h>
 #include <string.h>
 
@@ -7,19 +7,20 @@
 #include "base/file.h"
 #include "base/paths.h"
 #include "base/suggest.h"
-#include "tb/cosim/verilator/design.h"
+#include "tb/cosim/verilator/declarations.h"
+#include "tb/cosim/verilator/file_list.h"
 #include "tb/cosim/verilator/own_pins.h"
 
-enum { FILE_LIMIT = 16 << 20 };
+enum { FILE_LIMIT = 16 << 20, MAX_PACKAGE_MOVES = 200 };
 
-static bool check_readable(const char *path, Error *error) {
+static bool check_readable(const char *path, bool needs_module, Error *error) {
   size_t size;
   char *text = file_read(path, FILE_LIMIT, &size, error);
   if (!text) return false;
   bool plain = strlen(text) == size;
   bool has_module = strstr(text, "module") || strstr(text, "`include");
   free(text);
-  if (plain && !has_module) return fail(error, "%s holds no Verilog module", path);
+  if (plain && needs_module && !has_module) return fail(error, "%s holds no Verilog module", path);
   return plain || fail(error, "%s is not plain text; save it as UTF-8 rather than UTF-16", path);
 }
 
@@ -49,6 +50,7 @@ static bool choose_top(Design *design, const Outline *outline, const PortParams 
         return fail(error, "%s has two schedulers, %s and %s; give each a file of its own",
                     design->file, design->top, top->name);
       design->top = xstrdup(top->name);
+      design->top_file = xstrdup(top->file);
       design->port = port_describe(&params[kind]);
       design_add_parameters(design, declares_parameter, top);
       own_parameters_take(design, top);
@@ -60,14 +62,39 @@ static bool choose_top(Design *design, const Outline *outline, const PortParams 
               port_infos[PORT_WARP].module, port_infos[PORT_BLOCK].module);
 }
 
-/* A first reading, with the module's default parameters and both ports' libraries. */
-static bool find_top(Design *design, const PortParams params[PORT_KINDS], Error *error) {
-  Design unknown = {.file = xstrdup(design->file)};
-  arrput(unknown.folders, xstrdup(design->folders[0]));
+/* A list may also have a testbench, above the scheduler. NULL unless it has just one of those. */
+static const char *only_scheduler(const Design *design) {
+  const char *found = NULL;
+  for (PortKind kind = 0; kind < PORT_KINDS; kind++)
+    for (size_t i = 0; i < arrlenu(design->listed); i++) {
+      if (!file_declares(design->listed[i], "module", port_infos[kind].module)) continue;
+      if (found && found != port_infos[kind].module) return NULL;
+      found = port_infos[kind].module;
+    }
+  return found;
+}
+
+static bool read_with_both_libraries(Outline *outline, const Design *design, Error *error) {
+  Design unknown = *design;
+  unknown.top = (char *)only_scheduler(design);
+  unknown.folders = NULL;
+  for (size_t i = 0; i < arrlenu(design->folders); i++)
+    arrput(unknown.folders, xstrdup(design->folders[i]));
   design_add_library(&unknown);
+  bool ok = outline_read(outline, &unknown, error);
+  strings_free(unknown.folders);
+  return ok;
+}
+
+/* A first reading, with the module's default parameters. */
+static bool find_top(Design *design, const PortParams params[PORT_KINDS], Error *error) {
   Outline outline;
-  bool ok = outline_read(&outline, &unknown, error) && choose_top(design, &outline, params, error);
-  design_free(&unknown);
+  bool ok;
+  for (int moves = 0; !(ok = read_with_both_libraries(&outline, design, error)) &&
+                      moves < MAX_PACKAGE_MOVES && list_missing_package(design, error);
+       moves++)
+    error_clear(error);
+  ok = ok && choose_top(design, &outline, params, error);
   outline_free(&outline);
   return ok;
 }
@@ -103,6 +130,9 @@ static bool check_pin(const Pin *pin, const OutlineModule *port, Error *error) {
   if (pin->kind != expected->kind)
     return fail(error, "%s must be an %s", pin->name,
                 expected->kind == PIN_INPUT ? "input" : "output");
+  if (pin->is_unpacked)
+    return fail(error, "%s is an unpacked array; the port has a packed one, of %u bits in all",
+                pin->name, expected->bits);
   if (pin->bits && pin->bits != expected->bits)
     return fail(error, "%s has %u bits, and on this GPU the port has %u", pin->name, pin->bits,
                 expected->bits);
@@ -139,19 +169,29 @@ static bool elaborate(Design *design, Error *error) {
   design->tables = found.tables;
   found.files = NULL;
   found.tables = NULL;
-  ok = ok && tables_find(design->tables, design->folders[0], error);
+  ok = ok && tables_find(design->tables, design->file, error);
   outline_free(&found);
   outline_free(&port);
+  return ok;
+}
+
+static bool find_files(Design *design, const char *path, Error *error) {
+  if (!is_file_list(path)) {
+    char *copy = xstrdup(design->file);
+    arrput(design->folders, xstrdup(dirname(copy)));
+    free(copy);
+    return check_readable(path, true, error);
+  }
+  bool ok = file_list_read(design, error);
+  for (size_t i = 0; ok && i < arrlenu(design->listed); i++)
+    ok = check_readable(design->listed[i], false, error);
   return ok;
 }
 
 bool design_from_file(Design *design, const char *path, const PortParams params[PORT_KINDS],
                       Error *error) {
   *design = (Design){.file = absolute_path(path)};
-  char *copy = xstrdup(design->file);
-  arrput(design->folders, xstrdup(dirname(copy)));
-  free(copy);
-  if (!check_readable(path, error) || !find_top(design, params, error)) return false;
+  if (!find_files(design, path, error) || !find_top(design, params, error)) return false;
   design_add_library(design);
   return elaborate(design, error);
 }

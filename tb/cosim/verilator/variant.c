@@ -110,7 +110,8 @@ static char *table_rows(const Design *design) {
   for (const Table *table = design->tables; table < design->tables + arrlenu(design->tables);
        table++) {
     char *beside = xstrndup(table->source, (size_t)(basename(table->source) - table->source));
-    const char *const places[] = {table->name ? table->path : beside, design->folders[0]};
+    char *top = xstrndup(design->file, (size_t)(basename(design->file) - design->file));
+    const char *const places[] = {table->name ? table->path : beside, top};
     for (size_t i = 0; i < (table->name ? 1 : COUNT_OF(places)); i++) {
       fputc('{', code);
       print_literal(code, table->name ? table->name : "");
@@ -118,6 +119,7 @@ static char *table_rows(const Design *design) {
       fputs("},\n", code);
     }
     free(beside);
+    free(top);
   }
   fclose(code);
   return text;

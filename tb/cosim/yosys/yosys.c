@@ -135,6 +135,8 @@ char *yosys_read(const Design *design, const YosysReading *reading, Error *error
   arrput(lone, design->file);
   Design whole = *design;
   whole.listed = joined(design->listed ? design->listed : lone, reading->files);
+  for (size_t i = arrlenu(whole.listed); i--;)
+    if (has_suffix(whole.listed[i], ".vlt")) arrdel(whole.listed, i); /* Verilator's own */
   whole.folders = joined(design->folders, reading->folders);
   whole.defines = joined(design->defines, reading->defines);
   if (reading->top) {

@@ -1,0 +1,3 @@
+package thrifty_sizes;
+  localparam int UnitBits = 3, CostBits = 2;
+endpackage
