@@ -66,6 +66,8 @@ json_t *tree_read(const Design *design, Error *error) {
   process_add(&arguments, "--json-only", "--json-only-output", "tree", "--json-only-meta-output",
               "meta");
   process_add(&arguments, "-Wno-lint", "-Wno-MULTITOP");
+  if (design->port.info) /* its parameters are set, so it may refuse them */
+    process_add(&arguments, "-Werror-USERERROR", "-Werror-USERFATAL");
   if (design->top) process_add(&arguments, "--top-module", design->top);
   for (size_t i = 0; i < arrlenu(design->parameters); i++)
     process_addf(&arguments, "-G%s", design->parameters[i]);

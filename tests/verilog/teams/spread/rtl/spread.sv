@@ -39,6 +39,10 @@ module block_dispatcher #(
   assign stolen_o = 1'b0;
   assign settled = 1'b1;
 
+  if (SM_BLOCKS < 1) $error("an SM holds no block");
+  else $info("spreading over %0d SMs", SMS);
+  always_ff @(posedge clk_i) if (rst_ni && !$onehot0(pick)) $fatal(1, "two picks: %p", load);
+
   // synopsys translate_off
   initial assert (SMS <= 256) else $fatal(1, "too many SMs");
   // synopsys translate_on
