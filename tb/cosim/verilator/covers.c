@@ -32,6 +32,7 @@ static char *plain_name(const char *path) {
 
 static void add(void *context, const RtlCover *found) {
   Reader *reader = context;
+  if (found->is_code) return;
   Cover cover = {verilator_real_paths(reader->design, found->file), found->line,
                  plain_name(found->path), found->hits};
   for (Cover *old = reader->covers + arrlenu(reader->covers); old-- > reader->covers;) {

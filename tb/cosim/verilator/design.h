@@ -22,7 +22,7 @@ typedef struct {
   PortStats stats;          /* its own counters, which end the port's outputs */
   InputSet declared, reads; /* the top module's inputs, and the optional ones that it refers to */
   uint64_t unused;          /* bit i: it does not declare input i of `port` */
-  bool has_mutants;         /* it has a further input, `mutsel` */
+  bool has_mutants;         /* its files read the selector `heddle_mutant` */
 } Design;
 
 /* Each of these leaves a design to be freed, even when it fails. */

@@ -76,7 +76,7 @@ static void print_unit(FILE *verilog, const Design *design) {
   fputs(design->parameters ? ") unit" : "unit", verilog);
   print_connections(verilog, &design->port, design->unused, true);
   print_tied_inputs(verilog, design);
-  fputs(design->has_mutants ? ",\n      .mutsel(mutant_q)\n  );\n" : "\n  );\n", verilog);
+  fputs("\n  );\n", verilog);
 }
 
 /* A checker takes the optional inputs only as a whole, to see whether any has changed. */
@@ -111,6 +111,7 @@ char *harness_text(const Design *design, HarnessKind kind) {
   char *text;
   size_t size;
   FILE *verilog = open_memstream(&text, &size);
+  if (design->has_mutants) fputs("bit [15:0] heddle_mutant = 0;\n", verilog);
   fprintf(verilog,
           "// Written by Heddle: registers each cycle's inputs, and gathers the outputs.\n"
           "module harness (\n"
@@ -127,8 +128,8 @@ char *harness_text(const Design *design, HarnessKind kind) {
                                   : "input wire [15:0] mutant_i,\n    input wire skip_contracts_i");
   if (kind != HARNESS_CHECKED)
     fputs("  `define HEDDLE_SKIP_ASSERT harness.skip_contracts_i\n", verilog);
-  if (design->has_mutants)
-    fputs("  reg [15:0] mutant_q = 16'd0;\n  always @(posedge tick_i) mutant_q <= mutant_i;\n",
+  if (design->has_mutants) /* as a register, or all that reads it would be evaluated thrice */
+    fputs("  wire chosen = |mutant_i;\n  always @(posedge chosen) heddle_mutant <= mutant_i;\n",
           verilog);
   FOR_EACH_SIGNAL(input, &port->inputs) print_input(verilog, input, &port->layout);
   print_outputs(verilog, &port->outputs);

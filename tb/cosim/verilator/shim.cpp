@@ -69,8 +69,8 @@ auto &instances_with_covers = *new std::set<Rtl *>;
 
 /* Empties an instance's counters: into the totals, unless they counted registers still random. */
 void collect_covers(Rtl *rtl, bool keep) {
-  for (const auto &[counter, total] : rtl->covers) {
-    if (keep) *total += *counter;
+  for (const auto &[counter, total, is_code] : rtl->covers) {
+    if (keep || is_code) *total += *counter;
     *counter = 0;
   }
 }
@@ -78,9 +78,6 @@ void collect_covers(Rtl *rtl, bool keep) {
 void destroy(Rtl *rtl) {
   collect_covers(rtl, true);
   instances_with_covers.erase(rtl);
-#ifdef SHIM_COVERAGE
-  shared_context()->coveragep()->clear();
-#endif
   delete rtl;
 }
 
@@ -194,23 +191,24 @@ void visit_variables(RtlVisitor *visit, void *context) {
   destroy(rtl);
 }
 
-void write_coverage([[maybe_unused]] const char *path) {
-#ifdef SHIM_COVERAGE
-  shared_context()->coveragep()->forcePerInstance(true);
-  shared_context()->coveragep()->write(path);
-#endif
-}
-
 void visit_covers(RtlCoverVisitor *visit, void *context) {
   for (Rtl *rtl : instances_with_covers) collect_covers(rtl, true);
   for (const auto &[place, hits] : cover_totals) {
-    const auto &[file, line, path] = place;
-    RtlCover cover{file.c_str(), path.c_str(), static_cast<unsigned>(line), hits};
+    const auto &[file, line, path, is_code] = place;
+    RtlCover cover{file.c_str(), path.c_str(), static_cast<unsigned>(line), hits, is_code};
     visit(context, &cover);
   }
 }
 
-void select_mutant(Rtl *rtl, uint16_t mutant) { rtl->model.mutant_i = mutant; }
+void select_mutant(Rtl *rtl, uint16_t mutant) {
+  if (!mutant) return;
+  rtl->model.mutant_i = mutant;
+  try {
+    rtl->model.eval();
+  } catch (Stopped) {
+    rtl->stopped_at_power_on = stop_reason;
+  }
+}
 
 void skip_contracts(Rtl *rtl, bool skip) { rtl->model.skip_contracts_i = skip; }
 
@@ -240,6 +238,5 @@ void vl_fatal(const char *file, int line, const char *, const char *message) {
   stop(file, line + counts_from_0, message);
 }
 
-extern "C" __attribute__((visibility("default")))
-const Shim heddle_shim = {create,         destroy,       step,           visit_variables, state,
-                          write_coverage, select_mutant, skip_contracts, visit_covers};
+extern "C" __attribute__((visibility("default"))) const Shim heddle_shim = {
+    create, destroy, step, visit_variables, state, select_mutant, skip_contracts, visit_covers};

@@ -20,6 +20,9 @@ typedef struct {
   const char *file, *path; /* as Verilator knows them; covers.h has the user's names */
   unsigned line;
   uint64_t hits;
+  /* In a coverage variant: a block of code, in all its instances and in reset too. Its `path` is
+   * a column and then "if", "else", "case" or the like. */
+  bool is_code;
 } RtlCover;
 
 typedef void RtlCoverVisitor(void *context, const RtlCover *cover);
@@ -38,10 +41,7 @@ typedef struct {
   void (*visit_variables)(RtlVisitor *visit, void *context);
   const void *(*state)(const Rtl *rtl);
 
-  /* For a coverage variant with one live instance: writes its counts in Verilator's format. */
-  void (*write_coverage)(const char *path);
-
-  /* For a design that holds mutants: switches one on, or none with 0. */
+  /* For a design that holds mutants: switches one on before the first step, or none with 0. */
   void (*select_mutant)(Rtl *rtl, uint16_t mutant);
 
   /* Whether to pass over the assertions of rtl/ (see heddle_assert.vh). At first it does not. */

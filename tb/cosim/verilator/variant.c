@@ -29,11 +29,7 @@ static const struct {
 } kinds[] = {
     [VARIANT_FAST] = {"", "-O2", {"-O3", "--inline-mult", "0"}},
     [VARIANT_TRACED] = {" for waves", "-O1", {0}},
-    /* Instances of a module that is not inlined would share their counters. */
-    [VARIANT_COVERAGE] = {" for coverage",
-                          "-Og",
-                          {"--coverage-line", "--coverage-toggle", "--coverage-max-width", "65536",
-                           "--inline-mult", "0"}},
+    [VARIANT_COVERAGE] = {" for coverage", "-O1", {"--coverage-line"}},
 };
 
 /* For the C++ of the fast variant, which copies its wide registers in every clock. */
@@ -155,7 +151,7 @@ static bool write_inputs(const Recipe *recipe, const char *folder, Error *error)
   FILE *stream = open_memstream(&config, &size);
   fputs("`verilator_config\nlint_off -file \"harness.v\"\ncoverage_off -file \"harness.v\"\n",
         stream);
-  bool ok = recipe->kind != VARIANT_TRACED || print_public_nets(stream, recipe->design, error);
+  bool ok = recipe->kind == VARIANT_FAST || print_public_nets(stream, recipe->design, error);
   fclose(stream);
   ok = ok && write_in(folder, "harness.vlt", config, error) &&
        write_in(folder, "harness.v", recipe->harness, error) &&
@@ -222,13 +218,12 @@ static bool has_covergroups(const char *work) {
 static bool compile(const Recipe *recipe, const char *runtime, const char *work, Error *error) {
   Process cxx = {.folder = work};
   add_compiler(&cxx, runtime);
-  process_add(&cxx, kinds[recipe->kind].optimize, "-shared", "-o", "../unit.so", "-I.", "-include",
-              "prelude.h");
-  if (recipe->kind == VARIANT_FAST) process_add_all(&cxx, tuning);
+  bool runs_briefly = recipe->design->has_mutants;
+  process_add(&cxx, runs_briefly ? "-O1" : kinds[recipe->kind].optimize, "-shared", "-o",
+              "../unit.so", "-I.", "-include", "prelude.h");
+  if (recipe->kind == VARIANT_FAST && !runs_briefly) process_add_all(&cxx, tuning);
   char *shim = install_path("share/heddle/tb/cosim/verilator");
   process_add(&cxx, "-I", shim, "-include", "readmem.h", "-include", "shim_covers.h");
-  if (recipe->kind == VARIANT_COVERAGE)
-    process_add(&cxx, "-DSHIM_COVERAGE", "-include", "verilated_cov.cpp");
   if (has_covergroups(work))
     process_add(&cxx, "-DVM_COVERAGE=1", "-include", "verilated_covergroup.cpp");
   char **sources = list_folder(work, ".cpp");

@@ -7,7 +7,7 @@
 typedef enum {
   VARIANT_FAST,
   VARIANT_TRACED,   /* keeps every net, for waves */
-  VARIANT_COVERAGE, /* counts lines and toggles */
+  VARIANT_COVERAGE, /* the same, and counts the blocks of code that run */
 } VariantKind;
 
 /* The variant stays loaded until the process ends. Says on stderr when it has to compile, and
