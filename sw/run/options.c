@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "base/number.h"
 #include "base/suggest.h"
+#include "tb/cosim/replay/traffic.h"
 
 #define SEPARATOR "\x1f" /* between the settings in RUN_ENVIRONMENT */
 
@@ -125,6 +126,7 @@ static bool resolve_cosim(RunOptions *options, Error *error) {
                                        .folder = run_options_get(options, "folder"),
                                        .since = since ? strtoull(since, NULL, 10) : 0},
                           .record = run_options_get(options, "record"),
+                          .traffic = getenv(TRAFFIC_ENVIRONMENT),
                           .command = run_options_get(options, "command")};
   if (!cosim->wave.path && (cosim->wave.cycles || cosim->wave.kernels || cosim->wave.sms))
     return fail(error, "--wave-cycles, --wave-kernels and --wave-sms need --wave FILE.fst");

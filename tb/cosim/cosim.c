@@ -7,6 +7,7 @@
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
 #include "tb/cosim/adapter.h"
+#include "tb/cosim/replay/traffic.h"
 
 /* One port's design under test, and how its units start outside and inside the waveform. */
 typedef struct {
@@ -133,11 +134,22 @@ static BlockPort *make_block_port(Schedulers *self, const Gpu *gpu, const BlockP
   return adapter_for_blocks(&setup);
 }
 
+static WarpPort *tapped_warp_port(Schedulers *self, const Gpu *gpu, const WarpParams *params,
+                                  unsigned sm) {
+  return traffic_tap_warps(make_warp_port(self, gpu, params, sm), ((Cosim *)self)->options.traffic,
+                           gpu, params, sm);
+}
+
+static BlockPort *tapped_block_port(Schedulers *self, const Gpu *gpu, const BlockParams *params) {
+  return traffic_tap_blocks(make_block_port(self, gpu, params), ((Cosim *)self)->options.traffic,
+                            gpu, params);
+}
+
 /* ---- Opening and closing ---- */
 
 static Cosim *create(const CosimOptions *options) {
   Cosim *cosim = xcalloc(1, sizeof *cosim);
-  cosim->schedulers = (Schedulers){make_warp_port, make_block_port};
+  cosim->schedulers = (Schedulers){tapped_warp_port, tapped_block_port};
   cosim->options = *options;
   return cosim;
 }

@@ -32,6 +32,7 @@ typedef struct {
   WaveOptions wave;
   EvidencePlace evidence; /* --mismatch NAME */
   const char *record;     /* --record smN|dispatcher: the unit whose record is long; or NULL */
+  const char *traffic;    /* a request of replay/traffic.h, or NULL */
   const char *command;    /* the shell words that repeat the run after `heddle run`; or NULL */
 } CosimOptions;
 
