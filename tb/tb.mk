@@ -15,7 +15,7 @@ $(call objects,$(CLOCK_SOURCES)) $(OBJ)/tb/clock.o: CFLAGS += -flto
 $(OBJ)/tb/clock.o: $(call objects,$(CLOCK_SOURCES))
 	@$(CC) $(CFLAGS) -flto-partition=one -r -flinker-output=nolto-rel $^ -o $@
 
-VARIANT_SOURCES := $(addprefix tb/cosim/verilator/,variant.c run.c links.c tool.c)
+VARIANT_SOURCES := $(addprefix tb/cosim/verilator/,variant.c run.c links.c tool.c anatomy.c)
 $(OBJ)/tb/cosim/verilator/variant.o: $(VARIANT_SOURCES)
 $(OBJ)/tb/cosim/verilator/variant.o tidy/tb/cosim/verilator/variant.c: \
     CPPFLAGS += -DVARIANT_SOURCES='"$(shell cat $(VARIANT_SOURCES) | cksum)"'
@@ -35,8 +35,8 @@ $(LIB)/libreference.a: $(call objects,$(wildcard csim/sched/*.c) base/alloc.c)
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcsD $@ $^
 
 PRODUCTS += $(LIB)/libreference.a $(addprefix $(SHARE)/,$(REFERENCE_HEADERS) \
-  $(addprefix tb/cosim/verilator/,prelude.h readmem.h shim.h shim_covers.h shim.cpp) tb/cosim/yosys/read.tcl \
-  $(wildcard tb/templates/* tb/checkers/*))
+  $(addprefix tb/cosim/verilator/,prelude.h readmem.h shim.h shim_covers.h shim_state.h shim.cpp) \
+  tb/cosim/yosys/read.tcl $(wildcard tb/templates/* tb/checkers/*))
 
 .PHONY: lint-tb
 lint: $(call lint_if,tb/%.v tb/%.vh,lint-tb)

@@ -35,7 +35,7 @@ static bool present(const Arguments *arguments, const Survey *survey, Error *err
     return false;
 
   const char *save = option_value(arguments, "save"), *png = option_value(arguments, "png");
-  if (save && !layout_write(survey, unit, cycle, save, error)) return false;
+  if (save && !layout_write(survey, unit, cycle, false, save, &(Framing){0}, error)) return false;
   fprintf(stderr, "heddle: %s %s at cycle %" PRIu64 "%s\n", save && !png ? "laid out" : "showing",
           unit, cycle, survey->has_mismatch && !at ? ", the mismatch" : "");
   if (save && !png) return true;

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -13,10 +14,22 @@
 
 enum { LAYOUT_LIMIT = 1 << 20, SHOWN_CYCLES = 16, CYCLE_PICOSECONDS = 1000 };
 
+/* In pixels. */
+enum {
+  WINDOW_WIDTH = 1500,
+  SCREEN_HEIGHT = 1000,
+  NAMES_WIDTH = 400,
+  CYCLE_WIDTH = 40, /* at least, to hold a few digits */
+  ROW_HEIGHT = 21,
+  FRAME_HEIGHT = 190,
+};
+
 /* A group of inputs with more traces starts closed, so that others stay in view. */
 enum { OPEN_TRACES = 16 };
 
 /* GTKWave's flags, which hold for the lines that follow them. */
+#define AS_TEXT "@20"
+#define AS_HEX "@22"
 #define AS_DECIMAL "@24"
 #define AS_BIT "@28"
 #define AS_FILTERED "@4028"
@@ -32,6 +45,7 @@ typedef struct {
   char *members; /* the line that applies that filter; GTKWave wants it before each trace */
   char **group;  /* the lines of the group so far */
   unsigned traces;
+  unsigned rows; /* of the groups so far, on the screen */
 } Writer;
 
 static void add_line(Writer *writer, const char *line) { arrput(writer->group, xstrdup(line)); }
@@ -48,7 +62,22 @@ static void add_matches(Writer *writer, char *pattern, const char *filter) {
   free(pattern);
 }
 
+static void add_registers(Writer *writer) {
+  char *scope = xasprintf("heddle.%s.rtl.", writer->unit);
+  for (size_t i = 0; i < arrlenu(writer->survey->traces); i++) {
+    const WaveTrace *trace = &writer->survey->traces[i];
+    if (!trace->is_register || !has_prefix(trace->name, scope)) continue;
+    arrput(writer->group, xasprintf("%s%s", trace->name, trace->range));
+    writer->traces++;
+  }
+  free(scope);
+}
+
+/* The group's last two lines are its closing flags and its title. */
 static void end_group(Writer *writer) {
+  if (writer->traces)
+    writer->rows +=
+        strcmp(writer->group[arrlenu(writer->group) - 2], GROUP_OPEN_END) ? 1 : writer->traces + 2;
   for (size_t i = 0; writer->traces && i < arrlenu(writer->group); i++)
     fprintf(writer->stream, "%s\n", writer->group[i]);
   strings_free(writer->group);
@@ -85,6 +114,47 @@ static const Signal *write_port_group(Writer *writer, const Signal *first, bool 
   return signal;
 }
 
+/* ---- A failure's diagnosis, as tb/cosim/diagnosis/spotlight.h has it ---- */
+
+static const char *after(const char *text, const char *prefix) {
+  return has_prefix(text, prefix) ? text + strlen(prefix) : NULL;
+}
+
+static void add_aliased(Writer *writer, const char *flags, const char *alias,
+                        const WaveTrace *trace) {
+  add_line(writer, flags);
+  arrput(writer->group, xasprintf("+{%s} %s%s", alias, trace->name, trace->range));
+  writer->traces++;
+}
+
+static void add_diagnosis(Writer *writer, const Port *port) {
+  enum { DECIMAL_BITS = 24 };
+  char *scope = xasprintf("heddle.%s.why.", writer->unit);
+  for (size_t i = 0; i < arrlenu(writer->survey->traces); i++) {
+    const WaveTrace *trace = &writer->survey->traces[i];
+    const char *name = after(trace->name, scope), *last = name ? strchr(name, '.') : NULL;
+    if (!last++) continue;
+    if (has_prefix(name, "output.")) {
+      char *plain = xstrndup(last, strlen(last) - strlen("_o"));
+      const Signal *output = signals_find(&port->outputs, plain);
+      add_signal(writer, output ? output : &(Signal){.name = plain}, true); /* or a counter */
+      free(plain);
+    } else if (has_prefix(name, "cause.")) {
+      add_aliased(writer, AS_TEXT, "cause", trace);
+    } else if (has_prefix(name, "events.") || !strcmp(last, "remark")) {
+      add_aliased(writer, AS_TEXT, *name == 'e' ? last : "declared", trace);
+    } else {
+      unsigned long top_bit = strtoul(trace->range + !!*trace->range, NULL, 10);
+      add_aliased(writer,
+                  !top_bit                 ? AS_BIT
+                  : top_bit < DECIMAL_BITS ? AS_DECIMAL
+                                           : AS_HEX,
+                  last, trace);
+    }
+  }
+  free(scope);
+}
+
 /* ---- The layout's lines ---- */
 
 static char *with_unit(const char *line, const char *unit) {
@@ -103,6 +173,10 @@ static void write_lines(Writer *writer, const Port *port, char *text) {
       input = write_port_group(writer, input, false);
     } else if (!strcmp(line, "[other inputs]")) {
       while (input->name) input = write_port_group(writer, input, false);
+    } else if (!strcmp(line, "[diagnosis]")) {
+      add_diagnosis(writer, port);
+    } else if (!strcmp(line, "[registers]")) {
+      add_registers(writer);
     } else if (*line == '@' || *line == '-') {
       add_line(writer, line);
       if (is_ending) end_group(writer);
@@ -121,37 +195,65 @@ static char *members_line(void) {
   return line;
 }
 
-Framing layout_framing(const Survey *survey, uint64_t cycle) {
+static Framing frame(const Survey *survey, const char *unit, uint64_t cycle, unsigned height) {
+  enum { LEAD_IN = 3 };
   bool is_at_end = survey->has_mismatch && cycle == survey->mismatch_tick / WAVE_TICKS_PER_CYCLE;
-  uint64_t from =
-      cycle - MIN(cycle - survey->first_cycle, is_at_end ? SHOWN_CYCLES - 1 : SHOWN_CYCLES / 4);
-  return (Framing){from * CYCLE_PICOSECONDS, (from + SHOWN_CYCLES) * CYCLE_PICOSECONDS,
-                   cycle * CYCLE_PICOSECONDS};
+  uint64_t before = is_at_end ? SHOWN_CYCLES - 1 : SHOWN_CYCLES / 4, cycles = SHOWN_CYCLES;
+  uint64_t scene = survey_scene(survey, unit) / WAVE_TICKS_PER_CYCLE;
+  if (is_at_end && scene < cycle) {
+    before = MIN(MAX(before, cycle - scene + LEAD_IN), cycle - survey->first_cycle);
+    cycles = MAX(cycles, before + 1);
+  }
+  uint64_t from = cycle - MIN(cycle - survey->first_cycle, before);
+  return (Framing){from * CYCLE_PICOSECONDS, (from + cycles) * CYCLE_PICOSECONDS,
+                   cycle * CYCLE_PICOSECONDS,
+                   MAX(WINDOW_WIDTH, NAMES_WIDTH + (unsigned)cycles * CYCLE_WIDTH), height};
 }
 
 static void print_window(Framing framing, FILE *stream) {
-  fputs("[size] 1500 1000\n[pos] 0 0\n[signals_width] 400\n", stream);
+  fprintf(stream, "[size] %u %u\n[pos] 0 0\n[signals_width] %d\n", framing.width, framing.height,
+          NAMES_WIDTH);
   /* The last line has a zoom that fits the cycles to this window, and then the markers. */
-  fprintf(stream, "[timestart] %" PRIu64 "\n*-11.5 %" PRIu64 " -1\n", framing.from, framing.marker);
+  double zoom =
+      -11.5 - log2((double)(framing.to - framing.from) / CYCLE_PICOSECONDS / SHOWN_CYCLES *
+                   (WINDOW_WIDTH - NAMES_WIDTH) / (framing.width - NAMES_WIDTH));
+  fprintf(stream, "[timestart] %" PRIu64 "\n*%.2f %" PRIu64 " -1\n", framing.from, zoom,
+          framing.marker);
 }
 
-bool layout_write(const Survey *survey, const char *unit, uint64_t cycle, const char *path,
-                  Error *error) {
+/* The caller frees the text. */
+static char *groups_text(const Survey *survey, const char *unit, char *pattern, unsigned *rows) {
+  GpuConfig config = config_default(); /* names and groups are the same at every size */
+  PortParams params = port_params(&config, strcmp(unit, "dispatcher") ? PORT_WARP : PORT_BLOCK);
+  Port port = port_describe(&params);
+  char *text;
+  size_t size;
+  Writer writer = {survey, unit, open_memstream(&text, &size), .members = members_line()};
+  write_lines(&writer, &port, pattern);
+  fclose(writer.stream);
+  free(writer.members);
+  *rows = writer.rows;
+  return text;
+}
+
+bool layout_write(const Survey *survey, const char *unit, uint64_t cycle, bool is_for_picture,
+                  const char *path, Framing *framing, Error *error) {
   char *source = install_path("share/heddle/waves/unit.gtkw");
-  char *text = file_read(source, LAYOUT_LIMIT, NULL, error);
+  char *pattern = file_read(source, LAYOUT_LIMIT, NULL, error);
   Output output;
-  bool ok = text && output_open(&output, path, FILE_LAYOUT, error);
+  bool ok = pattern && output_open(&output, path, FILE_LAYOUT, error);
   if (ok) {
-    print_window(layout_framing(survey, cycle), output.stream);
-    GpuConfig config = config_default(); /* names and groups are the same at every size */
-    PortParams params = port_params(&config, strcmp(unit, "dispatcher") ? PORT_WARP : PORT_BLOCK);
-    Port port = port_describe(&params);
-    Writer writer = {survey, unit, output.stream, .members = members_line()};
-    write_lines(&writer, &port, text);
-    free(writer.members);
+    unsigned rows;
+    char *groups = groups_text(survey, unit, pattern, &rows);
+    *framing = frame(survey, unit, cycle,
+                     is_for_picture ? FRAME_HEIGHT + rows * ROW_HEIGHT : SCREEN_HEIGHT);
+    if (!is_for_picture) framing->width = WINDOW_WIDTH;
+    print_window(*framing, output.stream);
+    fputs(groups, output.stream);
+    free(groups);
     ok = output_commit(&output, error);
   }
-  free(text);
+  free(pattern);
   free(source);
   return ok;
 }

@@ -3,13 +3,12 @@
 #pragma once
 #include "sw/viewer/survey.h"
 
-/* Times for GTKWave, in picoseconds. */
 typedef struct {
-  uint64_t from, to, marker;
+  uint64_t from, to, marker; /* times for GTKWave, in picoseconds */
+  unsigned width, height;    /* of its window, in pixels */
 } Framing;
 
-/* The cycles around a marker at `cycle`; or those that lead up to it, if it is the mismatch. */
-Framing layout_framing(const Survey *survey, uint64_t cycle);
-
-bool layout_write(const Survey *survey, const char *unit, uint64_t cycle, const char *path,
-                  Error *error);
+/* Shows the cycles around a marker at `cycle`; or those that lead up to it, if it is the mismatch.
+ * The window fits a screen, unless it is for a picture: then it holds every row that is open. */
+bool layout_write(const Survey *survey, const char *unit, uint64_t cycle, bool is_for_picture,
+                  const char *path, Framing *framing, Error *error);

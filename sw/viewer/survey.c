@@ -19,10 +19,19 @@ static void read_hierarchy(Survey *survey) {
     } else if (item->htyp == FST_HT_VAR) {
       const char *name = item->u.var.name, *gap = strchrnul(name, ' ');
       WaveTrace trace = {xasprintf("%s.%.*s", scope, (int)(gap - name), name),
-                         xstrdup(gap + (*gap == ' ')), item->u.var.handle};
+                         xstrdup(gap + (*gap == ' ')), item->u.var.handle,
+                         item->u.var.typ == FST_VT_VCD_REG};
       arrput(survey->traces, trace);
     }
   }
+}
+
+/* A file from release 0.1 does not mark them, so there they are known by their names. */
+static void guess_registers(Survey *survey) {
+  for (size_t i = 0; i < arrlenu(survey->traces); i++)
+    if (survey->traces[i].is_register) return;
+  for (WaveTrace *trace = survey->traces; trace < survey->traces + arrlenu(survey->traces); trace++)
+    trace->is_register = has_suffix(trace->name, "_q") || strstr(trace->name, "_q[");
 }
 
 static const WaveTrace *find(const Survey *survey, const char *unit, const char *name) {
@@ -55,6 +64,7 @@ bool survey_open(Survey *survey, const char *path, Error *error) {
   survey->reader = fstReaderOpen(path);
   if (!survey->reader) return fail(error, "%s is not an FST waveform", path);
   read_hierarchy(survey);
+  guess_registers(survey);
   if (!survey->units) return fail(error, "%s holds no scheduler that Heddle recorded", path);
   survey->first_cycle = fstReaderGetStartTime(survey->reader) / WAVE_TICKS_PER_CYCLE;
   survey->last_cycle = (fstReaderGetEndTime(survey->reader) - 1) / WAVE_TICKS_PER_CYCLE;
@@ -86,4 +96,8 @@ uint64_t survey_first_event(const Survey *survey, const char *unit) {
   const WaveTrace *issue = find(survey, unit, ".port.issue_o");
   uint64_t tick = first_high(survey, issue ? issue : find(survey, unit, ".port.valid_o"));
   return tick == UINT64_MAX ? fstReaderGetStartTime(survey->reader) : tick;
+}
+
+uint64_t survey_scene(const Survey *survey, const char *unit) {
+  return first_high(survey, find(survey, unit, ".why.scene"));
 }

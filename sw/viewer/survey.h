@@ -8,6 +8,7 @@ typedef struct {
   char *name;  /* with its scopes, such as "heddle.sm3.port.issue_o" */
   char *range; /* such as "[47:0]", or "" */
   uint32_t handle;
+  bool is_register;
 } WaveTrace;
 
 typedef struct {
@@ -27,3 +28,6 @@ const char *survey_suspect(const Survey *survey);
 
 /* The tick of the mismatch; failing that, of the unit's first issue or block. */
 uint64_t survey_first_event(const Survey *survey, const char *unit);
+
+/* The tick from which a failure's diagnosis has something to show, or UINT64_MAX if it has none. */
+uint64_t survey_scene(const Survey *survey, const char *unit);

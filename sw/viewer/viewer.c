@@ -14,7 +14,7 @@
 #include "base/process.h"
 #include "sw/viewer/layout.h"
 
-enum { PNG_LIMIT = 64 << 20 };
+enum { PNG_LIMIT = 64 << 20, SCREEN_MARGIN = 200 /* pixels */ };
 
 typedef struct {
   char *waveform, *layout, *picture; /* the last two are in a scratch folder */
@@ -77,7 +77,9 @@ static bool save_picture(const View *view, const char *scratch, const char *path
   free(link);
   if (!is_linked) return free(title), false;
   Process process = {.folder = scratch};
-  process_add(&process, "xvfb-run", "-a", "-s", "-screen 0 1920x1200x24");
+  process_add(&process, "xvfb-run", "-a", "-s");
+  process_addf(&process, "-screen 0 %ux%ux24", view->framing.width + SCREEN_MARGIN,
+               view->framing.height + SCREEN_MARGIN);
   process_setenv(&process, "HEDDLE_PNG", basename(view->picture)); /* GTKWave reads it as Tcl */
   /* xvfb-run does not tidy up after Ctrl-C, and cannot take a folder whose name has a space. */
   process_setenv(&process, "TMPDIR", ".");
@@ -100,9 +102,9 @@ bool viewer_show(const char *waveform, const Survey *survey, const char *unit, u
   View view = {.waveform = absolute_path(waveform),
                .layout = xasprintf("%s/.layout.gtkw", scratch),
                .picture = xasprintf("%s/.picture.png", scratch),
-               .framing = layout_framing(survey, cycle),
                .script = pipe_script(error)};
-  bool ok = view.script >= 0 && layout_write(survey, unit, cycle, view.layout, error) &&
+  bool ok = view.script >= 0 &&
+            layout_write(survey, unit, cycle, png, view.layout, &view.framing, error) &&
             (png ? save_picture(&view, folder, png, error) : open_window(&view, error));
   if (view.script >= 0) close(view.script);
   remove_scratch_folder(folder);

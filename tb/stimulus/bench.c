@@ -3,59 +3,100 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
+#include "base/clock.h"
 #include "tb/cosim/replay/evidence.h"
 #include "tb/cosim/replay/shrink.h"
 #include "tb/stimulus/noise.h"
+#include "tb/stimulus/sizes.h"
 #include "tb/stimulus/stimulus.h"
 
 enum {
-  SCENARIO_CYCLES = 30000, /* each, unless together they would take over a third of the run */
+  TASTE_CYCLES = 1000,     /* each, unless together they would take over a third of the run */
+  SCENARIO_CYCLES = 30000, /* likewise */
   SHORTEST_EPISODE = 200,
   LONGEST_EPISODE = 100000,
+  LONG_EPISODE = 4500000, /* its replay must still fit in a file */
+  LONGEST_NAP = 300,
+  CYCLES_A_LOOK = 4096, /* at the host's clock */
 };
 
 typedef struct {
+  const Bench *bench;
   const Stimulus *stimulus;
+  unsigned scenario; /* the stimulus's count of them for a random mix */
   void *state;
   UnitSetup setup;
   Random random;
   Noise noise;
   uint64_t length, cycle;
   uint32_t reset_period; /* on average; 0 for no resets but those that end a deadlock */
+  uint32_t nap_odds;     /* per cent of quiet cycles after which the inputs hold still, */
+  uint32_t nap;          /* and for how many more cycles they do */
+  bool restarts;         /* the registers, in the step that is being taken */
   BenchTally *tally;
 } Episode;
 
-static const Stimulus *stimulus_of(const Bench *bench) {
-  return bench->unit.dut->design.port.params.kind == PORT_WARP ? &warp_stimulus : &block_stimulus;
-}
-
 /* An episode depends only on the bench and its number, so it can be played again. */
-static Episode plan_episode(const Bench *bench, uint64_t number, BenchTally *tally) {
-  Episode episode = {stimulus_of(bench), .setup = bench->unit, .random = {bench->seed},
-                     .tally = tally};
+static Episode plan_episode(const Bench *bench, uint64_t number, bool is_long, BenchTally *tally) {
+  const Port *port = &bench->unit.dut->design.port;
+  Episode episode = {bench, port->params.kind == PORT_WARP ? &warp_stimulus : &block_stimulus,
+                     .setup = bench->unit, .random = {bench->seed}, .tally = tally};
   Random *random = &episode.random;
   random->state = random_next(random) ^ number;
   random->state = random_next(random);
-  unsigned scenarios = episode.stimulus->scenario_count;
   uint32_t power_on = 1 + random_below(random, UINT32_MAX);
   episode.setup.seed = bench->zeroed ? 0 : power_on;
-  episode.state = episode.stimulus->create(&bench->unit.dut->design.port,
-                                           (unsigned)MIN(number, scenarios), random_next(random));
-  if (number < scenarios) {
+  uint64_t scenarios = episode.stimulus->scenario_count, tastes = 2 * scenarios;
+  episode.scenario = (unsigned)scenarios;
+  if (is_long) {
+    episode.length = LONG_EPISODE;
+  } else if (number < tastes) {
+    if (number % 2 == 0) episode.scenario = (unsigned)number / 2;
+    episode.length = MIN(TASTE_CYCLES, bench->cycles / 3 / tastes + 1);
+  } else if (number < tastes + scenarios) {
+    episode.scenario = (unsigned)(number - tastes);
     episode.length = MIN(SCENARIO_CYCLES, bench->cycles / 3 / scenarios + 1);
   } else {
     episode.length = random_magnitude(random, SHORTEST_EPISODE, LONGEST_EPISODE);
-    if (random_chance(random, 50)) episode.reset_period = random_magnitude(random, 100, 10000);
   }
-  noise_start(&episode.noise, &bench->unit.dut->design.port, episode.stimulus->shaped, random);
+  if (!is_long && episode.scenario == scenarios && random_chance(random, 50))
+    episode.reset_period = random_magnitude(random, 100, number < tastes ? TASTE_CYCLES : 10000);
+  episode.setup.skips_quiet = !is_long && bench->unit.shim && random_chance(random, 70);
+  episode.nap_odds = is_long ? 0 : 3;
+  episode.state = is_long && episode.stimulus->create_long
+                      ? episode.stimulus->create_long(port, random_next(random))
+                      : episode.stimulus->create(port, episode.scenario, random_next(random));
+  noise_start(&episode.noise, port, episode.stimulus->shaped, random);
   return episode;
+}
+
+/* A run often leaves a quiet unit alone, which random inputs would hardly ever do. */
+static bool naps(Episode *episode, const SchedulerUnit *unit, const Step *step) {
+  if (!unit->claims_quiet) episode->nap = 0;
+  if (episode->nap) return --episode->nap;
+  if (!unit->claims_quiet || !random_chance(&episode->random, episode->nap_odds)) return false;
+  FOR_EACH_SIGNAL(input, &unit->port->inputs) {
+    if (input->role == SIGNAL_EVENT && signal_get(input, &step->in, 0)) return false;
+  }
+  episode->nap = random_magnitude(&episode->random, 1, LONGEST_NAP);
+  return true;
+}
+
+static bool is_out_of_time(const Episode *episode) {
+  double deadline = episode->bench->deadline;
+  if (deadline <= 0 || episode->cycle % CYCLES_A_LOOK) return false;
+  return episode->tally->out_of_time = wall_seconds() > deadline;
 }
 
 static bool next_step(void *context, const SchedulerUnit *unit, Step *step) {
   Episode *episode = context;
   episode->tally->decisions += unit_decisions(unit);
-  if (episode->cycle == episode->length) return false;
+  if (episode->bench->activity && episode->cycle)
+    activity_sample(episode->bench->activity, unit, episode->restarts);
+  if (episode->cycle == episode->length || is_out_of_time(episode)) return false;
+  episode->restarts = !episode->cycle || step->reset;
   step->cycle = episode->cycle++;
+  if (naps(episode, unit, step)) return true;
   step->reset = !episode->stimulus->next(episode->state, unit, &step->in) ||
                 (episode->reset_period && !random_below(&episode->random, episode->reset_period));
   noise_next(&episode->noise, &episode->random, &step->in);
@@ -78,24 +119,36 @@ static bool play_episode(Episode *episode, Watcher watcher, void (*ends)(void *c
 
 bool bench_run(const Bench *bench, BenchTally *tally) {
   *tally = (BenchTally){0};
-  while (tally->cycles < bench->cycles) {
-    Episode episode = plan_episode(bench, tally->episodes++, tally);
-    episode.length = MIN(episode.length, bench->cycles - tally->cycles);
+  while (tally->cycles < bench->cycles + bench->long_cycles && !tally->out_of_time) {
+    bool is_long = tally->cycles >= bench->cycles;
+    uint64_t end = bench->cycles + (is_long ? bench->long_cycles : 0);
+    tally->long_episodes += is_long;
+    Episode episode = plan_episode(bench, tally->episodes++, is_long, tally);
+    episode.length = MIN(episode.length, end - tally->cycles);
     if (!play_episode(&episode, bench->watcher, bench->episode_ends)) return false;
   }
   return true;
 }
 
+static char *origin_of(const Episode *episode, const BenchTally *tally) {
+  const Stimulus *stimulus = episode->stimulus;
+  char *size = size_text(&episode->setup.dut->design.port.params);
+  char *which = tally->long_episodes ? xstrdup("the long episode")
+                : episode->scenario < stimulus->scenario_count
+                    ? xasprintf("scenario \"%s\"", stimulus->scenario_name(episode->scenario))
+                    : xasprintf("random episode %" PRIu64, tally->episodes - 1);
+  char *origin = xasprintf("seed %" PRIu64 ", %s, with %s", episode->bench->seed, which, size);
+  free(which), free(size);
+  return origin;
+}
+
 void bench_explain(const Bench *bench, const BenchTally *tally, const EvidencePlace *place,
                    Error *error) {
-  uint64_t number = tally->episodes - 1;
-  const Stimulus *stimulus = stimulus_of(bench);
-  char *origin = number < stimulus->scenario_count
-                     ? xasprintf("seed %" PRIu64 ", scenario \"%s\"", bench->seed,
-                                 stimulus->scenario_name((unsigned)number))
-                     : xasprintf("seed %" PRIu64 ", random episode %" PRIu64, bench->seed, number);
-  Episode episode = plan_episode(bench, number, &(BenchTally){0});
-  episode.setup.silent = true;
+  Bench again = {bench->unit, bench->seed, bench->cycles, .zeroed = bench->zeroed};
+  again.unit.silent = true;
+  Episode episode =
+      plan_episode(&again, tally->episodes - 1, tally->long_episodes, &(BenchTally){0});
+  char *origin = origin_of(&episode, tally);
   Evidence evidence = {episode.setup, .is_shrunk = true, .place = *place, .origin = origin};
   play_episode(&episode, watcher_into_trace(&evidence.trace), NULL);
   shrink(&evidence.setup, &evidence.trace);

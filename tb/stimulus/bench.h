@@ -1,20 +1,31 @@
-/* The bench: a run of episodes, each a unit's life from power-on with random register values.
- * The directed scenarios come first; the rest are constrained-random, with resets in mid-run. */
+/* The bench: a run of episodes, each a unit's life from power-on with random values in its
+ * registers and for each 'x. A taste of every directed scenario and of random odds comes first, so
+ * that most faults show at once. Then come the scenarios in full, constrained-random episodes with
+ * resets in mid-run, and last the long episodes. */
 #pragma once
 
+#include "tb/cosim/diagnosis/activity.h"
 #include "tb/cosim/replay/drive.h"
 #include "tb/cosim/replay/place.h"
 
+/* Enough for a 16-bit count of any event to wrap several times, and a 20-bit one of cycles once. */
+enum { BENCH_LONG_CYCLES = 1200000 };
+
 typedef struct {
-  UnitSetup unit; /* each episode gives it a seed */
+  UnitSetup unit; /* each episode gives it a seed, and says whether it skips quiet clocks */
   uint64_t seed, cycles;
-  bool zeroed; /* registers power on as zeros */
+  uint64_t long_cycles; /* after those, in episodes with no reset of up to 4.5 million each */
+  double deadline;      /* by wall_seconds(), at which it stops as if it had passed; 0 for none */
+  bool zeroed;          /* registers power on as zeros, and an 'x is zero */
+  Activity *activity;   /* may be NULL */
   Watcher watcher;
   void (*episode_ends)(void *context); /* called with the watcher's context; may be NULL */
 } Bench;
 
 typedef struct {
   uint64_t cycles, decisions, episodes, resets;
+  uint64_t long_episodes; /* the last of `episodes` */
+  bool out_of_time;
 } BenchTally;
 
 /* Returns false at the first failure, which is then in the tally's last episode. */

@@ -187,4 +187,4 @@ static void *create(const Port *port, unsigned scenario, uint64_t seed) {
 static const char *scenario_name(unsigned scenario) { return scenarios[scenario].name; }
 
 const Stimulus block_stimulus = {
-    BLOCK_READS(need_barriers), SCENARIOS, scenario_name, create, next, restart};
+    BLOCK_READS(need_barriers), SCENARIOS, scenario_name, create, next, restart, NULL};

@@ -19,6 +19,10 @@ typedef struct {
 
   /* The unit has been reset. */
   void (*restart)(void *stimulus);
+
+  /* For the long episode: it never needs a reset, and within BENCH_LONG_CYCLES has every event more
+   * than 2^16 times, amid contention that shows a wrong count. If NULL, a random mix serves. */
+  void *(*create_long)(const Port *port, uint64_t seed);
 } Stimulus;
 
 extern const Stimulus warp_stimulus, block_stimulus;

@@ -1,5 +1,6 @@
 #include "tb/stimulus/warp_mix.h"
 
+#include "base/alloc.h"
 #include "tb/stimulus/stimulus.h"
 
 #define BUSY .launch = 100, .fetchable = HALF_OF_WARPS, .report = 100
@@ -7,7 +8,7 @@
 
 const WarpScenario warp_scenarios[] = {
     {"age across reused slots",
-     {BUSY, .ready = HALF_OF_WARPS, .exit = 30, .scattered = true, .block_warps = 8}},
+     {BUSY, .ready = HALF_OF_WARPS, .exit = 30, .numbering = ANY_FREE, .block_warps = 8}},
     {"short kernels, one after another",
      {BUSY, .kernel_blocks = 4, .ready = HALF_OF_WARPS, .exit = 10, .arrive = 10,
       .block_warps = 8}},
@@ -56,6 +57,22 @@ const WarpScenario warp_scenarios[] = {
       .evict = 3,
       .block_warps = 4,
       .mshrs = 32}},
+    {"every warp and block live",
+     {BUSY, .ready = HALF_OF_WARPS, .exit = 3, .arrive = 10, .block_warps = 4, .elders = 30}},
+    {"the last warps, slots and blocks",
+     {BUSY, .ready = HALF_OF_WARPS, .exit = 1, .arrive = 3, .numbering = HIGHEST_FREE,
+      .population = 10, .block_warps = 3}},
+    {"everything happens to one warp",
+     {BUSY, .ready = MOST_WARPS, .load = HALF_OF_WARPS, .exit = 10, .arrive = 30, .focus = 90,
+      .numbering = LATEST_FREED, .population = 12, .block_warps = 2, .miss = 60, .evict = 60,
+      .divergent = 60, .tags = 3, .pcs = 4, .mshrs = 32, .mshr_idle = 30}},
+    {"warps that stay", {BUSY, .ready = MOST_WARPS, .arrive = 1, .block_warps = 8}},
+    {"kernels back to back",
+     {BUSY, .kernel_blocks = 2, .ready = MOST_WARPS, .exit = 60, .arrive = 30, .block_warps = 4,
+      .numbering = LATEST_FREED}},
+    {"bursts between lulls",
+     {BUSY, .ready = HALF_OF_WARPS, .exit = 1, .arrive = 3, .block_warps = 8, .lull_period = 100,
+      .mshrs = 32, .mshr_idle = 60}},
 };
 
 static Density random_density(Random *random) { return (Density)random_below(random, DENSITIES); }
@@ -78,10 +95,78 @@ WarpMix warp_mix_random(Random *random, bool risky) {
   mix.stray = risky ? mix.stray / 4 : 0;
   mix.scrambled = random_chance(random, 30) ? 20 : 0;
   mix.stays_ready = random_chance(random, 50);
-  mix.scattered = random_chance(random, 50);
+  mix.numbering = (Numbering)random_below(random, NUMBERINGS);
+  mix.population = random_chance(random, 70) ? 0 : (uint8_t)random_magnitude(random, 2, 40);
+  mix.elders = random_chance(random, 70) ? 0 : 30;
+  mix.focus = random_chance(random, 50) ? 0 : random_odds(random);
+  mix.pcs = random_chance(random, 50) ? 0 : (uint16_t)random_magnitude(random, 1, 300);
+  mix.lull_period = random_chance(random, 80) ? 0 : (uint16_t)random_magnitude(random, 50, 2000);
   mix.block_warps = (uint8_t)random_magnitude(random, 2, 32);
   mix.tags = (uint16_t)random_magnitude(random, 1, 255);
   mix.mshrs = (uint8_t)random_magnitude(random, 0, 255);
   mix.kernel_blocks = random_chance(random, 30) ? 0 : (uint16_t)random_magnitude(random, 1, 200);
+  return mix;
+}
+
+/* ---- The long episode ---- */
+
+/* Warps contend in every cycle, so that a count that goes wrong for a moment changes a pick. */
+static WarpMix contended(Random *random) {
+  WarpMix mix = warp_mix_random(random, false);
+  mix.ready = random_chance(random, 50) ? HALF_OF_WARPS : MOST_WARPS;
+  mix.fetchable = HALF_OF_WARPS;
+  mix.load = random_chance(random, 50) ? HALF_OF_WARPS : FEW_WARPS;
+  mix.launch = mix.report = 100;
+  mix.miss = MAX(mix.miss, 60);
+  mix.evict = MAX(mix.evict, 60);
+  mix.unit_busy = MIN(mix.unit_busy, 10);
+  mix.mshrs = MAX(mix.mshrs, 32);
+  mix.still = mix.scrambled = mix.population = mix.elders = 0;
+  mix.kernel_blocks = mix.lull_period = 0;
+  mix.focus = MIN(mix.focus, 30);
+  return mix;
+}
+
+/* A cycle has room for one exit or arrival, so these share it. */
+static void churn(WarpMix *mix) {
+  mix->exit = 45;
+  mix->arrive = 100;
+  mix->block_warps = 3;
+  mix->elders = 40;
+}
+
+static void stay(WarpMix *mix) {
+  mix->ready = MOST_WARPS;
+  mix->exit = mix->arrive = 0;
+}
+
+static void sleep_through_16_bits(WarpMix *mix) {
+  mix->exit = 1;
+  mix->arrive = 3;
+  mix->lull_period = 500;
+  mix->lull = 1 << 16;
+}
+
+static void hurry_kernels(WarpMix *mix) {
+  mix->exit = 100;
+  mix->load = NO_WARP;
+  mix->kernel_blocks = 1;
+  mix->block_warps = 2;
+}
+
+WarpMix warp_mix_long(Random *random, uint64_t cycle, bool has_kernels, uint32_t *cycles) {
+  static const struct {
+    uint32_t end; /* in cycles; after the last they start over */
+    void (*shape)(WarpMix *mix);
+  } phases[] = {{320000, churn},
+                {480000, stay},
+                {550000, sleep_through_16_bits},
+                {900000, hurry_kernels},
+                {1200000, churn}};
+  size_t phase = 0;
+  while (cycle % phases[COUNT_OF(phases) - 1].end >= phases[phase].end) phase++;
+  WarpMix mix = contended(random);
+  (phases[phase].shape == hurry_kernels && !has_kernels ? churn : phases[phase].shape)(&mix);
+  *cycles = random_magnitude(random, 500, 4000);
   return mix;
 }

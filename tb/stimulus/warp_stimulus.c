@@ -6,9 +6,9 @@
 enum {
   WARP_THREADS = 32,
   LOAD_QUEUE = 16,
-  DEADLOCK_CYCLES = 40,    /* with every warp at a barrier */
-  FETCH_MODE_CYCLES = 300, /* for which slot_fetch holds still */
-  DRAINING_EXITS = 10,     /* per cent of cycles at least, once a kernel has no more blocks */
+  DEADLOCK_CYCLES = 40, /* with every warp at a barrier */
+  DRAINING_EXITS = 10,  /* per cent of cycles at least, once a kernel has no more blocks */
+  LONGEST_LULL = 1000,
 };
 
 typedef struct {
@@ -24,16 +24,21 @@ typedef struct {
   WarpParams params;
   Random random;
   WarpMix mix;
-  bool redraws, risky;
+  bool redraws, risky, is_long;
   uint32_t mix_cycles; /* until the next redraw */
   uint16_t tag_salt;
   BlockPlan plans[WARP_MAX_BLOCKS];
   uint32_t blocks_left, pause; /* of the kernel, and in cycles before the next */
-  unsigned unlaunched;         /* warps of the open block */
+  WarpMask unlaunched;         /* warps of the open block */
+  bool slot_fetch;             /* the same from one reset to the next */
   Load loads[LOAD_QUEUE];
   unsigned loads_issued, loads_reported;
   unsigned deadlocked;
   uint32_t cycles;
+  uint32_t lull;   /* cycles of it that are left */
+  uint64_t elders; /* blocks */
+  WarpMask recent; /* issued, released or named by an event, in this cycle or the last */
+  uint8_t freed_warp, freed_block; /* of the latest exit */
 } Sm;
 
 static bool chance(Sm *sm, uint32_t percent) { return random_chance(&sm->random, percent); }
@@ -44,6 +49,17 @@ static uint8_t any_member(Sm *sm, uint64_t set) {
   uint64_t above = set & ~bits_below(below(sm, 64 - (unsigned)__builtin_clzll(set)));
   return (uint8_t)bits_first(above);
 }
+
+/* Of a set that is not empty. Events that fall on one warp at once are rare by chance. */
+static uint8_t event_target(Sm *sm, WarpMask set) {
+  if (!sm->mix.focus) return any_member(sm, set);
+  uint8_t warp =
+      any_member(sm, set & sm->recent && chance(sm, sm->mix.focus) ? set & sm->recent : set);
+  sm->recent |= bit(warp);
+  return warp;
+}
+
+static uint8_t any_warp(Sm *sm) { return event_target(sm, bits_below(sm->params.warps)); }
 
 static WarpMask some_warps(Sm *sm, Density density) {
   WarpMask all = bits_below(sm->params.warps), warps = all;
@@ -57,7 +73,7 @@ static WarpMask some_warps(Sm *sm, Density density) {
 /* ---- Instructions and units ---- */
 
 static void change_instruction(Sm *sm, unsigned warp, WarpIn *in) {
-  in->pc[warp] = (uint16_t)random_next(&sm->random);
+  in->pc[warp] = (uint16_t)random_below(&sm->random, sm->mix.pcs ? sm->mix.pcs : 1u << 16);
   in->threads[warp] = chance(sm, 50) ? WARP_THREADS : 1 + below(sm, WARP_THREADS);
 }
 
@@ -87,6 +103,9 @@ static void follow_issues(Sm *sm, const WarpOut *out, WarpIn *in) {
   FOR_EACH_BIT(warp, out->issue & in->load) {
     sm->loads[sm->loads_issued++ % LOAD_QUEUE] = (Load){(uint8_t)warp, in->pc[warp]};
   }
+  sm->recent = out->issue | out->released;
+  if (in->launch) sm->recent |= bit(in->launch_warp);
+  if (in->exit || in->arrive) sm->recent |= bit(in->event_warp);
   in->ready &= ~out->issue;
   in->load &= ~out->issue;
   in->fetchable &= ~out->fetch;
@@ -94,13 +113,16 @@ static void follow_issues(Sm *sm, const WarpOut *out, WarpIn *in) {
 
 /* ---- Launches, exits and barriers ---- */
 
-static uint8_t free_number(Sm *sm, uint64_t free) {
-  return sm->mix.scattered ? any_member(sm, free) : (uint8_t)bits_first(free);
+static uint8_t free_number(Sm *sm, uint64_t free, uint8_t latest) {
+  Numbering numbering = sm->mix.numbering;
+  if (numbering == LOWEST_FREE) return (uint8_t)bits_first(free);
+  if (numbering == HIGHEST_FREE) return (uint8_t)(63 - __builtin_clzll(free));
+  return numbering == LATEST_FREED && bits_has(free, latest) ? latest : any_member(sm, free);
 }
 
 static bool is_draining(const Sm *sm) { return sm->mix.kernel_blocks && !sm->blocks_left; }
 
-static bool open_block(Sm *sm, const WarpMonitor *seen, unsigned free_warps, WarpIn *in) {
+static bool open_block(Sm *sm, const WarpMonitor *seen, WarpMask free, WarpIn *in) {
   uint64_t blocks = 0, barriers = bits_below(warp_barrier_count(sm->params.blocks));
   for (unsigned block = 0; block < sm->params.blocks; block++) {
     if (seen->block_warps[block])
@@ -108,14 +130,15 @@ static bool open_block(Sm *sm, const WarpMonitor *seen, unsigned free_warps, War
     else
       blocks |= bit(block);
   }
-  if (!blocks || !barriers || is_draining(sm)) return false;
+  bool is_full = sm->mix.population && bits_count(seen->live) >= sm->mix.population;
+  if (!blocks || !barriers || is_full || is_draining(sm)) return false;
   if (sm->blocks_left) sm->blocks_left--;
-  unsigned wanted = 1u + below(sm, sm->mix.block_warps);
-  sm->unlaunched = MIN(wanted, free_warps);
-  in->launch_block = free_number(sm, blocks);
+  for (unsigned left = 1u + below(sm, sm->mix.block_warps); left && free & ~sm->unlaunched; left--)
+    sm->unlaunched |= bit(free_number(sm, free & ~sm->unlaunched, sm->freed_warp));
+  in->launch_block = free_number(sm, blocks, sm->freed_block);
   BlockPlan *plan = &sm->plans[in->launch_block];
   plan->barrier = any_member(sm, barriers);
-  plan->warps = chance(sm, sm->mix.counted) ? 1 + below(sm, sm->unlaunched) : 0;
+  plan->warps = chance(sm, sm->mix.counted) ? 1 + below(sm, bits_count(sm->unlaunched)) : 0;
   /* Warps that seldom wait can make up any count, however few they are. */
   if (plan->warps && sm->mix.passing >= 90 && chance(sm, 60))
     plan->warps = chance(sm, 30) ? WARP_THREADS : 1 + below(sm, WARP_THREADS);
@@ -125,10 +148,12 @@ static bool open_block(Sm *sm, const WarpMonitor *seen, unsigned free_warps, War
 
 static void launch_warp(Sm *sm, const WarpMonitor *seen, WarpIn *in) {
   WarpMask free = bits_below(sm->params.warps) & ~seen->live;
-  if (!free || (!sm->unlaunched && !open_block(sm, seen, bits_count(free), in))) return;
+  if (!free || (!sm->unlaunched && !open_block(sm, seen, free, in))) return;
   in->launch = true;
-  in->launch_warp = free_number(sm, free);
-  in->launch_last = !--sm->unlaunched;
+  in->launch_warp = free_number(sm, sm->unlaunched, sm->freed_warp);
+  sm->unlaunched &= ~bit(in->launch_warp);
+  sm->recent |= bit(in->launch_warp);
+  in->launch_last = !sm->unlaunched;
   change_instruction(sm, in->launch_warp, in);
 }
 
@@ -144,21 +169,27 @@ static void arrive(Sm *sm, const WarpMonitor *seen, WarpIn *in) {
 
 static void exit_or_arrive(Sm *sm, const WarpMonitor *seen, WarpIn *in) {
   WarpMask runnable = seen->live & ~seen->waiting;
+  FOR_EACH_BIT(block, is_draining(sm) ? 0 : sm->elders) runnable &= ~seen->block_warps[block];
   bool exits = chance(sm, MAX(sm->mix.exit, is_draining(sm) ? DRAINING_EXITS : 0));
   if (!runnable || !(exits || chance(sm, sm->mix.arrive))) return;
-  in->event_warp = any_member(sm, runnable);
+  in->event_warp = event_target(sm, runnable);
   in->exit = exits;
-  if (!exits) arrive(sm, seen, in);
+  if (!exits) {
+    arrive(sm, seen, in);
+    return;
+  }
+  sm->freed_warp = in->event_warp;
+  sm->freed_block = seen->block_of[in->event_warp];
 }
 
 /* An SM may get no block of a kernel. */
 static void start_or_end_kernel(Sm *sm, const WarpMonitor *seen, WarpIn *in) {
   bool is_over =
       is_draining(sm) && !seen->live && !sm->unlaunched && sm->loads_reported == sm->loads_issued;
-  in->kernel_end = seen->in_kernel && is_over && chance(sm, 30);
+  in->kernel_end = seen->in_kernel && is_over && chance(sm, MAX(sm->mix.exit, 30));
   in->kernel_start = !seen->in_kernel && !sm->pause;
   if (sm->pause) sm->pause--;
-  if (in->kernel_end) sm->pause = random_magnitude(&sm->random, 0, 30);
+  if (in->kernel_end && !chance(sm, sm->mix.exit)) sm->pause = random_magnitude(&sm->random, 0, 30);
   if (in->kernel_start) sm->blocks_left = random_below(&sm->random, sm->mix.kernel_blocks + 1u);
 }
 
@@ -173,8 +204,7 @@ static uint16_t some_tag(Sm *sm) {
 static void report_load(Sm *sm, WarpIn *in) {
   bool owed = sm->loads_reported < sm->loads_issued;
   if (!chance(sm, owed ? sm->mix.report : sm->mix.report / 10u)) return;
-  Load load = owed ? sm->loads[sm->loads_reported++ % LOAD_QUEUE]
-                   : (Load){below(sm, sm->params.warps), in->pc[0]};
+  Load load = owed ? sm->loads[sm->loads_reported++ % LOAD_QUEUE] : (Load){any_warp(sm), in->pc[0]};
   in->load_done = true;
   in->load_warp = load.warp;
   in->load_pc = load.pc;
@@ -187,11 +217,11 @@ static void report_load(Sm *sm, WarpIn *in) {
 
 static void use_cache(Sm *sm, WarpIn *in) {
   if ((in->miss = chance(sm, sm->mix.miss))) {
-    in->miss_warp = below(sm, sm->params.warps);
+    in->miss_warp = any_warp(sm);
     in->miss_tag = some_tag(sm);
   }
   if ((in->evict = chance(sm, sm->mix.evict))) {
-    in->evict_warp = below(sm, sm->params.warps);
+    in->evict_warp = any_warp(sm);
     in->evict_tag = some_tag(sm);
   }
   report_load(sm, in);
@@ -214,21 +244,50 @@ static void scramble_details(Sm *sm, WarpIn *in) {
 
 /* ---- The stimulus ---- */
 
-static void redraw_mix(Sm *sm) {
-  sm->mix = warp_mix_random(&sm->random, sm->risky);
+/* Some block is always left to come and go. */
+static void choose_elders(Sm *sm) {
+  sm->elders = 0;
+  for (unsigned block = 0; block < sm->params.blocks; block++)
+    sm->elders |= (uint64_t)chance(sm, sm->mix.elders) << block;
+  sm->elders &= ~bit(below(sm, sm->params.blocks));
+}
+
+static void redraw_mix(Sm *sm, InputSet reads) {
   sm->mix_cycles = random_magnitude(&sm->random, 20, 4000);
+  sm->mix = sm->is_long ? warp_mix_long(&sm->random, sm->cycles, reads & WARP_READS(kernel_start),
+                                        &sm->mix_cycles)
+                        : warp_mix_random(&sm->random, sm->risky);
   sm->tag_salt = (uint16_t)random_next(&sm->random);
+  choose_elders(sm);
+}
+
+/* A lull often ends just after a timer of some width would have wrapped. */
+static bool is_in_lull(Sm *sm) {
+  const WarpMix *mix = &sm->mix;
+  if (sm->lull) return sm->lull--;
+  if (!mix->lull_period || random_below(&sm->random, mix->lull_period)) return false;
+  sm->lull = mix->lull        ? mix->lull + below(sm, 8)
+             : chance(sm, 30) ? (16u << below(sm, 7)) + below(sm, 8) - 4
+                              : random_magnitude(&sm->random, 2, LONGEST_LULL);
+  if (mix->lull) sm->mix.lull_period = 0;
+  return true;
 }
 
 static bool next(void *stimulus, const SchedulerUnit *unit, PortIn *inputs) {
   Sm *sm = stimulus;
   const WarpMonitor *seen = &unit->monitor.warp;
   WarpIn *in = &inputs->warp;
-  if (sm->redraws && !sm->mix_cycles--) redraw_mix(sm);
   follow_issues(sm, &unit->out.warp, in);
-  if (!chance(sm, sm->mix.still)) change_levels(sm, seen, in);
-  in->slot_fetch = sm->cycles++ / FETCH_MODE_CYCLES % 2;
   in->launch = in->exit = in->arrive = in->load_done = false;
+  in->slot_fetch = sm->slot_fetch;
+  sm->cycles++;
+  if (is_in_lull(sm)) {
+    in->ready = in->fetchable = 0;
+    in->miss = in->evict = in->kernel_start = in->kernel_end = false;
+    return true;
+  }
+  if (sm->redraws && !sm->mix_cycles--) redraw_mix(sm, unit->port->reads);
+  if (!chance(sm, sm->mix.still)) change_levels(sm, seen, in);
   if (chance(sm, sm->mix.scrambled)) scramble_details(sm, in);
   start_or_end_kernel(sm, seen, in);
   if ((seen->in_kernel || in->kernel_start) && chance(sm, sm->mix.launch))
@@ -242,6 +301,7 @@ static bool next(void *stimulus, const SchedulerUnit *unit, PortIn *inputs) {
 
 static void restart(void *stimulus) {
   Sm *sm = stimulus;
+  sm->slot_fetch = chance(sm, 50);
   sm->unlaunched = sm->deadlocked = sm->loads_issued = sm->loads_reported = sm->pause = 0;
 }
 
@@ -251,7 +311,15 @@ static void *create(const Port *port, unsigned scenario, uint64_t seed) {
   sm->random = (Random){seed};
   sm->redraws = scenario >= WARP_SCENARIOS;
   sm->risky = chance(sm, 35);
+  sm->slot_fetch = chance(sm, 50);
   if (!sm->redraws) sm->mix = warp_scenarios[scenario].mix;
+  choose_elders(sm);
+  return sm;
+}
+
+static void *create_long(const Port *port, uint64_t seed) {
+  Sm *sm = create(port, WARP_SCENARIOS, seed);
+  sm->is_long = true;
   return sm;
 }
 
@@ -268,4 +336,5 @@ const Stimulus warp_stimulus = {
     scenario_name,
     create,
     next,
-    restart};
+    restart,
+    create_long};

@@ -85,16 +85,16 @@ static void a_module_whose_own_port_list_lacks_slot_fetch_has_one_fetch(void **s
 typedef struct {
   unsigned changes[PORT_MAX_SIGNALS];
   PortIn before;
-} Activity;
+} Changes;
 
 static void count_changes(void *context, const SchedulerUnit *unit, const Step *step) {
-  Activity *activity = context;
+  Changes *seen = context;
   FOR_EACH_SIGNAL(input, &unit->port->inputs) {
-    activity->changes[input - unit->port->inputs.list] +=
-        memcmp((char *)&activity->before + input->offset, (const char *)&step->in + input->offset,
+    seen->changes[input - unit->port->inputs.list] +=
+        memcmp((char *)&seen->before + input->offset, (const char *)&step->in + input->offset,
                (size_t)input->size * input->count) != 0;
   }
-  activity->before = step->in;
+  seen->before = step->in;
 }
 
 static void the_benches_move_every_input_of_the_tables(void **state) {
@@ -102,14 +102,12 @@ static void the_benches_move_every_input_of_the_tables(void **state) {
   for (PortKind kind = 0; kind < PORT_KINDS; kind++) {
     Dut dut = {.design.port = port_describe(&usual[kind]),
                .reference = reference_built_in(&usual[kind])};
-    Activity activity = {0};
-    Bench bench = {.unit.dut = &dut,
-                   .seed = test_seed(1),
-                   .cycles = 60000,
-                   .watcher = {count_changes, &activity}};
+    Changes seen = {0};
+    Bench bench = {
+        .unit.dut = &dut, .seed = test_seed(1), .cycles = 60000, .watcher = {count_changes, &seen}};
     assert_true(bench_run(&bench, &(BenchTally){0}));
     FOR_EACH_SIGNAL(input, &dut.design.port.inputs) {
-      if (activity.changes[input - dut.design.port.inputs.list] < 10)
+      if (seen.changes[input - dut.design.port.inputs.list] < 10)
         fail_msg("%s hardly changes", input->name);
     }
     dut_free(&dut);

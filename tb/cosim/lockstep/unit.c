@@ -94,8 +94,10 @@ bool unit_step(SchedulerUnit *unit, const PortIn *in) {
   bool monitored = !unit->setup.no_monitor;
   if (!unit->rtl)
     step_reference(unit, in, &unit->out);
-  else if ((failure->stop = step_rtl(unit, false, in)))
+  else if (!unit->is_skipped && (failure->stop = step_rtl(unit, false, in)))
     return false;
+  if (!unit->is_skipped)
+    unit->claims_quiet = is_warp(unit) ? unit->out.warp.quiet : unit->out.block.quiet;
   if (monitored) failure->rule = monitor_check(&unit->monitor, in, &unit->out);
   if (unit->rtl && unit->reference) {
     step_reference(unit, in, &unit->expected);
@@ -112,6 +114,7 @@ void unit_reset(SchedulerUnit *unit, const PortIn *in) {
   if (unit->rtl) step_rtl(unit, true, in);
   memset(&unit->out, 0, sizeof unit->out);
   unit->expected = unit->out;
+  unit->claims_quiet = unit->is_skipped = false;
   end_checks(unit);
   start_checks(unit);
 }

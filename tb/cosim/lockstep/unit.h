@@ -12,7 +12,8 @@ typedef struct {
   bool no_monitor;
   bool no_contracts; /* pass over the assertions of rtl/, which take time */
   bool silent;       /* drop what the Verilog prints */
-  uint32_t seed;     /* of its registers' values at power-on */
+  bool skips_quiet;  /* drive() leaves the Verilog unclocked where its quiet_o allows that */
+  uint32_t seed;     /* of its registers' values at power-on, and of each 'x */
   uint16_t mutant;
 } UnitSetup;
 
@@ -29,6 +30,8 @@ typedef struct {
   Rtl *rtl;
   void *reference; /* a WarpPort or a BlockPort, or NULL */
   Failure failure;
+  bool claims_quiet;     /* its quiet_o in the last cycle, whatever the reference's was */
+  bool is_skipped;       /* set by the caller: the step clocks only the reference */
   PortOut out, expected; /* of the last cycle: the unit's, and the reference's */
   Monitor monitor;
 } SchedulerUnit;

@@ -2,6 +2,15 @@
 
 #include <string.h>
 
+/* The model clocks no scheduler that is quiet and has the same inputs. Here the reference is still
+ * clocked, so a register that would have moved meanwhile leads to a mismatch. */
+static bool may_skip(const SchedulerUnit *unit, const PortIn *before, const PortIn *in) {
+  if (!unit->setup.skips_quiet || !unit->claims_quiet) return false;
+  uint64_t packed[PORT_IN_WORDS];
+  inputs_pack(&unit->port->layout, before, packed);
+  return inputs_equal(&unit->port->layout, in, packed);
+}
+
 void drive(SchedulerUnit *unit, Source source, Watcher watcher, Step *step) {
   memset(step, 0, sizeof *step);
   for (bool ok = true; ok;) {
@@ -12,6 +21,7 @@ void drive(SchedulerUnit *unit, Source source, Watcher watcher, Step *step) {
       unit_reset(unit, &step->in);
     } else {
       monitor_repair(&unit->monitor, &before, &step->in);
+      unit->is_skipped = may_skip(unit, &before, &step->in);
       ok = unit_step(unit, &step->in);
     }
     if (watcher.see) watcher.see(watcher.context, unit, step);

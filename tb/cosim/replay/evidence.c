@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
+#include "tb/cosim/diagnosis/spotlight.h"
 #include "tb/cosim/replay/replay.h"
 #include "tb/cosim/replay/shrink.h"
 #include "tb/cosim/wave/probe.h"
@@ -23,7 +24,6 @@ bool evidence_play(const Evidence *evidence, Watcher watcher, Error *failure) {
     char *when = xasprintf("at cycle %" PRIu64 " of the replay", last.cycle);
     char *explanation = unit_explain(&unit, &last.in, who, when);
     fail_with(failure, STATUS_MISMATCH, "%s", explanation);
-    if (evidence->origin) error_append(failure, "\n  from:     %s", evidence->origin);
     free(who);
     free(when);
     free(explanation);
@@ -36,7 +36,8 @@ typedef struct {
   const Evidence *evidence;
   Wave *wave;
   Probe probe;
-  uint64_t unseen; /* steps still to pass over */
+  Spotlight *spotlight; /* NULL with no diagnosis */
+  uint64_t unseen;      /* steps still to pass over */
 } Camera;
 
 static void film(void *context, const SchedulerUnit *unit, const Step *step) {
@@ -52,14 +53,17 @@ static void film(void *context, const SchedulerUnit *unit, const Step *step) {
                                                 .launch = evidence->launch,
                                                 .kernel = evidence->kernel});
   probe_sample(&camera->probe, unit, &step->in, step->reset);
+  if (camera->spotlight) spotlight_sample(camera->spotlight, unit, step);
 }
 
-static bool film_trace(const Evidence *evidence, const UnitSetup *setup, const char *path,
-                       uint64_t cycles, bool *has_failed, Error *error) {
+static bool film_trace(const Evidence *evidence, const Diagnosis *diagnosis, const UnitSetup *setup,
+                       const char *path, uint64_t cycles, bool *has_failed, Error *error) {
   uint64_t steps = evidence->trace.steps;
   Camera camera = {evidence, wave_create(path, error), .unseen = steps - MIN(steps, cycles)};
   if (!camera.wave) return false;
   probe_attach(&camera.probe, camera.wave, setup, evidence->sm, false);
+  char *scope = probe_scope(&setup->dut->design.port, evidence->sm);
+  if (diagnosis) camera.spotlight = spotlight_attach(diagnosis, camera.wave, scope, setup);
   SchedulerUnit unit;
   Step last;
   unit_start(&unit, setup);
@@ -68,21 +72,48 @@ static bool film_trace(const Evidence *evidence, const UnitSetup *setup, const c
   unit_end(&unit);
   *has_failed = unit_failed(&unit);
   probe_free(&camera.probe);
+  if (diagnosis) spotlight_free(camera.spotlight);
+  free(scope);
   return wave_close(camera.wave, error);
 }
 
-bool evidence_write_wave(const Evidence *evidence, bool fails, const char *path, uint64_t cycles,
-                         Error *error) {
-  UnitSetup setup = evidence->setup;
+/* Of the last `cycles` clocks. If the unit `fails`, so does the waveform, or the error says that it
+ * does not. */
+static bool write_wave(const Evidence *evidence, const Diagnosis *diagnosis, bool fails,
+                       const char *path, uint64_t cycles, Error *error) {
+  UnitSetup setup = diagnosis ? diagnosis->history->unit.setup : evidence->setup;
   setup.silent = true;
   if (setup.shim && !(setup.shim = variant_load(&setup.dut->design, VARIANT_TRACED, error)))
     return false;
   for (unsigned i = 0; i < SEEDS; i++, setup.seed++) {
     bool has_failed;
-    if (!film_trace(evidence, &setup, path, cycles, &has_failed, error)) return false;
+    if (!film_trace(evidence, diagnosis, &setup, path, cycles, &has_failed, error)) return false;
     if (has_failed || !fails) return true;
   }
   return fail(error, "%s does not show the failure: the unit passed when it was traced", path);
+}
+
+/* A variant that cannot be built is reported with the files that need it. */
+static Diagnosis *append_diagnosis(const Evidence *evidence, Error *failure) {
+  UnitSetup setup = evidence->setup;
+  Error ignored = {0};
+  if (setup.shim) setup.shim = variant_load(&setup.dut->design, VARIANT_BENCH, &ignored);
+  unsigned seeds = ignored.message ? 0 : setup.shim == evidence->setup.shim ? 1 : SEEDS;
+  error_clear(&ignored);
+  Diagnosis *diagnosis = NULL;
+  for (; seeds && !(diagnosis = diagnose(&setup, &evidence->trace)); seeds--) setup.seed++;
+  if (diagnosis) diagnosis_append(diagnosis, failure);
+  if (evidence->origin && !evidence->kernel)
+    error_append(failure, "\n  from:     %s", evidence->origin);
+  return diagnosis;
+}
+
+bool evidence_review(const Evidence *evidence, const char *wave, Error *failure, Error *error) {
+  bool fails = failure->message;
+  Diagnosis *diagnosis = fails ? append_diagnosis(evidence, failure) : NULL;
+  bool ok = !wave || write_wave(evidence, diagnosis, fails, wave, UINT64_MAX, error);
+  diagnosis_free(diagnosis);
+  return ok;
 }
 
 static bool write_replay(const Evidence *evidence, const char *path, Error *error) {
@@ -92,6 +123,7 @@ static bool write_replay(const Evidence *evidence, const char *path, Error *erro
                    .rtl_file = dut->design.built_in ? NULL : dut->design.file,
                    .origin = (char *)evidence->origin,
                    .seed = evidence->setup.seed,
+                   .skips_quiet = evidence->setup.skips_quiet,
                    .trace = evidence->trace};
   struct stat status;
   return replay_write(&replay, path, error) &&
@@ -112,7 +144,7 @@ static void append_file(Error *failure, const char *label, const char *command,
 /* On the variant that will replay it, whichever one the run had. */
 static bool shrink_for_replay(Evidence *evidence, Error *error) {
   UnitSetup setup = evidence->setup;
-  if (setup.shim && !(setup.shim = variant_load(&setup.dut->design, VARIANT_FAST, error)))
+  if (setup.shim && !(setup.shim = variant_load(&setup.dut->design, VARIANT_BENCH, error)))
     return false;
   unsigned seeds = setup.shim == evidence->setup.shim ? 1 : SEEDS;
   for (unsigned i = 0; i < seeds; i++, setup.seed++) {
@@ -125,17 +157,19 @@ static bool shrink_for_replay(Evidence *evidence, Error *error) {
 
 void evidence_leave(const Evidence *evidence, Error *failure) {
   Evidence shrunk = *evidence;
-  size_t size = evidence->trace.capacity * sizeof(uint64_t);
-  shrunk.trace.words =
-      memcpy(xmalloc(size), evidence->trace.words, evidence->trace.used * sizeof(uint64_t));
+  if (!evidence->is_shrunk)
+    shrunk.trace.words = memcpy(xmalloc(evidence->trace.capacity * sizeof(uint64_t)),
+                                evidence->trace.words, evidence->trace.used * sizeof(uint64_t));
+  Diagnosis *diagnosis = append_diagnosis(evidence, failure);
   Error replay_problem = {0}, wave_problem = {0};
   bool repeats = evidence->is_shrunk || shrink_for_replay(&shrunk, &replay_problem);
   Claim claim = place_claim(&evidence->place);
   write_replay(&shrunk, claim.replay.path, &replay_problem);
-  evidence_write_wave(evidence, repeats, claim.wave.path, EVIDENCE_WAVE_CYCLES, &wave_problem);
+  write_wave(evidence, diagnosis, repeats, claim.wave.path, EVIDENCE_WAVE_CYCLES, &wave_problem);
   append_file(failure, "replay:", "heddle verify --replay", &claim.replay, &replay_problem);
   append_file(failure, "waveform:", "heddle wave", &claim.wave, &wave_problem);
   if (!repeats) error_append(failure, "\n  The unit did not fail again on the same inputs.");
   place_release(&claim);
-  trace_free(&shrunk.trace);
+  diagnosis_free(diagnosis);
+  if (!evidence->is_shrunk) trace_free(&shrunk.trace);
 }

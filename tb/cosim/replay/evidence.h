@@ -21,11 +21,11 @@ typedef struct {
 /* Plays the trace. If the unit fails, returns false with the explanation (status 123). */
 bool evidence_play(const Evidence *evidence, Watcher watcher, Error *failure);
 
-/* Writes both files and adds to the message in `failure` how to use them, or why they are missing.
- * The waveform shows the trace as it is given; the replay has it shrunk. */
+/* Adds the diagnosis to the message in `failure`, writes both files, and adds how to use them or
+ * why they are missing. The diagnosis and the waveform are of the trace as it is given; the replay
+ * has it shrunk. */
 void evidence_leave(const Evidence *evidence, Error *failure);
 
-/* Plays the trace on the traced variant, and writes the waveform of its last `cycles` clocks. If
- * the unit `fails` on the trace, so does the waveform, or the error says that it does not. */
-bool evidence_write_wave(const Evidence *evidence, bool fails, const char *path, uint64_t cycles,
-                         Error *error);
+/* For a trace that has just been played, with `failure` empty if it passed: adds the diagnosis to
+ * a failure, and writes the waveform of every clock to `wave` unless that is NULL. */
+bool evidence_review(const Evidence *evidence, const char *wave, Error *failure, Error *error);

@@ -8,10 +8,11 @@ enum { REPLAY_VERSION = 1, REPLAY_MAX_CYCLES = 1 << 24, REPLAY_MAX_BYTES = 256 <
 
 typedef struct {
   PortParams params;
-  bool has_policy; /* the policy of `params` is the design, or the reference of `rtl_file` */
-  char *rtl_file;  /* NULL for a built-in design */
-  char *origin;    /* where it came from, in words; may be NULL */
-  uint32_t seed;   /* of the registers' values at power-on */
+  bool has_policy;  /* the policy of `params` is the design, or the reference of `rtl_file` */
+  char *rtl_file;   /* NULL for a built-in design */
+  char *origin;     /* where it came from, in words; may be NULL */
+  uint32_t seed;    /* of the registers' values at power-on */
+  bool skips_quiet; /* as in UnitSetup */
   Trace trace;
 } Replay;
 

@@ -55,10 +55,10 @@ static bool read_text(char **field, const char *text) {
 }
 
 static bool read_header(Reader *reader, const IniEntry *entry, Error *error) {
-  enum { POLICY, RTL, ORIGIN, SEED, CYCLES };
-  static const char *const keys[] = {"policy", "rtl", "origin", "seed", "cycles"};
+  enum { POLICY, RTL, ORIGIN, SEED, SKIP, CYCLES };
+  static const char *const keys[] = {"policy", "rtl", "origin", "seed", "skip", "cycles"};
   Replay *replay = reader->replay;
-  uint64_t seed;
+  uint64_t number;
   switch (find_name("key", entry->key, keys, COUNT_OF(keys), error)) {
     case POLICY: return replay->has_policy = port_set_policy(&replay->params, entry->value, error);
     case RTL: return read_text(&replay->rtl_file, entry->value);
@@ -66,8 +66,12 @@ static bool read_header(Reader *reader, const IniEntry *entry, Error *error) {
     case CYCLES:
       return parse_whole("cycles", entry->value, 1, REPLAY_MAX_CYCLES, &reader->cycles, error);
     case SEED:
-      if (!parse_whole("seed", entry->value, 0, UINT32_MAX, &seed, error)) return false;
-      replay->seed = (uint32_t)seed;
+      if (!parse_whole("seed", entry->value, 0, UINT32_MAX, &number, error)) return false;
+      replay->seed = (uint32_t)number;
+      return true;
+    case SKIP:
+      if (!parse_whole("skip", entry->value, 0, 1, &number, error)) return false;
+      replay->skips_quiet = number;
       return true;
     default: return false;
   }

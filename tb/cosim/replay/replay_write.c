@@ -19,6 +19,7 @@ static void print_header(FILE *stream, const Replay *replay, const Port *port) {
   if (replay->has_policy) fprintf(stream, "policy = %s\n", port_policy_name(&replay->params));
   if (replay->rtl_file) print_text(stream, "rtl", replay->rtl_file);
   if (replay->origin) print_text(stream, "origin", replay->origin);
+  if (replay->skips_quiet) fputs("skip = 1\n", stream);
   fprintf(stream, "seed = %u\ncycles = %" PRIu64 "\n\n[parameters]\n", replay->seed,
           replay->trace.steps);
   for (const Parameter *p = port_parameters(replay->params.kind); p->name; p++)

@@ -5,12 +5,13 @@
 #include "base/alloc.h"
 
 /* In clocks. Starting a unit costs about as much as START_COST of them. */
-enum { BUDGET = 4000000, START_COST = 20 };
+enum { BUDGET = 2000000, START_COST = 20 };
 
 /* A change to the steps from `first` up to but not including `end`. */
 typedef struct {
   uint64_t first, end;
   const Signal *zeroed; /* NULL drops the steps */
+  unsigned member;      /* if not 0, only this one of a set, counting from 1 */
 } Edit;
 
 typedef struct {
@@ -37,7 +38,10 @@ static bool next_edited(void *context, const SchedulerUnit *unit, Step *step) {
   } while (inside && !edit->zeroed);
   *step = edited->reader.step;
   step->cycle = edited->given++;
-  if (inside)
+  if (inside && edit->member)
+    ((uint8_t *)&step->in)[edit->zeroed->offset + (edit->member - 1) / 8] &=
+        (uint8_t)~(1u << (edit->member - 1) % 8);
+  else if (inside)
     memset((char *)&step->in + edit->zeroed->offset, 0,
            (size_t)edit->zeroed->size * edit->zeroed->count);
   return true;
@@ -68,20 +72,36 @@ static bool try_edit(Shrinker *shrinker, Edit edit) {
   return kept;
 }
 
-/* From the end backwards, where a cut is the least likely to disturb what the failure needs. */
+/* From the end backwards, where a cut is the least likely to disturb what the failure needs. A long
+ * trace can afford few tries, so no size of cut may spend more than a share of them in vain. */
 static void drop_steps(Shrinker *shrinker) {
+  enum { SHARE = 16 };
   for (uint64_t size = shrinker->best->steps / 2; size && shrinker->spent <= BUDGET; size /= 2)
-    for (uint64_t end = shrinker->best->steps - 1; end;) {
+    for (uint64_t end = shrinker->best->steps - 1, in_vain = 0; end && in_vain < BUDGET / SHARE;) {
       uint64_t first = end - MIN(size, end);
-      try_edit(shrinker, (Edit){first, end, NULL});
+      if (!try_edit(shrinker, (Edit){first, end, NULL, 0})) in_vain += shrinker->best->steps;
       end = MIN(first, shrinker->best->steps - 1);
     }
+}
+
+/* Takes out one warp or SM at a time from a set, in all the steps. */
+static void thin_sets(Shrinker *shrinker) {
+  FOR_EACH_SIGNAL(input, &shrinker->setup.dut->design.port.inputs) {
+    for (unsigned member = 0; input->role == SIGNAL_SET && member < input->bits; member++)
+      try_edit(shrinker, (Edit){0, shrinker->best->steps, input, member + 1});
+  }
+}
+
+static void try_every_clock(Shrinker *shrinker) {
+  if (!shrinker->setup.skips_quiet) return;
+  shrinker->setup.skips_quiet = false;
+  shrinker->setup.skips_quiet = !try_edit(shrinker, (Edit){0});
 }
 
 /* Zeroes a signal in all the steps of a range, or else in as many of them as it can. */
 static void zero_signal(Shrinker *shrinker, const Signal *signal, uint64_t first, uint64_t end,
                         unsigned splits) {
-  if (try_edit(shrinker, (Edit){first, end, signal}) || !splits || end - first < 2) return;
+  if (try_edit(shrinker, (Edit){first, end, signal, 0}) || !splits || end - first < 2) return;
   uint64_t middle = first + (end - first) / 2;
   zero_signal(shrinker, signal, first, middle, splits - 1);
   zero_signal(shrinker, signal, middle, end, splits - 1);
@@ -109,7 +129,7 @@ bool cut_at_failure(const UnitSetup *setup, Trace *trace, Failure failure) {
   return fails;
 }
 
-bool shrink(const UnitSetup *setup, Trace *trace) {
+bool shrink(UnitSetup *setup, Trace *trace) {
   enum { SPLITS = 6 };
   Shrinker shrinker = {.setup = *setup, .best = trace};
   shrinker.setup.silent = true;
@@ -119,10 +139,13 @@ bool shrink(const UnitSetup *setup, Trace *trace) {
   trace_free(fails ? trace : &played);
   if (!fails) return false;
   *trace = played;
+  try_every_clock(&shrinker);
+  setup->skips_quiet = shrinker.setup.skips_quiet;
   drop_steps(&shrinker);
   for (uint64_t before = UINT64_MAX; trace->steps < before;) {
     before = trace->steps;
     zero_inputs(&shrinker, SPLITS);
+    thin_sets(&shrinker);
     drop_steps(&shrinker);
   }
   return true;

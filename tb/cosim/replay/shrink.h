@@ -9,5 +9,6 @@
 bool cut_at_failure(const UnitSetup *setup, Trace *trace, Failure failure);
 
 /* Replaces `trace` with a short one whose cycles count from 0. Returns false, changing nothing, if
- * the unit does not fail on it. */
-bool shrink(const UnitSetup *setup, Trace *trace);
+ * the unit does not fail on it. The setup stops skipping quiet clocks unless the failure needs
+ * that. */
+bool shrink(UnitSetup *setup, Trace *trace);

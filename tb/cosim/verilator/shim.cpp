@@ -18,7 +18,20 @@ void Vunit___024root___eval_initial(Vunit___024root *root);
 void Vunit___024root___eval(Vunit___024root *root);
 static void evaluate(Vunit &model) { Vunit___024root___eval(model.rootp); }
 #else
-static void evaluate(Vunit &model) { model.eval(); }
+/* Vunit::eval() would also compute all that a writable register feeds, in case it was written. This
+ * goes through the same regions without that, and leaves a loop of logic for it to report. */
+#define REGION(name, ...) Vunit___024root___eval_##name(model.rootp, ##__VA_ARGS__)
+static void evaluate(Vunit &model) {
+  int rounds = 100;
+  model.rootp->vlSymsp->__Vm_deleter.deleteAll();
+  REGION(sample);
+  while (--rounds > 0 && REGION(ico, false)) continue;
+  while (--rounds > 0 &&
+         (REGION(act) || REGION(inact) || REGION(nba) || REGION(obs) || REGION(react)))
+    continue;
+  if (rounds <= 0) return model.eval();
+  REGION(postponed);
+}
 #endif
 
 struct Rtl {
@@ -101,6 +114,8 @@ std::string try_initial_blocks() {
   return why;
 }
 
+void zero_unknowns(Rtl *rtl);
+
 Rtl *create_named(const char *name, uint32_t seed, bool silent) {
   static const std::string refusal = try_initial_blocks();
   VerilatedContext *context = shared_context();
@@ -110,6 +125,7 @@ Rtl *create_named(const char *name, uint32_t seed, bool silent) {
   Rtl *rtl = new Rtl{Vunit{context, name}, silent};
   silenced = silent;
   resetting = true;
+  if (!seed) zero_unknowns(rtl);
   rtl->model.tick_i = 0;
   rtl->model.mutant_i = 0;
   rtl->model.skip_contracts_i = 0;
@@ -161,36 +177,6 @@ const char *step(Rtl *rtl, bool reset, const void *in, void *out) {
   return nullptr;
 }
 
-const void *state(const Rtl *rtl) { return rtl->model.rootp->vlSymsp; }
-
-/* A one-dimensional memory is given word by word. */
-void visit_variable(const Rtl *rtl, const char *scope, const VerilatedVar &variable,
-                    RtlVisitor *visit, void *context) {
-  if (variable.isParam() || variable.udims() > 1 || variable.vltype() < VLVT_UINT8 ||
-      variable.vltype() > VLVT_WDATA)
-    return;
-  size_t offset = reinterpret_cast<size_t>(variable.datap()) - reinterpret_cast<size_t>(state(rtl));
-  for (int i = 0; i < (variable.udims() ? variable.elements(1) : 1); i++) {
-    std::string name = variable.name();
-    if (variable.udims()) name += "[" + std::to_string(variable.low(1) + i) + "]";
-    RtlVariable found{scope, name.c_str(), offset, static_cast<unsigned>(variable.elements(0))};
-    visit(context, &found);
-    offset += variable.entSize();
-  }
-}
-
-void visit_variables(RtlVisitor *visit, void *context) {
-  static const char top[] = "probe.harness.unit";
-  Rtl *rtl = create_named("probe", 0, true);
-  for (const auto &entry : *shared_context()->scopeNameMap()) {
-    if (std::strncmp(entry.first, top, sizeof top - 1) != 0 || !entry.second->varsp()) continue;
-    const char *scope = entry.first + sizeof top - 1;
-    for (const auto &variable : *entry.second->varsp())
-      visit_variable(rtl, scope + (*scope == '.'), variable.second, visit, context);
-  }
-  destroy(rtl);
-}
-
 void visit_covers(RtlCoverVisitor *visit, void *context) {
   for (Rtl *rtl : instances_with_covers) collect_covers(rtl, true);
   for (const auto &[place, hits] : cover_totals) {
@@ -213,6 +199,8 @@ void select_mutant(Rtl *rtl, uint16_t mutant) {
 void skip_contracts(Rtl *rtl, bool skip) { rtl->model.skip_contracts_i = skip; }
 
 }  // namespace
+
+#include "shim_state.h"
 
 int shim_printf(const char *format, ...) {
   va_list arguments, again;
@@ -239,4 +227,6 @@ void vl_fatal(const char *file, int line, const char *, const char *message) {
 }
 
 extern "C" __attribute__((visibility("default"))) const Shim heddle_shim = {
-    create, destroy, step, visit_variables, state, select_mutant, skip_contracts, visit_covers};
+    create,         destroy,      step,   visit_variables, state,  select_mutant,
+    skip_contracts, visit_covers, fields, unknowns,        settle, sizeof(Vunit__Syms),
+    restore};

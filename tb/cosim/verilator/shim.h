@@ -16,6 +16,22 @@ typedef struct {
 
 typedef void RtlVisitor(void *context, const RtlVariable *variable);
 
+/* A register, or one field or packed element of it. */
+typedef struct {
+  const char *path;   /* the variable's, with no indices: "gen.u_table.tab_q" */
+  const char *suffix; /* ".hot", "[3]" or "" */
+  const char *place;  /* "FILE:LINE", with no folder */
+  bool is_library;    /* the file is one of Heddle's */
+  unsigned variable_bits, lsb, bits;
+} RtlField;
+
+/* The value that an instance has for an 'x, or for a read out of range, from its power-on. */
+typedef struct {
+  const char *place;
+  bool is_library;
+  size_t offset, size; /* in bytes, from Shim.state() */
+} RtlUnknown;
+
 typedef struct {
   const char *file, *path; /* as Verilator knows them; covers.h has the user's names */
   unsigned line;
@@ -28,8 +44,8 @@ typedef struct {
 typedef void RtlCoverVisitor(void *context, const RtlCover *cover);
 
 typedef struct {
-  /* Powers on, with registers random by `seed`, and gives one clock of reset. A seed of 0 starts
-   * every register at zero. A silent instance prints nothing for $display. */
+  /* Powers on, with registers and each 'x random by `seed`, and gives one clock of reset. A seed of
+   * 0 makes them all zero. A silent instance prints nothing for $display. */
   Rtl *(*create)(uint32_t seed, bool silent);
   void (*destroy)(Rtl *rtl);
 
@@ -37,9 +53,10 @@ typedef struct {
    * assertion, $finish, a combinational loop. */
   const char *(*step)(Rtl *rtl, bool reset, const void *in, void *out);
 
-  /* For a traced variant: every net and register, as it is after a step. */
+  /* Every register, and in a traced variant every net, as it is after a step. An array is given
+   * element by element. */
   void (*visit_variables)(RtlVisitor *visit, void *context);
-  const void *(*state)(const Rtl *rtl);
+  void *(*state)(const Rtl *rtl);
 
   /* For a design that holds mutants: switches one on before the first step, or none with 0. */
   void (*select_mutant)(Rtl *rtl, uint16_t mutant);
@@ -49,4 +66,17 @@ typedef struct {
 
   /* For covers.h. */
   void (*visit_covers)(RtlCoverVisitor *visit, void *context);
+
+  /* Each list ends with a row of NULLs. */
+  const RtlField *fields;
+  const RtlUnknown *unknowns;
+
+  /* After registers or unknowns have been overwritten: evaluates the logic again, as step() does.
+   */
+  const char *(*settle)(Rtl *rtl, void *out);
+
+  /* Takes an instance back to a copy of its own state, made after a step. NULL for a design whose
+   * strings or queues would not survive that. */
+  size_t state_size;
+  void (*restore)(Rtl *rtl, const void *saved);
 } Shim;

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/output.h"
 #include "base/paths.h"
+#include "tb/cosim/verilator/anatomy.h"
 #include "tb/cosim/verilator/harness.h"
 #include "tb/cosim/verilator/outline.h"
 #include "tb/cosim/verilator/run.h"
@@ -28,7 +29,9 @@ static const struct {
   const char *flags[7]; /* Verilator's */
 } kinds[] = {
     [VARIANT_FAST] = {"", "-O2", {"-O3", "--inline-mult", "0"}},
-    [VARIANT_TRACED] = {" for waves", "-O1", {0}},
+    [VARIANT_BENCH] = {" for benches", "-O2", {"-O3", "--inline-mult", "0"}},
+    /* Inlined alike, a register has one name in every variant, and so one value at power-on. */
+    [VARIANT_TRACED] = {" for waves", "-O1", {"--inline-mult", "0"}},
     [VARIANT_COVERAGE] = {" for coverage", "-O1", {"--coverage-line"}},
 };
 
@@ -145,13 +148,19 @@ static bool print_public_nets(FILE *config, const Design *design, Error *error) 
   return ok;
 }
 
+/* A netlist of mutants has no registers that anyone would know. */
+static bool has_anatomy(const Recipe *recipe) {
+  return recipe->verilator == VERILATOR_BUNDLED && !recipe->design->has_mutants;
+}
+
 static bool write_inputs(const Recipe *recipe, const char *folder, Error *error) {
   char *config;
   size_t size;
   FILE *stream = open_memstream(&config, &size);
   fputs("`verilator_config\nlint_off -file \"harness.v\"\ncoverage_off -file \"harness.v\"\n",
         stream);
-  bool ok = recipe->kind == VARIANT_FAST || print_public_nets(stream, recipe->design, error);
+  bool ok = recipe->kind <= VARIANT_BENCH || print_public_nets(stream, recipe->design, error);
+  ok = ok && (!has_anatomy(recipe) || anatomy_write_fields(recipe->design, folder, stream, error));
   fclose(stream);
   ok = ok && write_in(folder, "harness.vlt", config, error) &&
        write_in(folder, "harness.v", recipe->harness, error) &&
@@ -170,12 +179,13 @@ static bool verilate(const Recipe *recipe, const char *folder, Error *error) {
               "-Werror-USERFATAL"); /* $error in a generate block */
   process_add_all(&arguments, kinds[recipe->kind].flags);
   if (recipe->verilator == VERILATOR_BUNDLED) process_add(&arguments, "--coverage-user");
+  if (has_anatomy(recipe)) process_add(&arguments, "--x-assign", "unique", "--decorations", "node");
   char *warnings = verilator_run_with(recipe->verilator, recipe->design, folder, &arguments, error);
   if (!warnings) return false;
   bool users_own = !recipe->design->built_in && !recipe->design->has_mutants;
   if (users_own && recipe->kind == VARIANT_FAST) fputs(warnings, stderr);
   free(warnings);
-  return true;
+  return !has_anatomy(recipe) || anatomy_write_state(recipe->design, folder, error);
 }
 
 static bool is_source(const Design *design, const char *path) {
@@ -221,7 +231,8 @@ static bool compile(const Recipe *recipe, const char *runtime, const char *work,
   bool runs_briefly = recipe->design->has_mutants;
   process_add(&cxx, runs_briefly ? "-O1" : kinds[recipe->kind].optimize, "-shared", "-o",
               "../unit.so", "-I.", "-include", "prelude.h");
-  if (recipe->kind == VARIANT_FAST && !runs_briefly) process_add_all(&cxx, tuning);
+  if (recipe->kind <= VARIANT_BENCH && !runs_briefly) process_add_all(&cxx, tuning);
+  if (has_anatomy(recipe)) process_add(&cxx, "-DSHIM_ANATOMY");
   char *shim = install_path("share/heddle/tb/cosim/verilator");
   process_add(&cxx, "-I", shim, "-include", "readmem.h", "-include", "shim_covers.h");
   if (has_covergroups(work))
@@ -274,6 +285,7 @@ static bool digest_variant(void *context, Digest *digest, Error *error) {
   return design_digest(&verilog, digest, error) && digest_shim_file(digest, "shim.cpp", error) &&
          digest_shim_file(digest, "shim.h", error) &&
          digest_shim_file(digest, "readmem.h", error) &&
+         digest_shim_file(digest, "shim_state.h", error) &&
          digest_shim_file(digest, "shim_covers.h", error);
 }
 
@@ -287,7 +299,9 @@ static const Shim *open_variant(const char *folder, Error *error) {
 }
 
 const Shim *variant_load(const Design *design, VariantKind kind, Error *error) {
-  bool runs_a_policy = design->built_in && !design->has_mutants && kind == VARIANT_FAST;
+  bool is_policy = design->built_in && !design->has_mutants;
+  if (kind == VARIANT_BENCH && !is_policy) kind = VARIANT_FAST;
+  bool runs_a_policy = is_policy && kind == VARIANT_FAST;
   Recipe recipe = {.design = design,
                    .kind = kind,
                    .verilator = runs_a_policy ? VERILATOR_SYSTEM : VERILATOR_BUNDLED,

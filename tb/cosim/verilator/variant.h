@@ -5,7 +5,8 @@
 #include "tb/cosim/verilator/shim.h"
 
 typedef enum {
-  VARIANT_FAST,
+  VARIANT_FAST,     /* for runs; that of a built-in policy hides its registers */
+  VARIANT_BENCH,    /* the same, and shows them */
   VARIANT_TRACED,   /* keeps every net, for waves */
   VARIANT_COVERAGE, /* the same, and counts the blocks of code that run */
 } VariantKind;

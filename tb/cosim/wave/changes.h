@@ -21,4 +21,5 @@ typedef struct {
 typedef struct {
   uint32_t number;
   uint32_t bits; /* 0 for text */
+  uint32_t is_register;
 } ChangeDeclaration;

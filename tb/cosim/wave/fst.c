@@ -45,11 +45,12 @@ FILE *fst_scratch_file(void) {
 
 /* ---- Declarations ---- */
 
-static fstHandle create_variable(Fst *fst, const char *name, unsigned bits) {
+static fstHandle create_variable(Fst *fst, const char *name, unsigned bits, bool is_register) {
   if (!bits) return fstWriterCreateVar(fst->file, FST_VT_GEN_STRING, FST_VD_IMPLICIT, 0, name, 0);
   if (bits > arrlenu(fst->digits)) arrsetlen(fst->digits, bits);
   char *full = bits > 1 ? xasprintf("%s [%u:0]", name, bits - 1) : xstrdup(name);
-  fstHandle handle = fstWriterCreateVar(fst->file, FST_VT_VCD_WIRE, FST_VD_IMPLICIT, bits, full, 0);
+  fstHandle handle = fstWriterCreateVar(fst->file, is_register ? FST_VT_VCD_REG : FST_VT_VCD_WIRE,
+                                        FST_VD_IMPLICIT, bits, full, 0);
   free(full);
   return handle;
 }
@@ -80,10 +81,10 @@ Fst *fst_open(Output *output, Error *error) {
   fstWriterSetVersion(file, "Heddle " HEDDLE_VERSION);
   fstWriterSetDate(file, ""); /* so that equal runs give equal files */
   fstWriterSetScope(file, FST_ST_VCD_MODULE, "heddle", NULL);
-  fst->clock = create_variable(fst, "clk", 1);
-  fst->cycle = create_variable(fst, "cycle", 64);
-  fst->kernel = create_variable(fst, "kernel", 0);
-  fst->launch = create_variable(fst, "launch", 32);
+  fst->clock = create_variable(fst, "clk", 1, false);
+  fst->cycle = create_variable(fst, "cycle", 64, false);
+  fst->kernel = create_variable(fst, "kernel", 0, false);
+  fst->launch = create_variable(fst, "launch", 32, false);
   return fst;
 }
 
@@ -118,7 +119,8 @@ static bool declare(Fst *fst, const char *bytes) {
   }
   if (fst->has_cycles) return false;
   enter_scope(fst, scope);
-  Variable variable = {create_variable(fst, name, declared.bits), declared.bits, xstrdup(name)};
+  Variable variable = {create_variable(fst, name, declared.bits, declared.is_register),
+                       declared.bits, xstrdup(name)};
   arrput(fst->variables, variable);
   return true;
 }

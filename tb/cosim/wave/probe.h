@@ -20,6 +20,9 @@ typedef struct {
 void probe_attach(Probe *probe, Wave *wave, const UnitSetup *setup, unsigned sm, bool with_warps);
 void probe_free(Probe *probe);
 
+/* The name of a unit's scope. The caller frees it. */
+char *probe_scope(const Port *port, unsigned sm);
+
 /* After the unit's step, and after wave_move_to. */
 void probe_sample(Probe *probe, const SchedulerUnit *unit, const PortIn *in, bool reset);
 void probe_sample_warps(Probe *probe, const SmView *view);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/bits.h"
 #include "base/demangle.h"
 #include "tb/cosim/wave/changes.h"
 #include "tb/cosim/wave/fst.h"
@@ -14,7 +15,7 @@ enum {
 };
 
 struct WaveSlot {
-  uint32_t tag, size;
+  uint32_t tag, size, shift, bits;
   size_t offset, previous; /* from the base, and in the group's copy */
   const char *const *labels;
 };
@@ -77,12 +78,18 @@ bool wave_close(Wave *wave, Error *error) {
 void wave_declare(Wave *wave, WaveGroup *group, const char *scope, const WaveVariable *variable) {
   uint32_t size = (variable->bits + 7) / 8;
   if (size > RECORD_BYTES) return;
-  ChangeDeclaration declared = {wave->variables++, variable->labels ? 0 : variable->bits};
+  ChangeDeclaration declared = {wave->variables++, variable->labels ? 0 : variable->bits,
+                                variable->is_register};
   char *at = add_record(wave, CHANGE_DECLARATION,
                         sizeof declared + strlen(scope) + strlen(variable->name) + 2);
   stpcpy(stpcpy(mempcpy(at, &declared, sizeof declared), scope) + 1, variable->name);
-  struct WaveSlot slot = {CHANGE_VALUE + declared.number, size, variable->offset,
-                          arrlenu(group->previous), variable->labels};
+  struct WaveSlot slot = {CHANGE_VALUE + declared.number,
+                          size,
+                          variable->shift,
+                          variable->bits,
+                          variable->offset,
+                          arrlenu(group->previous),
+                          variable->labels};
   arrput(group->slots, slot);
   arrsetlen(group->previous, slot.previous + size);
 }
@@ -111,12 +118,22 @@ void wave_move_to(Wave *wave, const GpuMoment *moment) {
   wave->now = *moment;
 }
 
+/* A field of a packed struct, without its neighbours. */
+static uint64_t field_at(const uint8_t *bytes, const struct WaveSlot *slot) {
+  uint64_t value = *bytes >> slot->shift;
+  for (unsigned low = 8 - slot->shift; low < slot->bits; low += 8)
+    value |= (uint64_t)*++bytes << low;
+  return value & bits_below(slot->bits);
+}
+
 void wave_sample(Wave *wave, WaveGroup *group, const void *base) {
   bool is_known = group->stretch == wave->stretch;
   group->stretch = wave->stretch;
   for (size_t i = 0; i < arrlenu(group->slots); i++) {
     const struct WaveSlot *slot = &group->slots[i];
     const uint8_t *value = (const uint8_t *)base + slot->offset;
+    uint64_t field;
+    if (slot->shift) field = field_at(value, slot), value = (const uint8_t *)&field;
     uint8_t *previous = group->previous + slot->previous;
     if (is_known && !memcmp(value, previous, slot->size)) continue;
     memcpy(previous, value, slot->size);

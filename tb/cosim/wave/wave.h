@@ -10,6 +10,8 @@ typedef struct {
   size_t offset;             /* from the base given to wave_sample */
   unsigned bits;             /* stored least significant byte first */
   const char *const *labels; /* if not NULL, it is one byte that is shown as labels[value] */
+  unsigned shift;            /* with at most 64 bits, it may start this far into its first byte */
+  bool is_register;
 } WaveVariable;
 
 /* Variables that are sampled together. Start from {0}. */
