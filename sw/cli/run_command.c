@@ -15,6 +15,7 @@
 #include "sw/run/child.h"
 #include "sw/run/locate.h"
 #include "sw/run/membership.h"
+#include "tb/cosim/run_export.h"
 #include "tb/cosim/wave/writer.h"
 #include "tb/systemc/systemc.h"
 
@@ -43,7 +44,7 @@ static void add_origin(const Arguments *arguments, RunOptions *options) {
   for (const Option *option = run_options; option->name; option++) {
     const char *name = option->name;
     if (run_option_is_output(name) || !strncmp(name, "wave-", 5) || !strcmp(name, "record") ||
-        !strcmp(name, "detail"))
+        !strcmp(name, "detail") || has_prefix(name, "export"))
       continue;
     char **values = option_values(arguments, name);
     for (size_t i = 0; i < arrlenu(values); i++) {
@@ -156,6 +157,24 @@ static int run_executable(const char *executable, const Arguments *arguments, bo
   return status;
 }
 
+/* A bench is wanted most when the run fails, so a problem with it is added to that failure. */
+static int run_and_export(const char *executable, const Arguments *arguments, bool is_ours,
+                          RunOptions *options, Error *error) {
+  if (!options->export) return run_executable(executable, arguments, is_ours, options, error);
+  RunExport *export = run_export_begin(options->export, options->export_cycles, &options->cosim,
+                                       &options->config, error);
+  if (!export) return STATUS_UNABLE;
+  run_options_add(options, "export-feed", run_export_feed(export));
+  int status = run_executable(executable, arguments, is_ours, options, error);
+  Error problem = {0};
+  if (!run_export_write(export, &problem)) {
+    int unable = error_report(&problem);
+    if (!status) status = unable;
+  }
+  run_export_free(export);
+  return status;
+}
+
 /* In the script of another run, the program joins that run: it would be lost to one of its own. */
 static bool is_nested(void) { return getenv(RUN_ENVIRONMENT); }
 
@@ -190,7 +209,7 @@ static int run_file(const char *file, const Arguments *arguments, RunOptions *op
   char *executable = is_source ? cc_cached_executable(file, compiler, error) : xstrdup(file);
   if (executable && is_nested()) join_outer_run(executable, arguments, error);
   int status = !error->message && prepare_engine(options, error)
-                   ? run_executable(executable, arguments, is_source, options, error)
+                   ? run_and_export(executable, arguments, is_source, options, error)
                    : STATUS_UNABLE;
   free(executable);
   return status;

@@ -16,7 +16,8 @@ typedef enum {
   RECORD_ARRIVAL, /* a process has loaded the stand-in, or a fork of one has begun to use it */
   RECORD_PORT,    /* a user's scheduler; the text is its file, a newline and its reference */
   RECORD_STAT,    /* a scheduler's own counter; the text is its name */
-  RECORD_BLOCK,   /* blocks and spans come before the record of their kernel */
+  RECORD_COVER, /* new hits of a scheduler's cover; the text is its name, a newline and its file */
+  RECORD_BLOCK, /* blocks and spans come before the record of their kernel */
   RECORD_SPAN,
   RECORD_KERNEL,      /* the text is its name */
   RECORD_LINE,        /* the text is the kernel's name, a newline and the source file */
@@ -31,6 +32,11 @@ typedef enum {
 typedef struct {
   bool is_block_port, rules_only;
 } PortRecord;
+
+typedef struct {
+  unsigned line;
+  uint64_t hits;
+} CoverRecord;
 
 typedef struct {
   uint64_t launch, start; /* its number, and its first cycle */
@@ -70,6 +76,7 @@ typedef struct {
   union {
     pid_t arrival;
     PortRecord port;
+    CoverRecord cover;
     BlockRun block;
     SpanRecord span;
     KernelRecord kernel;

@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "tb/cosim/replay/traffic.h"
+#include "tb/cosim/run_export.h"
 
 #define SEPARATOR "\x1f" /* between the settings in RUN_ENVIRONMENT */
 
@@ -53,7 +54,8 @@ bool is_dram_key(const char *key) { return !strncasecmp(key, "dram.", strlen("dr
 
 static bool is_path(const Setting *setting) {
   if (is(setting, "gpu")) return config_is_path(setting->value);
-  return is(setting, "rtl") || is(setting, "memory") || run_option_is_output(setting->name);
+  return is(setting, "rtl") || is(setting, "memory") || is(setting, "export") ||
+         run_option_is_output(setting->name);
 }
 
 static bool check_values(RunOptions *options, Error *error) {
@@ -97,11 +99,9 @@ static bool resolve_engine(RunOptions *options, Error *error) {
   static const struct {
     const char *option, *need;
     Engine least;
-  } needs[] = {{"rtl", "Verilog", ENGINE_RTL},
-               {"wave", "Verilog", ENGINE_RTL},
-               {"record", "Verilog", ENGINE_RTL},
-               {"memory", "SystemC", ENGINE_SYSTEMC},
-               {"timeline", "cycles", ENGINE_MODEL}};
+  } needs[] = {{"rtl", "Verilog", ENGINE_RTL},        {"wave", "Verilog", ENGINE_RTL},
+               {"record", "Verilog", ENGINE_RTL},     {"export", "Verilog", ENGINE_RTL},
+               {"memory", "SystemC", ENGINE_SYSTEMC}, {"timeline", "cycles", ENGINE_MODEL}};
   for (size_t i = 0; i < COUNT_OF(needs); i++)
     if (options->engine < needs[i].least && run_options_get(options, needs[i].option))
       return fail(error, "--%s cannot be used with the %s engine, which runs no %s",
@@ -112,6 +112,7 @@ static bool resolve_engine(RunOptions *options, Error *error) {
 static bool resolve_cosim(RunOptions *options, Error *error) {
   CosimOptions *cosim = &options->cosim;
   const char *since = run_options_get(options, "since");
+  const char *traffic = run_options_get(options, "export-feed");
   *cosim = (CosimOptions){.engine = options->engine == ENGINE_MODEL ? COSIM_MODEL
                                     : options->engine == ENGINE_RTL ? COSIM_RTL
                                                                     : COSIM_LOCKSTEP,
@@ -126,7 +127,7 @@ static bool resolve_cosim(RunOptions *options, Error *error) {
                                        .folder = run_options_get(options, "folder"),
                                        .since = since ? strtoull(since, NULL, 10) : 0},
                           .record = run_options_get(options, "record"),
-                          .traffic = getenv(TRAFFIC_ENVIRONMENT),
+                          .traffic = traffic ? traffic : getenv(TRAFFIC_ENVIRONMENT),
                           .command = run_options_get(options, "command")};
   if (!cosim->wave.path && (cosim->wave.cycles || cosim->wave.kernels || cosim->wave.sms))
     return fail(error, "--wave-cycles, --wave-kernels and --wave-sms need --wave FILE.fst");
@@ -166,6 +167,12 @@ static bool resolve_numbers(RunOptions *options, Error *error) {
   if (entries &&
       !parse_whole("--launch-entries", entries, 0, INT64_MAX, &options->launch_entries, error))
     return false;
+  const char *exported = run_options_get(options, "export-cycles");
+  options->export_cycles = EXPORT_USUAL_CYCLES;
+  if (exported && !options->export) return fail(error, "--export-cycles needs --export DIR");
+  if (exported && !parse_whole("--export-cycles", exported, 1, EXPORT_MAX_CYCLES,
+                               &options->export_cycles, error))
+    return false;
   return !cycles || parse_whole("--max-cycles", cycles, 1, INT64_MAX, &options->max_cycles, error);
 }
 
@@ -174,6 +181,7 @@ bool run_options_resolve(RunOptions *options, Error *error) {
   options->stats = run_options_get(options, "stats");
   options->timeline = run_options_get(options, "timeline");
   options->profile = run_options_get(options, "profile");
+  options->export = run_options_get(options, "export");
   options->memory = run_options_get(options, "memory");
   return passes_parse(&options->passes, run_options_passes(options), error) &&
          resolve_engine(options, error) && resolve_config(options, error) &&

@@ -33,11 +33,12 @@ typedef struct {
   GpuConfig config;
   Passes passes;
   CosimOptions cosim;
-  uint64_t first_timed, last_timed;                /* launches, from 1 */
-  uint64_t max_cycles;                             /* 0 for no limit */
-  uint64_t detail;                                 /* 0 for none */
-  uint64_t launch_entries;                         /* UINT64_MAX for no limit */
-  const char *stats, *timeline, *profile, *memory; /* paths, or NULL */
+  uint64_t first_timed, last_timed; /* launches, from 1 */
+  uint64_t max_cycles;              /* 0 for no limit */
+  uint64_t detail;                  /* 0 for none */
+  uint64_t launch_entries;          /* UINT64_MAX for no limit */
+  uint64_t export_cycles;
+  const char *stats, *timeline, *profile, *memory, *export; /* paths, or NULL */
 } RunOptions;
 
 void run_options_add(RunOptions *options, const char *name, const char *value);

@@ -17,7 +17,8 @@
 
 void session_announce(void) { membership_start(); }
 
-static void record(Session *session, const Record *entry) {
+static void record(void *context, const Record *entry) {
+  Session *session = context;
   summary_add(&session->summary, entry);
   journal_add(membership_journal(), entry);
 }
@@ -134,6 +135,8 @@ static void record_kernel(Session *session, const KernelRun *run, const KernelIn
       .mismatches = checks.mismatches - session->summary.mismatches,
       .counters = run->counters};
   record(session, &(Record){RECORD_KERNEL, info->name, .kernel = kernel});
+  if (session->cosim)
+    cover_records_send(&session->covers_sent, cosim_covers(session->cosim), record, session);
 }
 
 /* Programs divide by elapsed time, so an untimed kernel takes as long as it would with no stall. */

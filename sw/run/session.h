@@ -20,6 +20,7 @@ typedef struct {
   Systemc *systemc; /* NULL under the others */
   GpuParts parts;
   Watch *watch;
+  Cover *covers_sent;
   Summary summary; /* of this process alone */
   Optimizer optimizer;
   Profile unsent; /* what the journal has yet to hear of the profile */

@@ -25,6 +25,7 @@ void summary_add(void *context, const Record *record) {
   if (record->kind == RECORD_REFUSAL || record->kind == RECORD_FAULT)
     keep_first(&summary->first_failed_launch, record->text);
   stat_names_add(&summary->stat_names, record);
+  cover_records_add(&summary->covers, record);
   if (record->kind == RECORD_PORT) {
     UserPort *port = record->port.is_block_port ? &summary->block : &summary->warp;
     const char *newline = strrchr(record->text, '\n');
@@ -189,6 +190,7 @@ void summary_print(const Summary *summary, const RunOptions *options, FILE *stre
     print_port(&summary->warp, stream);
     print_port(&summary->block, stream);
   }
+  covers_print(summary->covers, stream);
   fprintf(stream, ROW "%.2f s, %" PRIu64 " MB\n", "host", summary->seconds,
           summary->peak_rss_bytes >> 20);
 }
@@ -198,6 +200,7 @@ void summary_free(Summary *summary) {
   free(summary->first_failed_launch);
   free(summary->why_stopped);
   stat_names_free(&summary->stat_names);
+  covers_free(summary->covers);
   free(summary->warp.file);
   free(summary->warp.reference);
   free(summary->block.file);

@@ -1,7 +1,7 @@
 /* A run added up from its journal, and the few lines that tell the user about it. */
 #pragma once
 
-#include "sw/run/journal.h"
+#include "sw/run/cover_records.h"
 #include "sw/run/options.h"
 #include "sw/run/stat_names.h"
 
@@ -23,6 +23,7 @@ typedef struct {
   Counters total;
   UserPort warp, block;
   StatNames stat_names;
+  Cover *covers;
   uint64_t failed_calls, launch_digest;
   char *first_failed_call, *first_failed_launch, *why_stopped; /* one line each, or NULL */
 

@@ -37,7 +37,8 @@ const char *study_find_option(const char *name, Error *error) {
   int index = find_name("option", name, option_names, COUNT_OF(option_names), error);
   if (index < 0) return NULL;
   name = option_names[index];
-  if (strcmp(name, "stats") != 0 && strcmp(name, "mismatch") != 0) return name;
+  if (strcmp(name, "stats") != 0 && strcmp(name, "mismatch") != 0 && !has_prefix(name, "export"))
+    return name;
   fail(error, "a study cannot set %s: the sweep names each run's files", name);
   return NULL;
 }

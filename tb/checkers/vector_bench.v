@@ -1,7 +1,10 @@
 // Applies inputs.hex to the design, and compares its outputs with outputs.hex, a line for each
-// cycle. Prints PASS or FAIL. Run it in the folder that `heddle verify --export` wrote:
+// cycle. Prints PASS, or FAIL with a status other than 0.
+// Run it in the folder that `--export` wrote:
 //
-//   iverilog -o bench -f files.f && vvp bench
+//   $ iverilog -o bench -f files.f && vvp bench
+//   $ verilator --binary --assert -Wno-fatal --top-module vector_bench -f files.f
+//   $ obj_dir/Vvector_bench
 module vector_bench;
   // CYCLES, IN_BITS, OUT_BITS, COMPARED (a mask of the outputs) and the task show.
   `include "vectors.vh"
@@ -45,8 +48,14 @@ module vector_bench;
       end
     end
     if (!rule_broken) clock;
-    if (differs || rule_broken) $display("FAIL");
-    else $display("PASS: %0d cycles", CYCLES);
+    if (differs || rule_broken !== 1'b0) begin
+      $display("FAIL");
+      $fatal(1);
+    end
+    $display("PASS: %0d cycles", CYCLES);
+`ifdef HEDDLE_PLAIN
+    $display("This ran plain.v, which has no assertions and follows no change in rtl/.");
+`endif
     $finish;
   end
 endmodule

@@ -196,6 +196,19 @@ CosimReport cosim_report(const Cosim *cosim) {
                        report_side(cosim, PORT_WARP), report_side(cosim, PORT_BLOCK)};
 }
 
+Cover *cosim_covers(const Cosim *cosim) {
+  Cover *all = NULL;
+  for (const Side *side = cosim->sides; side < cosim->sides + PORT_KINDS; side++) {
+    const Shim *variants[] = {side->plain.shim, side->traced.shim};
+    for (size_t v = 0; !side->dut.design.built_in && v < COUNT_OF(variants); v++) {
+      Cover *own = variants[v] ? covers_read(variants[v], &side->dut.design) : NULL;
+      for (size_t i = 0; i < arrlenu(own); i++) covers_add(&all, &own[i]);
+      covers_free(own);
+    }
+  }
+  return all;
+}
+
 bool cosim_close(Cosim *cosim, Error *error) {
   bool ok = !cosim->wave || wave_close(cosim->wave, error);
   for (unsigned sm = 0; sm < cosim->sms; sm++) probe_free(&cosim->probes[sm]);

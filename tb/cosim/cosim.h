@@ -17,6 +17,7 @@
 #include "base/error.h"
 #include "csim/gpu.h"
 #include "tb/cosim/replay/place.h"
+#include "tb/cosim/verilator/covers.h"
 #include "tb/cosim/wave/window.h"
 
 typedef enum { COSIM_MODEL, COSIM_RTL, COSIM_LOCKSTEP } CosimEngine;
@@ -66,6 +67,9 @@ Schedulers *cosim_schedulers(Cosim *cosim);
 bool cosim_explain(Cosim *cosim, Error *error);
 
 CosimReport cosim_report(const Cosim *cosim);
+
+/* Those of the users' schedulers, over all SMs so far. Free them with covers_free(). */
+Cover *cosim_covers(const Cosim *cosim);
 
 /* Frees the Cosim. Ports that are still alive must not be used again. */
 bool cosim_close(Cosim *cosim, Error *error);

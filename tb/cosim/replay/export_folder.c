@@ -5,7 +5,8 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "base/paths.h"
+#include "tb/cosim/yosys/plain.h"
+#include "tb/cosim/yosys/yosys.h"
 
 #define MARK \
   "// Written by Heddle. harness.v shows where each signal lies in a line of the vectors."
@@ -26,80 +27,9 @@ static bool has_name(char **names, const char *name) {
   return false;
 }
 
-/* ---- What is copied, and where ---- */
-
-/* Takes `name`. */
-static bool add_copy(ExportFolder *folder, const char *from, char *name, Error *error) {
-  for (size_t i = 0; i < arrlenu(folder->copies); i++) {
-    const ExportCopy *other = &folder->copies[i];
-    if (strcmp(other->name, name) != 0) continue;
-    free(name);
-    return same_file(other->from, from) ||
-           fail(error, "%s and %s would both be exported as %s", other->from, from, other->name);
-  }
-  arrput(folder->copies, ((ExportCopy){xstrdup(from), name}));
-  return true;
-}
-
-static bool is_module_file(const char *name) {
-  return has_suffix(name, ".v") || has_suffix(name, ".sv");
-}
-
-static bool stays_inside(const char *name) { return *name != '/' && !strstr(name, "../"); }
-
-/* A file below a user's top file keeps its path from there, by which it may be included. */
-static bool add_source(ExportFolder *folder, const Design *design, const char *path, Error *error) {
-  size_t length = design->folders ? strlen(design->folders[0]) : 0;
-  bool is_below = length && !design->built_in && !strncmp(path, design->folders[0], length) &&
-                  path[length] == '/' && stays_inside(path + length + 1);
-  char *name = xasprintf("rtl/%s", is_below ? path + length + 1 : strrchr(path, '/') + 1);
-  if (is_module_file(name))
-    for (char *gap; (gap = strpbrk(name, " \t\n$#\"'"));) *gap = '_'; /* a list cannot quote */
-  return add_copy(folder, path, name, error);
-}
-
-static bool is_in_a_source(const Design *design, const char *literal, Error *error) {
-  bool found = false;
-  for (size_t i = 0; !found && i < arrlenu(design->sources); i++) {
-    char *text = file_read(design->sources[i], SOURCE_LIMIT, NULL, error);
-    found = text && strstr(text, literal);
-    free(text);
-  }
-  return found;
-}
-
-/* A simulator looks for a table in its working folder. A name that leads out of that is changed. */
-static bool add_table(ExportFolder *folder, const Design *design, const Table *table,
-                      Error *error) {
-  if (table->name && stays_inside(table->name))
-    return add_copy(folder, table->path, xstrdup(table->name), error);
-  char *literal = xasprintf("\"%s\"", table->name ? table->name : "");
-  if (!table->name || !is_in_a_source(design, literal, error)) {
-    free(literal);
-    return fail(error, "%s:%u: cannot export this table; give its file's name as one string",
-                table->source, table->line);
-  }
-  char *name = xasprintf("tables/%zu.mem", arrlenu(folder->renamed));
-  arrput(folder->renamed, ((ExportCopy){literal, xasprintf("\"%s\"", name)}));
-  return add_copy(folder, table->path, name, error);
-}
-
-static bool plan_copies(ExportFolder *folder, const Design *design, Error *error) {
-  char *own[] = {
-      install_path("share/heddle/tb/checkers/vector_bench.v"),
-      install_path("share/heddle/tb/checkers/checker.vh"),
-      install_path("share/heddle/tb/checkers/%s_port_rules.vh", design->port.info->name),
-      install_path("share/heddle/tb/checkers/%s_port_checker.v", design->port.info->name)};
-  bool ok = true;
-  for (size_t i = 0; i < COUNT_OF(own); i++) {
-    ok = ok && add_source(folder, design, own[i], error);
-    free(own[i]);
-  }
-  for (size_t i = 0; ok && i < arrlenu(design->sources); i++)
-    ok = add_source(folder, design, design->sources[i], error);
-  for (size_t i = 0; ok && i < arrlenu(design->tables); i++)
-    ok = add_table(folder, design, &design->tables[i], error);
-  return ok;
+/* A list has no way to quote a macro's value, nor to give Icarus other files. */
+static bool needs_design_file(const ExportFolder *folder, const Design *design) {
+  return folder->plan.has_systemverilog || design->defines;
 }
 
 /* ---- What is there already ---- */
@@ -122,51 +52,49 @@ static bool check_name(const ExportFolder *folder, const char *name, bool was_ex
   char *path = path_of(folder, name);
   bool ok = was_exported || !file_exists(path) ||
             fail(error, "will not replace %s, which no export wrote; choose another folder", path);
-  for (size_t i = 0; ok && i < arrlenu(folder->copies); i++)
-    if (same_file(path, folder->copies[i].from))
+  for (size_t i = 0; ok && i < arrlenu(folder->plan.copies); i++)
+    if (same_file(path, folder->plan.copies[i].from))
       ok = fail(error, "will not replace %s, which the design reads; choose another folder", path);
   free(path);
   return ok;
 }
 
-static bool check_names(ExportFolder *folder, Error *error) {
+/* The mark names it from now on. */
+static bool claim_name(ExportFolder *folder, const char *name, bool was_exported, Error *error) {
+  bool is_named = has_name(folder->copied, name);
+  if (!is_named) arrput(folder->copied, xstrdup(name));
+  return check_name(folder, name, is_named || was_exported, error);
+}
+
+static bool check_names(ExportFolder *folder, const Design *design, Error *error) {
   bool is_export = read_mark(folder), ok = true;
   bool names_none = is_export && !folder->copied; /* then all of its rtl/ is copies */
   for (size_t i = 0; ok && i < COUNT_OF(own_names); i++)
     ok = check_name(folder, own_names[i], is_export, error);
-  for (size_t i = 0; ok && i < arrlenu(folder->copies); i++) {
-    const char *name = folder->copies[i].name;
-    bool is_named = has_name(folder->copied, name);
-    ok = check_name(folder, name, is_named || (names_none && !strncmp(name, "rtl/", 4)), error);
-    if (!is_named) arrput(folder->copied, xstrdup(name));
+  for (size_t i = 0; ok && i < arrlenu(folder->plan.copies); i++) {
+    const char *name = folder->plan.copies[i].name;
+    ok = claim_name(folder, name, names_none && has_prefix(name, "rtl/"), error);
   }
-  return ok;
+  return ok &&
+         (!needs_design_file(folder, design) || claim_name(folder, "design.sv", false, error)) &&
+         (!folder->plan.has_systemverilog || claim_name(folder, "plain.v", false, error));
 }
 
 bool export_folder_open(ExportFolder *folder, const char *path, const Design *design,
                         Error *error) {
   *folder = (ExportFolder){.path = path};
   if (!*path) return fail(error, "--export needs a folder");
-  bool ok = plan_copies(folder, design, error) && check_names(folder, error);
-  for (size_t i = 0; ok && i < arrlenu(folder->copies); i++) {
-    char *copy = path_of(folder, folder->copies[i].name);
+  bool ok = export_plan(&folder->plan, design, error) && check_names(folder, design, error);
+  for (size_t i = 0; ok && i < arrlenu(folder->plan.copies); i++) {
+    char *copy = path_of(folder, folder->plan.copies[i].name);
     ok = make_folders(dirname(copy), error);
     free(copy);
   }
   return ok;
 }
 
-static void free_copies(ExportCopy *copies) {
-  for (size_t i = 0; i < arrlenu(copies); i++) {
-    free(copies[i].from);
-    free(copies[i].name);
-  }
-  arrfree(copies);
-}
-
 void export_folder_free(ExportFolder *folder) {
-  free_copies(folder->copies);
-  free_copies(folder->renamed);
+  export_plan_free(&folder->plan);
   strings_free(folder->copied);
 }
 
@@ -187,9 +115,9 @@ void export_folder_print_mark(const ExportFolder *folder, FILE *stream) {
 }
 
 static void print_renamed(const ExportFolder *folder, const char *text, size_t size, FILE *stream) {
-  const ExportCopy *end = folder->renamed + arrlenu(folder->renamed);
+  const ExportCopy *end = folder->plan.renamed + arrlenu(folder->plan.renamed);
   for (const char *at = text; at < text + size;) {
-    const ExportCopy *table = folder->renamed;
+    const ExportCopy *table = folder->plan.renamed;
     while (table < end && !has_prefix(at, table->from)) table++;
     if (table < end)
       fputs(table->name, stream);
@@ -209,14 +137,71 @@ static bool write_copy(const ExportFolder *folder, const ExportCopy *copy, Error
   return ok && output_commit(&output, error);
 }
 
-bool export_folder_fill(const ExportFolder *folder, Error *error) {
-  for (size_t i = 0; i < arrlenu(folder->copies); i++)
-    if (!write_copy(folder, &folder->copies[i], error)) return false;
+/* The original is still good for other simulators if Yosys cannot read it. */
+static bool write_plain(const ExportFolder *folder, const Design *design, Error *error) {
+  Error why = {0};
+  char *verilog = plain_verilog(design, &why);
+  if (!verilog && !has_prefix(why.message, YOSYS_REFUSAL)) {
+    error_clear(error);
+    *error = why;
+    return false;
+  }
+  if (!verilog)
+    fprintf(stderr, "heddle: this bench will not run in Icarus, since %s\n", why.message);
+  char *path = path_of(folder, "plain.v");
+  const char *text = verilog ? verilog : "`Heddle_could_not_write_this_design_as_plain_Verilog\n";
+  bool ok = file_write(path, text, strlen(text), error);
+  error_clear(&why);
+  free(verilog);
+  free(path);
+  return ok;
+}
+
+static bool write_design_file(const ExportFolder *folder, const Design *design, Error *error) {
+  const ExportPlan *plan = &folder->plan;
+  Output output;
+  if (!export_folder_create(folder, "design.sv", &output, error)) return false;
+  fputs("// Written by Heddle: the design's macros, and its files in order.\n", output.stream);
+  if (plan->has_systemverilog)
+    fputs(
+        "// Icarus, or any simulator given HEDDLE_PLAIN, gets the same logic as plain Verilog.\n"
+        "`ifdef __ICARUS__\n`ifndef HEDDLE_OWN_FILES\n`define HEDDLE_PLAIN\n`endif\n`endif\n"
+        "`ifdef HEDDLE_PLAIN\n`include \"plain.v\"\n`else\n",
+        output.stream);
+  for (size_t i = 0; i < arrlenu(design->defines); i++) {
+    const char *define = design->defines[i], *equals = strchrnul(define, '=');
+    fprintf(output.stream, "`define %.*s %s\n", (int)(equals - define), define,
+            *equals ? equals + 1 : "1");
+  }
+  for (size_t i = 0; i < arrlenu(plan->units); i++)
+    fprintf(output.stream, "`include \"%s\"\n", plan->units[i]);
+  if (plan->has_systemverilog) fputs("`endif\n", output.stream);
+  return output_commit(&output, error);
+}
+
+static void print_lines(FILE *stream, const char *prefix, char *const *names) {
+  for (size_t i = 0; i < arrlenu(names); i++) fprintf(stream, "%s%s\n", prefix, names[i]);
+}
+
+static bool write_list(const ExportFolder *folder, const Design *design, Error *error) {
   Output list;
   if (!export_folder_create(folder, "files.f", &list, error)) return false;
-  fputs("+incdir+.\n+incdir+rtl\nharness.v\n", list.stream);
-  for (size_t i = 0; i < arrlenu(folder->copies); i++)
-    if (is_module_file(folder->copies[i].name))
-      fprintf(list.stream, "%s\n", folder->copies[i].name);
+  fputs("+incdir+.\n", list.stream);
+  print_lines(list.stream, "+incdir+", folder->plan.folders);
+  if (!has_name(folder->plan.folders, "rtl")) fputs("+incdir+rtl\n", list.stream);
+  fputs("harness.v\n", list.stream);
+  if (needs_design_file(folder, design))
+    fputs("design.sv\n", list.stream);
+  else
+    print_lines(list.stream, "", folder->plan.units);
+  print_lines(list.stream, "", folder->plan.bench);
   return output_commit(&list, error);
+}
+
+bool export_folder_fill(const ExportFolder *folder, const Design *design, Error *error) {
+  for (size_t i = 0; i < arrlenu(folder->plan.copies); i++)
+    if (!write_copy(folder, &folder->plan.copies[i], error)) return false;
+  return (!folder->plan.has_systemverilog || write_plain(folder, design, error)) &&
+         (!needs_design_file(folder, design) || write_design_file(folder, design, error)) &&
+         write_list(folder, design, error);
 }

@@ -5,17 +5,12 @@
 #pragma once
 
 #include "base/output.h"
-#include "tb/cosim/verilator/design.h"
-
-typedef struct {
-  char *from, *name; /* the name is a path within the folder */
-} ExportCopy;
+#include "tb/cosim/replay/export_plan.h"
 
 typedef struct {
   const char *path;
-  ExportCopy *copies;
-  ExportCopy *renamed; /* the strings that name tables, before and after, with their quotes */
-  char **copied;       /* the names of this export's copies and of earlier ones */
+  ExportPlan plan;
+  char **copied; /* the names of this export's copies and of earlier ones */
 } ExportFolder;
 
 /* Checks that nothing is in the way, and makes the folder. Leaves one to be freed. */
@@ -29,5 +24,5 @@ bool export_folder_create(const ExportFolder *folder, const char *name, Output *
 /* The start of vectors.vh, which must be the first file to appear. */
 void export_folder_print_mark(const ExportFolder *folder, FILE *stream);
 
-/* Writes the copies, and files.f. */
-bool export_folder_fill(const ExportFolder *folder, Error *error);
+/* Writes the copies, and the files that list them. */
+bool export_folder_fill(const ExportFolder *folder, const Design *design, Error *error);

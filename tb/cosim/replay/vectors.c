@@ -10,7 +10,7 @@ static bool open_in(Output *output, const Vectors *vectors, const char *name, Er
   return export_folder_create(&vectors->folder, name, output, error);
 }
 
-static void discard(Vectors *vectors) {
+void vectors_discard(Vectors *vectors) {
   output_discard(&vectors->inputs);
   output_discard(&vectors->outputs);
   export_folder_free(&vectors->folder);
@@ -21,7 +21,7 @@ bool vectors_open(Vectors *vectors, const Design *design, const char *folder, Er
   bool ok = export_folder_open(&vectors->folder, folder, design, error) &&
             open_in(&vectors->inputs, vectors, "inputs.hex", error) &&
             open_in(&vectors->outputs, vectors, "outputs.hex", error);
-  if (!ok) discard(vectors);
+  if (!ok) vectors_discard(vectors);
   return ok;
 }
 
@@ -93,8 +93,8 @@ bool vectors_close(Vectors *vectors, Error *error) {
   bool ok = write_layout(vectors, error) && output_commit(&vectors->inputs, error) &&
             output_commit(&vectors->outputs, error) &&
             write_text(vectors, "harness.v", harness, error) &&
-            export_folder_fill(&vectors->folder, error);
+            export_folder_fill(&vectors->folder, vectors->design, error);
   free(harness);
-  discard(vectors);
+  vectors_discard(vectors);
   return ok;
 }

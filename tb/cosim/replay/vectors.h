@@ -5,6 +5,8 @@
  *   rtl/                      the design's files, the checker, and a bench that prints PASS or FAIL
  *   vectors.vh                the vectors' sizes, and the mark of an export
  *   files.f                   the list of files, for a simulator's -f
+ *   design.sv                 for a list or SystemVerilog: its macros, and its files in order
+ *   plain.v                   for SystemVerilog: what design.sv gives Icarus in their place
  */
 #pragma once
 
@@ -24,4 +26,6 @@ bool vectors_open(Vectors *vectors, const Design *design, const char *folder, Er
  * is put after a reset, so that several episodes can follow each other. */
 Watcher vectors_watcher(Vectors *vectors);
 
+/* Each ends the Vectors. The second leaves an earlier export as it was. */
 bool vectors_close(Vectors *vectors, Error *error);
+void vectors_discard(Vectors *vectors);

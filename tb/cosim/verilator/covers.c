@@ -52,6 +52,25 @@ Cover *covers_read(const Shim *variant, const Design *design) {
   return reader.covers;
 }
 
+Cover *covers_find(Cover *covers, const Cover *wanted, size_t likely) {
+  for (size_t i = 0; i < arrlenu(covers); i++) {
+    Cover *cover = &covers[(likely + i) % arrlenu(covers)];
+    if (cover->line == wanted->line && !strcmp(cover->name, wanted->name) &&
+        !strcmp(cover->file, wanted->file))
+      return cover;
+  }
+  return NULL;
+}
+
+void covers_add(Cover **covers, const Cover *cover) {
+  Cover *same = covers_find(*covers, cover, 0);
+  if (same)
+    same->hits += cover->hits;
+  else
+    arrput(*covers,
+           ((Cover){xstrdup(cover->file), cover->line, xstrdup(cover->name), cover->hits}));
+}
+
 void covers_free(Cover *covers) {
   for (size_t i = 0; i < arrlenu(covers); i++) {
     free(covers[i].file);
@@ -63,9 +82,9 @@ void covers_free(Cover *covers) {
 void covers_print(const Cover *covers, FILE *stream) {
   size_t count = arrlenu(covers), hit = 0;
   for (size_t i = 0; i < count; i++) hit += covers[i].hits > 0;
-  if (count) fprintf(stream, "  covers: %zu of %zu were hit\n", hit, count);
+  if (count) fprintf(stream, "  %-13s %zu of %zu were hit\n", "covers", hit, count);
   for (const Cover *cover = covers; cover < covers + count; cover++)
     if (count <= SHOWN_COVERS || !cover->hits)
-      fprintf(stream, "  %12" PRIu64 "  %s (%s:%u)\n", cover->hits, cover->name,
+      fprintf(stream, "  %13" PRIu64 " %s (%s:%u)\n", cover->hits, cover->name,
               basename(cover->file), cover->line);
 }

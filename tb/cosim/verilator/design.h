@@ -5,7 +5,7 @@
 #include "tb/cosim/port/port.h"
 #include "tb/cosim/verilator/tables.h"
 
-typedef struct {
+typedef struct Design {
   Port port; /* with only the inputs that it is given */
   bool built_in;
   char *file, *top;         /* the file is the one that the user named, which may be a list */

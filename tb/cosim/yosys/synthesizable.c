@@ -91,7 +91,8 @@ static const char *rewrite(FILE *out, Token token, Token before, bool keep_asser
       "printtimescale|info|warning|finish|assert@(on|off|kill))";
   if (*token.start == '$') {
     if (is(token, output) || (!keep_assertions && is(token, "$@(error|fatal|stop)")))
-      return replace(out, token.start, end_of_call(token), "");
+      return replace(out, token.start, end_of_call(token),
+                     is(before, "@(final|always*)") ? "begin end" : "");
     if (is(token, "$@(isunknown|@(test|value)$plusargs)"))
       return replace(out, token.start, end_of_call(token), "1'b0");
     if (!is(token, "$onehot?(0)")) return NULL;

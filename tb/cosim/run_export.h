@@ -1,0 +1,22 @@
+/* heddle run --export: one unit's traffic in a real program, as the bench of replay/vectors.h.
+ *
+ * The unit is that of --record. Otherwise it is SM 0's warp scheduler, or the dispatcher if that
+ * alone is the user's. Its inputs are kept during the run and played again afterwards, so the
+ * bench of a run that fails ends with the failure. Several programs follow each other, with a reset
+ * between. */
+#pragma once
+
+#include "tb/cosim/cosim.h"
+
+enum { EXPORT_USUAL_CYCLES = 50000, EXPORT_MAX_CYCLES = 1 << 22 };
+
+typedef struct RunExport RunExport;
+
+/* Before the run, which is to have run_export_feed() as its CosimOptions' `traffic`. */
+RunExport *run_export_begin(const char *folder, uint64_t cycles, const CosimOptions *options,
+                            const GpuConfig *config, Error *error);
+const char *run_export_feed(const RunExport *export);
+
+/* Writes the folder, and says so on stderr. */
+bool run_export_write(RunExport *export, Error *error);
+void run_export_free(RunExport *export); /* it may be NULL */
