@@ -108,7 +108,7 @@ static void warp_start(Warp *warp) {
   warp->live = warp->active = threads < WARP_LANES ? (1U << threads) - 1 : ALL_LANES;
   warp->pc = 0;
   warp->join = NO_PC;
-  warp->carry = 0;
+  warp->carry = warp->stacks->meetings = 0;
   warp->is_waiting = warp->has_polled = warp->has_run = false;
   arrsetlen(warp->paths, 1);
   *warp->paths = (Path){.join = NO_PC, .lanes = warp->live};

@@ -1,6 +1,7 @@
 /* Chooses the code that runs an instruction, from its opcode, types and modifiers. */
 #include "base/alloc.h"
 #include "csim/exec/link.h"
+#include "csim/exec/matrix.h"
 
 static PtxType half_of(PtxType type) {
   switch (type) {
@@ -65,8 +66,16 @@ static Step run_hint(Warp *warp, const Op *op, LaneMask lanes) {
   return STEP_NEXT;
 }
 
-/* A wait for some of the copies waits for them all, because it drains. */
+static Handler *mbarrier_handler(Op *op) {
+  bool polls = op_has(op, PTX_MOD_TEST_WAIT) || op_has(op, PTX_MOD_TRY_WAIT);
+  op->kind = polls ? ACCESS_LOAD : ACCESS_STORE;
+  op->access_bytes = 8;
+  return run_mbarrier;
+}
+
+/* Groups and waits are the timing model's business: a copy that is not timed is done at once. */
 static Handler *copy_handler(Op *op) {
+  if (op_has(op, PTX_MOD_MBARRIER)) return mbarrier_handler(op);
   if (op->instruction->operand_count < 3) return run_hint;
   uint64_t bytes = op->instruction->operands[2].value;
   op->kind = ACCESS_LOAD;
@@ -90,6 +99,12 @@ static Handler *handler_of(Op *op, bool use_vectors) {
     case PTX_OP_ATOM:
     case PTX_OP_RED: return access_handler(op, ACCESS_ATOMIC, use_vectors);
     case PTX_OP_CP: return copy_handler(op);
+    case PTX_OP_MBARRIER: return mbarrier_handler(op);
+    case PTX_OP_MOVMATRIX: return run_move_matrix;
+    case PTX_OP_LDMATRIX:
+      op->kind = ACCESS_LOAD;
+      op->access_bytes = 16;
+      return run_load_matrix;
     case PTX_OP_TEX:
     case PTX_OP_TLD4:
     case PTX_OP_TXQ:

@@ -52,6 +52,8 @@ static void sample(Warp *warp) {
 /* The address and the answer of a poll, which repeat even in a loop that counts its tries. */
 static uint64_t poll_hash(const Warp *warp, const Op *poll) {
   uint64_t address = XXH3_64bits(row_of(warp, poll->source[0]), sizeof(Row));
+  if (poll->result[0].form == FORM_PREDICATE)
+    return address + (predicate_of(warp, poll->result[0]) & warp->active);
   return XXH3_64bits_withSeed(row_of(warp, poll->result[0]), sizeof(Row), address);
 }
 

@@ -1,6 +1,7 @@
 /* Fills in one Op and its timing from a PTX instruction. */
 #include "base/alloc.h"
 #include "csim/exec/link.h"
+#include "csim/exec/matrix.h"
 
 /* The carry flag is tracked in the slot of a row that no register uses. */
 enum { CARRY_SLOT = ROW_SCRATCH };
@@ -225,11 +226,43 @@ static void add_window(Linker *linker, Op *op) {
       constant(linker, op_has(op, PTX_MOD_TO) ? -window : window, FORM_64);
 }
 
+static void add_matrix(Linker *linker, Op *op) {
+  op->matrix = matrix_create(constant(linker, ALL_LANES, FORM_U32));
+  arrput(linker->kernel->code->owned, op->matrix);
+}
+
+static bool decode_product(Linker *linker, Op *op) {
+  const PtxInstruction *instruction = op->instruction;
+  if (instruction->operand_count != MATRIX_PARTS) return unsupported(linker, op);
+  if (hmgeti(linker->layouts, instruction->mnemonic) < 0) {
+    arrput(linker->kernel->code->owned, layout_create(instruction));
+    hmput(linker->layouts, instruction->mnemonic, arrlast(linker->kernel->code->owned));
+  }
+  add_matrix(linker, op);
+  op->matrix->layout = hmget(linker->layouts, instruction->mnemonic);
+  op->run = run_product;
+  for (MatrixPart part = 0; part < MATRIX_PARTS; part++) {
+    const PtxOperand *elements = instruction->operands[part].elements;
+    op->matrix->counts[part] = ptx_fragment(instruction, part).registers;
+    for (unsigned r = 0; r < op->matrix->counts[part]; r++) {
+      Operand *place = &op->matrix->registers[part][r];
+      if (elements[r].kind == PTX_OPERAND_SPECIAL) return unsupported(linker, op);
+      if (part == MATRIX_D)
+        *place = result_operand(linker, &elements[r]);
+      else
+        scalar_source(linker, op, &elements[r], place);
+    }
+  }
+  return true;
+}
+
 static bool decode_operation(Linker *linker, Op *op, int index) {
   const PtxInstruction *instruction = op->instruction;
   PtxOpcode opcode = instruction->opcode;
   if (instruction->is_opaque) return unsupported(linker, op);
   if (opcode == PTX_OP_CALL) return decode_call(linker, op);
+  if (opcode == PTX_OP_MMA || opcode == PTX_OP_WMMA) return decode_product(linker, op);
+  if (opcode == PTX_OP_LDMATRIX || opcode == PTX_OP_MOVMATRIX) add_matrix(linker, op);
   if (opcode == PTX_OP_BRA || opcode == PTX_OP_BRX) return decode_branch(linker, op, index);
   if (opcode == PTX_OP_RET || opcode == PTX_OP_EXIT) {
     op->run = opcode == PTX_OP_EXIT || linker->function->is_kernel ? run_exit : run_return;
@@ -263,8 +296,18 @@ static void add_slots(const Linker *linker, OpTiming *timing, const Operand *ope
 }
 
 static void add_reads(const Linker *linker, OpTiming *timing, const Op *op) {
-  add_slots(linker, timing, op->source, op->source_count);
   add_slots(linker, timing, &op->guard, 1);
+  add_slots(linker, timing, op->source, op->source_count);
+  for (MatrixPart part = MATRIX_A; op->run == run_product && part < MATRIX_PARTS; part++)
+    add_slots(linker, timing, op->matrix->registers[part], op->matrix->counts[part]);
+}
+
+static uint8_t copy_role(const Op *op) {
+  if (op->instruction->opcode != PTX_OP_CP) return COPY_NONE;
+  if (op->run == run_copy) return COPY_JOINS;
+  if (op_has(op, PTX_MOD_COMMIT_GROUP)) return COPY_COMMITS;
+  if (!op_has(op, PTX_MOD_WAIT_GROUP)) return COPY_WAITS;
+  return (uint8_t)(COPY_WAITS + 1 + MIN(op->instruction->operands[0].value, COPY_GROUPS - 2));
 }
 
 static OpTiming timing_of(const Linker *linker, const Op *op) {
@@ -273,10 +316,12 @@ static OpTiming timing_of(const Linker *linker, const Op *op) {
       opcode == PTX_OP_LD || opcode == PTX_OP_LDU || opcode == PTX_OP_TEX || op->run == run_copy;
   OpTiming timing = {
       .op_class = (uint8_t)(op->run == run_exit ? OP_EXIT : op_class(op->instruction)),
-      .drains = opcode == PTX_OP_CALL || op->run == run_return || op_has(op, PTX_MOD_WAIT_GROUP) ||
-                op_has(op, PTX_MOD_WAIT_ALL),
+      .drains = opcode == PTX_OP_CALL || op->run == run_return,
+      .copy = copy_role(op),
       .is_load = loads && !op->instruction->timed_as};
   add_slots(linker, &timing, op->result, op->result_count);
+  if (op->run == run_product)
+    add_slots(linker, &timing, op->matrix->registers[MATRIX_D], op->matrix->counts[MATRIX_D]);
   if (op_has(op, PTX_MOD_CC)) add_slot(&timing, CARRY_SLOT);
   timing.write_count = timing.slot_count;
   add_reads(linker, &timing, op);

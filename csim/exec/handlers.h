@@ -25,7 +25,7 @@ Handler *vector_access(const Op *op);
 Handler run_prepare;
 enum { SPECIAL_FRAME = PTX_SPECIAL_COUNT };
 
-Handler run_access, run_copy;
+Handler run_access, run_copy, run_mbarrier;
 Handler run_branch, run_indexed_branch, run_call, run_return, run_exit, run_trap;
 Handler run_barrier, run_collective, run_active_mask;
 Handler *texture_handler(const Op *op);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "base/bits.h"
+#include "csim/ptx/matrix.h"
+
 static OpClass arithmetic_class(const PtxInstruction *instruction, OpClass integer_class) {
   PtxType type = instruction->types[0];
   if (!ptx_is_float(type)) return integer_class;
@@ -18,6 +21,15 @@ static OpClass memory_class(PtxSpace space) {
   }
 }
 
+/* As on an A100, tf32 takes twice as long as halves, doubles 16 times, and bytes half. */
+static OpClass tensor_class(const PtxInstruction *instruction) {
+  if (instruction->is_opaque || instruction->operand_count != MATRIX_PARTS) return OP_SIMPLE;
+  Fragment a = ptx_fragment(instruction, MATRIX_A), b = ptx_fragment(instruction, MATRIX_B);
+  unsigned work = a.batch * a.rows * a.columns * b.columns;
+  work = a.type == PTX_F64 ? 16 * work : work * ptx_type_bytes(a.type) / 2;
+  return OP_TENSOR_512 + bits_first(work / 512);
+}
+
 OpClass op_class(const PtxInstruction *instruction) {
   if (instruction->timed_as) return (OpClass)(instruction->timed_as - 1);
   switch (ptx_opcode_timing(instruction->opcode)) {
@@ -29,7 +41,11 @@ OpClass op_class(const PtxInstruction *instruction) {
     case PTX_TIMING_SFU: return OP_SFU;
     case PTX_TIMING_SHUFFLE: return OP_SHUFFLE;
     case PTX_TIMING_MEMORY: return memory_class(instruction->space);
-    case PTX_TIMING_COPY: return instruction->operand_count > 1 ? OP_GLOBAL : OP_SIMPLE;
+    case PTX_TIMING_SHARED: return OP_SHARED;
+    case PTX_TIMING_TENSOR: return tensor_class(instruction);
+    case PTX_TIMING_COPY:
+      if (ptx_has(instruction, PTX_MOD_MBARRIER)) return OP_SHARED;
+      return instruction->operand_count > 1 ? OP_GLOBAL : OP_SIMPLE;
     case PTX_TIMING_TEXTURE: return OP_TEXTURE;
     case PTX_TIMING_BARRIER: return ptx_has(instruction, PTX_MOD_WARP) ? OP_SIMPLE : OP_BARRIER;
     case PTX_TIMING_FENCE: return OP_FENCE;
@@ -50,4 +66,20 @@ void kernel_place(const Kernel *kernel, unsigned pc, char *text, size_t size) {
     snprintf(text, size, "%s:%d", slash ? slash + 1 : path, known->source.line);
   else
     snprintf(text, size, "%s:%d", kernel->module->name, instruction->line);
+}
+
+bool kernel_fits_architecture(const Kernel *kernel, unsigned architecture, Error *error) {
+  unsigned newest = 0, needed = 0;
+  for (unsigned pc = 0; pc < kernel->op_count; pc++) {
+    unsigned first = ptx_architecture_of(kernel->origins[pc].instruction);
+    if (first > needed) needed = first, newest = pc;
+  }
+  if (needed <= architecture) return true;
+  char place[256];
+  kernel_place(kernel, newest, place, sizeof place);
+  return fail(error,
+              "%s: in kernel %s: %s needs sm_%u, and this GPU is sm_%u (gpu.architecture).\n"
+              "  --gpu %s has it.",
+              place, kernel->name, kernel->origins[newest].instruction->mnemonic, needed,
+              architecture, needed > 70 ? "a100" : "v100");
 }

@@ -25,7 +25,12 @@ typedef enum {
   OP_SIMPLE,  /* moves, logic, shifts, comparisons, conversions and votes */
   OP_CONVERT, /* only in lowered code: conversions and bit counts that go through the SFU */
   OP_SPECIAL, /* only in lowered code: a read of a special register, such as the thread's index */
-  OP_BRANCH,  /* with calls, and returns from them */
+  /* Matrix products, by their work: 512 to 4,096 multiply-adds of halves, or as long in others. */
+  OP_TENSOR_512,
+  OP_TENSOR_1024,
+  OP_TENSOR_2048,
+  OP_TENSOR_4096,
+  OP_BRANCH, /* with calls, and returns from them */
   OP_BARRIER,
   OP_FENCE,
   OP_EXIT,
@@ -40,7 +45,12 @@ typedef enum {
 
 OpClass op_class(const PtxInstruction *instruction);
 
-enum { OP_MAX_SLOTS = 14 };
+enum { OP_MAX_SLOTS = 29 };
+
+/* A cp.async joins the open group, or closes it, or waits. COPY_WAITS + n waits for all groups but
+ * the newest n, of which the open one is the first. The oldest of COPY_GROUPS stands for any more.
+ */
+enum { COPY_NONE, COPY_JOINS, COPY_COMMITS, COPY_WAITS, COPY_GROUPS = 8 };
 
 /* What a pipeline needs to know before it issues an instruction. A slot stands for a register or a
  * predicate. Registers that are never live together share one, as they would in hardware. */
@@ -48,9 +58,10 @@ typedef struct {
   uint8_t op_class;    /* an OpClass */
   uint8_t write_count; /* the first slots are written, and the rest are read */
   uint8_t slot_count;
-  bool drains : 1;   /* a call, a return or a wait for copies: no access may be pending */
+  bool drains : 1;   /* a call or a return: no access may be pending */
   bool is_load : 1;  /* ld, ldu, tex or cp.async, in any space */
   uint8_t guard : 4; /* 1 + the place of its guard among the slots, or 0 */
+  uint8_t copy;
   uint16_t slots[OP_MAX_SLOTS];
 } OpTiming;
 
@@ -89,6 +100,9 @@ typedef struct {
 
 /* Writes "file.cu:12" for a PC, or the PTX's name and line where the source is unknown. */
 void kernel_place(const Kernel *kernel, unsigned pc, char *text, size_t size);
+
+/* Fails, naming the place, if the kernel has an instruction that came after `architecture`. */
+bool kernel_fits_architecture(const Kernel *kernel, unsigned architecture, Error *error);
 
 /* For a kernel that the caller owns. */
 void kernel_free(Kernel *kernel);

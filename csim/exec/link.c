@@ -141,6 +141,7 @@ static bool place_frame(const Linker *linker, const PtxFunction *function, Exten
 static bool reads_other_warps(const Op *op) {
   switch (op->instruction->opcode) {
     case PTX_OP_LD: return op->cache >= CACHE_GLOBAL;
+    case PTX_OP_MBARRIER: return op->kind == ACCESS_LOAD;
     case PTX_OP_ATOM:
     case PTX_OP_NANOSLEEP:
     case PTX_OP_MEMBAR:
@@ -263,6 +264,7 @@ Kernel *kernel_link(const LinkInput *input, const PtxFunction *function, Error *
   kernel->local_bytes = kernel->code->routines[function->index].size.local;
   kernel->code->constants = make_constant_rows(linker.constants);
   hmfree(linker.constants);
+  hmfree(linker.layouts);
   arrfree(reach.functions);
   arrfree(reach.shared);
   free(reach.has_function);
@@ -284,6 +286,8 @@ void kernel_free(Kernel *kernel) {
     arrfree(code->routines[i].parameters);
     arrfree(code->routines[i].results);
   }
+  for (size_t i = 0; i < arrlenu(code->owned); i++) free(code->owned[i]);
+  arrfree(code->owned);
   free(code->routines);
   free(code->constants);
   free(code->ops);

@@ -25,6 +25,10 @@ typedef struct {
   const LinkInput *input;
   Kernel *kernel;
   ConstantRow *constants; /* stb_ds map from a value to the first of its two rows */
+  struct {
+    const char *key;
+    struct Layout *value;
+  } *layouts; /* stb_ds map, by the address of a mnemonic */
   unsigned frame_alignment;
   uint32_t next_folded; /* in the Ops */
   Error *error;

@@ -46,6 +46,7 @@ enum { OP_RESULTS = 5, OP_SOURCES = 8 };
 typedef struct Op Op;
 typedef struct Lane Lane;
 typedef struct Call Call;
+typedef struct Matrix Matrix;
 
 /* Runs an instruction for `lanes`, which is never empty. warp->pc is already past it. */
 typedef Step Handler(Warp *warp, const Op *op, LaneMask lanes);
@@ -82,6 +83,7 @@ struct Op {
   union {
     Scalar *scalar;
     Call *call;
+    Matrix *matrix;
     const Op *poll;    /* of a branch that may wait: its loop's last such access, or NULL */
     uint32_t *targets; /* of brx; an stb_ds array */
   };
@@ -117,6 +119,7 @@ typedef struct Code {
   Row *constants;
   Routine *routines; /* by the function's index in the module */
   unsigned routine_count;
+  void **owned; /* stb_ds array: what the Ops point to, to be freed with them */
 } Code;
 
 static inline bool op_has(const Op *op, PtxModifier modifier) {

@@ -38,6 +38,7 @@ typedef struct Stacks {
   Extent capacity;
   Reduction *reductions; /* stb_ds array */
   uint32_t barrier_pc;
+  uint32_t meetings; /* waits for the whole warp since it last ran a matrix instruction */
 } Stacks;
 
 /* Loads may stray this far outside shared memory, and read zeros. */

@@ -45,6 +45,18 @@ bool space_check(Warp *warp, const Op *op, unsigned l, Space space, uint64_t *ad
   return false;
 }
 
+bool shared_address(Warp *warp, const Op *op, unsigned l, bool writes, uint64_t *address) {
+  *address = lane_read(warp, op->source[0], l) + (uint64_t)op->offset;
+  if (op->is_generic && space_resolve(address) != SPACE_SHARED) {
+    warp_fault(warp, op, l, FAULT_ILLEGAL_ADDRESS,
+               "%s needs an address in shared memory, not 0x%lx", op->instruction->mnemonic,
+               *address);
+    return false;
+  }
+  *address = space_narrow(SPACE_SHARED, *address);
+  return space_check(warp, op, l, SPACE_SHARED, address, op->access_bytes, writes);
+}
+
 void space_gather(const Warp *warp, uint64_t address, uint64_t bytes) {
   const Launch *launch = warp->launch;
   if (launch->gather)

@@ -68,6 +68,9 @@ static inline Allocation space_reach(const Warp *warp, Space space, uint64_t add
 bool space_check(Warp *warp, const Op *op, unsigned l, Space space, uint64_t *address,
                  unsigned bytes, bool writes);
 
+/* Finds and checks lane l's address, for an instruction that takes only shared memory. */
+bool shared_address(Warp *warp, const Op *op, unsigned l, bool writes, uint64_t *address);
+
 /* The address by which the timing model knows a byte that may be loaded. */
 static inline uint64_t space_timed_address(const Warp *warp, uint64_t address) {
   if (address - DEVICE_BASE < DEVICE_SPAN) return address;

@@ -22,6 +22,7 @@ Footprint footprint_of(Pointers *pointers, const PtxInstruction *access) {
   bool is_store = access->opcode == PTX_OP_ST;
   if (access->opcode == PTX_OP_ATOM || access->opcode == PTX_OP_RED)
     return (Footprint){.space = access->space};
+  if (access->opcode == PTX_OP_LDMATRIX) return (Footprint){.space = PTX_SPACE_SHARED};
   if (!is_store && access->opcode != PTX_OP_LD && access->opcode != PTX_OP_LDU)
     return (Footprint){.space = PTX_SPACE_GLOBAL}; /* a texture or a surface */
   Footprint footprint = {.space = access->space,

@@ -43,6 +43,10 @@ Motion motion_in_block(const PtxFunction *function, const PtxInstruction *instru
   switch (ptx_opcode_timing(instruction->opcode)) {
     case PTX_TIMING_BARRIER:
     case PTX_TIMING_FENCE: return MOTION_LOCAL;
+    case PTX_TIMING_TENSOR: return op_class(instruction) == OP_SIMPLE ? MOTION_LOCAL : MOTION_FREE;
+    case PTX_TIMING_SHARED:
+      return instruction->opcode == PTX_OP_LDMATRIX ? MOTION_LOAD : MOTION_LOCAL;
+    case PTX_TIMING_COPY: return MOTION_LOCAL;
     case PTX_TIMING_MEMORY:
       if (is_relaxed_atomic(instruction)) return MOTION_STORE;
       if (instruction->space != PTX_SPACE_PARAM && motion_of(function, instruction) == MOTION_NONE)

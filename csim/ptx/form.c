@@ -52,9 +52,14 @@ static bool split(const char *mnemonic, Words *words) {
   words->modifier_count = words->type_count = 0;
   char *rest = words->text;
   strsep(&rest, ".");
+  bool has_order = false;
   while (rest) {
     if (words->modifier_count + words->type_count == MAX_WORDS) return false;
     const char *word = strsep(&rest, ".");
+    if (!strcmp(word, "row") || !strcmp(word, "col")) {
+      if (has_order) word = *word == 'r' ? "row::b" : "col::b";
+      has_order = true;
+    }
     if (type_named(word))
       words->types[words->type_count++] = word;
     else
@@ -120,6 +125,11 @@ static Shape read_shape(const char *group, const PtxType *types) {
   if (strchr(text, '{')) shape.kind = SHAPE_VECTOR;
   if (strchr(text, '<')) shape.kind = SHAPE_PARTS;
   if (strchr(text, '[')) shape.kind = shape.type ? SHAPE_IMAGE : SHAPE_ADDRESS;
+  if (strchr(text, '(')) {
+    static const char parts[] = "dabc";
+    shape.kind = SHAPE_FRAGMENT;
+    shape.part = (MatrixPart)(strchr(parts, strchr(text, '(')[1]) - parts);
+  }
   if (strchr(text, '*')) shape.kind = SHAPE_ANY;
   return shape;
 }
@@ -129,6 +139,8 @@ static void add_modifier(PtxInstruction *instruction, PtxModifier modifier) {
   instruction->modifiers[modifier / 64] |= UINT64_C(1) << (modifier % 64);
   if (modifier >= PTX_MOD_V2 && modifier <= PTX_MOD_V8)
     instruction->vector = 2 << (modifier - PTX_MOD_V2);
+  if (modifier >= PTX_MOD_X1 && modifier <= PTX_MOD_X4)
+    instruction->vector = 1 << (modifier - PTX_MOD_X1);
   if (instruction->space) return;
   if (modifier <= PTX_MOD_PARAM) instruction->space = PTX_SPACE_GLOBAL + modifier - PTX_MOD_GLOBAL;
   if (modifier == PTX_MOD_SHARED_CLUSTER) instruction->space = PTX_SPACE_SHARED;

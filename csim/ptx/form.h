@@ -1,7 +1,7 @@
 /* Decoding a mnemonic against forms.def. Private to csim/ptx. */
 #pragma once
 
-#include "csim/ptx/ptx.h"
+#include "csim/ptx/matrix.h"
 
 enum { MAX_SHAPES = 6 };
 
@@ -11,6 +11,7 @@ typedef enum {
   SHAPE_PARTS,
   SHAPE_ADDRESS,
   SHAPE_IMAGE,
+  SHAPE_FRAGMENT,
   SHAPE_ANY
 } ShapeKind;
 
@@ -18,6 +19,7 @@ typedef enum {
 typedef struct {
   ShapeKind kind;
   PtxType type;
+  MatrixPart part; /* of a fragment */
   bool is_written, is_optional, is_constant;
   bool may_be_wider, may_be_paired, may_be_symbol, may_select;
 } Shape;

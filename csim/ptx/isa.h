@@ -48,7 +48,9 @@ typedef enum {
   PTX_TIMING_SHUFFLE,
   PTX_TIMING_SIMPLE, /* moves, logic, shifts, comparisons, conversions and votes */
   PTX_TIMING_MEMORY,
+  PTX_TIMING_SHARED, /* always on shared memory, whatever its address is written as */
   PTX_TIMING_COPY,
+  PTX_TIMING_TENSOR,
   PTX_TIMING_TEXTURE,
   PTX_TIMING_BARRIER,
   PTX_TIMING_FENCE,

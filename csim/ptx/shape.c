@@ -52,7 +52,7 @@ static void fit_elements(const Site *site, Shape shape, PtxOperand *vector) {
 
 static void fit_vector(const Site *site, const Shape *shape, PtxOperand *operand) {
   int width = site->instruction->vector;
-  if (width == 1) {
+  if (width == 1 && operand->kind != PTX_OPERAND_VECTOR) {
     fit_scalar(site, shape, operand);
     return;
   }
@@ -72,6 +72,15 @@ static void fit_parts(const Site *site, Shape shape, PtxOperand *operand) {
   shape.type -= operand->count == 2 ? 1 : 2; /* types.def lists each kind by doubling width */
   fit_elements(site, shape, operand);
   operand->type = whole;
+}
+
+static void fit_fragment(const Site *site, Shape shape, PtxOperand *operand) {
+  Fragment fragment = ptx_fragment(site->instruction, shape.part);
+  bool is_whole = fragment.type == PTX_F64 || fragment.type == PTX_F32;
+  shape.type = is_whole ? fragment.type : PTX_B32;
+  if (operand->kind != PTX_OPERAND_VECTOR || operand->count != (int)fragment.written)
+    reject_operand(site, ptx_format(site->parser->module, "a vector of %u", fragment.written));
+  fit_elements(site, shape, operand);
 }
 
 static bool holds_address(const PtxOperand *operand) {
@@ -131,7 +140,9 @@ void fit_operand(Parser *parser, const char *place, const PtxInstruction *instru
     fit_scalar(&site, &(Shape){.type = PTX_PRED, .is_written = true}, &operand->elements[1]);
     operand = &operand->elements[0];
   }
-  if (operand->kind == PTX_OPERAND_VECTOR && operand->count == 1 && shape->kind != SHAPE_ANY)
+  bool keeps_braces = shape->kind == SHAPE_ANY || shape->kind == SHAPE_FRAGMENT ||
+                      site.instruction->opcode == PTX_OP_LDMATRIX;
+  if (operand->kind == PTX_OPERAND_VECTOR && operand->count == 1 && !keeps_braces)
     *operand = operand->elements[0];
   switch (shape->kind) {
     case SHAPE_SCALAR: fit_scalar(&site, shape, operand); break;
@@ -139,6 +150,7 @@ void fit_operand(Parser *parser, const char *place, const PtxInstruction *instru
     case SHAPE_PARTS: fit_parts(&site, *shape, operand); break;
     case SHAPE_ADDRESS: fit_address(&site, operand); break;
     case SHAPE_IMAGE: fit_image(&site, shape, operand); break;
+    case SHAPE_FRAGMENT: fit_fragment(&site, *shape, operand); break;
     case SHAPE_ANY:
       if (shape->is_written) mark_written(operand);
   }

@@ -16,6 +16,13 @@ static OpCost control_cost(const GpuConfig *config) {
   return cost;
 }
 
+static OpCost tensor_cost(const GpuConfig *config, OpClass op_class) {
+  uint32_t macs = 512U << (op_class - OP_TENSOR_512),
+           interval = (macs - 1) / config->tensor_macs + 1;
+  return (OpCost){UNIT_SP, config->sm_pipeline_cycles + interval + config->tensor_latency,
+                  .interval = interval};
+}
+
 static OpCost pipeline_cost(const GpuConfig *config, OpClass op_class) {
   UnitClass f64 = config->sfu_runs_f64 && !config->sm_sub_cores ? UNIT_SFU : UNIT_SP;
   switch (op_class) {
@@ -38,6 +45,7 @@ static OpCost pipeline_cost(const GpuConfig *config, OpClass op_class) {
     case OP_SFU: return COST(UNIT_SFU, sfu);
     case OP_CONVERT: return COST(UNIT_SFU, convert);
     case OP_SPECIAL: return COST(UNIT_SP, special);
+    case OP_TENSOR_512 ... OP_TENSOR_4096: return tensor_cost(config, op_class);
     case OP_BRANCH:
     case OP_BARRIER:
     case OP_EXIT: return control_cost(config);
@@ -60,6 +68,7 @@ static WarpUnit unit_kind(const GpuConfig *config, OpClass op_class, UnitClass p
     case OP_INT_MAD: return has_sub_cores ? WARP_UNIT_F32 : WARP_UNIT_INTEGER;
     case OP_F32_MAX: return has_sub_cores ? WARP_UNIT_INTEGER : WARP_UNIT_F32;
     case OP_F64_DIV: return has_sub_cores ? WARP_UNIT_F64 : WARP_UNIT_SFU;
+    case OP_TENSOR_512 ... OP_TENSOR_4096: return has_sub_cores ? WARP_UNIT_TENSOR : WARP_UNIT_F32;
     case OP_F32_ADD:
     case OP_F32_MUL:
     case OP_F32_MAD: return WARP_UNIT_F32;

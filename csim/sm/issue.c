@@ -41,6 +41,14 @@ static Step step_and_report_branch(Sm *sm, unsigned w) {
   return step;
 }
 
+static void commit_copies(Copies *copies) {
+  copies->commits++;
+  copies->pending[COPY_GROUPS - 1] += copies->pending[COPY_GROUPS - 2];
+  for (unsigned age = COPY_GROUPS - 2; age > 0; age--)
+    copies->pending[age] = copies->pending[age - 1];
+  copies->pending[0] = 0;
+}
+
 /* A large GPU's warps outgrow the host's caches, so those of one cycle are asked for together. */
 void issue_prefetch(const Sm *sm, WarpMask warps) {
   FOR_EACH_BIT(w, warps) {
@@ -66,6 +74,7 @@ bool issue_for(Sm *sm, unsigned w, uint64_t now) {
     step = issue_to_lsu(sm, w, timing, result_at);
   } else {
     scoreboard_write(warp, timing, result_at);
+    if (timing->copy == COPY_COMMITS) commit_copies(&sm->copies[w]);
     bool reports = sm->reads & (WARP_READS(branched) | WARP_READS(taken) | WARP_READS(diverged)) &&
                    kernel->launch->kernel->origins[pc].instruction->opcode == PTX_OP_BRA;
     step = reports ? step_and_report_branch(sm, w) : exec_step(warp->exec, NULL);

@@ -41,6 +41,10 @@ void lsu_accept(Sm *sm, LsuOp *op, Step step) {
   op->lines_open = 1; /* until its last line has been offered */
   op->is_answered = false;
 
+  if (op->timing->copy == COPY_JOINS) {
+    op->commits = sm->copies[op->warp].commits;
+    sm->copies[op->warp].pending[0]++;
+  }
   warp->pending++;
   sm->blocks[warp->block].unfinished++;
   scoreboard_write(warp, op->timing, is_on_chip(op) ? PENDING_ON_CHIP : PENDING_MEMORY);
@@ -58,6 +62,10 @@ void lsu_write_result(Sm *sm, const LsuOp *op, uint32_t latency) {
   uint64_t at = sm->horizon + latency + sm->chip->config.sm_pipeline_cycles - 1;
   scoreboard_write(warp, op->timing, MAX(at, op->earliest));
   warp->pending--;
+  if (op->timing->copy == COPY_JOINS) {
+    Copies *copies = &sm->copies[op->warp];
+    copies->pending[MIN(copies->commits - op->commits, COPY_GROUPS - 1)]--;
+  }
   if (bits_has(sm->awaiting_lsu, op->warp)) scoreboard_check(sm, op->warp);
 }
 

@@ -29,6 +29,12 @@ typedef struct {
   bool is_mispredicted; /* its next fetch is down the wrong path */
 } SmWarp;
 
+/* A warp's asynchronous copies that are not complete, by the age of their group. */
+typedef struct {
+  uint32_t commits;
+  uint16_t pending[COPY_GROUPS];
+} Copies;
+
 typedef struct {
   Block *exec;
   uint64_t *scoreboards; /* of its warps; like `exec`, kept for the kernel's next block */
@@ -74,6 +80,7 @@ typedef struct LsuOp {
   uint8_t demand;             /* the misses that the scheduler predicted */
   uint32_t line_count, lines_sent, lines_open;
   uint32_t hits, misses;
+  uint32_t commits; /* of a copy: its warp's, when it issued */
   Access access;
   Line lines[COALESCE_MAX_LINES];
   uint16_t sets[WARP_LANES];
@@ -174,6 +181,7 @@ struct Sm {
   uint32_t finished_count, freed_count, reported_count;
   SmBlock blocks[WARP_MAX_BLOCKS];
   SmWarp warps[WARP_MAX_WARPS];
+  Copies copies[WARP_MAX_WARPS]; /* none is pending once its block has finished */
 };
 
 /* Whether the warp scheduler is given an optional input, which is otherwise not worth driving. */

@@ -38,6 +38,12 @@ static inline void scoreboard_arrive_at(Sm *sm, unsigned w, uint64_t at) {
   scoreboard_enter_wheel(sm, w, at);
 }
 
+static inline bool scoreboard_awaits_copies(const Copies *copies, unsigned spared) {
+  for (unsigned age = spared; age < COPY_GROUPS; age++)
+    if (copies->pending[age]) return true;
+  return false;
+}
+
 /* For a warp with a buffered instruction that is not parked, ready or in the wheel. */
 __attribute__((always_inline)) static inline void scoreboard_check(Sm *sm, unsigned w) {
   const SmWarp *warp = &sm->warps[w];
@@ -50,6 +56,9 @@ __attribute__((always_inline)) static inline void scoreboard_check(Sm *sm, unsig
              warp->written_at[timing->slots[timing->guard - 1]] + sm->chip->config.sm_guard_cycles);
   if (timing->drains || timing->op_class == OP_FENCE)
     at = MAX(at, warp->pending ? PENDING_MEMORY : warp->drained_at);
+  if (timing->copy >= COPY_WAITS &&
+      scoreboard_awaits_copies(&sm->copies[w], timing->copy - COPY_WAITS))
+    at = PENDING_MEMORY;
 
   sm->in.long_wait = bits_with(sm->in.long_wait, w, at == PENDING_MEMORY);
   sm->awaiting_lsu = bits_with(sm->awaiting_lsu, w, at >= PENDING_ON_CHIP);

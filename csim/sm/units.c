@@ -92,9 +92,8 @@ static uint64_t slots_with_full_queues(const Sm *sm) {
 static void describe_sub_cores(Sm *sm, uint64_t busy) {
   sm->in.unit_free = 0;
   for (unsigned kind = 0; kind <= WARP_UNIT_MEMORY; kind++)
-    if (kind != WARP_UNIT_TENSOR)
-      sm->in.unit_free |= (~busy >> kind * WARP_MAX_SLOTS & bits_below(sm->slots))
-                          << kind * sm->slots;
+    sm->in.unit_free |= (~busy >> kind * WARP_MAX_SLOTS & bits_below(sm->slots))
+                        << kind * sm->slots;
 }
 
 static uint64_t update_sub_cores(Sm *sm) {

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/output.h"
 #include "base/suggest.h"
+#include "csim/ptx/matrix.h"
 #include "sw/cli/gpu_options.h"
 #include "sw/passes/compiler.h"
 
@@ -71,6 +72,7 @@ static int run(const Arguments *arguments, Error *error) {
     return STATUS_UNABLE;
   const char *profile_path = option_value(arguments, "profile");
   PtxModule *module = read_module(arguments->operands[0], error);
+  if (module && passes_have(&compiler.passes, PASS_AUTO)) ptx_split_fragments(module);
   bool is_done = module &&
                  (!profile_path || (profile_read(&profile, profile_path, error) &&
                                     profile_check(&profile, profile_path, module, error))) &&

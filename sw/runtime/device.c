@@ -13,7 +13,7 @@ enum {
   MAX_LINEAR_TEXELS = 1 << 28
 };
 
-/* What does not depend on the GPU file. Whatever that describes, the device runs sm_75's PTX. */
+/* What does not depend on the GPU file. The device claims at least sm_75, whose PTX it runs. */
 static const cudaDeviceProp fixed_properties = {
     .uuid = {"Heddle simulator"},
     .major = 7,
@@ -64,6 +64,7 @@ const cudaDeviceProp *device_properties(void) {
   if (device.warpSize) return &device;
   const GpuConfig *config = &runtime.session->options.config;
   device = fixed_properties;
+  if (config->gpu_architecture >= 80) device.major = 8, device.minor = 0;
   snprintf(device.name, sizeof device.name, "Heddle %s", config->name);
   device.totalGlobalMem = session_memory_bytes(runtime.session);
   device.multiProcessorCount = (int)config->gpu_sms;

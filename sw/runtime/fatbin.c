@@ -7,6 +7,7 @@
 #include <zstd.h>
 
 #include "base/alloc.h"
+#include "csim/ptx/matrix.h"
 #include "csim/ptx/ptxas_options.h"
 
 #define FATBIN_MAGIC 0xba55ed50u
@@ -99,6 +100,7 @@ PtxModule *fatbin_module(const void *wrapper, Error *error) {
     fail(error, "the program's PTX is damaged, or larger than %d MB", MAX_ENTRY_BYTES >> 20);
   PtxModule *module = text ? ptx_parse("PTX", text, length, error) : NULL;
   if (module) ptx_apply_options(module, options);
+  if (module) ptx_split_fragments(module);
   free(options);
   free(text);
   return module;

@@ -156,7 +156,9 @@ Function *module_function(const void *host) {
   load(entry->module);
   Error error = {0};
   function->kernel = program_kernel(entry->module->program, entry->name, &error);
-  if (!function->kernel) runtime_stop(&error);
+  unsigned architecture = runtime.session->options.config.gpu_architecture;
+  if (!function->kernel || !kernel_fits_architecture(function->kernel, architecture, &error))
+    runtime_stop(&error);
   function->info.program = entry->module->program;
   function->max_dynamic_shared = function->carveout = -1;
   if (!function->info.name) describe(entry);

@@ -210,8 +210,8 @@ static void faults_name_their_place(void **state) {
 
 static void what_cannot_run_is_refused(void **state) {
   (void)state;
-  expect_error("", "mbarrier.init.shared.b64 [near], 1", "kernel.ptx:9",
-               "mbarrier.init.shared.b64");
+  expect_error("", "mbarrier.expect_tx.shared.b64 [near], 1", "kernel.ptx:9",
+               "mbarrier.expect_tx.shared.b64");
   expect_error(".extern .func absent();", "call absent", "kernel.ptx:9",
                "absent is called but not");
   expect_error(".extern .global .u32 absent;", "ld.u32 r, [absent]", "kernel.ptx:9", "not defined");

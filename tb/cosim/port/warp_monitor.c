@@ -134,7 +134,6 @@ static bool may_be_sub_cores(const WarpMonitor *monitor, const WarpParams *param
                              const WarpIn *in) {
   unsigned slots = params->slots;
   if (MIN(MIN(in->sp_free, in->sfu_free), in->lsu_free) < slots) return false;
-  if (in->unit_free >> WARP_UNIT_TENSOR * slots & bits_below(slots)) return false;
   FOR_EACH_BIT(warp, reads(monitor, WARP_READS(unit)) ? in->ready : 0) {
     unsigned unit = in->unit[warp];
     if (unit > WARP_UNIT_MEMORY || bits_has(in->sfu, warp) != (unit == WARP_UNIT_SFU) ||
