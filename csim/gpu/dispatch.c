@@ -8,7 +8,10 @@
    BLOCK_READS(l1_hits) | BLOCK_READS(l1_misses))
 
 void dispatch_attach(Dispatch *dispatch, Chip *chip, Sm *const *sms, BlockPort *port) {
-  *dispatch = (Dispatch){.chip = chip, .sms = sms, .port = port, .takes_one_kernel = true};
+  *dispatch = (Dispatch){.chip = chip,
+                         .sms = sms,
+                         .port = port,
+                         .takes_one_kernel = !(port->reads & BLOCK_READS(launch_kernel))};
 }
 
 void dispatch_start_running(Dispatch *dispatch, uint64_t now) {
@@ -22,13 +25,22 @@ void dispatch_start_running(Dispatch *dispatch, uint64_t now) {
   }
 }
 
-bool dispatch_is_open(const Dispatch *dispatch) { return !dispatch->seat; }
+_Static_assert(CHIP_SEATS == BLOCK_MAX_KERNELS + 1,
+               "each seat but the first has an id at the port");
 
-void dispatch_launch(Dispatch *dispatch, unsigned seat, uint8_t priority) {
-  (void)priority;
+static uint32_t id_of(const Dispatch *dispatch, unsigned seat) {
+  return dispatch->takes_one_kernel ? 0 : seat - 1;
+}
+
+bool dispatch_is_open(const Dispatch *dispatch) {
+  return !dispatch->last_seat && !(dispatch->takes_one_kernel && dispatch->in_flight);
+}
+
+void dispatch_launch(Dispatch *dispatch, unsigned seat, const KernelRun *run) {
   const ChipKernel *kernel = &dispatch->chip->kernels[seat];
   BlockIn *in = &dispatch->in;
-  dispatch->seat = seat;
+  dispatch->in_flight |= bit(seat);
+  dispatch->unreported[seat] = (uint32_t)dim3_count(kernel->launch->grid);
   in->launch = true;
   in->grid_x = kernel->launch->grid.x;
   in->grid_y = kernel->launch->grid.y;
@@ -37,6 +49,10 @@ void dispatch_launch(Dispatch *dispatch, unsigned seat, uint8_t priority) {
   in->need_registers = kernel->occupancy.registers;
   in->need_shared = kernel->occupancy.shared_bytes;
   in->need_barriers = kernel->barriers;
+  in->launch_kernel = id_of(dispatch, seat);
+  in->launch_priority = run->priority;
+  in->launch_stream = run->stream;
+  in->launch_cooperative = run->is_cooperative;
   dispatch->chip->is_dispatch_due = true;
 }
 
@@ -56,53 +72,79 @@ static void sample(Dispatch *dispatch, uint64_t now) {
   }
 }
 
-static void count_blocks(Dispatch *dispatch, unsigned sm, int change) {
+static void count_blocks(Dispatch *dispatch, unsigned seat, unsigned sm, int change) {
+  if (!dispatch->takes_one_kernel) return;
   const Chip *chip = dispatch->chip;
   unsigned blocks = dispatch->blocks_on[sm] = (uint8_t)(dispatch->blocks_on[sm] + change);
-  sm_mask_set(&dispatch->out_of_barriers, sm,
-              (blocks + 1) * chip->kernels[dispatch->seat].barriers >
-                  warp_barrier_count(chip->config.sm_blocks));
+  sm_mask_set(
+      &dispatch->out_of_barriers, sm,
+      (blocks + 1) * chip->kernels[seat].barriers > warp_barrier_count(chip->config.sm_blocks));
 }
 
 static void deliver_block(Dispatch *dispatch, uint64_t now) {
   Chip *chip = dispatch->chip;
   const BlockOut *out = &dispatch->out;
-  unsigned seat = dispatch->seat;
+  unsigned seat = dispatch->takes_one_kernel ? bits_first(dispatch->in_flight) : out->kernel + 1;
   ChipKernel *kernel = &chip->kernels[seat];
   Dim3 grid = kernel->launch->grid;
-  kernel->first_block = MIN(kernel->first_block, now);
   uint64_t number = ((uint64_t)out->z * grid.y + out->y) * grid.x + out->x;
+  kernel->first_block = MIN(kernel->first_block, now);
   sm_mask_set(&chip->accepting, out->sm, false);
-  count_blocks(dispatch, out->sm, +1);
+  count_blocks(dispatch, seat, out->sm, +1);
   sm_take_block(dispatch->sms[out->sm], seat, number, out->stolen, now);
   chip->counters[seat].blocks++;
   chip->counters[seat].steals += out->stolen;
+}
+
+/* A cycle's finished blocks are of one kernel: that of the lowest SM with one to report. Returns
+ * its seat, or 0. */
+static unsigned report_blocks(Dispatch *dispatch) {
+  const Chip *chip = dispatch->chip;
+  BlockIn *in = &dispatch->in;
+  unsigned seat = 0;
+  in->done = (SmMask){0};
+  for (unsigned word = 0; 64 * word < chip->config.gpu_sms; word++)
+    FOR_EACH_BIT(i, chip->finished.words[word]) {
+      unsigned sm = 64 * word + i, owner = sm_next_report(dispatch->sms[sm])->seat;
+      if (seat && owner != seat) continue;
+      seat = owner;
+      sm_mask_set(&in->done, sm, true);
+      in->done_block[sm] = sm_report_block(dispatch->sms[sm]);
+      in->done_kernel = id_of(dispatch, seat);
+      dispatch->unreported[seat]--;
+      count_blocks(dispatch, seat, sm, -1);
+    }
+  return seat;
+}
+
+/* A kernel finishes with its last block's report; but the last in flight, when the dispatcher says
+ * that it is idle. */
+static uint64_t finished_seats(Dispatch *dispatch, unsigned reported) {
+  if (reported && !dispatch->unreported[reported]) {
+    dispatch->in_flight &= ~bit(reported);
+    if (dispatch->in_flight) return bit(reported);
+    dispatch->last_seat = reported;
+  }
+  if (!dispatch->last_seat || !dispatch->out.idle) return 0;
+  uint64_t seats = bit(dispatch->last_seat);
+  dispatch->last_seat = 0;
+  return seats;
 }
 
 bool dispatch_cycle(Dispatch *dispatch, uint64_t now, uint64_t *finished) {
   Chip *chip = dispatch->chip;
   BlockIn *in = &dispatch->in;
   BlockOut *out = &dispatch->out;
-  in->done = chip->finished;
-  for (unsigned word = 0; 64 * word < chip->config.gpu_sms; word++) {
+  for (unsigned word = 0; 64 * word < chip->config.gpu_sms; word++)
     in->ready.words[word] = chip->accepting.words[word] & ~dispatch->out_of_barriers.words[word];
-    FOR_EACH_BIT(i, in->done.words[word]) {
-      unsigned sm = 64 * word + i;
-      in->done_block[sm] = sm_report_block(dispatch->sms[sm]).number;
-      count_blocks(dispatch, sm, -1);
-    }
-  }
+  unsigned reported = report_blocks(dispatch);
   if (now == dispatch->next_sample) sample(dispatch, now);
   if (!dispatch->port->step(dispatch->port, in, out)) return false;
 
-  out->idle &= !in->launch;
-  chip->is_dispatch_due = !out->quiet || !chip->config.sim_skip || out->valid || in->launch ||
-                          in->sample || sm_mask_any(&in->done);
+  chip->is_dispatch_due =
+      !out->quiet || !chip->config.sim_skip || out->valid || in->launch || in->sample || reported;
   in->launch = in->sample = false;
   if (out->valid) deliver_block(dispatch, now);
-  if (out->idle) {
-    *finished = bit(dispatch->seat);
-    dispatch->seat = 0;
-  }
+  *finished = finished_seats(dispatch, reported);
   return true;
 }

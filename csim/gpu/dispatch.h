@@ -1,5 +1,6 @@
 /* The model's side of the block port: drives the dispatcher's inputs, and delivers its blocks. */
 #pragma once
+#include "csim/gpu.h"
 #include "csim/sm/sm.h"
 
 typedef struct {
@@ -7,10 +8,12 @@ typedef struct {
   Sm *const *sms;
   BlockPort *port;
   bool takes_one_kernel; /* it reads only version 1's inputs */
-  unsigned seat;         /* of its kernel, or 0 */
-  BlockOut out;          /* its last answer */
-  uint64_t next_sample;  /* NEVER if it reads no feedback */
-  SmMask out_of_barriers;
+  uint64_t in_flight;    /* a bit for each seat */
+  unsigned last_seat;    /* of the kernel that ends when the dispatcher is next idle, or 0 */
+  uint32_t unreported[CHIP_SEATS];  /* blocks */
+  BlockOut out;                     /* its last answer */
+  uint64_t next_sample;             /* NEVER if it reads no feedback */
+  SmMask out_of_barriers;           /* for a dispatcher that takes one kernel */
   uint8_t blocks_on[BLOCK_MAX_SMS]; /* delivered, and not yet reported done */
   BlockIn in;
 } Dispatch;
@@ -22,7 +25,7 @@ void dispatch_start_running(Dispatch *dispatch, uint64_t now);
 
 /* Whether it can be told of a kernel in its next cycle, and tells it. */
 bool dispatch_is_open(const Dispatch *dispatch);
-void dispatch_launch(Dispatch *dispatch, unsigned seat, uint8_t priority);
+void dispatch_launch(Dispatch *dispatch, unsigned seat, const KernelRun *run);
 
 /* Clocks the dispatcher, before the SMs run cycle `now`, and gives the seats whose kernels it has
  * finished. A cycle may be left out unless it is next_sample or chip->is_dispatch_due is set.

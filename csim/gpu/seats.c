@@ -64,12 +64,13 @@ static void take_seat(Gpu *gpu, unsigned seat, Job job) {
   gpu->running |= bit(seat);
   chip->kernels[seat] = job.kernel;
   FOR_EACH_SM(sm, gpu) sm_begin_kernel(*sm, now);
-  dispatch_launch(&gpu->dispatch, seat, job.run->priority);
+  dispatch_launch(&gpu->dispatch, seat, job.run);
   show_newest(gpu);
 }
 
 uint64_t seats_admit(Gpu *gpu) {
   uint64_t now = gpu->moment.cycle, next = NEVER;
+  if (gpu->dispatch.in.launch) return now + 1;
   uint64_t free_seats = ~taken_seats(gpu) & bits_below(CHIP_SEATS) & ~bit(0);
   bool is_open = dispatch_is_open(&gpu->dispatch);
   Job *best = NULL;

@@ -2,30 +2,37 @@
  * before it with one more rule. */
 #include <string.h>
 
-#include "csim/sched/block_core.h"
 #include "csim/sched/block_policies.h"
 #include "csim/sched/block_share.h"
+#include "csim/sched/sharing_core.h"
 
 enum {
   PICK_DELAY = 3,  /* cycles from a pick to its delivery */
   STEAL_DELAY = 4, /* and from a steal */
-  CUT_DELAY = 7,   /* cycles of cutting, beyond one for each SM and each bit of the grid */
+  CUT_DELAY = 9,   /* cycles of cutting, beyond one for each SM and each bit of the grid */
+  KEEP_DELAY = 1,  /* those of a start that keeps its ranges */
 };
 
 typedef struct {
   bool valid, stolen;
-  uint32_t sm, block;
+  uint32_t kernel, sm, block;
 } Transit;
 
 typedef struct {
-  BlockCore core;
   Share shares[BLOCK_MAX_SMS];
+  uint32_t grid[3], stream, first_sm; /* of the start that cut it */
+  uint32_t lowest_sm;                 /* the owner of range 0 */
+  uint32_t taker;
+  uint64_t taker_order; /* since the taker's id may have passed to another kernel */
+  bool backward, queue_filled;
+} Plan;
+
+typedef struct {
+  SharingCore core;
+  Plan plans[2], *plan;         /* and the current one */
   Transit transit[STEAL_DELAY]; /* entry i is delivered i cycles from now */
-  uint32_t first_sm;            /* the owner of range 0 */
   uint32_t cutting;             /* cycles of cutting left, this one included */
-  bool launched;                /* at least once since reset */
-  bool backward;
-  bool queue_filled;
+  bool cuts_anew;
 } Chunks;
 
 static bool any_in_transit(const Chunks *chunks) {
@@ -36,29 +43,29 @@ static bool any_in_transit(const Chunks *chunks) {
 
 /* Ranges are finished one a cycle, the last as the cutting ends. */
 static bool range_is_cut(const Chunks *chunks, uint32_t sm) {
-  uint32_t sms = chunks->core.params.sms, range = (sm + sms - chunks->first_sm) % sms;
-  return chunks->cutting < sms - range;
+  uint32_t sms = chunks->core.params.sms, range = (sm + sms - chunks->plan->lowest_sm) % sms;
+  return chunks->cutting < (chunks->cuts_anew ? sms - range : 1);
 }
 
-static bool is_candidate(const BlockCore *core, uint32_t sm) {
+static bool is_candidate(const SharingCore *core, uint32_t sm) {
   const Chunks *chunks = (const Chunks *)core;
   for (int i = 0; i < STEAL_DELAY; i++) {
     const Transit *transit = &chunks->transit[i];
     if (transit->valid && (transit->sm == sm || transit->stolen)) return false;
   }
-  return range_is_cut(chunks, sm) && share_has_pending(&chunks->shares[sm]);
+  return range_is_cut(chunks, sm) && share_has_pending(&chunks->plan->shares[sm]);
 }
 
 static Transit pick(Chunks *chunks, const BlockIn *in) {
-  uint32_t sm = block_core_next_sm(&chunks->core, in, is_candidate);
+  uint32_t sm = sharing_core_next_sm(&chunks->core, in, is_candidate);
   if (sm == NO_SM) return (Transit){0};
-  block_core_pick(&chunks->core, sm);
-  uint32_t block = share_next(&chunks->shares[sm], chunks->backward);
-  return (Transit){.valid = true, .sm = sm, .block = block};
+  sharing_core_pick(&chunks->core, sm);
+  uint32_t block = share_next(&chunks->plan->shares[sm], chunks->plan->backward);
+  return (Transit){.valid = true, .kernel = chunks->core.head, .sm = sm, .block = block};
 }
 
 static bool is_victim(const Chunks *chunks, uint32_t sm, SharePart part) {
-  return chunks->shares[sm].pending[part] && !block_core_has_room(&chunks->core, sm);
+  return chunks->plan->shares[sm].pending[part] && !sharing_core_has_room(&chunks->core, sm);
 }
 
 static uint32_t find_victim(const Chunks *chunks, uint32_t thief, SharePart part) {
@@ -71,19 +78,20 @@ static uint32_t find_victim(const Chunks *chunks, uint32_t thief, SharePart part
 }
 
 static Transit steal(Chunks *chunks, const BlockIn *in) {
-  uint32_t thief = block_core_next_sm(&chunks->core, in, NULL);
+  uint32_t thief = sharing_core_next_sm(&chunks->core, in, NULL);
   if (thief == NO_SM) return (Transit){0};
   SharePart part = find_victim(chunks, thief, SHARE_QUEUE) != NO_SM ? SHARE_QUEUE : SHARE_RANGE;
   uint32_t victim = find_victim(chunks, thief, part);
   if (victim == NO_SM) return (Transit){0};
 
-  uint32_t block = share_give_up(&chunks->shares[victim], part, chunks->backward);
-  Share *share = &chunks->shares[thief];
+  uint32_t block = share_give_up(&chunks->plan->shares[victim], part, chunks->plan->backward);
+  Share *share = &chunks->plan->shares[thief];
   uint32_t capacity = chunks->core.params.steal_queue;
-  if (share->queued < capacity) share_remember(share, block, chunks->backward);
-  if (share->queued == capacity) chunks->queue_filled = true;
-  block_core_pick(&chunks->core, thief);
-  return (Transit){.valid = true, .stolen = true, .sm = thief, .block = block};
+  if (share->queued < capacity) share_remember(share, block, chunks->plan->backward);
+  if (share->queued == capacity) chunks->plan->queue_filled = true;
+  sharing_core_pick(&chunks->core, thief);
+  return (Transit){
+      .valid = true, .stolen = true, .kernel = chunks->core.head, .sm = thief, .block = block};
 }
 
 static uint32_t bit_length(uint32_t number) {
@@ -92,31 +100,68 @@ static uint32_t bit_length(uint32_t number) {
   return length;
 }
 
-static void cut(Chunks *chunks, const BlockIn *in, uint32_t first_sm) {
-  uint32_t sms = chunks->core.params.sms, blocks = in->grid_x * in->grid_y * in->grid_z;
+static void cut(Chunks *chunks, const SharedKernel *kernel, uint32_t first_sm, uint32_t lowest_sm) {
+  Plan *plan = chunks->plan;
+  uint32_t sms = chunks->core.params.sms;
   for (uint32_t range = 0, low = 0; range < sms; range++) {
-    uint32_t high = low + blocks / sms + (range < blocks % sms);
-    chunks->shares[(first_sm + range) % sms] = (Share){.low = low, .high = high};
+    uint32_t high = low + kernel->blocks / sms + (range < kernel->blocks % sms);
+    plan->shares[(lowest_sm + range) % sms] = (Share){.low = low, .high = high};
     low = high;
   }
-  chunks->first_sm = first_sm;
-  chunks->queue_filled = false;
-  chunks->cutting =
-      bit_length(in->grid_x) + bit_length(in->grid_y) + bit_length(in->grid_z) + sms + CUT_DELAY;
+  memcpy(plan->grid, kernel->grid, sizeof plan->grid);
+  plan->stream = kernel->stream;
+  plan->first_sm = first_sm;
+  plan->lowest_sm = lowest_sm;
+  plan->queue_filled = false;
+  chunks->cuts_anew = true;
+  chunks->cutting = sms + CUT_DELAY;
+  for (int side = 0; side < 3; side++) chunks->cutting += bit_length(kernel->grid[side]);
 }
 
-static void launch(Chunks *chunks, const BlockIn *in) {
-  const BlockCore *core = &chunks->core;
-  BlockPolicy policy = core->params.policy;
-  uint32_t first_sm = policy == BLOCK_CHUNK ? core->after_last : 0;
-  bool same_grid = in->grid_x == core->kernel.grid_x && in->grid_y == core->kernel.grid_y &&
-                   in->grid_z == core->kernel.grid_z;
-  if (!same_grid || first_sm != chunks->first_sm || chunks->queue_filled) cut(chunks, in, first_sm);
+static bool is_held(const Chunks *chunks, const Plan *plan) {
+  const SharedKernel *taker = &chunks->core.kernels[plan->taker];
+  return taker->is_waiting && taker->order == plan->taker_order;
+}
 
-  for (uint32_t sm = 0; sm < core->params.sms; sm++) share_rewind(&chunks->shares[sm]);
-  bool flips = policy == BLOCK_FLIP || policy == BLOCK_STEAL;
-  chunks->backward = flips && chunks->launched && !chunks->backward;
-  chunks->launched = true;
+static Plan *plan_held_by(Chunks *chunks, uint32_t kernel) {
+  for (Plan *plan = chunks->plans; plan < chunks->plans + 2; plan++)
+    if (is_held(chunks, plan) && plan->taker == kernel) return plan;
+  return NULL;
+}
+
+static bool matches(const Plan *plan, const SharedKernel *kernel) {
+  return memcmp(plan->grid, kernel->grid, sizeof plan->grid) == 0 && plan->stream == kernel->stream;
+}
+
+static Plan *choose_plan(Chunks *chunks, const SharedKernel *kernel) {
+  Plan *current = chunks->plan, *other = &chunks->plans[current == chunks->plans];
+  if (matches(current, kernel) && !is_held(chunks, current)) return current;
+  return is_held(chunks, other) ? current : other;
+}
+
+static void start(Chunks *chunks, uint32_t id, uint32_t first_sm) {
+  const SharingCore *core = &chunks->core;
+  const SharedKernel *kernel = &core->kernels[id];
+  chunks->cutting = KEEP_DELAY;
+  chunks->cuts_anew = false;
+  Plan *before = chunks->plan, *resumed = plan_held_by(chunks, id);
+  Plan *plan = chunks->plan = resumed ? resumed : choose_plan(chunks, kernel);
+  if (resumed) return;
+
+  bool is_match = matches(plan, kernel);
+  bool flips = core->params.policy == BLOCK_FLIP || core->params.policy == BLOCK_STEAL;
+  plan->backward = flips && !(is_match ? plan : before)->backward;
+  plan->taker = id;
+  plan->taker_order = kernel->order;
+  bool lies_beside = kernel->blocks < core->params.sms && !core->is_alone;
+  if (!is_match || first_sm != plan->first_sm || plan->queue_filled)
+    cut(chunks, kernel, first_sm, lies_beside ? core->turn : first_sm);
+  for (uint32_t sm = 0; sm < core->params.sms; sm++) share_rewind(&plan->shares[sm]);
+}
+
+static bool lacks_a_plan(Chunks *chunks) {
+  return is_held(chunks, &chunks->plans[0]) && is_held(chunks, &chunks->plans[1]) &&
+         !plan_held_by(chunks, sharing_core_best(&chunks->core));
 }
 
 static void advance_transit(Chunks *chunks, Transit picked) {
@@ -127,27 +172,32 @@ static void advance_transit(Chunks *chunks, Transit picked) {
 
 static bool step(BlockPort *port, const BlockIn *in, BlockOut *out) {
   Chunks *chunks = (Chunks *)port;
-  BlockCore *core = &chunks->core;
-  memset(out, 0, sizeof *out);
-  out->idle = block_core_idle(core) && !chunks->cutting;
+  SharingCore *core = &chunks->core;
+  *out = (BlockOut){.idle = sharing_core_idle(core) && !chunks->cutting};
   const Transit *due = &chunks->transit[0];
-  if (due->valid) block_core_deliver(core, due->sm, due->block, out);
+  if (due->valid) sharing_core_deliver(core, due->kernel, due->sm, due->block, out);
   out->stolen = due->stolen;
 
-  bool busy = chunks->cutting || any_in_transit(chunks);
+  BlockPolicy policy = core->params.policy;
+  SharingSay say = {.first_sm = policy == BLOCK_CHUNK ? core->after_last : 0,
+                    .is_busy = chunks->cutting || any_in_transit(chunks),
+                    .bars_change = chunks->cutting || lacks_a_plan(chunks)};
   Transit picked = pick(chunks, in);
-  if (!picked.valid && !busy && core->params.policy == BLOCK_STEAL) picked = steal(chunks, in);
-  out->quiet = !in->launch && !sm_mask_any(&in->done) && !picked.valid && !busy;
+  if (!picked.valid && !say.is_busy && policy == BLOCK_STEAL) picked = steal(chunks, in);
 
   advance_transit(chunks, picked);
   if (chunks->cutting) chunks->cutting--;
-  if (in->launch) launch(chunks, in);
-  block_core_clock(core, in, chunks->first_sm);
+  uint32_t starter = sharing_core_clock(core, in, say, out);
+  if (starter != NO_KERNEL) start(chunks, starter, say.first_sm);
   return true;
 }
 
 static BlockPort *create(const BlockParams *params) {
-  return block_core_create(sizeof(Chunks), params, step);
+  Chunks *chunks = (Chunks *)sharing_core_create(sizeof(Chunks), params, step);
+  chunks->core.port.reads |= BLOCK_READS(launch_stream);
+  chunks->plan = chunks->plans;
+  chunks->plans[0].backward = chunks->plans[1].backward = true;
+  return &chunks->core.port;
 }
 
 BlockPort *block_chunk_create(const BlockParams *params) { return create(params); }

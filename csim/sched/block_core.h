@@ -1,4 +1,5 @@
-/* What every reference dispatcher keeps: the kernel, the blocks on each SM, and whose turn it is.
+/* What a reference dispatcher that takes one kernel at a time keeps: the kernel, the blocks on each
+ * SM, and whose turn it is. sharing_core.h is for several kernels.
  *
  * A policy embeds a BlockCore as its first member. Its step decides from the state as it stands,
  * calls block_core_pick for the SM that it chose, and ends with block_core_clock. */

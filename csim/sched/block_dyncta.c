@@ -1,10 +1,8 @@
 /* dyncta: rr, with a limit on each SM's blocks that falls while it stalls on memory, and rises
  * while it does not or has nothing to run. */
-#include <string.h>
-
 #include "base/alloc.h"
-#include "csim/sched/block_core.h"
 #include "csim/sched/block_policies.h"
+#include "csim/sched/sharing_core.h"
 
 enum { STAT_THROTTLES };
 
@@ -15,9 +13,10 @@ typedef struct {
 } Period;
 
 typedef struct {
-  BlockCore core;
+  SharingCore core;
   uint32_t limit[BLOCK_MAX_SMS];
   Period period;
+  uint32_t throttled; /* SMs, in the cycle before */
 } Dyncta;
 
 static void start_afresh(Dyncta *self) {
@@ -26,8 +25,8 @@ static void start_afresh(Dyncta *self) {
   self->period = (Period){0};
 }
 
-static bool below_limit(const BlockCore *core, uint32_t sm) {
-  return core->on_sm[sm] < ((const Dyncta *)core)->limit[sm];
+static bool below_limit(const SharingCore *core, uint32_t sm) {
+  return core->held[sm].blocks < ((const Dyncta *)core)->limit[sm];
 }
 
 /* Returns whether the SM is throttled. */
@@ -39,48 +38,52 @@ static bool review(Dyncta *self, uint32_t sm) {
     self->limit[sm] = MIN(self->limit[sm] + 1, params->sm_blocks);
     return false;
   }
-  uint32_t blocks = MIN(self->limit[sm], self->core.on_sm[sm]);
-  if (stalls < params->dyncta_high || blocks <= 1) return false;
+  uint32_t blocks = MIN(self->limit[sm], self->core.held[sm].blocks);
+  bool is_spared =
+      self->core.head != NO_KERNEL && self->core.kernels[self->core.head].is_cooperative;
+  if (stalls < params->dyncta_high || blocks <= 1 || is_spared) return false;
   self->limit[sm] = blocks - 1;
   return true;
 }
 
-static void take_sample(Dyncta *self, const BlockIn *in, BlockOut *out) {
-  const BlockParams *params = &self->core.params;
-  for (uint32_t sm = 0; sm < params->sms; sm++) {
+static void take_sample(Dyncta *self, const BlockIn *in) {
+  self->period.samples++;
+  for (uint32_t sm = 0; sm < self->core.params.sms; sm++) {
     self->period.idle_slots[sm] += in->idle_slots[sm];
     self->period.memory_stalls[sm] += in->memory_stalls[sm];
   }
-  if (++self->period.samples < params->dyncta_samples) return;
-  for (uint32_t sm = 0; sm < params->sms; sm++) out->stats[STAT_THROTTLES] += review(self, sm);
+}
+
+static void review_all(Dyncta *self) {
+  for (uint32_t sm = 0; sm < self->core.params.sms; sm++) self->throttled += review(self, sm);
   self->period = (Period){0};
 }
 
 static bool step(BlockPort *port, const BlockIn *in, BlockOut *out) {
   Dyncta *self = (Dyncta *)port;
-  BlockCore *core = &self->core;
-  memset(out, 0, sizeof *out);
-  out->idle = block_core_idle(core);
+  SharingCore *core = &self->core;
+  *out = (BlockOut){.idle = sharing_core_idle(core), .stats[STAT_THROTTLES] = self->throttled};
+  self->throttled = 0;
 
   /* The choice sees the limits before the review, and the review the blocks before the pick. */
-  uint32_t sm = block_core_next_sm(core, in, below_limit);
-  if (in->launch)
+  uint32_t sm = sharing_core_next_sm(core, in, below_limit);
+  bool reviews = self->period.samples == core->params.dyncta_samples;
+  if (sharing_core_starts(core, in)) {
     start_afresh(self);
-  else if (in->sample)
-    take_sample(self, in, out);
-  if (sm != NO_SM) {
-    block_core_deliver(core, sm, core->picked, out);
-    block_core_pick(core, sm);
+  } else {
+    if (reviews) review_all(self);
+    if (in->sample) take_sample(self, in);
   }
+  if (sm != NO_SM) sharing_core_deliver(core, core->head, sm, sharing_core_pick(core, sm), out);
 
-  out->quiet = !in->launch && !sm_mask_any(&in->done) && !in->sample && !out->valid;
-  block_core_clock(core, in, core->after_last);
+  SharingSay say = {.first_sm = core->after_last, .is_busy = in->sample || reviews};
+  sharing_core_clock(core, in, say, out);
   return true;
 }
 
 BlockPort *block_dyncta_create(const BlockParams *params) {
-  BlockPort *port = block_core_create(sizeof(Dyncta), params, step);
-  port->reads = BLOCK_READS(sample) | BLOCK_READS(idle_slots) | BLOCK_READS(memory_stalls);
+  BlockPort *port = sharing_core_create(sizeof(Dyncta), params, step);
+  port->reads |= BLOCK_READS(sample) | BLOCK_READS(idle_slots) | BLOCK_READS(memory_stalls);
   start_afresh((Dyncta *)port);
   return port;
 }

@@ -1,4 +1,4 @@
-/* The built-in dispatchers' constructors. Each gives a port that begins a BlockCore. */
+/* The built-in dispatchers' constructors. */
 #pragma once
 #include "csim/sched/block_port.h"
 

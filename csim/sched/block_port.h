@@ -11,7 +11,8 @@
 #include "csim/sched/port_common.h"
 
 enum {
-  BLOCK_PORT_VERSION = 2,
+  BLOCK_PORT_VERSION = 3,
+  BLOCK_MAX_KERNELS = 16,
   BLOCK_MAX_SMS = 256,
   BLOCK_MAX_PER_SM = 32,
   BLOCK_MAX_STEAL_QUEUE = 64,

@@ -1,6 +1,5 @@
 #include "csim/sched/block_reference.h"
 
-#include "csim/sched/block_core.h"
 #include "csim/sched/block_policies.h"
 
 BlockPort *block_reference_create(const BlockParams *params) {
@@ -9,7 +8,6 @@ BlockPort *block_reference_create(const BlockParams *params) {
 #include "csim/sched/block_policies.def"
   };
   BlockPort *port = constructors[params->policy](params);
-  block_core_count_barriers((BlockCore *)port);
   port->stat_count = block_reference_stats(params->policy).count;
   return port;
 }

@@ -96,10 +96,14 @@ void block_work_done(Sm *sm, SmBlock *block) {
     chip->observer->block_finished(chip->observer->context, &block->run);
 }
 
-FinishedBlock sm_report_block(Sm *sm) {
-  FinishedBlock block = sm->finished[sm->reported_count++ % WARP_MAX_BLOCKS];
+const FinishedBlock *sm_next_report(const Sm *sm) {
+  return &sm->finished[sm->reported_count % WARP_MAX_BLOCKS];
+}
+
+uint32_t sm_report_block(Sm *sm) {
+  uint32_t number = sm->finished[sm->reported_count++ % WARP_MAX_BLOCKS].number;
   sm_mask_set(&sm->chip->finished, sm->index, sm->reported_count != sm->freed_count);
-  return block;
+  return number;
 }
 
 static void raise_launch(Sm *sm) {

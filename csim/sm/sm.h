@@ -27,8 +27,9 @@ void sm_end_kernel(Sm *sm, unsigned seat, uint64_t now);
 /* The dispatcher delivers a block in cycle `now`. */
 void sm_take_block(Sm *sm, unsigned seat, uint64_t number, bool stolen, uint64_t now);
 
-/* Takes one finished block off the SM's list. */
-FinishedBlock sm_report_block(Sm *sm);
+/* The first on the SM's list of finished blocks; and takes it off, giving its number. */
+const FinishedBlock *sm_next_report(const Sm *sm);
+uint32_t sm_report_block(Sm *sm);
 
 /* What has happened since the last call, up to the start of cycle `now`. */
 SmFeedback sm_feedback(Sm *sm, uint64_t now);
