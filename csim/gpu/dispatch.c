@@ -28,16 +28,12 @@ void dispatch_start_running(Dispatch *dispatch, uint64_t now) {
 _Static_assert(CHIP_SEATS == BLOCK_MAX_KERNELS + 1,
                "each seat but the first has an id at the port");
 
-static uint32_t id_of(const Dispatch *dispatch, unsigned seat) {
-  return dispatch->takes_one_kernel ? 0 : seat - 1;
-}
-
 bool dispatch_is_open(const Dispatch *dispatch) {
   return !dispatch->last_seat && !(dispatch->takes_one_kernel && dispatch->in_flight);
 }
 
 void dispatch_launch(Dispatch *dispatch, unsigned seat, const KernelRun *run) {
-  const ChipKernel *kernel = &dispatch->chip->kernels[seat];
+  ChipKernel *kernel = &dispatch->chip->kernels[seat];
   BlockIn *in = &dispatch->in;
   dispatch->in_flight |= bit(seat);
   dispatch->unreported[seat] = (uint32_t)dim3_count(kernel->launch->grid);
@@ -49,8 +45,8 @@ void dispatch_launch(Dispatch *dispatch, unsigned seat, const KernelRun *run) {
   in->need_registers = kernel->occupancy.registers;
   in->need_shared = kernel->occupancy.shared_bytes;
   in->need_barriers = kernel->barriers;
-  in->launch_kernel = id_of(dispatch, seat);
-  in->launch_priority = run->priority;
+  in->launch_kernel = kernel->id = (uint8_t)(dispatch->takes_one_kernel ? 0 : seat - 1);
+  in->launch_priority = kernel->priority = run->priority;
   in->launch_stream = run->stream;
   in->launch_cooperative = run->is_cooperative;
   dispatch->chip->is_dispatch_due = true;
@@ -110,7 +106,7 @@ static unsigned report_blocks(Dispatch *dispatch) {
       seat = owner;
       sm_mask_set(&in->done, sm, true);
       in->done_block[sm] = sm_report_block(dispatch->sms[sm]);
-      in->done_kernel = id_of(dispatch, seat);
+      in->done_kernel = chip->kernels[seat].id;
       dispatch->unreported[seat]--;
       count_blocks(dispatch, seat, sm, -1);
     }

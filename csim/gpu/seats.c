@@ -63,8 +63,9 @@ static void take_seat(Gpu *gpu, unsigned seat, Job job) {
   gpu->seats[seat] = job;
   gpu->running |= bit(seat);
   chip->kernels[seat] = job.kernel;
-  FOR_EACH_SM(sm, gpu) sm_begin_kernel(*sm, now);
   dispatch_launch(&gpu->dispatch, seat, job.run);
+  chip->running_ids |= (uint16_t)bit(chip->kernels[seat].id);
+  FOR_EACH_SM(sm, gpu) sm_begin_kernel(*sm, now);
   show_newest(gpu);
 }
 
@@ -94,6 +95,7 @@ static void stop_tallies(Gpu *gpu, uint64_t end) {
 }
 
 void seats_finish(Gpu *gpu, uint64_t seats) {
+  FOR_EACH_BIT(seat, seats) gpu->chip.running_ids &= (uint16_t)~bit(gpu->chip.kernels[seat].id);
   FOR_EACH_SM(sm, gpu) sm_finish_kernel(*sm, gpu->moment.cycle);
   FOR_EACH_BIT(seat, gpu->running & ~seats) launch_note_change(gpu->seats[seat].run->launch);
 }

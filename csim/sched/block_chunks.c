@@ -2,6 +2,7 @@
  * before it with one more rule. */
 #include <string.h>
 
+#include "base/alloc.h"
 #include "csim/sched/block_policies.h"
 #include "csim/sched/block_share.h"
 #include "csim/sched/sharing_core.h"
@@ -9,7 +10,7 @@
 enum {
   PICK_DELAY = 3,  /* cycles from a pick to its delivery */
   STEAL_DELAY = 4, /* and from a steal */
-  CUT_DELAY = 9,   /* cycles of cutting, beyond one for each SM and each bit of the grid */
+  CUT_DELAY = 9,   /* cycles of cutting, beyond one for each range and each bit of the grid */
   KEEP_DELAY = 1,  /* those of a start that keeps its ranges */
 };
 
@@ -32,7 +33,7 @@ typedef struct {
   Plan plans[2], *plan;         /* and the current one */
   Transit transit[STEAL_DELAY]; /* entry i is delivered i cycles from now */
   uint32_t cutting;             /* cycles of cutting left, this one included */
-  bool cuts_anew;
+  uint32_t new_ranges;          /* those with blocks, if the last start cut anew */
 } Chunks;
 
 static bool any_in_transit(const Chunks *chunks) {
@@ -44,7 +45,7 @@ static bool any_in_transit(const Chunks *chunks) {
 /* Ranges are finished one a cycle, the last as the cutting ends. */
 static bool range_is_cut(const Chunks *chunks, uint32_t sm) {
   uint32_t sms = chunks->core.params.sms, range = (sm + sms - chunks->plan->lowest_sm) % sms;
-  return chunks->cutting < (chunks->cuts_anew ? sms - range : 1);
+  return !chunks->cutting || chunks->cutting + range < chunks->new_ranges;
 }
 
 static bool is_candidate(const SharingCore *core, uint32_t sm) {
@@ -113,8 +114,8 @@ static void cut(Chunks *chunks, const SharedKernel *kernel, uint32_t first_sm, u
   plan->first_sm = first_sm;
   plan->lowest_sm = lowest_sm;
   plan->queue_filled = false;
-  chunks->cuts_anew = true;
-  chunks->cutting = sms + CUT_DELAY;
+  chunks->new_ranges = MIN(kernel->blocks, sms);
+  chunks->cutting = chunks->new_ranges + CUT_DELAY;
   for (int side = 0; side < 3; side++) chunks->cutting += bit_length(kernel->grid[side]);
 }
 
@@ -143,7 +144,7 @@ static void start(Chunks *chunks, uint32_t id, uint32_t first_sm) {
   const SharingCore *core = &chunks->core;
   const SharedKernel *kernel = &core->kernels[id];
   chunks->cutting = KEEP_DELAY;
-  chunks->cuts_anew = false;
+  chunks->new_ranges = 0;
   Plan *before = chunks->plan, *resumed = plan_held_by(chunks, id);
   Plan *plan = chunks->plan = resumed ? resumed : choose_plan(chunks, kernel);
   if (resumed) return;

@@ -16,7 +16,8 @@ typedef struct {
   SharingCore core;
   uint32_t limit[BLOCK_MAX_SMS];
   Period period;
-  uint32_t throttled; /* SMs, in the cycle before */
+  uint32_t throttled[2]; /* SMs, in the cycle before and the one before that */
+  bool was_due;          /* a review, in the cycle before */
 } Dyncta;
 
 static void start_afresh(Dyncta *self) {
@@ -55,15 +56,16 @@ static void take_sample(Dyncta *self, const BlockIn *in) {
 }
 
 static void review_all(Dyncta *self) {
-  for (uint32_t sm = 0; sm < self->core.params.sms; sm++) self->throttled += review(self, sm);
+  for (uint32_t sm = 0; sm < self->core.params.sms; sm++) self->throttled[0] += review(self, sm);
   self->period = (Period){0};
 }
 
 static bool step(BlockPort *port, const BlockIn *in, BlockOut *out) {
   Dyncta *self = (Dyncta *)port;
   SharingCore *core = &self->core;
-  *out = (BlockOut){.idle = sharing_core_idle(core), .stats[STAT_THROTTLES] = self->throttled};
-  self->throttled = 0;
+  *out = (BlockOut){.idle = sharing_core_idle(core), .stats[STAT_THROTTLES] = self->throttled[1]};
+  self->throttled[1] = self->throttled[0];
+  self->throttled[0] = 0;
 
   /* The choice sees the limits before the review, and the review the blocks before the pick. */
   uint32_t sm = sharing_core_next_sm(core, in, below_limit);
@@ -76,7 +78,9 @@ static bool step(BlockPort *port, const BlockIn *in, BlockOut *out) {
   }
   if (sm != NO_SM) sharing_core_deliver(core, core->head, sm, sharing_core_pick(core, sm), out);
 
-  SharingSay say = {.first_sm = core->after_last, .is_busy = in->sample || reviews};
+  SharingSay say = {.first_sm = core->after_last,
+                    .is_busy = in->sample || reviews || self->was_due};
+  self->was_due = reviews;
   sharing_core_clock(core, in, say, out);
   return true;
 }

@@ -55,7 +55,7 @@ static bool step(BlockPort *port, const BlockIn *in, BlockOut *out) {
   *out = (BlockOut){.idle = !core->waiting && !self->held_before};
   self->held_before = core->resident;
 
-  SharingSay say = {0};
+  SharingSay say = {.always_lags = true};
   if (self->until_probe) self->until_probe--;
   if (sharing_core_may_pick(core)) {
     if (self->is_dealing)
@@ -69,7 +69,6 @@ static bool step(BlockPort *port, const BlockIn *in, BlockOut *out) {
     self->until_probe = AFTER_START;
     self->is_dealing = false;
   }
-  core->is_alone = false;
   return true;
 }
 

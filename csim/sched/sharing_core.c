@@ -19,7 +19,7 @@ BlockPort *sharing_core_create(size_t size, const BlockParams *params, BlockStep
                      BLOCK_READS(done_kernel);
   core->params = *params;
   core->head = NO_KERNEL;
-  core->was_idle = true;
+  core->was_idle = core->is_alone = true;
   return &core->port;
 }
 
@@ -185,7 +185,8 @@ uint32_t sharing_core_clock(SharingCore *core, const BlockIn *in, SharingSay say
   uint32_t starter = core->since_change == CHANGE_CYCLES ? core->successor : NO_KERNEL;
   bool is_changing = move_change_on(core, say.bars_change), has_done = sm_mask_any(&in->done);
   cycles[0].is_busy = in->launch || has_done || cycles[0].has_pick || is_changing || say.is_busy;
-  out->quiet = !cycles[0].is_busy && !cycles[1].is_busy && (!cycles[2].is_busy || core->is_alone);
+  out->quiet = !cycles[0].is_busy && !cycles[1].is_busy &&
+               !(cycles[2].is_busy && (say.always_lags || !core->is_alone));
 
   count_delivery(core, out);
   if (has_done) finish_blocks(core, in);

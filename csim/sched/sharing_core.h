@@ -39,7 +39,7 @@ typedef struct {
   uint32_t resident;   /* blocks, on all SMs */
   uint32_t turn;       /* where the next search for an SM starts */
   uint32_t after_last; /* the SM after the one that last finished a block */
-  bool is_alone;
+  bool is_alone;       /* the last launch, if any, found the GPU idle */
 
   /* Private. */
   uint64_t launches;
@@ -82,6 +82,7 @@ void sharing_core_deliver(const SharingCore *core, uint32_t kernel, uint32_t sm,
 typedef struct {
   uint32_t first_sm;
   bool is_busy, bars_change;
+  bool always_lags; /* it looks two cycles back even at a kernel that is alone */
 } SharingSay;
 
 /* Sets out->quiet, and takes in the other outputs, finished blocks and a launch. Returns the kernel

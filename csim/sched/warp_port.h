@@ -41,8 +41,8 @@ typedef struct {
 #include "csim/sched/warp_policies.def"
 } WarpParams;
 
-/* BARRIERS, the size of the pool that an SM's blocks share. With a kernel that names barriers 0 to
- * n - 1, block b owns those from b * n, so only BARRIERS / n of its blocks can be resident. */
+/* BARRIERS, the size of the pool that an SM's blocks share. A block that names barriers 0 to n - 1
+ * owns n of them. */
 static inline uint32_t warp_barrier_count(uint32_t blocks) { return blocks < 8 ? 16 : 2 * blocks; }
 
 /* The values of the input `unit`. */

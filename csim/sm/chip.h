@@ -40,9 +40,10 @@ typedef struct {
   uint64_t code_address; /* of its first instruction */
   uint64_t first_block;  /* its cycle, or NEVER */
   Occupancy occupancy;
-  unsigned barriers; /* of each block */
-  SmMask sms;        /* those that have had a block of it */
-  unsigned flushes;  /* those of them that have yet to make its last writes visible */
+  unsigned barriers;    /* of each block */
+  uint8_t id, priority; /* at the ports */
+  SmMask sms;           /* those that have had a block of it */
+  unsigned flushes;     /* those of them that have yet to make its last writes visible */
 } ChipKernel;
 
 typedef struct {
@@ -56,6 +57,7 @@ typedef struct {
 
   ChipKernel kernels[CHIP_SEATS];
   Counters counters[CHIP_SEATS];
+  uint16_t running_ids; /* a bit for each kernel that has begun and not finished */
 
   uint64_t wake[BLOCK_MAX_SMS]; /* the next cycle in which each SM has anything to do */
   SmMask awake;                 /* those for which it may be other than NEVER */

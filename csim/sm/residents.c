@@ -115,6 +115,8 @@ static void raise_launch(Sm *sm) {
   in->launch_last = !sm->launching;
   in->launch_warp = (uint8_t)w;
   in->launch_block = (uint8_t)block;
+  in->launch_kernel = kernel_of(sm, w)->id;
+  in->launch_priority = kernel_of(sm, w)->priority;
   in->launch_barriers = is_first ? sm->blocks[block].barriers : 0;
 }
 

@@ -45,15 +45,21 @@ void sm_start_running(Sm *sm, uint64_t now) {
   chip_wake(sm->chip, sm->index, now);
 }
 
-void sm_begin_kernel(Sm *sm, uint64_t now) {
-  sm->has_events |= sm->in.kernel_start = SM_DRIVES(sm, kernel_start);
-  tag_cache_clear(&sm->lsu.constants); /* the host may have written parameters and constants */
+static void tell_of_kernels(Sm *sm, uint64_t now) {
+  if (SM_DRIVES(sm, kernels)) sm->in.kernels = sm->chip->running_ids;
   chip_wake(sm->chip, sm->index, now);
 }
 
+void sm_begin_kernel(Sm *sm, uint64_t now) {
+  bool is_first = bits_count(sm->chip->running_ids) == 1;
+  sm->has_events |= sm->in.kernel_start = is_first && SM_DRIVES(sm, kernel_start);
+  tag_cache_clear(&sm->lsu.constants); /* the host may have written parameters and constants */
+  tell_of_kernels(sm, now);
+}
+
 void sm_finish_kernel(Sm *sm, uint64_t now) {
-  sm->has_events |= sm->in.kernel_end = SM_DRIVES(sm, kernel_end);
-  chip_wake(sm->chip, sm->index, now);
+  sm->has_events |= sm->in.kernel_end = !sm->chip->running_ids && SM_DRIVES(sm, kernel_end);
+  tell_of_kernels(sm, now);
 }
 
 void sm_flush_kernel(Sm *sm, unsigned seat) {

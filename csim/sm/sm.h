@@ -17,8 +17,8 @@ void sm_start_counting(Sm *sm, uint64_t now);
 void sm_start_running(Sm *sm, uint64_t now);
 
 /* A kernel's stages, each before the SM runs cycle `now`: the dispatcher hears of it; all its
- * blocks have finished, and the SM flushes its writes; it has ended, and is charged the SM's
- * stalls. */
+ * blocks have finished (both with chip->running_ids up to date), and the SM flushes its writes; it
+ * has ended, and is charged the SM's stalls. */
 void sm_begin_kernel(Sm *sm, uint64_t now);
 void sm_finish_kernel(Sm *sm, uint64_t now);
 void sm_flush_kernel(Sm *sm, unsigned seat);
