@@ -110,7 +110,8 @@ static const KernelRun *submit(Rig *rig, Shape shape) {
                             .block = {shape.threads, 1, 1},
                             .parameters = (const uint8_t *)kernel->parameters,
                             .number = rig->count};
-  kernel->run = (KernelRun){&kernel->launch, 8, rig->is_timed, .priority = shape.priority};
+  kernel->run = (KernelRun){&kernel->launch, 8, rig->is_timed, .priority = shape.priority,
+                            .stream = (uint8_t)rig->count};
   assert_ok(gpu_submit(rig->gpu, &kernel->run, &rig->error) == GPU_DONE, &rig->error);
   return &kernel->run;
 }
@@ -221,9 +222,10 @@ static void pausing_changes_no_counter(void **state) {
 /* Beside a kernel that never lets the memory system rest, each tally must see the one before. */
 static void a_kernel_sees_the_writes_of_one_that_ended_beside_others(void **state) {
   (void)state;
-  const char *const systems[][3] = {{"l1.coherence=gpu", "l1.store_buffer=0", "l1.stores=update"},
-                                    {"l1.coherence=gpu", "l1.store_buffer=16", "l1.unified=1"},
-                                    {"l1.coherence=denovo", "l1.store_buffer=16", "l1.unified=1"}};
+  const char *const systems[][3] = {
+      {"l1.coherence=gpu", "l1.store_buffer=0", "l1.stores=update"},
+      {"l1.coherence=gpu", "l1.store_buffer=16", "l1.unified=yes"},
+      {"l1.coherence=denovo", "l1.store_buffer=16", "l1.unified=yes"}};
   const BlockPolicy policies[] = {BLOCK_RR, BLOCK_MOST_ROOM, BLOCK_STEAL};
   enum { TALLIES = 6, WORDS = 7 * 72 };
   for (size_t i = 0; i < COUNT_OF(systems); i++) {
