@@ -10,8 +10,8 @@
 enum {
   PICK_DELAY = 3,  /* cycles from a pick to its delivery */
   STEAL_DELAY = 4, /* and from a steal */
-  CUT_DELAY = 9,   /* cycles of cutting, beyond one for each range and each bit of the grid */
-  KEEP_DELAY = 1,  /* those of a start that keeps its ranges */
+  CUT_DELAY = 7,   /* cycles of cutting, beyond one for each range and each bit of the grid */
+  KEEP_DELAY = 0,  /* those of a start that keeps its ranges */
 };
 
 typedef struct {

@@ -55,9 +55,9 @@ static void reset_keeps_its_ranges_and_cuts_only_once(void **state) {
   (void)state;
   ToyGpu *gpu = four_sms(BLOCK_RESET);
   toy_run(gpu, (Grid){5, 2, 1});
-  assert_int_equal(gpu->log[0].cycle, (3 + 2 + 1) + 11 + 3);
+  assert_int_equal(gpu->log[0].cycle, (3 + 2 + 1) + 9 + 3);
   toy_run(gpu, (Grid){5, 2, 1});
-  assert_int_equal(gpu->log[0].cycle, 2 + 3);
+  assert_int_equal(gpu->log[0].cycle, 1 + 3);
   expect_blocks(gpu, "0 1 2", "3 4 5", "6 7", "8 9");
 }
 

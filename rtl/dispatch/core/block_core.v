@@ -1,4 +1,5 @@
-// What every block dispatcher has: each SM's room, idle_o and quiet_o. block_core.vh connects it.
+// What a dispatcher of one kernel at a time has: each SM's room, idle_o and quiet_o. block_core.vh
+// connects it.
 //
 // The policy picks an SM with room, and delivers a block to it in that cycle or a later one. Only
 // position_o, idle_o and quiet_o depend on the policy's signals within a cycle.
@@ -50,6 +51,8 @@ module block_core #(
       .need_registers_i(need_registers_i),
       .need_shared_i   (need_shared_i),
       .need_barriers_i (need_barriers_i),
+      .shared_i        (1'b0),
+      .fits_i          ({SMS{1'b0}}),
       .picking_i       (picking_i),
       .pick_i          (pick_i),
       .done_i          (done_i),

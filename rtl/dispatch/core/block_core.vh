@@ -1,5 +1,5 @@
 // The way in to block_core, for the body of a module with the ports of block_ports.vh.
-// It drives x_o, y_o, z_o, idle_o and quiet_o.
+// It drives x_o, y_o, z_o, kernel_o, idle_o and quiet_o, for one kernel at a time.
 localparam XW = `HEDDLE_XW, YW = `HEDDLE_YW;  // bits of x, and of y or z
 localparam BW = XW + 2 * YW;                  // of a position in the grid, {z, y, x}
 localparam CW = $clog2(SM_BLOCKS + 1);        // of a count of one SM's blocks
@@ -22,6 +22,10 @@ wire [    BW-1:0] grid = {grid_z_i, grid_y_i, grid_x_i};  // with launch_i
 wire [   SMS-1:0] room;      // the SMs that could hold another block
 wire [SMS*CW-1:0] resident;  // how many each holds, or has been picked for
 // verilator lint_on UNUSEDSIGNAL
+
+`ifdef HEDDLE_all_block_ports
+assign kernel_o = 0;
+`endif
 
 block_core #(
     .SMS         (SMS),

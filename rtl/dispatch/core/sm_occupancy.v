@@ -4,6 +4,8 @@
 // All blocks of a kernel are alike, so an SM needs only a count of its blocks, and one limit serves
 // them all. The limit is a quotient, found by one subtraction at each pick: after n picks it has
 // reached n + 1 or its final value, and no SM holds more than n, so it never holds a block back.
+//
+// With several kernels the counts go on, but room is what a ledger says.
 module sm_occupancy #(
     parameter SMS          = 15,
     parameter SM_BLOCKS    = 8,
@@ -19,22 +21,26 @@ module sm_occupancy #(
     input  wire [      23:0] need_registers_i,
     input  wire [      23:0] need_shared_i,
     input  wire [       4:0] need_barriers_i,
+    input  wire              shared_i,   // the next cycle's room is fits_i, less the pick
+    input  wire [   SMS-1:0] fits_i,     // none without shared_i
     input  wire              picking_i,  // |pick_i, which the policy knows earlier
     input  wire [   SMS-1:0] pick_i,     // one-hot: the SM that takes a block
     input  wire [   SMS-1:0] done_i,
-    output wire [   SMS-1:0] room_o,
+    output reg  [   SMS-1:0] room_o,
     output wire [SMS*CW-1:0] blocks_o,   // on each SM, or picked for it
     output wire              empty_o     // no SM holds a block
 );
   localparam SM_BARRIERS = SM_BLOCKS < 8 ? 16 : 2 * SM_BLOCKS;
+  localparam [SMS-1:0] NONE = 0;
 
-  reg [CW-1:0] limit_q;
+  reg [CW-1:0] last_q;  // the limit, less one
   wire [3:0] fits;
-  wire grow = picking_i && limit_q != SM_BLOCKS[CW-1:0] && &fits;
+  wire can_grow = last_q != SM_BLOCKS[CW-1:0] - 1'b1 && &fits;
+  wire grow = picking_i && can_grow;
 
   always @(posedge clk_i)
-    if (launch_i) limit_q <= 1;
-    else if (grow) limit_q <= limit_q + 1'b1;
+    if (launch_i) last_q <= 0;
+    else if (grow) last_q <= last_q + 1'b1;
 
   // verilator lint_off UNUSEDSIGNAL
   // Waived: a block fits an SM, so its needs are no wider than the capacities.
@@ -42,14 +48,14 @@ module sm_occupancy #(
       {19'd0, need_barriers_i, 17'd0, need_warps_i, need_registers_i, need_shared_i};
   // verilator lint_on UNUSEDSIGNAL
 
-  genvar r, s;
+  genvar r, s, p;
   generate
     for (r = 0; r < 4; r = r + 1) begin : g_resource
       localparam [31:0] CAPACITY =
           r == 3 ? SM_BARRIERS : r == 2 ? SM_WARPS : r == 1 ? SM_REGISTERS : SM_SHARED;
       localparam W = CAPACITY > 0 ? $clog2(CAPACITY + 1) : 1;
 
-      reg [W-1:0] need_q, spare_q;  // spare: what an SM has left with limit_q blocks
+      reg [W-1:0] need_q, spare_q;  // spare: what an SM has left at the limit
 
       assign fits[r] = spare_q >= need_q;
 
@@ -59,20 +65,50 @@ module sm_occupancy #(
     end
   endgenerate
 
-  wire [SMS-1:0] occupied;
+  // The counts, as planes: plane p holds bit p of each, so that a simulator steps all at once.
+  reg [CW*SMS-1:0] planes_q;
+  reg [SMS-1:0] occupied, at_last;
+
+  function [CW*SMS-1:0] counted(input [CW*SMS-1:0] planes, input [SMS-1:0] pick, done);
+    integer b;
+    reg [SMS-1:0] ones, zeros;  // the counts whose lower bits are all so
+    begin
+      {ones, zeros} = {2{~NONE}};
+      for (b = 0; b < CW; b = b + 1) begin
+        counted[b*SMS+:SMS] = planes[b*SMS+:SMS] ^ (pick & (~done & ones) | ~pick & (done & zeros));
+        ones  = ones & planes[b*SMS+:SMS];
+        zeros = zeros & ~planes[b*SMS+:SMS];
+      end
+    end
+  endfunction
+
+  integer plane;
+  always @* begin
+    {occupied, at_last} = {NONE, ~NONE};
+    for (plane = 0; plane < CW; plane = plane + 1) begin
+      occupied = occupied | planes_q[plane*SMS+:SMS];
+      at_last  = at_last & ~(planes_q[plane*SMS+:SMS] ^ {SMS{last_q[plane]}});
+    end
+  end
+
+  // Both outcomes are ready before the pick, which comes last.
+  wire [SMS-1:0] if_picked = shared_i ? NONE : can_grow ? ~NONE : done_i | ~at_last;
+  wire [SMS-1:0] if_not = fits_i | (shared_i ? NONE : launch_i ? ~NONE : done_i | room_o);
+
+  always @(posedge clk_i)
+    if (!rst_ni) {planes_q, room_o} <= 0;
+    else begin
+      planes_q <= counted(planes_q, pick_i, done_i);
+      room_o   <= pick_i & if_picked | ~pick_i & if_not;
+    end
+
   assign empty_o = ~|occupied;
 
   generate
     for (s = 0; s < SMS; s = s + 1) begin : g_sm
-      reg [CW-1:0] blocks_q;
-
-      assign blocks_o[s*CW+:CW] = blocks_q;
-      assign room_o[s] = blocks_q != limit_q;
-      assign occupied[s] = |blocks_q;
-
-      always @(posedge clk_i)
-        if (!rst_ni) blocks_q <= 0;
-        else if (pick_i[s] != done_i[s]) blocks_q <= done_i[s] ? blocks_q - 1'b1 : blocks_q + 1'b1;
+      for (p = 0; p < CW; p = p + 1) begin : g_bit
+        assign blocks_o[s*CW+p] = planes_q[p*SMS+s];
+      end
     end
   endgenerate
 

@@ -35,6 +35,8 @@ module dispatch_resources #(
       .need_registers_i(need_registers_i),
       .need_shared_i   (need_shared_i),
       .need_barriers_i (5'd0),
+      .shared_i        (1'b0),
+      .fits_i          ({SMS{1'b0}}),
       .picking_i       (picking_i),
       .pick_i          (pick_i),
       .done_i          (done_i),

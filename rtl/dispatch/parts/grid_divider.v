@@ -2,7 +2,8 @@
 //
 // This is long division with the grid's sides as the radices, so the count is never formed: each
 // axis, z first, divides (the remainder so far) * (its side). An axis takes a cycle to load and one
-// for each bit of its side. done_o is high for the cycle after the last; the results then hold.
+// for each bit of its side, and the quotient follows a cycle behind. done_o is then high for a cycle,
+// and the results hold.
 module grid_divider #(
     parameter SMS     = 15,
     parameter XW      = 31,
@@ -12,7 +13,7 @@ module grid_divider #(
     input  wire               clk_i,
     input  wire               rst_ni,
     input  wire               start_i,
-    input  wire [XW+2*YW-1:0] grid_i,  // steady from the cycle after start_i
+    input  wire [XW+2*YW-1:0] grid_i,  // steady from start_i, in whose cycle z loads
     output reg                done_o,
     output wire [XW+2*YW-1:0] quotient_o,
     output wire [  SM_BITS:0] remainder_o
@@ -26,6 +27,8 @@ module grid_divider #(
   reg bit_q;  // its value
   reg [RW-1:0] carried_q;  // the previous axis's remainder
   reg [RW-1:0] remainder_q;
+  reg loaded_q, stepped_q, ended_q;  // the last cycle loaded an axis, took a bit, or took the last
+  reg twice_q, once_q;  // what that bit adds to the quotient
   reg [XW-1:0] quotient_q;
   reg [2*YW-1:0] finished_q;  // the quotients of the two axes before
 
@@ -39,7 +42,7 @@ module grid_divider #(
     end
   endfunction
 
-  wire [YW-1:0] short_side = axis_q[2] ? grid_i[XW+YW+:YW] : grid_i[XW+:YW];
+  wire [YW-1:0] short_side = axis_q[1] ? grid_i[XW+:YW] : grid_i[XW+YW+:YW];
   wire [XW-1:0] side = axis_q[0] ? grid_i[XW-1:0] : {{XW - YW{1'b0}}, short_side};
   wire stepping = |axis_q && !loading_q;
   wire axis_done = stepping && place_q[0];
@@ -50,29 +53,30 @@ module grid_divider #(
   wire once = sum >= ONCE && !twice;
 
   always @(posedge clk_i)
-    if (start_i) remainder_q <= 1;
-    else if (loading_q) begin
+    if (start_i || loading_q) begin
       place_q     <= highest_bit(side);
       bit_q       <= 1'b1;
-      carried_q   <= remainder_q;
+      carried_q   <= loading_q ? remainder_q : 1;
       remainder_q <= 0;
-      quotient_q  <= 0;
-      finished_q  <= {finished_q[YW-1:0], quotient_q[YW-1:0]};
     end else if (stepping) begin
       place_q <= place_q >> 1;
       bit_q <= |(side & place_q >> 1);
       remainder_q <= twice ? sum[RW-1:0] - TWICE[RW-1:0] :
                      once ? sum[RW-1:0] - ONCE[RW-1:0] : sum[RW-1:0];
-      quotient_q <= {twice ? quotient_q[XW-2:0] + 1'b1 : quotient_q[XW-2:0], once};
+      {twice_q, once_q} <= {twice, once};
     end
 
   always @(posedge clk_i)
-    if (!rst_ni) {axis_q, loading_q, done_o} <= 5'd0;
+    if (loaded_q) {finished_q, quotient_q} <= {finished_q[YW-1:0], quotient_q[YW-1:0], {XW{1'b0}}};
+    else if (stepped_q) quotient_q <= {twice_q ? quotient_q[XW-2:0] + 1'b1 : quotient_q[XW-2:0], once_q};
+
+  always @(posedge clk_i)
+    if (!rst_ni) {axis_q, loading_q, loaded_q, stepped_q, ended_q, done_o} <= 8'd0;
     else begin
       if (start_i) axis_q <= 3'b100;
       else if (axis_done) axis_q <= axis_q >> 1;
-      loading_q <= start_i || axis_done && !axis_q[0];
-      done_o    <= axis_done && axis_q[0];
+      loading_q <= axis_done && !axis_q[0];
+      {loaded_q, stepped_q, ended_q, done_o} <= {start_i || loading_q, stepping, axis_done && axis_q[0], ended_q};
     end
 
   assign quotient_o  = {finished_q, quotient_q};

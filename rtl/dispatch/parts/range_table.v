@@ -1,8 +1,7 @@
-// Each SM's range of blocks, and how far this launch has got through it.
+// Each SM's range of blocks in each plan, and how far the kernel has got through it.
 //
-// A take reads the table, steps to the neighbouring block, and writes back, a cycle for each. The
-// caller leaves an SM alone while a take from it is under way. Bounds and cursors lie between
-// blocks: each is the position of the block just above it.
+// A take reads the RAMs, selects, gives its block while it steps to the next, and writes back, a
+// cycle for each. The caller leaves an SM alone for the three cycles after a take from it.
 module range_table #(
     parameter SMS     = 15,
     parameter XW      = 31,
@@ -11,117 +10,147 @@ module range_table #(
 ) (
     input  wire               clk_i,
     input  wire               rst_ni,
+    input  wire [        1:0] early_i,      // this and the next seven are range_plans'
+    input  wire               take_plan_i,
+    input  wire               swap_i,
+    input  wire               resume_i,
+    input  wire               cut_i,
+    input  wire               plan_i,
     input  wire [XW+2*YW-1:0] grid_i,
     input  wire               backward_i,
-    input  wire               launch_i,  // every block becomes pending again
-    input  wire               forget_i,  // with launch_i: the ranges are emptied instead
-    input  wire               load_i,    // load_sm_i gets a range, all of it pending
+    input  wire               load_i,       // load_sm_i gets a range, all of it pending
     input  wire [SM_BITS-1:0] load_sm_i,
-    input  wire [XW+2*YW-1:0] load_low_i,
+    input  wire [XW+2*YW-1:0] load_low_i,   // its first block and its last, a cycle later
     input  wire [XW+2*YW-1:0] load_high_i,
-    input  wire               take_i,    // take take_sm_i's next pending block
-    input  wire               steal_i,   // with take_i: its last instead, and for good
-    input  wire [SM_BITS-1:0] take_sm_i,
-    output wire [XW+2*YW-1:0] block_o,   // the block taken, two cycles after take_i
-    output reg  [    SMS-1:0] pending_o  // shows a take three cycles after take_i
+    input  wire               take_i,       // take the next pending block of an SM
+    input  wire               steal_i,      // with take_i: its last instead, and for good
+    input  wire [SM_BITS-1:0] take_sm_i,    // that SM,
+    input  wire [    SMS-1:0] take_from_i,  // and the same, one-hot
+    output reg  [XW+2*YW-1:0] block_o,      // the block taken, two cycles after take_i
+    output reg  [    SMS-1:0] pending_o     // shows a take three cycles after take_i
 );
   localparam BW = XW + 2 * YW;
-  localparam SW = SMS > 1 ? $clog2(SMS) : 1;
+  localparam AW = $clog2(2 * SMS);  // an address is {SM, plan}
+  localparam [SMS-1:0] NONE = 0, SM_0 = 1;
 
-  reg [BW-1:0] low_q[0:SMS-1], high_q[0:SMS-1], cursor_q[0:SMS-1];
-  reg [SMS-1:0] started_q;  // the cursor has left its bound in this launch
-  reg [SMS-1:0] filled_q;  // the range is not empty
+  // verilator lint_off UNUSEDSIGNAL
+  // Waived: a small GPU needs fewer bits than the port gives an SM's number.
+  wire [SM_BITS:0] take_at = {take_sm_i, plan_i}, load_at = {load_sm_i, plan_i};
+  // verilator lint_on UNUSEDSIGNAL
 
-  // Read: the pending blocks lie between near and far. One of the two will move towards the other.
-  wire [SW-1:0] read_sm = take_sm_i[SW-1:0];
-  wire [BW-1:0] origin = backward_i ? high_q[read_sm] : low_q[read_sm];
-  wire [BW-1:0] far = backward_i ? low_q[read_sm] : high_q[read_sm];
-  wire [BW-1:0] near = started_q[read_sm] ? cursor_q[read_sm] : origin;
+  reg [SMS-1:0] filled_q, other_filled_q;  // the range is not empty
+  reg [SMS-1:0] started_q, other_started_q;  // its cursor holds the next block, and not its bound
+  reg [SMS-1:0] other_pending_q;
 
-  reg step_q, step_steal_q, step_down_q;
-  reg [SW-1:0] step_sm_q;
-  reg [BW-1:0] step_from_q, step_limit_q;
+  reg select_q, step_q, write_q;  // the stage holds a take
+  reg select_steal_q, step_steal_q, write_steal_q;
+  reg select_started_q;
+  reg load_q;
+  reg [AW-1:0] select_at_q, step_at_q, write_at_q, bound_at_q;
+  reg [SMS-1:0] select_from_q, step_from_q;
 
+  // Read.
   always @(posedge clk_i)
     if (take_i) begin
-      step_sm_q    <= read_sm;
-      step_steal_q <= steal_i;
-      step_down_q  <= steal_i != backward_i;
-      step_from_q  <= steal_i ? far : near;
-      step_limit_q <= steal_i ? near : far;
+      {select_steal_q, select_at_q, select_from_q} <= {steal_i, take_at[AW-1:0], take_from_i};
+      select_started_q <= |(started_q & take_from_i);
+    end
+
+  // Select: the pending blocks are those from near to far.
+  wire [BW-1:0] low, high, cursor;
+  wire [BW-1:0] near = select_started_q ? cursor : backward_i ? high : low;
+  wire [BW-1:0] far = backward_i ? low : high;
+  reg  [BW-1:0] limit_q;
+
+  always @(posedge clk_i)
+    if (select_q) begin
+      {step_steal_q, step_at_q, step_from_q} <= {select_steal_q, select_at_q, select_from_q};
+      {block_o, limit_q} <= select_steal_q ? {far, near} : {near, far};
     end
 
   // Step.
   wire [BW-1:0] above, below;
   wire unused_last;
-  wire unused_sm_bits = |{take_sm_i >> SW, load_sm_i >> SW};
+  reg [BW-1:0] stepped_q;
 
-  grid_next #(
-      .XW(XW),
-      .YW(YW)
-  ) u_next (
+  grid_next #(.XW(XW), .YW(YW)) u_next (
       .grid_i (grid_i),
-      .block_i(step_from_q),
+      .block_i(block_o),
       .next_o (above),
       .last_o (unused_last)
   );
 
-  grid_previous #(
-      .XW(XW),
-      .YW(YW)
-  ) u_previous (
+  grid_previous #(.XW(XW), .YW(YW)) u_previous (
       .plane_i   (grid_i[XW+YW-1:0]),
-      .block_i   (step_from_q),
+      .block_i   (block_o),
       .previous_o(below)
   );
 
-  reg write_q, write_steal_q;
-  reg [SW-1:0] write_sm_q;
-  reg [BW-1:0] write_to_q, write_limit_q, block_q;
-
-  always @(posedge clk_i)
+  always @(posedge clk_i) begin
     if (step_q) begin
-      write_sm_q    <= step_sm_q;
-      write_steal_q <= step_steal_q;
-      write_to_q    <= step_down_q ? below : above;
-      write_limit_q <= step_limit_q;
-      block_q       <= step_down_q ? below : step_from_q;
+      {write_steal_q, write_at_q} <= {step_steal_q, step_at_q};
+      stepped_q <= step_steal_q != backward_i ? below : above;
     end
+    if (load_i || step_q) bound_at_q <= load_i ? load_at[AW-1:0] : step_at_q;
+  end
 
-  assign block_o = block_q;
+  wire [SMS-1:0] loaded = load_i ? SM_0 << load_sm_i : NONE;
+  wire [SMS-1:0] drained = step_q && block_o == limit_q ? step_from_q : NONE;
+  wire [SMS-1:0] emptied = step_steal_q ? drained & ~started_q : NONE;
+  wire [SMS-1:0] early = filled_q & {SMS{early_i[0]}} | other_filled_q & {SMS{early_i[1]}};
+  wire [SMS-1:0] kept = cut_i ? NONE : swap_i ? other_filled_q : filled_q;
+
+  always @(posedge clk_i) begin
+    if (take_plan_i) begin
+      filled_q  <= kept;
+      pending_o <= resume_i ? other_pending_q : kept;
+      started_q <= resume_i ? other_started_q : NONE;
+      if (swap_i) {other_filled_q, other_pending_q, other_started_q} <= {filled_q, pending_o, started_q};
+    end else begin
+      filled_q  <= filled_q & ~emptied | loaded;
+      pending_o <= pending_o & ~drained | loaded | early;
+      if (step_q && !step_steal_q) started_q <= started_q | step_from_q;
+    end
+    {load_q, select_q, step_q, write_q} <= {load_i, take_i, select_q, step_q};
+    if (!rst_ni) {pending_o, load_q, select_q, step_q, write_q} <= 0;
+  end
 
   // Write back. Nothing is stolen while ranges are loaded, so each bound needs one write port.
   wire shrink = write_q && write_steal_q;
-  wire used_up = write_q && write_to_q == write_limit_q;
-  wire [SW-1:0] bound_sm = shrink ? write_sm_q : load_sm_i[SW-1:0];
 
-  always @(posedge clk_i) begin
-    if (load_i || shrink && backward_i) low_q[bound_sm] <= shrink ? write_to_q : load_low_i;
-    if (load_i || shrink && !backward_i) high_q[bound_sm] <= shrink ? write_to_q : load_high_i;
-    if (write_q && !write_steal_q) cursor_q[write_sm_q] <= write_to_q;
-  end
+  banked_ram #(.DEPTH(2 * SMS), .W(BW)) u_low (
+      .clk_i          (clk_i),
+      .write_i        (load_q || shrink && backward_i),
+      .write_address_i(bound_at_q),
+      .data_i         (shrink ? stepped_q : load_low_i),
+      .read_i         (take_i),
+      .read_address_i (take_at[AW-1:0]),
+      .data_o         (low)
+  );
 
-  localparam [SMS-1:0] NONE = 0, SM_0 = 1;
-  wire [SMS-1:0] written = SM_0 << write_sm_q;
-  wire [SMS-1:0] loaded = load_i && load_low_i != load_high_i ? SM_0 << load_sm_i[SW-1:0] : NONE;
-  wire [SMS-1:0] drained = used_up ? written : NONE;
-  wire [SMS-1:0] emptied = write_steal_q ? drained & ~started_q : NONE;
+  banked_ram #(.DEPTH(2 * SMS), .W(BW)) u_high (
+      .clk_i          (clk_i),
+      .write_i        (load_q || shrink && !backward_i),
+      .write_address_i(bound_at_q),
+      .data_i         (shrink ? stepped_q : load_high_i),
+      .read_i         (take_i),
+      .read_address_i (take_at[AW-1:0]),
+      .data_o         (high)
+  );
 
-  always @(posedge clk_i) begin
-    if (launch_i) begin
-      started_q <= NONE;
-      filled_q  <= forget_i ? NONE : filled_q;
-      pending_o <= forget_i ? NONE : filled_q;
-    end else begin
-      if (write_q && !write_steal_q) started_q <= started_q | written;
-      filled_q  <= filled_q & ~emptied | loaded;
-      pending_o <= pending_o & ~drained | loaded;
-    end
-    {step_q, write_q} <= {take_i, step_q};
-    if (!rst_ni) {pending_o, step_q, write_q} <= 0;
-  end
+  banked_ram #(.DEPTH(2 * SMS), .W(BW)) u_cursor (
+      .clk_i          (clk_i),
+      .write_i        (write_q && !write_steal_q),
+      .write_address_i(write_at_q),
+      .data_i         (stepped_q),
+      .read_i         (take_i),
+      .read_address_i (take_at[AW-1:0]),
+      .data_o         (cursor)
+  );
 
   `include "heddle_assert.vh"
-  `HEDDLE_ASSERT(take_finds_a_block, !take_i || pending_o[read_sm])
-  `HEDDLE_ASSERT(no_steal_while_loading, !(shrink && load_i))
+  `HEDDLE_ASSERT(take_names_one_sm, !take_i || take_from_i == SM_0 << take_sm_i)
+  `HEDDLE_ASSERT(take_finds_a_block, !take_i || |(pending_o & take_from_i))
+  `HEDDLE_ASSERT(no_steal_while_loading, !(step_q && step_steal_q && load_i))
+  `HEDDLE_ASSERT(plan_changes_at_rest, !take_plan_i || !(take_i || select_q || step_q || write_q))
 endmodule

@@ -4,11 +4,19 @@ module sm_encoder #(
     parameter SM_BITS = SMS > 128 ? 8 : 7
 ) (
     input  wire [    SMS-1:0] one_hot_i,
-    output reg  [SM_BITS-1:0] sm_o
+    output wire [SM_BITS-1:0] sm_o
 );
-  integer sm;
-  always @* begin
-    sm_o = {SM_BITS{1'b0}};
-    for (sm = 0; sm < SMS; sm = sm + 1) sm_o = sm_o | {SM_BITS{one_hot_i[sm]}} & sm[SM_BITS-1:0];
-  end
+  // The SMs whose number has that bit set.
+  function [SMS-1:0] having(input integer place);
+    integer sm;
+    for (sm = 0; sm < SMS; sm = sm + 1) having[sm] = (sm >> place) % 2 == 1;
+  endfunction
+
+  genvar b;
+  generate
+    for (b = 0; b < SM_BITS; b = b + 1) begin : g_bit
+      localparam [SMS-1:0] HAVING = having(b);
+      assign sm_o[b] = |(one_hot_i & HAVING);
+    end
+  endgenerate
 endmodule

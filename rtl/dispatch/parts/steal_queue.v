@@ -1,71 +1,81 @@
-// One SM's stolen blocks: a double-ended queue in a RAM, walked once in each launch.
+// One SM's stolen blocks in each plan: a double-ended queue in a RAM, walked once by each kernel.
 //
-// take_i, rob_i and push_i each fix an address. The entry there is on block_o from the next cycle,
-// and store_i overwrites it.
+// take_i, rob_i and push_i each fix an address. fetch_i reads the entry there into block_o, and
+// store_i overwrites it.
 module steal_queue #(
     parameter DEPTH = 32,
     parameter W     = 63
 ) (
     input  wire         clk_i,
     input  wire         rst_ni,
+    input  wire [  1:0] early_i,      // this and the next six are range_plans'
+    input  wire         take_plan_i,
+    input  wire         swap_i,
+    input  wire         resume_i,
+    input  wire         cut_i,
+    input  wire         plan_i,
     input  wire         backward_i,
-    input  wire         launch_i,    // every entry becomes pending again
-    input  wire         forget_i,    // with launch_i: the queue is emptied instead
-    input  wire         take_i,      // the owner takes the next pending entry
-    input  wire         rob_i,       // a thief removes the last pending entry
-    input  wire         push_i,      // with none pending: adds an entry, unless full
-    input  wire         store_i,     // block_i is the value of the entry last pushed
+    input  wire         take_i,       // the owner takes the next pending entry
+    input  wire         rob_i,        // a thief removes the last pending entry
+    input  wire         push_i,       // with none pending: adds an entry, unless full
+    input  wire         fetch_i,
+    input  wire         store_i,      // block_i is the value of the entry last pushed
     input  wire [W-1:0] block_i,
-    output wire [W-1:0] block_o,
-    output reg          pending_o,   // registered, since the pick waits for it
+    output reg  [W-1:0] block_o,
+    output reg          pending_o,    // registered, since the pick waits for it
     output wire         full_o
 );
   localparam AW = DEPTH > 1 ? $clog2(DEPTH) : 1;
   localparam CW = $clog2(DEPTH + 1);
 
-  reg [AW-1:0] front_q, address_q;
-  reg [CW-1:0] size_q;
-  reg [CW-1:0] pending_q;  // these lie at the back on a forward launch, else at the front
+  reg [AW:0] address_q;  // {plan, entry}
+  reg [AW-1:0] front_q, other_front_q;
+  reg [CW-1:0] size_q, other_size_q;
+  reg [CW-1:0] pending_q, other_pending_q;  // these lie at the back going forward, else at the front
 
   wire [AW-1:0] after_back = front_q + size_q[AW-1:0];
   wire [AW-1:0] pending = pending_q[AW-1:0];
-  wire grow = push_i && !full_o;
+  wire [CW-1:0] kept = cut_i ? {CW{1'b0}} : swap_i ? other_size_q : size_q;
+  wire [CW-1:0] to_do = resume_i ? other_pending_q : kept;
+  wire [W-1:0] entry;
 
   assign full_o = size_q == DEPTH[CW-1:0];
 
-  // A full queue is forgotten at the next launch, so a store to it may overwrite anything.
-  word_ram #(
-      .DEPTH(2 ** AW),
-      .W    (W)
-  ) u_ram (
+  // A full queue is forgotten by the next kernel, so a store to it may overwrite anything.
+  word_ram #(.DEPTH(2 * 2 ** AW), .W(W)) u_ram (
       .clk_i          (clk_i),
       .write_i        (store_i),
       .write_address_i(address_q),
       .data_i         (block_i),
       .read_address_i (address_q),
-      .data_o         (block_o)
+      .data_o         (entry)
   );
 
-  always @(posedge clk_i)
-    if (take_i) address_q <= backward_i ? front_q + pending - 1'b1 : after_back - pending;
-    else if (rob_i) address_q <= backward_i ? front_q : after_back - 1'b1;
-    else if (push_i) address_q <= backward_i ? front_q - 1'b1 : after_back;
+  always @(posedge clk_i) if (fetch_i) block_o <= entry;
 
   always @(posedge clk_i)
-    if (!rst_ni || launch_i && forget_i) begin
-      front_q   <= 0;
-      size_q    <= 0;
-      pending_q <= 0;
-      pending_o <= 1'b0;
-    end else begin
-      if (launch_i) {pending_q, pending_o} <= {size_q, |size_q};
-      else if (take_i || rob_i) {pending_q, pending_o} <= {pending_q - 1'b1, pending_q != 1};
+    if (!rst_ni) pending_o <= 1'b0;
+    else if (|early_i) pending_o <= early_i[0] ? |size_q : |other_size_q;
+    else if (take_plan_i) pending_o <= |to_do;
+    else if (take_i || rob_i) pending_o <= pending_q != 1;
 
-      if (rob_i) size_q <= size_q - 1'b1;
-      else if (grow) size_q <= size_q + 1'b1;
-
-      if (backward_i && rob_i) front_q <= front_q + 1'b1;
-      else if (backward_i && grow) front_q <= front_q - 1'b1;
+  always @(posedge clk_i)
+    if (take_plan_i) begin
+      if (swap_i) {other_front_q, other_size_q, other_pending_q} <= {front_q, size_q, pending_q};
+      front_q <= cut_i ? {AW{1'b0}} : swap_i ? other_front_q : front_q;
+      {size_q, pending_q} <= {kept, to_do};
+    end else if (take_i) begin
+      address_q <= {plan_i, backward_i ? front_q + pending - 1'b1 : after_back - pending};
+      pending_q <= pending_q - 1'b1;
+    end else if (rob_i) begin
+      address_q <= {plan_i, backward_i ? front_q : after_back - 1'b1};
+      pending_q <= pending_q - 1'b1;
+      size_q <= size_q - 1'b1;
+      if (backward_i) front_q <= front_q + 1'b1;
+    end else if (push_i) begin
+      address_q <= {plan_i, backward_i ? front_q - 1'b1 : after_back};
+      if (!full_o) size_q <= size_q + 1'b1;
+      if (backward_i) front_q <= front_q - 1'b1;
     end
 
   `include "heddle_assert.vh"

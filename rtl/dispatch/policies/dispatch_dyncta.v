@@ -11,87 +11,82 @@ module dispatch_dyncta #(
     parameter DYNCTA_LOW     = 16,
     parameter DYNCTA_HIGH    = 48
 ) (
-    output reg [8:0] stat_throttles_o,
+    output wire [8:0] stat_throttles_o,
     `include "block_ports.vh"
 );
-  `include "block_core.vh"
+  `include "sharing_core.vh"
 
-  // Means are compared as sums, which needs no divider.
-  localparam PW = $clog2(DYNCTA_SAMPLES + 1), TW = 8 + PW;
-  localparam [31:0] LAST = DYNCTA_SAMPLES - 1, MOST = SM_BLOCKS, IDLE = DYNCTA_IDLE * DYNCTA_SAMPLES;
-  localparam [31:0] LOW = DYNCTA_LOW * DYNCTA_SAMPLES, HIGH = DYNCTA_HIGH * DYNCTA_SAMPLES;
+  localparam PW = $clog2(DYNCTA_SAMPLES + 1);
+  localparam [31:0] LAST = DYNCTA_SAMPLES - 1;
 
-  reg  [PW-1:0] samples_q;  // of this period, so far
-  wire          restart = !rst_ni || launch_i;
-  wire          review = sample_i && !launch_i && samples_q == LAST[PW-1:0];
+  reg [PW-1:0] samples_q;  // of this period, so far
+  reg review_q, reviewed_q;  // a period's last sample came one cycle ago, or two
+  wire restart = !rst_ni || start;
+  wire last_sample = sample_i && !restart && samples_q == LAST[PW-1:0];
 
-  always @(posedge clk_i)
-    if (restart || review) samples_q <= {PW{1'b0}};
+  always @(posedge clk_i) begin
+    if (restart || last_sample) samples_q <= {PW{1'b0}};
     else if (sample_i) samples_q <= samples_q + 1'b1;
+    {review_q, reviewed_q} <= {last_sample, rst_ni && review_q};
+  end
 
   wire [SMS-1:0] below_limit, throttled;
 
   genvar s;
   generate
     for (s = 0; s < SMS; s = s + 1) begin : g_sm
-      reg  [CW-1:0] limit_q;
-      reg  [TW-1:0] idle_q, stalls_q;
-      wire [TW-1:0] idle = idle_q + {{PW{1'b0}}, idle_slots_i[8*s+:8]};
-      wire [TW-1:0] stalls = stalls_q + {{PW{1'b0}}, memory_stalls_i[8*s+:8]};
-      wire [CW-1:0] holds = resident[CW*s+:CW];
-      wire [CW-1:0] lowered = (below_limit[s] ? holds : limit_q) - 1'b1;
-      // The appended bits keep a comparison from being constant at a threshold of 0.
-      wire          wants_more = idle > IDLE[TW-1:0] || {stalls, 1'b1} <= {LOW[TW-1:0], 1'b0};
-
-      assign below_limit[s] = holds < limit_q;
-      assign throttled[s] = review && !wants_more && {stalls, 1'b1} > {HIGH[TW-1:0], 1'b0} &&
-                            |holds && |lowered;
-
-      always @(posedge clk_i) begin
-        if (restart || review) {idle_q, stalls_q} <= {2 * TW{1'b0}};
-        else if (sample_i) {idle_q, stalls_q} <= {idle, stalls};
-
-        if (restart) limit_q <= MOST[CW-1:0];
-        else if (throttled[s]) limit_q <= lowered;
-        else if (review && wants_more && limit_q != MOST[CW-1:0]) limit_q <= limit_q + 1'b1;
-      end
+      sm_throttle #(
+          .SM_BLOCKS(SM_BLOCKS),
+          .SAMPLES  (DYNCTA_SAMPLES),
+          .IDLE     (DYNCTA_IDLE),
+          .LOW      (DYNCTA_LOW),
+          .HIGH     (DYNCTA_HIGH)
+      ) u_throttle (
+          .clk_i         (clk_i),
+          .restart_i     (restart),
+          .sample_i      (sample_i),
+          .first_sample_i(~|samples_q),
+          .idle_i        (idle_slots_i[8*s+:8]),
+          .stalls_i      (memory_stalls_i[8*s+:8]),
+          .review_i      (review_q),
+          .may_throttle_i(!cooperative),
+          .holds_i       (resident[CW*s+:CW]),
+          .pick_i        (pick[s]),
+          .done_i        (done_i[s]),
+          .below_limit_o (below_limit[s]),
+          .throttled_o   (throttled[s])
+      );
     end
   endgenerate
 
-  integer i;
-  always @* begin
-    stat_throttles_o = 9'd0;
-    for (i = 0; i < SMS; i = i + 1) stat_throttles_o = stat_throttles_o + {8'd0, throttled[i]};
-  end
-
-  wire [SMS-1:0] candidates = ready_i & room & below_limit & {SMS{unfinished}};
-
-  assign picking  = |candidates;
-  assign valid_o  = picking;
-  assign stolen_o = 1'b0;
-  assign settled  = !sample_i;
-
-  wire [SM_BITS-1:0] unused_first;
-
-  dispatch_turn #(.ROTATE(1), .SMS(SMS)) u_turn (
-      .clk_i       (clk_i),
-      .rst_ni      (rst_ni),
-      .launch_i    (launch_i),
-      .done_i      (done_i),
-      .request_i   (candidates),
-      .second_i    ({SMS{1'b0}}),
-      .use_second_i(1'b0),
-      .pick_o      (pick),
-      .sm_o        (sm_o),
-      .first_o     (unused_first)
+  sm_counter #(.SMS(SMS)) u_throttles (
+      .clk_i  (clk_i),
+      .rst_ni (rst_ni),
+      .set_i  (throttled),
+      .count_o(stat_throttles_o)
   );
 
-  grid_walk #(.XW(XW), .YW(YW)) u_walk (
+  assign valid_o    = picking;
+  assign stolen_o   = 1'b0;
+  assign may_start  = 1'b1;
+  assign may_resume = 1'b1;
+  assign busy       = sample_i || review_q || reviewed_q;
+
+  dispatch_in_turn #(.SMS(SMS), .XW(XW), .YW(YW), .KW(KW)) u_in_turn (
       .clk_i       (clk_i),
       .rst_ni      (rst_ni),
-      .launch_i    (launch_i),
+      .done_i      (done_i),
+      .start_i     (start),
+      .from_queue_i(from_queue),
+      .resume_i    (resume),
       .grid_i      (grid),
-      .take_i      (picking),
+      .head_i      (head),
+      .next_head_i (next_head),
+      .open_i      (open),
+      .candidates_i(ready_i & room & below_limit),
+      .picking_o   (picking),
+      .pick_o      (pick),
+      .sm_o        (sm_o),
       .block_o     (block),
       .unfinished_o(unfinished)
   );

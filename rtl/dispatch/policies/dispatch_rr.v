@@ -8,36 +8,29 @@ module dispatch_rr #(
 ) (
     `include "block_ports.vh"
 );
-  `include "block_core.vh"
+  `include "sharing_core.vh"
 
-  wire [SMS-1:0] candidates = ready_i & room & {SMS{unfinished}};
+  assign valid_o    = picking;
+  assign stolen_o   = 1'b0;
+  assign may_start  = 1'b1;
+  assign may_resume = 1'b1;
+  assign busy       = 1'b0;
 
-  assign picking  = |candidates;
-  assign valid_o  = picking;
-  assign stolen_o = 1'b0;
-  assign settled  = 1'b1;
-
-  wire [SM_BITS-1:0] unused_first;
-
-  dispatch_turn #(.ROTATE(1), .SMS(SMS)) u_turn (
+  dispatch_in_turn #(.SMS(SMS), .XW(XW), .YW(YW), .KW(KW)) u_in_turn (
       .clk_i       (clk_i),
       .rst_ni      (rst_ni),
-      .launch_i    (launch_i),
       .done_i      (done_i),
-      .request_i   (candidates),
-      .second_i    ({SMS{1'b0}}),
-      .use_second_i(1'b0),
+      .start_i     (start),
+      .from_queue_i(from_queue),
+      .resume_i    (resume),
+      .grid_i      (grid),
+      .head_i      (head),
+      .next_head_i (next_head),
+      .open_i      (open),
+      .candidates_i(ready_i & room),
+      .picking_o   (picking),
       .pick_o      (pick),
       .sm_o        (sm_o),
-      .first_o     (unused_first)
-  );
-
-  grid_walk #(.XW(XW), .YW(YW)) u_walk (
-      .clk_i       (clk_i),
-      .rst_ni      (rst_ni),
-      .launch_i    (launch_i),
-      .grid_i      (grid),
-      .take_i      (picking),
       .block_o     (block),
       .unfinished_o(unfinished)
   );

@@ -12,14 +12,16 @@ static int place_of(const PortStats *stats, const char *name) {
   return -1;
 }
 
-/* slot_fetch changes the right answer, so it stays low unless both sides know of it. */
+/* slot_fetch changes the right answer, so it stays low unless both sides know of it. So do several
+ * kernels. */
 static void select_inputs(Dut *dut) {
   Design *design = &dut->design;
   InputSet theirs = reference_reads(&dut->reference, &design->port.params);
-  if (design->port.params.kind == PORT_WARP && dut->reference.name &&
-      !(design->reads & theirs & WARP_READS(slot_fetch))) {
-    design->reads &= ~WARP_READS(slot_fetch);
-    theirs &= ~WARP_READS(slot_fetch);
+  InputSet mutual =
+      design->port.params.kind == PORT_WARP ? WARP_READS(slot_fetch) : BLOCK_READS(launch_kernel);
+  if (dut->reference.name && !(design->reads & theirs & mutual)) {
+    design->reads &= ~mutual;
+    theirs &= ~mutual;
   }
   design_select_inputs(design, theirs);
 }

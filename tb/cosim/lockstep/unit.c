@@ -9,7 +9,6 @@ static bool is_warp(const SchedulerUnit *unit) { return unit->port->params.kind 
 static void start_checks(SchedulerUnit *unit) {
   const Reference *reference = &unit->setup.dut->reference;
   monitor_start(&unit->monitor, unit->port);
-  if (!is_warp(unit)) unit->monitor.block.counts_barriers = unit->setup.dut->design.built_in;
   if (!reference->name || unit->setup.no_reference) return;
   if (is_warp(unit))
     unit->reference = reference->create_warp(&unit->port->params.warp);

@@ -28,20 +28,37 @@ typedef struct {
 } WarpMonitor;
 
 typedef struct {
+  uint32_t blocks, warps, registers, shared, barriers;
+} SmAmounts;
+
+typedef struct {
+  uint32_t grid_x, grid_y, grid_z, priority;
+  SmAmounts needs; /* of one block; barriers count only for a sharing dispatcher */
+  bool is_cooperative;
+  uint64_t launch; /* how many came before it */
+  uint32_t undelivered, residents;
+  uint64_t *delivered; /* a bit for each block */
+} MonitoredKernel;
+
+typedef struct {
+  uint32_t kernel, number;
+} ResidentBlock;
+
+typedef struct {
 #define RULES "tb/checkers/block_rules.def"
 #define ON_STATE DECLARE_STATE
 #include "tb/checkers/rules.def"
 
   InputSet reads;
-  /* The unit is specified to count barriers itself. Repairs then leave an SM ready although its
-   * barriers are used up, or no bench would test that count. */
-  bool counts_barriers;
-  uint32_t barrier_capacity; /* blocks of the kernel for which an SM has barriers */
-  uint32_t sm_capacity;      /* in its blocks */
-  uint32_t undelivered;
-  uint64_t *delivered; /* a bit for each block */
-  uint8_t resident[BLOCK_MAX_SMS];
-  uint32_t (*numbers)[BLOCK_MAX_PER_SM]; /* of each SM's residents, if done_block is read */
+  bool is_sharing;
+  uint32_t barrier_capacity; /* without sharing: the blocks for which an SM has barriers */
+  MonitoredKernel kernels[BLOCK_MAX_KERNELS];
+  uint64_t in_flight, waiting, half_placed; /* sets of ids; the last are cooperative */
+  unsigned latest, last_served;             /* the ids of the last launch and the last block */
+  unsigned overtaken;                       /* the fact `overtakes` */
+  uint64_t launches, undelivered;
+  SmAmounts used[BLOCK_MAX_SMS];
+  ResidentBlock (*residents_of)[BLOCK_MAX_PER_SM];
   unsigned residents;
   SmMask still_ready;
 } BlockMonitor;
@@ -92,3 +109,7 @@ void block_monitor_clock(BlockMonitor *next, const BlockParams *size, const Bloc
                          const BlockOut *out);
 void block_monitor_repair(const BlockMonitor *monitor, const BlockParams *params, BlockIn *in);
 void block_monitor_describe(const BlockMonitor *monitor, const BlockParams *params, FILE *stream);
+
+/* How many blocks with `needs` fit an SM beside `used`. */
+uint32_t block_monitor_fitting(const BlockParams *params, SmAmounts used, SmAmounts needs);
+unsigned block_monitor_count_sms(const SmMask *sms);

@@ -15,6 +15,16 @@ static InputSet with_inputs_for_rules(InputSet reads, InputSet kept) {
   return kept & kernel ? reads | kernel : reads;
 }
 
+/* The rules speak of a sharing dispatcher's kernels. Any other has neither these nor kernel_o. */
+static InputSet settle_sharing(Signals *outputs, InputSet reads) {
+  InputSet for_rules = BLOCK_READS(launch_cooperative) | BLOCK_READS(done_kernel);
+  if (reads & BLOCK_READS(launch_kernel)) return reads | for_rules | BLOCK_READS(need_barriers);
+  for (Signal *output = outputs->list + (signals_find(outputs, "kernel") - outputs->list);
+       output->name; output++)
+    output[0] = output[1];
+  return reads & ~for_rules;
+}
+
 Port port_reading(const PortParams *params, InputSet reads) {
   Port port = {.params = *params, .info = &port_infos[params->kind]};
   if (params->kind == PORT_WARP) {
@@ -23,6 +33,7 @@ Port port_reading(const PortParams *params, InputSet reads) {
     reads = with_inputs_for_rules(reads, signals_keep(&named, reads));
   } else {
     block_signals(&params->block, &port.inputs, &port.outputs);
+    reads = settle_sharing(&port.outputs, reads);
   }
   port.reads = signals_keep(&port.inputs, reads);
   inputs_lay_out(&port.layout, &port.inputs);

@@ -79,11 +79,19 @@ static void print_unit(FILE *verilog, const Design *design) {
   fputs("\n  );\n", verilog);
 }
 
-/* A checker takes the optional inputs only as a whole, to see whether any has changed. */
+static bool is_sharing(const Port *port) {
+  return port->params.kind == PORT_BLOCK && port->reads & BLOCK_READS(launch_kernel);
+}
+
+/* A checker takes most optional inputs only as a whole, to see whether any has changed. */
 static uint64_t inputs_unchecked(const Port *port) {
+  InputSet of_kernels = BLOCK_READS(launch_kernel) | BLOCK_READS(launch_cooperative) |
+                        BLOCK_READS(need_barriers) | BLOCK_READS(done_kernel);
+  InputSet checked = is_sharing(port) ? of_kernels : 0;
   uint64_t left_out = 0;
   FOR_EACH_SIGNAL(input, &port->inputs) {
-    if (input->is_optional) left_out |= bit((unsigned)(input - port->inputs.list));
+    if (input->is_optional && !(input->self & checked))
+      left_out |= bit((unsigned)(input - port->inputs.list));
   }
   return left_out;
 }
@@ -98,7 +106,7 @@ static void print_checker(FILE *verilog, const Port *port) {
     fprintf(verilog, ", .%s(%u)", name, parameter_get(size, &port->params));
     free(name);
   }
-  fputs(") rules", verilog);
+  fputs(is_sharing(port) ? ", .SHARING(1)) rules" : ") rules", verilog);
   print_connections(verilog, port, inputs_unchecked(port), false);
   if (port->params.kind == PORT_WARP)
     fprintf(verilog, ",\n      .slot_fetch_i(%s)",

@@ -149,7 +149,9 @@ static bool check_pins(Design *design, const OutlineModule *top, const OutlineMo
   for (unsigned i = 0; i < arrlenu(port->pins); i++) {
     const Pin *pin = outline_pin(top, port->pins[i].name);
     bool is_input = i >= FIRST_INPUT && port->pins[i].kind == PIN_INPUT;
-    if (!pin && !is_input) return fail(error, "%s is missing", port->pins[i].name);
+    bool is_needed = !is_input && (strcmp(port->pins[i].name, "kernel_o") != 0 ||
+                                   design->reads & BLOCK_READS(launch_kernel));
+    if (!pin && is_needed) return fail(error, "%s is missing", port->pins[i].name);
     if (!pin || !is_input) continue;
     design->declared |= bit(i - FIRST_INPUT);
     if (pin->is_read) design->reads |= bit(i - FIRST_INPUT);
