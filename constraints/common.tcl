@@ -18,14 +18,12 @@ proc write_file {path text} {
   close $file
 }
 
-# Writes NAME.json, which has the cells and memory bits of each module. Older versions put lines of
-# prose about the hierarchy into their JSON, which are left out.
+# Writes NAME.json, which has the cells and memory bits of each module.
 proc report_cells {name} {
-  set lines [split [output_of stat -json] \n]
-  write_file $name.json [join [lsearch -all -inline -regexp $lines {^ *["{}]}] \n]
+  yosys tee -q -o $name.json stat -json
 }
 
-# Newer versions leave a cell in place of each instance, which other tools do not know.
+# Flattening leaves a cell in place of each instance, which other tools do not know.
 proc flatten_design {} {
   yosys flatten
   yosys delete {t:$scopeinfo}

@@ -15,7 +15,7 @@ typedef struct {
   struct {
     char *key;
     int line;
-  } *seen; /* stb_ds array */
+  } * seen; /* stb_ds array */
 } Loader;
 
 static bool take_entry(void *context, const IniEntry *entry, Error *error) {
@@ -88,6 +88,9 @@ bool config_load(GpuConfig *config, const char *gpu, Error *error) {
 }
 
 bool config_check(const GpuConfig *config, Error *error) {
+  if (config->process_node_nm && config->process_node_nm < 7)
+    return fail(error,
+                "process.node_nm must be from 7 to 180, which the scaling rule covers, or 0");
   if (config->sp_queue < config->sp_units)
     return fail(error, "sp.queue must be at least sp.units (%u)", config->sp_units);
   if (config->sfu_queue < config->sfu_units)

@@ -11,7 +11,7 @@ static json_t *contents(const Census *census, const char *module) {
   return json_object_get(json_object_get(census->modules, module), "num_cells_by_type");
 }
 
-json_t *census_own_cells(const Census *census, const char *module) {
+static json_t *census_own_cells(const Census *census, const char *module) {
   json_t *cells = json_object(), *count;
   const char *type;
   json_object_foreach(contents(census, module), type, count) {
@@ -26,7 +26,6 @@ static bool add_module(Census *census, const char *module, json_int_t copies, Er
   if (!json_is_integer(bits) || !contents(census, module))
     return fail(error, "Yosys's statistics lack the module %s", module);
   census->memory_bits += copies * json_integer_value(bits);
-  tally(census->copies, module, (double)copies);
   json_t *own = census_own_cells(census, module), *count;
   const char *type;
   json_object_foreach(own, type, count) {
@@ -42,7 +41,7 @@ static bool add_module(Census *census, const char *module, json_int_t copies, Er
 }
 
 bool census_take(Census *census, const json_t *report, const char *top, Error *error) {
-  *census = (Census){json_object(), json_object(), json_object(), 0};
+  *census = (Census){json_object(), json_object(), 0};
   const char *name;
   json_t *module;
   json_object_foreach(json_object_get(report, "modules"), name, module) {
@@ -54,7 +53,6 @@ bool census_take(Census *census, const json_t *report, const char *top, Error *e
 
 void census_free(Census *census) {
   json_decref(census->modules);
-  json_decref(census->copies);
   json_decref(census->cells);
   *census = (Census){0};
 }

@@ -1,13 +1,14 @@
 #include "sw/synth/figures.h"
 
 #include <fnmatch.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "sw/synth/asic_figures.h"
 #include "sw/synth/census.h"
-#include "sw/synth/liberty.h"
+#include "sw/synth/layout/flatten.h"
+#include "sw/synth/result.h"
 
 enum { REPORT_LIMIT = 256 << 20 };
 
@@ -15,7 +16,6 @@ typedef struct {
   const Flow *flow;
   const char *folder;
   json_t *result;
-  json_t *areas; /* of the library's cells */
   Error *error;
 } Reader;
 
@@ -42,122 +42,31 @@ static bool read_census(const Reader *reader, const char *name, const char *top,
   return ok;
 }
 
-static double rounded(double value, int decimals) {
-  return round(value * pow(10, decimals)) / pow(10, decimals);
-}
-
 static void put(const Reader *reader, const char *key, double value, int decimals) {
-  json_object_set_new(
-      reader->result, key,
-      decimals ? json_real(rounded(value, decimals)) : json_integer(llround(value)));
+  result_put(reader->result, key, value, decimals);
 }
 
 /* ---- Standard cells ---- */
 
-static bool add_area(const Reader *reader, json_t *cells, double *sum) {
-  const char *type;
-  json_t *count;
-  json_object_foreach(cells, type, count) {
-    const json_t *area = json_object_get(reader->areas, type);
-    if (!area) return fail(reader->error, "the cell library gives no area for %s", type);
-    *sum += json_number_value(area) * json_number_value(count);
-  }
-  return true;
-}
-
-static bool add_own_area(const Reader *reader, const Census *census, const char *module,
-                         double *sum) {
-  json_t *cells = census_own_cells(census, module);
-  bool ok = add_area(reader, cells, sum);
-  json_decref(cells);
+static bool read_netlist(const Reader *reader, const char *name, Netlist *netlist) {
+  char *path = xasprintf("%s/%s", reader->folder, name);
+  bool ok = netlist_read(netlist, path, reader->flow->library, reader->error);
+  free(path);
   return ok;
 }
 
-/* A module's instances, each "NAME$PATH", make one row. */
-static char *source_name(const Reader *reader, const char *module) {
-  if (!strcmp(module, "unit")) return xstrdup(reader->flow->design->top);
-  return xstrndup(module, strcspn(module, "$"));
-}
-
-static double area_of_row(const json_t *row) {
-  return json_number_value(json_object_get(row, "area_um2"));
-}
-
-/* The largest goes first. */
-static void put_modules(const Reader *reader, json_t *areas, const json_t *copies, double scale) {
-  json_t *rows = json_array(), *area;
-  const char *name;
-  json_object_foreach(areas, name, area) {
-    double share = rounded(scale * json_number_value(area), 3);
-    size_t at = 0;
-    while (area_of_row(json_array_get(rows, at)) >= share && at < json_array_size(rows)) at++;
-    int instances = (int)json_number_value(json_object_get(copies, name));
-    if (share > 0)
-      json_array_insert_new(
-          rows, at,
-          json_pack("{ss si sf}", "name", name, "instances", instances, "area_um2", share));
-  }
-  json_object_set_new(reader->result, "modules", rows);
-}
-
-/* Divides `total` as the modules' areas are when each is mapped alone. */
-static bool read_modules(const Reader *reader, double total) {
-  Census parts = {0};
-  json_t *areas = json_object(), *copies = json_object(), *count;
-  double sum = 0;
-  bool ok =
-      read_census(reader, "parts.json", "unit", &parts) && add_area(reader, parts.cells, &sum);
-  const char *module;
-  json_object_foreach(parts.copies, module, count) {
-    double area = 0;
-    ok = ok && add_own_area(reader, &parts, module, &area);
-    char *name = source_name(reader, module);
-    tally(areas, name, area * json_number_value(count));
-    tally(copies, name, json_number_value(count));
-    free(name);
-  }
-  if (ok) put_modules(reader, areas, copies, sum > 0 ? total / sum : 0);
-  json_decref(areas);
-  json_decref(copies);
-  census_free(&parts);
+static bool read_asic(const Reader *reader) {
+  Netlist cells = {0}, parts = {0};
+  Timing timing = {0};
+  bool ok = read_netlist(reader, "cells.blif", &cells) &&
+            timing_analyse(&timing, &cells, 0, reader->error) &&
+            flow_report_timing(&timing, reader->folder, reader->error) &&
+            read_netlist(reader, "parts.blif", &parts);
+  if (ok) put_cell_figures(reader->result, &timing, &parts, reader->flow->design->top);
+  timing_free(&timing);
+  netlist_free(&cells);
+  netlist_free(&parts);
   return ok;
-}
-
-static bool read_timing(const Reader *reader) {
-  json_t *report = read_report(reader, "timing.json");
-  if (!report) return false;
-  int flip_flops;
-  double delay, fo4; /* seconds */
-  json_t *from, *to;
-  bool ok = !json_unpack(report, "{si sF sF so so}", "flip_flops", &flip_flops, "delay", &delay,
-                         "fo4", &fo4, "from", &from, "to", &to) &&
-            delay > 0 && fo4 > 0;
-  if (ok) {
-    put(reader, "flip_flops", flip_flops, 0);
-    put(reader, "fo4_ns", fo4 * 1e9, 4);
-    put(reader, "delay_ns", delay * 1e9, 3);
-    put(reader, "fo4", delay / fo4, 1);
-    put(reader, "fmax_mhz", 1e-6 / delay, 1);
-    json_object_set(reader->result, "path_from", from);
-    json_object_set(reader->result, "path_to", to);
-  }
-  json_decref(report);
-  return ok || fail(reader->error, "OpenSTA finds no delay; does the cell library give any?");
-}
-
-static bool read_asic(Reader *reader, const Census *mapped) {
-  Census nand = {0};
-  double area = 0, nand_area = 0;
-  reader->areas = liberty_areas(reader->flow->liberty, reader->error);
-  bool ok = reader->areas && read_census(reader, "yardsticks.json", "yardstick_nand", &nand) &&
-            add_area(reader, nand.cells, &nand_area) && add_area(reader, mapped->cells, &area) &&
-            (nand_area > 0 || fail(reader->error, "the cell library gives no areas"));
-  if (ok) {
-    put(reader, "area_um2", area, 6);
-    put(reader, "gate_equivalents", area / nand_area, 0);
-  }
-  census_free(&nand);
-  return ok && read_modules(reader, area) && read_timing(reader);
 }
 
 /* ---- FPGAs ---- */
@@ -250,16 +159,15 @@ static bool read_ice40(const Reader *reader) {
 bool figures_read(const Flow *flow, const char *folder, json_t *result, Error *error) {
   Reader reader = {flow, folder, result, .error = error};
   Census elaborated = {0}, mapped = {0};
-  bool ok = read_census(&reader, "elaborated.json", "unit", &elaborated) &&
-            read_census(&reader, "mapped.json", "unit", &mapped);
+  bool ok = read_census(&reader, "elaborated.json", "unit", &elaborated);
   put(&reader, "memory_bits", (double)elaborated.memory_bits, 0);
   if (flow->target == SYNTH_ASIC)
-    ok = ok && read_asic(&reader, &mapped);
+    ok = ok && read_asic(&reader);
   else
-    ok = ok && count_fpga_cells(&reader, &mapped) &&
+    ok = ok && read_census(&reader, "mapped.json", "unit", &mapped) &&
+         count_fpga_cells(&reader, &mapped) &&
          (flow->target == SYNTH_ICE40 ? read_ice40 : read_xilinx)(&reader);
   census_free(&elaborated);
   census_free(&mapped);
-  json_decref(reader.areas);
   return ok;
 }

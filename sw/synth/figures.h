@@ -1,9 +1,10 @@
-/* The figures of a result, from the reports that the tools left in a folder. */
+/* The figures of a result, from the reports and netlists that the tools left in a folder. */
 #pragma once
 
 #include <jansson.h>
 
 #include "sw/synth/flow.h"
 
-/* Adds them to `result`. A figure that a report lacks is an error, and so is an unknown cell. */
+/* Adds them to `result`. A figure that a report lacks is an error, and so is an unknown cell. For
+ * standard cells it also writes timing.txt there. */
 bool figures_read(const Flow *flow, const char *folder, json_t *result, Error *error);

@@ -1,5 +1,6 @@
 #include "sw/synth/flow.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,8 +10,13 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "sw/synth/elaborate.h"
+#include "sw/synth/layout/layout.h"
 #include "sw/synth/wrapper.h"
 #include "tb/cosim/verilator/bundled.h"
+
+/* Of the code that makes figures from the tools' products, so that a change to it renews the cache.
+ */
+#define FIGURES_VERSION "2"
 
 typedef struct {
   const char *program, *version_option, *package;
@@ -18,7 +24,6 @@ typedef struct {
 } Tool;
 
 static const Tool tools[] = {
-    {"sta", "-version", "opensta", 1 << SYNTH_ASIC},
     {"nextpnr-ice40", "--version", "nextpnr-ice40", 1 << SYNTH_ICE40},
     {"icepack", NULL, "fpga-icestorm", 1 << SYNTH_ICE40},
 };
@@ -90,6 +95,9 @@ bool flow_digest(Flow *flow, Digest *digest, Error *error) {
   digest_text(digest, wrapper);
   free(wrapper);
   digest_text(digest, synth_target_names[flow->target]);
+  digest_text(digest, FIGURES_VERSION);
+  if (flow->is_layout) digest_bytes(digest, &wire_model, sizeof wire_model);
+  if (flow->is_layout) digest_bytes(digest, &flow->has_no_gates, sizeof flow->has_no_gates);
   digest_text(digest, design->top);
   for (size_t i = 0; i < arrlenu(design->parameters); i++)
     digest_text(digest, design->parameters[i]);
@@ -126,21 +134,13 @@ static bool run_yosys(const Flow *flow, const char *folder, const char *script, 
   process_setenv(&yosys, "TMPDIR", "/proc/self/cwd");
   set_number(&yosys, "INPUTS", wrapper_input_bits(flow->design));
   set_number(&yosys, "OUTPUTS", wrapper_output_bits(flow->design));
+  if (flow->target == SYNTH_ASIC) {
+    const Cell *inverter = flow->library->inverter;
+    process_setenv(&yosys, "INVERTER", inverter->name);
+    set_number(&yosys, "LOAD", (unsigned)ceil(1e3 * inverter->pins->capacitance[RISE]));
+    set_number(&yosys, "GATE_GROUP", flow->has_no_gates ? 0 : layout_gate_group(flow->library));
+  }
   return process_check(&yosys, error);
-}
-
-/* OpenSTA exits with 0 after an error, and silently when all is well. */
-static bool time_netlist(const char *folder, Error *error) {
-  Process sta = {.folder = folder};
-  char *output = NULL;
-  process_add(&sta, "sta", "-no_init", "-no_splash", "-exit", "constraints/timing.tcl");
-  process_setenv(&sta, "LC_ALL", "C");
-  int status = process_run(&sta, &output, error);
-  bool ok = status == 0 && !strstr(output, "Error");
-  if (!ok && status >= 0) fail(error, "sta failed:\n%s", output);
-  free(output);
-  process_free(&sta);
-  return ok;
 }
 
 static int run_nextpnr(const char *folder, const char *const *options, Error *error) {
@@ -203,12 +203,55 @@ static bool prepare(Flow *flow, const char *folder, Error *error) {
   return ok;
 }
 
+bool flow_report_timing(const Timing *timing, const char *folder, Error *error) {
+  char *text;
+  size_t size;
+  FILE *stream = open_memstream(&text, &size);
+  timing_print(timing, stream);
+  fclose(stream);
+  bool ok = write_in(folder, "timing.txt", text, error);
+  free(text);
+  return ok;
+}
+
+static bool map_gated(const Flow *flow, const char *folder, Layout *layout, Error *error) {
+  char *path = xasprintf("%s/trial.blif", folder);
+  bool ok =
+      run_yosys(flow, folder, "gated", error) && layout_read(layout, path, flow->library, error);
+  free(path);
+  return ok;
+}
+
+static bool keep_trial(const Layout *layout, const char *folder, Error *error) {
+  char *trial = xasprintf("%s/trial.blif", folder), *kept = xasprintf("%s/gated.blif", folder);
+  bool ok = !rename(trial, kept) || fail_on(error, "write", kept);
+  free(trial);
+  free(kept);
+  return ok && flow_report_timing(&layout->timing, folder, error);
+}
+
+/* A gate needs its enable early. If that slows the clock, the unit is mapped again without the late
+ * gates, and the faster is kept. */
+static bool lay_out(const Flow *flow, const char *folder, Error *error) {
+  Layout gated = {0}, fewer = {0};
+  bool ok = run_yosys(flow, folder, "layout", error) && map_gated(flow, folder, &gated, error) &&
+            keep_trial(&gated, folder, error);
+  char *late = ok ? layout_late_flip_flops(&gated) : NULL;
+  if (late && *late)
+    ok = write_in(folder, "late.txt", late, error) && map_gated(flow, folder, &fewer, error) &&
+         (fewer.timing.worst.period >= gated.timing.worst.period ||
+          keep_trial(&fewer, folder, error));
+  free(late);
+  layout_free(&gated);
+  layout_free(&fewer);
+  remove_in(folder, "trial.blif");
+  remove_in(folder, "prepared.il");
+  return ok;
+}
+
 bool flow_run(Flow *flow, const char *folder, Error *error) {
   if (!prepare(flow, folder, error)) return false;
-  if (!run_yosys(flow, folder, synth_target_names[flow->target], error)) return false;
-  switch (flow->target) {
-    case SYNTH_ASIC: return time_netlist(folder, error);
-    case SYNTH_ICE40: return place_and_route(folder, error);
-    default: return true;
-  }
+  if (flow->is_layout) return lay_out(flow, folder, error);
+  return run_yosys(flow, folder, synth_target_names[flow->target], error) &&
+         (flow->target != SYNTH_ICE40 || place_and_route(folder, error));
 }

@@ -2,13 +2,17 @@
 #pragma once
 
 #include "base/cache.h"
+#include "sw/synth/layout/timer.h"
 #include "sw/synth/target.h"
 #include "tb/cosim/verilator/design.h"
 
 typedef struct {
   const Design *design;
   SynthTarget target;
-  const char *liberty;    /* an absolute path; only SYNTH_ASIC reads it */
+  const char *liberty;        /* for SYNTH_ASIC: the merged file, */
+  const CellLibrary *library; /* and what it holds */
+  bool is_layout;             /* it leaves gated.blif and parts.blif, for a Layout each */
+  bool has_no_gates;
   char *rtlil;            /* the elaborated design, once it has been needed; the caller frees it */
   char yosys_version[32]; /* set by flow_digest */
 } Flow;
@@ -18,3 +22,6 @@ bool flow_digest(Flow *flow, Digest *digest, Error *error);
 
 /* Runs the tools. They leave their reports and products in `folder`. */
 bool flow_run(Flow *flow, const char *folder, Error *error);
+
+/* Writes the worst path as timing.txt. */
+bool flow_report_timing(const Timing *timing, const char *folder, Error *error);

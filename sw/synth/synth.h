@@ -1,5 +1,5 @@
-/* The hardware cost of a scheduler, from Yosys, OpenSTA and nextpnr. docs/cost.md has the method
- * and the keys of a result; the scripts that the tools run are in constraints/. */
+/* The hardware cost of a scheduler, from Yosys and nextpnr. docs/cost.md has the method and the
+ * keys of a result; the scripts that the tools run are in constraints/. */
 #pragma once
 
 #include <jansson.h>
@@ -7,17 +7,27 @@
 
 #include "base/error.h"
 #include "csim/config/config.h"
+#include "sw/synth/cells/merge.h"
 #include "sw/synth/target.h"
 #include "tb/cosim/port/port.h"
 
 enum { SYNTH_FORMAT_VERSION = 1 };
+
+/* Standard cells are mapped twice: as cells alone, and as a layout. */
+typedef enum { SYNTH_BOTH, SYNTH_CELLS_ONLY, SYNTH_LAYOUT_ONLY } SynthScope;
 
 typedef struct {
   const GpuConfig *config; /* the sizes, the policies and their constants */
   PortKind port;           /* which of its two built-in schedulers */
   const char *rtl_file;    /* or a user's file, whose top module picks the port; may be NULL */
   SynthTarget target;
-  const char *liberty; /* the cells of SYNTH_ASIC; NULL for the OSU 0.18 um library */
+
+  /* For SYNTH_ASIC. */
+  CellFiles cells;
+  SynthScope scope;
+  bool has_no_gates;
+  const char *const *activity;    /* NULL, or a program and its arguments, to give the power */
+  const char *const *run_options; /* those of heddle run that give it the same GPU and scheduler */
 } SynthRequest;
 
 /* A heddle-synth object, for the caller to json_decref, or NULL. It comes from the cache if it can,

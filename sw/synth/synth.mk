@@ -1,5 +1,6 @@
 # heddle synth, and the scripts that it gives to the tools.
-PACKAGES += opensta qflow-tech-osu018 nextpnr-ice40 fpga-icestorm
+TEST_PACKAGES += opensta
+PACKAGES += qflow-tech-osu018 nextpnr-ice40 fpga-icestorm
 PRODUCTS += $(addprefix $(SHARE)/,$(wildcard constraints/*))
 
-$(HEDDLE): $(call objects,$(wildcard sw/synth/*.c))
+$(HEDDLE): $(call objects,$(wildcard sw/synth/*.c sw/synth/*/*.c))

@@ -22,7 +22,9 @@ static void assert_same_keys(GpuConfig a, GpuConfig b) {
 
 static void the_defaults_are_the_gtx480(void **state) {
   (void)state;
-  assert_same_keys(load("gtx480"), config_default());
+  GpuConfig gtx480 = load("gtx480");
+  gtx480.process_node_nm = gtx480.process_sm_um2 = 0; /* a user's GPU is not taken for a Fermi */
+  assert_same_keys(gtx480, config_default());
 }
 
 static void a_file_means_the_same_however_it_is_saved(void **state) {

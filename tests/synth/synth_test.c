@@ -1,39 +1,7 @@
 /* heddle synth, on designs small enough to take seconds. */
-#include <jansson.h>
 #include <string.h>
 
-#include "tests/support/test.h"
-
-/* A dispatcher in name only, whose cost is known: a counter of 8 bits and a RAM of 4 x 16. */
-#define TINY(extra)                                                                      \
-  "module block_dispatcher #(parameter SMS = 1) (\n"                                     \
-  "    input clk_i, rst_ni, launch_i, input [30:0] grid_x_i, input [15:0] grid_y_i,\n"   \
-  "    input [15:0] grid_z_i, input [6:0] need_warps_i,\n"                               \
-  "    input [23:0] need_registers_i, need_shared_i, input [SMS-1:0] ready_i, done_i,\n" \
-  "    output valid_o, output [6:0] sm_o, output [30:0] x_o, output [15:0] y_o, z_o,\n"  \
-  "    output stolen_o, idle_o, quiet_o);\n"                                             \
-  "  reg [7:0] count_q;\n"                                                               \
-  "  reg [15:0] ram_q[0:3];\n"                                                           \
-  "  always @(posedge clk_i) count_q <= rst_ni ? count_q + grid_x_i[7:0] : 0;\n"         \
-  "  always @(posedge clk_i) if (launch_i) ram_q[need_warps_i[1:0]] <= grid_y_i;\n"      \
-  "  assign {valid_o, sm_o, z_o, stolen_o, idle_o} = 0;\n"                               \
-  "  assign x_o = count_q;\n"                                                            \
-  "  assign y_o = ram_q[count_q[1:0]];\n" extra "endmodule\n"
-
-#define BOM "\xef\xbb\xbf" /* as some editors begin a file */
-
-static json_t *synthesize(const char *options) {
-  scratch_write("it's tiny.v", BOM TINY("  assign quiet_o = 0;\n"));
-  assert_status(shell("heddle synth %s --json cost.json", options), 0);
-  json_t *result = json_load_file(scratch_path("cost.json"), 0, NULL);
-  assert_string_equal(json_string_value(json_object_get(result, "format")), "heddle-synth");
-  return result;
-}
-
-static double number(const json_t *object, const char *key) {
-  assert_true(json_is_number(json_object_get(object, key)));
-  return json_number_value(json_object_get(object, key));
-}
+#include "tests/synth/synthesis.h"
 
 static void a_known_design_costs_what_it_should(void **state) {
   (void)state;
@@ -102,8 +70,8 @@ static void a_design_that_does_not_fit_says_so(void **state) {
   assert_contains(scratch_read("big.json"), "\"fits\": false");
 }
 
-static double flip_flops_of(const char *options) {
-  json_t *result = synthesize(options);
+static double flip_flops_of(const char *file) {
+  json_t *result = synthesize(xasprintf("--cells-only --rtl %s", file));
   double count = number(result, "flip_flops");
   json_decref(result);
   return count;
@@ -121,11 +89,11 @@ static void every_file_that_yosys_reads_counts(void **state) {
   scratch_write("own/parts/load.v", BOM "initial $readmemh(\"../../data/mask.hex\", masks);\n");
   scratch_write("own/gate.vh", "assign quiet_o = ^(kept_q & masks[0]);\n");
   scratch_write("data/mask.hex", "ff\n");
-  assert_int_equal(flip_flops_of("--rtl own/masked.v"), 72 + 8);
+  assert_int_equal(flip_flops_of("own/masked.v"), 72 + 8);
   scratch_write("data/mask.hex", "07\n");
-  assert_int_equal(flip_flops_of("--rtl own/masked.v"), 72 + 3);
+  assert_int_equal(flip_flops_of("own/masked.v"), 72 + 3);
   scratch_write("own/gate.vh", "assign quiet_o = kept_q[0];\n");
-  assert_int_equal(flip_flops_of("--rtl own/masked.v"), 72 + 1);
+  assert_int_equal(flip_flops_of("own/masked.v"), 72 + 1);
 }
 
 static void a_changed_cell_library_counts(void **state) {
@@ -155,9 +123,6 @@ static Outcome synthesize_with(const char *tool, const char *script, const char 
 
 static void a_tool_that_fails_gives_no_figure(void **state) {
   (void)state;
-  Outcome untimed = synthesize_with("sta", "#!/bin/sh\necho Error: no clock\n", "asic");
-  assert_status(untimed, STATUS_UNABLE);
-  assert_contains(untimed.err, "no clock");
   Outcome unplaced = synthesize_with(
       "nextpnr-ice40",
       "#!/bin/sh\ncase $* in *--asc*) echo ERROR: Unable to place it >timing.txt; exit 1;; esac\n"
@@ -202,6 +167,8 @@ static void bad_requests_are_refused(void **state) {
       {"--target asics", "did you mean 'asic'"},
       {"--warp-sched gto --block-sched rr", "one scheduler"},
       {"--target ice40 --liberty junk.lib", "--liberty is for --target asic"},
+      {"--target xilinx --activity jacobi", "--activity is for --target asic"},
+      {"--cells-only --row", "--row needs the layout"},
       {"--liberty absent.lib", "absent.lib"},
       {"--liberty junk.lib --set sm.warps=2", "junk.lib"},
       {"--json absent/cost.json", "absent/cost.json"},

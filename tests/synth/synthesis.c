@@ -1,0 +1,25 @@
+#include "tests/synth/synthesis.h"
+
+#include <math.h>
+
+#include "sw/synth/result.h"
+
+json_t *synthesize(const char *options) {
+  scratch_write("it's tiny.v", BOM TINY("  assign quiet_o = 0;\n"));
+  assert_status(shell("heddle synth --json cost.json %s", options), 0);
+  json_t *result = json_load_file(scratch_path("cost.json"), 0, NULL);
+  assert_string_equal(result_text(result, "format"), "heddle-synth");
+  return result;
+}
+
+double number(const json_t *object, const char *key) {
+  if (isnan(result_number(object, key))) fail_msg("the result has no number %s", key);
+  return result_number(object, key);
+}
+
+void check_within(double value, double expected, double fraction, const char *name,
+                  const char *file, int line) {
+  if (fabs(value - expected) <= fraction * fabs(expected)) return;
+  print_error("%s is %g, not within %g%% of %g\n", name, value, 100 * fraction, expected);
+  _fail(file, line);
+}

@@ -1,0 +1,16 @@
+/* A netlist with its wires, as OpenSTA reads it: a second opinion on Heddle's timer and its power.
+ * Net N is named nN, and instance N is cN. The netlist may hold no RAM. */
+#pragma once
+
+#include "sw/synth/layout/netlist.h"
+
+/* A clock gate is written as its flip-flop. */
+typedef enum {
+  CLOCK_IDEAL, /* the clock reaches every register at once, and each gate by its lead sooner */
+  CLOCK_TREE,  /* through the buffers, which is right for power but not for time */
+} ClockForm;
+
+/* Loads it in `folder`, with the clock `clk`, and runs the Tcl of `commands`. Returns what they
+ * print, for the caller to free; or NULL. */
+char *opensta_run(const Netlist *netlist, const char *liberty, ClockForm form, double period_ns,
+                  const char *commands, const char *folder, Error *error);
