@@ -7,22 +7,26 @@ function has(input [63:0] set, input [5:0] number);
   has = set[number];
 endfunction
 
-function [6:0] members(input [63:0] set);
-  integer i;
-  begin
-    members = 7'd0;
-    for (i = 0; i < 64; i = i + 1) members = members + {6'd0, set[i]};
-  end
-endfunction
-
 // Some member is left when the lowest `limit` have gone.
-function exceeds(input [63:0] set, input [2:0] limit);
+function outlasts(input [63:0] set, input [2:0] limit);
   integer i;
   reg [63:0] rest;
   begin
     rest = set;
     for (i = 0; i < 4; i = i + 1) rest = limit > i ? rest & rest - 1 : rest;
-    exceeds = |rest;
+    outlasts = |rest;
+  end
+endfunction
+
+// Warps that are 12 apart share a slot, however many slots there are. So a set with one warp in each
+// can be counted in 12 bits, and a solver finds that far easier.
+function exceeds(input [71:0] set, input [2:0] limit);
+  integer i;
+  reg [11:0] once, twice;
+  begin
+    {once, twice} = 24'd0;
+    for (i = 0; i < 64; i = i + 12) {once, twice} = {once | set[i+:12], twice | once & set[i+:12]};
+    exceeds = |twice ? limit < 2 || outlasts(set[63:0], limit) : outlasts({52'd0, once}, limit);
   end
 endfunction
 

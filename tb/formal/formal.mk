@@ -1,6 +1,10 @@
 PACKAGES += libcadical-dev
 LDLIBS += -lcadical -lstdc++
 LIBRARY_SOURCES += $(filter-out tb/formal/prove/%,$(wildcard tb/formal/*/*.c))
+PRODUCTS += $(addprefix $(SHARE)/,$(wildcard tb/formal/*/*.sv tb/formal/*/*.svh))
+
+$(BUILD)/tools/proofs: $(OBJ)/tools/prove.o $(LIBRARY)
+	@mkdir -p $(@D) && $(CC) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 # Each row of tb/formal/*.proofs is a proof of the installed Verilog. `make proofs` runs them all, and
 # `make proofs-quick` those marked quick. build/proofs has a folder for each, with its verdict.
@@ -27,4 +31,3 @@ lint: $(call lint_if,tb/formal/%,lint-formal)
 lint-formal: $(PROVE) all
 	@$(PROVE) lint
 
-run-suite/sched/proof run-suite/sched/contract: $(PROVE)

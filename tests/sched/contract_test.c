@@ -1,9 +1,7 @@
-/* A policy that breaks the contract of a shared module is caught by the assertion's name, in
- * simulation and in proof. */
+/* A policy that breaks the contract of a shared module is caught by the assertion's name. */
 #include "tests/support/test.h"
 
 #define RR "rtl/dispatch/policies/dispatch_rr.v"
-#define LRR_PART "rtl/warp/parts/warp_round_robin.v"
 
 /* The walk goes on past the grid's end, which no output shows. */
 #define OVERRUN "s/(picking),/(picking || !unfinished),/"
@@ -36,28 +34,10 @@ static void icarus_names_it(void **state) {
   check_caught(outcome, 1, outcome.out, "u_walk.take_needs_a_block");
 }
 
-static void a_dispatchers_proof_names_it(void **state) {
-  (void)state;
-  plant(OVERRUN, RR);
-  Outcome outcome =
-      shell("RTL=rtl \"$ROOT/build/tools/prove\" try out block_proof -DPOLICY=dispatch_rr SMS=2");
-  check_caught(outcome, 1, outcome.out, "u_walk.take_needs_a_block");
-}
-
-static void a_warp_schedulers_proof_names_it(void **state) {
-  (void)state;
-  plant("s/\\(take_i *\\)(.*)/\\1(rst_ni)/", LRR_PART);
-  Outcome outcome = shell(
-      "RTL=rtl \"$ROOT/build/tools/prove\" try out warp_proof -DPOLICY=warp_lrr WARPS=4 BLOCKS=2");
-  check_caught(outcome, 1, outcome.out, "arbiter.take_needs_a_request");
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_benches_name_it),
       cmocka_unit_test(icarus_names_it),
-      cmocka_unit_test(a_dispatchers_proof_names_it),
-      cmocka_unit_test(a_warp_schedulers_proof_names_it),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

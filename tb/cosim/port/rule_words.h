@@ -5,7 +5,6 @@
 
 static inline uint64_t only(unsigned number) { return bit(number); }
 static inline bool has(uint64_t set, unsigned number) { return bits_has(set, number); }
-static inline unsigned members(uint64_t set) { return bits_count(set); }
 
 static inline bool exceeds(uint64_t set, unsigned limit) {
   return __builtin_constant_p(limit) && limit == 1 ? set & (set - 1) : bits_count(set) > limit;

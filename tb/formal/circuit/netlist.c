@@ -9,6 +9,7 @@ typedef struct {
   char *rest;   /* of the line */
   Net *initial; /* the attributes of what comes next */
   int tag;
+  unsigned level;
   bool is_lost;
 } Parser;
 
@@ -69,12 +70,15 @@ static Net *read_signal(Parser *parser, const char *word) {
 static void read_attribute(Parser *parser) {
   const char *name = next_word(parser);
   if (is(name, "\\init")) add_constant(next_word(parser), &parser->initial);
+  if (is(name, "\\heddle_level"))
+    parser->level = (unsigned)strtoul(next_word(parser) + 1, NULL, 10);
+  if (is(name, "\\heddle_cut")) parser->tag = 0;
   if (is(name, "\\heddle_tag")) parser->tag = (int)strtol(next_word(parser) + 1, NULL, 10);
 }
 
 static void read_wire(Parser *parser) {
   Netlist *netlist = parser->netlist;
-  Wire wire = {.first = (Net)arrlenu(netlist->initial), .width = 1};
+  Wire wire = {.first = (Net)arrlenu(netlist->initial), .width = 1, .is_tagged = parser->tag >= 0};
   char *word;
   while (*(word = next_word(parser)) && *word != '\\' && *word != '$')
     if (is(word, "width")) wire.width = (unsigned)strtoul(next_word(parser), NULL, 10);
@@ -128,7 +132,7 @@ bool netlist_parse(Netlist *netlist, char *text, Error *error) {
       continue;
     }
     if (is(keyword, "cell")) {
-      Cell cell = {.type = next_word(&parser), .tag = parser.tag};
+      Cell cell = {.type = next_word(&parser), .level = parser.level, .tag = parser.tag};
       cell.name = public_name(next_word(&parser));
       arrput(netlist->cells, cell);
       in_cell = true;
@@ -141,6 +145,7 @@ bool netlist_parse(Netlist *netlist, char *text, Error *error) {
     parser.is_lost |= is(keyword, "process") || is(keyword, "memory");
     arrfree(parser.initial);
     parser.tag = -1;
+    parser.level = 0;
   }
   arrfree(parser.initial);
   return !parser.is_lost || fail(error, "Yosys wrote a netlist that is not flat");
@@ -170,4 +175,15 @@ const Wire *netlist_wire_of(const Netlist *netlist, Net net) {
     *(netlist->wires[middle].first <= net ? &low : &high) = middle;
   }
   return &netlist->wires[low];
+}
+
+char *name_without_indices(const char *name) {
+  char *stem = xstrdup(name), *end = stem;
+  for (; *name; name++)
+    if (*name == '[' && strchr(name, ']'))
+      name = strchr(name, ']');
+    else
+      *end++ = *name;
+  *end = '\0';
+  return stem;
 }

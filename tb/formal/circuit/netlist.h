@@ -12,6 +12,7 @@ typedef struct {
   const char *name; /* with no backslash; "" for one that Yosys made up */
   Net first;
   unsigned width;
+  bool is_tagged; /* it has the attribute `heddle_cut` */
 } Wire;
 
 /* A register's D is PIN_A and its Q is PIN_Y. A check's enable is PIN_S. */
@@ -21,7 +22,8 @@ typedef struct {
   const char *type, *name; /* a plain connection is a "$buf" */
   Net *pins[PINS];
   bool a_signed, b_signed, on_falling_edge, is_cover;
-  int tag; /* its attribute `heddle_tag`, or -1 */
+  unsigned level; /* its attribute `heddle_level`, or 0 */
+  int tag;        /* its attribute `heddle_tag`, or -1 */
 } Cell;
 
 /* The arrays are stb_ds's. */
@@ -42,3 +44,6 @@ void netlist_free(Netlist *netlist);
 
 const Wire *netlist_wire(Netlist *netlist, const char *name); /* or NULL */
 const Wire *netlist_wire_of(const Netlist *netlist, Net net);
+
+/* What the elements of an array, or the copies of a block, have in common. The caller frees it. */
+char *name_without_indices(const char *name);

@@ -1,0 +1,325 @@
+#include "tb/formal/engine/induction.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "tb/formal/circuit/netlist.h"
+#include "tb/formal/engine/search.h"
+#include "tb/formal/engine/step.h"
+
+enum { FIRST_CONFLICTS = 4000, MOST_CONFLICTS = 1 << 28 };
+
+typedef enum { SET_ASIDE, UNWANTED, UNTRIED, UNDECIDED, PASSED } Progress;
+
+/* What one of a family of goals needed, in a form that fits the others. */
+typedef struct {
+  size_t family;
+  unsigned cycle;
+  bool is_near; /* only the member in the same generate block */
+} FamilyNeed;
+
+typedef struct {
+  Progress progress;
+  unsigned depth;
+  size_t gates;
+  size_t family,
+      family_size; /* the goals whose names differ only in their indices; the first's number */
+  size_t *needs;   /* the goals that its step relied on */
+  FamilyNeed *family_needs; /* kept by the first */
+  InductionStep step;
+} Attempt;
+
+typedef struct {
+  Goals *goals;
+  size_t count;
+  Attempt *attempts;
+  Unrolling runs, steps;
+  bool *is_cut;     /* of each node of the steps */
+  int conflicts;    /* that this round allows a step, */
+  unsigned deepest; /* and how deep */
+  Budget budget;
+} Induction;
+
+/* ---- One goal ---- */
+
+static void set_aside(Induction *induction, size_t goal) {
+  induction->attempts[goal].progress = SET_ASIDE;
+  for (Attempt *user = induction->attempts; user < induction->attempts + induction->count; user++)
+    for (size_t i = 0; user->progress == PASSED && i < arrlenu(user->needs); i++)
+      if (user->needs[i] == goal) user->progress = UNTRIED;
+}
+
+static bool are_in_one_block(const char *a, const char *b) {
+  const char *end = strrchr(a, ']');
+  return end && !strncmp(a, b, (size_t)(end - a + 1));
+}
+
+static bool is_likely(const FamilyNeed *needs, FamilyNeed need) {
+  for (const FamilyNeed *each = needs; each < needs + arrlenu(needs); each++)
+    if (each->family == need.family && each->cycle == need.cycle &&
+        (need.is_near || !each->is_near))
+      return true;
+  return false;
+}
+
+/* A fixed order lets one goal rely on another in the same cycle, with no circle. */
+static bool comes_before(const Goal *a, const Goal *b) {
+  if (a->kind != b->kind) return a->kind < b->kind;
+  if (a->level != b->level) return a->level < b->level;
+  return a->kind == GOAL_LEMMA ? strverscmp(a->name, b->name) < 0 : a < b;
+}
+
+static unsigned cycles_to_assume(const Induction *induction, size_t other, size_t goal) {
+  const Goal *known = &induction->goals->goals[other], *own = &induction->goals->goals[goal];
+  unsigned depth = induction->attempts[goal].depth;
+  if (other == goal) return depth;
+  if (known->kind >= GOAL_ALONE) return 0;
+  if (known->state == GOAL_PROVED) return depth + 1;
+  if (induction->attempts[other].progress == SET_ASIDE) return 0;
+  return depth + comes_before(known, own);
+}
+
+static void mark_cuts(Induction *induction, unsigned depth) {
+  Term *terms = NULL;
+  for (size_t i = 0; i < arrlenu(induction->goals->cuts); i++)
+    for (unsigned cycle = 0; cycle <= depth; cycle++)
+      arrput(terms, unrolling_term(&induction->steps, induction->goals->cuts[i], cycle));
+  while (arrlenu(induction->is_cut) < arrlenu(induction->steps.flat.nodes))
+    arrput(induction->is_cut, false);
+  for (size_t i = 0; i < arrlenu(terms); i++) induction->is_cut[terms[i] / 2] = true;
+  arrfree(terms);
+}
+
+/* Notes what the step needs, and then those are wanted too. */
+static Answer try_step(Induction *induction, size_t goal) {
+  Attempt *attempt = &induction->attempts[goal];
+  const Goal *goals = induction->goals->goals;
+  Attempt *first = &induction->attempts[attempt->family];
+  Hypothesis *hypotheses = NULL;
+  for (size_t g = 0; g < induction->count; g++) {
+    const Attempt *other = &induction->attempts[g];
+    bool is_near = g == goal || are_in_one_block(goals[goal].name, goals[g].name);
+    Hypothesis hypothesis = {
+        .goal = g,
+        .cost = g == goal ? 0 : other->gates * (is_near ? 1 : other->family_size),
+        .is_proved = goals[g].state == GOAL_PROVED};
+    for (unsigned cycle = cycles_to_assume(induction, g, goal); cycle--;) {
+      hypothesis.cycle = cycle;
+      hypothesis.is_likely =
+          g == goal || is_likely(first->family_needs, (FamilyNeed){other->family, cycle, is_near});
+      hypothesis.term = unrolling_term(&induction->steps, goals[g].holds, cycle);
+      arrput(hypotheses, hypothesis);
+    }
+  }
+  Term term = unrolling_term(&induction->steps, goals[goal].holds, attempt->depth);
+  mark_cuts(induction, attempt->depth);
+  StepQuestion question = {&induction->steps.flat, induction->is_cut, term,
+                           first->family_needs,    hypotheses,        induction->conflicts,
+                           induction->budget};
+  Answer answer = step_try(&attempt->step, &question);
+  arrfree(attempt->needs);
+  if (answer == ANSWER_IMPOSSIBLE) arrfree(first->family_needs);
+  for (const Hypothesis *each = hypotheses; each < hypotheses + arrlenu(hypotheses); each++) {
+    if (!each->is_needed) continue;
+    arrput(attempt->needs, each->goal);
+    FamilyNeed need = {induction->attempts[each->goal].family, each->cycle,
+                       are_in_one_block(goals[goal].name, goals[each->goal].name)};
+    if (attempt->family_size > 1 && !is_likely(first->family_needs, need))
+      arrput(first->family_needs, need);
+    if (induction->attempts[each->goal].progress == UNWANTED)
+      induction->attempts[each->goal].progress = UNTRIED;
+  }
+  if (getenv("PROOF_STEPS"))
+    printf("%6.2f %-50s k%u gates %zu vars %d used %zu needs %zu answer %d\n", processor_seconds(),
+           goals[goal].name, attempt->depth, attempt->gates, attempt->step.sat.variable_count,
+           arrlenu(attempt->step.used), arrlenu(attempt->needs), answer);
+  if (answer != ANSWER_UNDECIDED) step_free(&attempt->step);
+  arrfree(hypotheses);
+  return answer;
+}
+
+static bool try_base(Induction *induction, Goal *goal, unsigned depth) {
+  if (!depth) return true;
+  Sat sat;
+  sat_start(&sat, &induction->runs.flat);
+  bool holds = search_goal(induction->goals, &induction->runs, &sat, goal, depth + 1,
+                           MOST_CONFLICTS, budget_part(induction->budget, 0.3));
+  sat_free(&sat);
+  return holds;
+}
+
+static void try_goal(Induction *induction, size_t g) {
+  static const unsigned deepest[] = {[GOAL_GUESS] = 1,
+                                     [GOAL_LEMMA] = 1,
+                                     [GOAL_WANTED] = MAX_DEPTH,
+                                     [GOAL_ALONE] = MAX_DEPTH,
+                                     [GOAL_DOUBTFUL] = 2};
+  Attempt *attempt = &induction->attempts[g];
+  Goal *goal = &induction->goals->goals[g];
+  double start = processor_seconds();
+  Answer answer = try_step(induction, g);
+  if (answer == ANSWER_POSSIBLE) {
+    attempt->depth += attempt->depth < 4 ? 1 : 2;
+    if (attempt->depth > deepest[goal->kind]) set_aside(induction, g);
+  } else if (answer == ANSWER_IMPOSSIBLE) {
+    attempt->progress = PASSED;
+    if (!try_base(induction, goal, attempt->depth)) set_aside(induction, g);
+  } else {
+    /* The rest of its family would be as hard. */
+    for (Attempt *each = induction->attempts; each < induction->attempts + induction->count; each++)
+      if (each->family == attempt->family && each->progress == UNTRIED) each->progress = UNDECIDED;
+  }
+  goal->seconds += processor_seconds() - start;
+}
+
+/* ---- All of them ---- */
+
+static void prove_closed_set(Induction *induction) {
+  Goal *goals = induction->goals->goals;
+  bool *stands = xcalloc(induction->count, sizeof *stands);
+  for (size_t g = 0; g < induction->count; g++)
+    stands[g] = induction->attempts[g].progress == PASSED || goals[g].state == GOAL_PROVED;
+  for (bool has_shrunk = true; has_shrunk;) {
+    has_shrunk = false;
+    for (size_t g = 0; g < induction->count; g++)
+      for (size_t i = 0; stands[g] && i < arrlenu(induction->attempts[g].needs); i++)
+        if (!stands[induction->attempts[g].needs[i]]) {
+          stands[g] = false;
+          has_shrunk = true;
+        }
+  }
+  for (size_t g = 0; g < induction->count; g++) {
+    if (!stands[g] || goals[g].state == GOAL_PROVED) continue;
+    goals[g].state = GOAL_PROVED;
+    goals[g].depth = MAX(induction->attempts[g].depth, 1);
+    induction->attempts[g].progress = SET_ASIDE;
+  }
+  free(stands);
+}
+
+/* Guesses come first, since they may be false, and large families last, so that they hold up
+ * nothing else. */
+static size_t turn_of(const Induction *induction, size_t g) {
+  const Attempt *attempt = &induction->attempts[g];
+  return induction->goals->goals[g].kind == GOAL_GUESS
+             ? 0
+             : MAX(attempt->depth, 1) * 1000 + MIN(attempt->family_size, 999);
+}
+
+static void try_untried(Induction *induction) {
+  while (!budget_is_spent(induction->budget)) {
+    size_t next = SIZE_MAX;
+    for (size_t g = 0; g < induction->count; g++) {
+      const Attempt *attempt = &induction->attempts[g];
+      if (attempt->progress == UNTRIED && attempt->depth <= induction->deepest &&
+          (next == SIZE_MAX || turn_of(induction, g) < turn_of(induction, next)))
+        next = g;
+    }
+    if (next == SIZE_MAX) break;
+    try_goal(induction, next);
+  }
+  prove_closed_set(induction);
+}
+
+static bool reopen_the_rest(Induction *induction) {
+  bool has_any = false;
+  for (Attempt *each = induction->attempts; each < induction->attempts + induction->count; each++) {
+    if (each->progress == UNDECIDED) each->progress = UNTRIED;
+    has_any |= each->progress == UNTRIED;
+  }
+  return has_any;
+}
+
+/* Lemmas that nothing has wanted yet go too: there is no time for them now. */
+static bool give_up_the_rest(Induction *induction) {
+  size_t *unfinished = NULL;
+  for (size_t g = 0; g < induction->count; g++)
+    if (induction->attempts[g].progress != PASSED && induction->attempts[g].progress != SET_ASIDE)
+      arrput(unfinished, g);
+  for (size_t i = 0; i < arrlenu(unfinished); i++) set_aside(induction, unfinished[i]);
+  bool has_any = unfinished;
+  arrfree(unfinished);
+  return has_any;
+}
+
+enum { CUT = INT32_MAX };
+
+/* Gives each node that it counts the mark, unless that has CUT. */
+static size_t gates_up_to_cuts(const Aig *aig, Lit root, uint32_t *marks, uint32_t mark) {
+  size_t gates = 1;
+  Lit *pending = word_of(root);
+  while (arrlenu(pending)) {
+    Lit lit = arrpop(pending);
+    if (!aig_is_gate(aig, lit) || marks[lit / 2] == mark || marks[lit / 2] == CUT) continue;
+    marks[lit / 2] = mark;
+    gates++;
+    arrput(pending, aig_node(aig, lit).left);
+    arrput(pending, aig_node(aig, lit).right);
+  }
+  arrfree(pending);
+  return gates;
+}
+
+static void start_attempts(Induction *induction) {
+  uint32_t *marks = xcalloc(arrlenu(induction->goals->aig->nodes), sizeof *marks);
+  for (size_t i = 0; i < arrlenu(induction->goals->cuts); i++)
+    marks[induction->goals->cuts[i] / 2] = CUT;
+  struct {
+    char *key;
+    size_t value;
+  } *families = NULL;
+  sh_new_strdup(families);
+  for (size_t g = 0; g < induction->count; g++) {
+    const Goal *goal = &induction->goals->goals[g];
+    char *stem = name_without_indices(goal->name);
+    if (goal->kind != GOAL_LEMMA || shgeti(families, stem) < 0) shput(families, stem, g);
+    induction->attempts[g] = (Attempt){
+        goal->state != GOAL_OPEN || goal->kind == GOAL_DEFERRED ? SET_ASIDE
+        : goal->kind <= GOAL_LEMMA                              ? UNWANTED
+                                                                : UNTRIED,
+        .depth = goal->kind <= GOAL_LEMMA && !goal->level,
+        .gates = gates_up_to_cuts(induction->goals->aig, goal->holds, marks, (uint32_t)g + 1),
+        .family = shget(families, stem)};
+    induction->attempts[shget(families, stem)].family_size++;
+    free(stem);
+  }
+  for (Attempt *each = induction->attempts; each < induction->attempts + induction->count; each++) {
+    each->family_size = induction->attempts[each->family].family_size;
+  }
+  shfree(families);
+  free(marks);
+}
+
+/* The last of the time is for the goals that relied on one that proves too hard. */
+void induct(Goals *goals, Budget budget) {
+  size_t count = arrlenu(goals->goals);
+  Induction induction = {goals,
+                         count,
+                         xcalloc(count, sizeof(Attempt)),
+                         .conflicts = FIRST_CONFLICTS,
+                         .deepest = 1,
+                         .budget = budget_part(budget, 0.85)};
+  unrolling_start(&induction.runs, goals->aig, LIT_NONE);
+  unrolling_start(&induction.steps, goals->aig, goals->running);
+  start_attempts(&induction);
+  while (!budget_is_spent(induction.budget) && reopen_the_rest(&induction)) {
+    try_untried(&induction);
+    induction.conflicts = MIN(2 * induction.conflicts, MOST_CONFLICTS);
+    induction.deepest++;
+  }
+  induction.budget = budget;
+  induction.conflicts = 4 * FIRST_CONFLICTS;
+  induction.deepest = 2;
+  while (give_up_the_rest(&induction)) try_untried(&induction);
+
+  unrolling_free(&induction.runs);
+  unrolling_free(&induction.steps);
+  for (size_t g = 0; g < count; g++) {
+    arrfree(induction.attempts[g].needs);
+    arrfree(induction.attempts[g].family_needs);
+    step_free(&induction.attempts[g].step);
+  }
+  arrfree(induction.is_cut);
+  free(induction.attempts);
+}

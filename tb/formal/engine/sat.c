@@ -1,0 +1,178 @@
+#include "tb/formal/engine/sat.h"
+
+#include <ccadical.h>
+#include <string.h>
+
+#include "base/alloc.h"
+
+enum { SATISFIABLE = 10, UNSATISFIABLE = 20 };
+
+void sat_start(Sat *sat, const Aig *flat) {
+  *sat = (Sat){flat, ccadical_init(), .variable_count = 1};
+  ccadical_set_option(sat->solver, "quiet", 1);
+  ccadical_set_option(sat->solver, "phase", 0); /* so that a counterexample has few events */
+  arrput(sat->variables, 1);
+  ccadical_add(sat->solver, -1);
+  ccadical_add(sat->solver, 0);
+}
+
+void sat_free(Sat *sat) {
+  if (sat->solver) ccadical_release(sat->solver);
+  arrfree(sat->variables);
+  arrfree(sat->values);
+  arrfree(sat->cuts);
+  *sat = (Sat){0};
+}
+
+/* ---- Clauses. A multiplexer, or a tree of ANDs that nothing else reads, has one variable. ---- */
+
+static int literal(const Sat *sat, Lit lit) {
+  int variable = sat->variables[lit / 2];
+  return lit & 1 ? -variable : variable;
+}
+
+static bool is_cut(const Sat *sat, Lit lit) { return sat->is_cut && sat->is_cut[lit / 2]; }
+
+/* A new variable's gate goes on the list of those to be defined. */
+static int declared(Sat *sat, Lit lit, Lit **undefined) {
+  if (!sat->variables[lit / 2]) {
+    sat->variables[lit / 2] = ++sat->variable_count;
+    if (aig_is_gate(sat->flat, lit))
+      arrput(*(is_cut(sat, lit) ? &sat->cuts : undefined), lit & ~1u);
+  }
+  return literal(sat, lit);
+}
+
+static void add(const Sat *sat, int a, int b, int c) {
+  ccadical_add(sat->solver, a);
+  ccadical_add(sat->solver, b);
+  if (c) ccadical_add(sat->solver, c);
+  ccadical_add(sat->solver, 0);
+}
+
+/* Whether the gate is the inverse of parts[0] ? parts[1] : parts[2]. */
+static bool is_multiplexer(const Aig *flat, Lit lit, Lit parts[3]) {
+  Node gate = aig_node(flat, lit);
+  if (!(gate.left & gate.right & 1) || !aig_is_gate(flat, gate.left) ||
+      !aig_is_gate(flat, gate.right))
+    return false;
+  Node a = aig_node(flat, gate.left), b = aig_node(flat, gate.right);
+  for (unsigned i = 0; i < 4; i++) {
+    parts[0] = i & 1 ? a.left : a.right;
+    parts[1] = i & 1 ? a.right : a.left;
+    parts[2] = i & 2 ? b.right : b.left;
+    if ((parts[0] ^ 1) == (i & 2 ? b.left : b.right)) return true;
+  }
+  return false;
+}
+
+static void define_conjunction(Sat *sat, Lit lit, Lit **undefined) {
+  const Aig *flat = sat->flat;
+  Lit *pending = NULL, parts[3];
+  int *operands = NULL, self = literal(sat, lit);
+  for (arrput(pending, lit); arrlenu(pending);) {
+    Lit part = arrpop(pending);
+    if (part == lit ||
+        (!(part & 1) && aig_is_gate(flat, part) && flat->readers[part / 2] == 1 &&
+         !sat->variables[part / 2] && !is_cut(sat, part) && !is_multiplexer(flat, part, parts))) {
+      arrput(pending, aig_node(flat, part).left);
+      arrput(pending, aig_node(flat, part).right);
+    } else {
+      arrput(operands, declared(sat, part, undefined));
+      add(sat, -self, arrlast(operands), 0);
+    }
+  }
+  for (size_t i = 0; i < arrlenu(operands); i++) ccadical_add(sat->solver, -operands[i]);
+  ccadical_add(sat->solver, self);
+  ccadical_add(sat->solver, 0);
+  arrfree(pending);
+  arrfree(operands);
+}
+
+static void define(Sat *sat, Lit lit, Lit **undefined) {
+  Lit parts[3];
+  if (!is_multiplexer(sat->flat, lit, parts)) {
+    define_conjunction(sat, lit, undefined);
+    return;
+  }
+  int self = -literal(sat, lit), select = declared(sat, parts[0], undefined);
+  int high = declared(sat, parts[1], undefined), low = declared(sat, parts[2], undefined);
+  add(sat, -select, -high, self);
+  add(sat, -select, high, -self);
+  add(sat, select, -low, self);
+  add(sat, select, low, -self);
+}
+
+static void load(Sat *sat, const Lit *lits, size_t count) {
+  size_t known = arrlenu(sat->variables), nodes = arrlenu(sat->flat->nodes);
+  arrsetlen(sat->variables, nodes);
+  memset(sat->variables + known, 0, (nodes - known) * sizeof *sat->variables);
+  Lit *undefined = NULL;
+  for (size_t i = 0; i < count; i++) declared(sat, lits[i], &undefined);
+  while (arrlenu(undefined)) define(sat, arrpop(undefined), &undefined);
+  arrfree(undefined);
+}
+
+void sat_add_clause(Sat *sat, const Lit *lits, size_t count) {
+  load(sat, lits, count);
+  for (size_t i = 0; i < count; i++) ccadical_add(sat->solver, literal(sat, lits[i]));
+  ccadical_add(sat->solver, 0);
+}
+
+/* ---- Questions ---- */
+
+typedef struct {
+  Budget budget;
+  unsigned calls;
+} Alarm;
+
+static int has_rung(void *context) {
+  Alarm *alarm = context;
+  return ++alarm->calls % 64 == 0 && budget_is_spent(alarm->budget);
+}
+
+Answer sat_solve(Sat *sat, const Lit *lits, size_t count, int conflicts, Budget budget) {
+  if (budget_is_spent(budget)) return ANSWER_UNDECIDED;
+  load(sat, lits, count);
+  arrfree(sat->values);
+  for (size_t i = 0; i < count; i++) ccadical_assume(sat->solver, literal(sat, lits[i]));
+  Alarm alarm = {budget, 0};
+  ccadical_set_terminate(sat->solver, &alarm, has_rung);
+  ccadical_limit(sat->solver, "conflicts", conflicts);
+  int result = ccadical_solve(sat->solver);
+  ccadical_set_terminate(sat->solver, NULL, NULL);
+  return result == SATISFIABLE     ? ANSWER_POSSIBLE
+         : result == UNSATISFIABLE ? ANSWER_IMPOSSIBLE
+                                   : ANSWER_UNDECIDED;
+}
+
+bool sat_needed(const Sat *sat, Lit lit) { return ccadical_failed(sat->solver, literal(sat, lit)); }
+
+static bool value_of(const bool *values, Lit lit) { return values[lit / 2] != (lit & 1); }
+
+bool sat_value(Sat *sat, Lit lit) {
+  for (Lit node = (Lit)arrlenu(sat->values); node <= lit / 2; node++) {
+    Node gate = sat->flat->nodes[node];
+    int variable = node < arrlenu(sat->variables) ? sat->variables[node] : 0;
+    bool value = variable ? ccadical_val(sat->solver, variable) > 0
+                          : gate.left != LIT_NONE && value_of(sat->values, gate.left) &&
+                                value_of(sat->values, gate.right);
+    arrput(sat->values, value);
+  }
+  return value_of(sat->values, lit);
+}
+
+bool sat_open_false_cuts(Sat *sat) {
+  Lit *undefined = NULL;
+  for (size_t i = arrlenu(sat->cuts); i--;) {
+    Lit cut = sat->cuts[i];
+    Node gate = aig_node(sat->flat, cut);
+    if (sat_value(sat, cut) == (sat_value(sat, gate.left) && sat_value(sat, gate.right))) continue;
+    arrput(undefined, cut);
+    arrdelswap(sat->cuts, i);
+  }
+  bool has_any = undefined;
+  while (arrlenu(undefined)) define(sat, arrpop(undefined), &undefined);
+  arrfree(undefined);
+  return has_any;
+}

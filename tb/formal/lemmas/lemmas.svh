@@ -1,0 +1,11 @@
+// Every assertion in an instance named `lemmas` is a lemma. It is tried only if a property needs it,
+// and a false one does no harm.
+//
+// A corollary follows within one cycle from the lemmas, from the corollaries of lower levels, and from
+// those of its own level whose names sort before it.
+//
+// A wire with the attribute heddle_cut is one that most steps can take for an input.
+`ifndef COROLLARY
+`define COROLLARY(level, name, condition) \
+  always_comb name : (* heddle_level = `"level`" *) assert (condition);
+`endif

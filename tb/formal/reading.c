@@ -1,0 +1,137 @@
+#include "tb/formal/reading.h"
+
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/output.h"
+#include "base/paths.h"
+#include "tb/cosim/verilator/run.h"
+#include "tb/cosim/yosys/yosys.h"
+#include "tb/formal/harness.h"
+
+/* ---- The design as one text ---- */
+
+static char *preprocessed(const Design *design, char **files, Error *error) {
+  Design whole = *design;
+  whole.listed = files;
+  whole.libraries = NULL;
+  Process arguments = {0};
+  process_add(&arguments, "-E", "--no-std", "-DFORMAL", "-Wno-REDEFMACRO", "-Wno-DEFOVERRIDE",
+              "-Wno-BSSPACE", "-Wno-PREPROCZERO");
+  char *folder = make_scratch_folder(error);
+  char *text = folder ? verilator_run(&whole, folder, &arguments, error) : NULL;
+  remove_scratch_folder(folder);
+  process_free(&arguments);
+  return text;
+}
+
+/* Whether a `line names it. The path there may lead through other folders. */
+static bool was_read(const char *text, const char *path) {
+  char *ending = xasprintf("/%s\" 1\n", basename(path));
+  bool found = strstr(text, ending);
+  free(ending);
+  return found;
+}
+
+/* The preprocessor does not look for modules, so the files that hold them are added. */
+static char *whole_text(const Design *design, Error *error) {
+  char **files = NULL;
+  if (!design->listed) arrput(files, design->file);
+  for (size_t i = 0; i < arrlenu(design->listed); i++) arrput(files, design->listed[i]);
+  for (size_t i = 0; i < arrlenu(design->libraries); i++) arrput(files, design->libraries[i]);
+  char *first = preprocessed(design, files, error);
+  for (size_t i = 0; first && i < arrlenu(design->sources); i++) {
+    char *source = design->sources[i];
+    bool has_modules = has_suffix(source, ".v") || has_suffix(source, ".sv"), is_listed = false;
+    for (size_t e = 0; e < arrlenu(design->extensions); e++)
+      has_modules |= has_suffix(source, design->extensions[e]);
+    for (size_t f = 0; f < arrlenu(files); f++) is_listed |= same_file(source, files[f]);
+    if (has_modules && !is_listed && !was_read(first, source)) arrput(files, source);
+  }
+  char *text = first ? preprocessed(design, files, error) : NULL;
+  free(first);
+  arrfree(files);
+  return text;
+}
+
+static char **lemma_files(const Design *design) {
+  char **files = NULL;
+  for (size_t i = 0; i < arrlenu(design->sources); i++) {
+    const char *name = basename(design->sources[i]);
+    char *path =
+        install_path("share/heddle/tb/formal/lemmas/%.*s.sv", (int)strcspn(name, "."), name);
+    if (has_suffix(name, ".v") && file_exists(path))
+      arrput(files, path);
+    else
+      free(path);
+  }
+  return files;
+}
+
+/* ---- Yosys ---- */
+
+static char *read_once(const Design *design, const char *rewritten, const char *harness,
+                       char **lemmas, Error *error) {
+  char *folder = make_scratch_folder(error);
+  if (!folder) return NULL;
+  char *path = xasprintf("%s/design.sv", folder), *text = xasprintf("%s%s", rewritten, harness),
+       *rtlil = NULL;
+  Design whole = *design;
+  whole.file = path;
+  whole.listed = whole.libraries = NULL;
+  YosysReading reading = {.assertions = true, .flat = true, .files = lemmas, .top = HARNESS_TOP};
+  arrput(reading.folders, install_path("share/heddle/tb/checkers"));
+  arrput(reading.folders, install_path("share/heddle/tb/formal/lemmas"));
+  if (file_write(path, text, strlen(text), error)) rtlil = yosys_read(&whole, &reading, error);
+  strings_free(reading.folders);
+  remove_scratch_folder(folder);
+  free(path);
+  free(text);
+  return rtlil;
+}
+
+/* What the refusal says of a place, as in "FILE:LINE:COLUMN: error: WORDS"; or NULL. */
+static char *complaint_about(const char *refusal, const char *place) {
+  for (const char *at = refusal; (at = strstr(at, place)); at++) {
+    const char *words = strstr(at, "error: "), *end = strchrnul(at, '\n');
+    if (words && words < end)
+      return xasprintf("Yosys refuses it: %.*s", (int)(end - words - 7), words + 7);
+  }
+  return NULL;
+}
+
+static bool leave_out_the_refused(const char *refusal, Assertion *assertions, char **lemmas) {
+  bool has_any = false;
+  for (Assertion *each = assertions; each < assertions + arrlenu(assertions); each++) {
+    char *place = xasprintf("%s:%u:", basename(each->file), each->line);
+    if (!each->problem && (each->problem = complaint_about(refusal, place))) has_any = true;
+    free(place);
+  }
+  for (size_t i = arrlenu(lemmas); i--;) {
+    char *complaint = complaint_about(refusal, lemmas[i]);
+    if (!complaint) continue;
+    free(complaint);
+    free(lemmas[i]);
+    arrdel(lemmas, i);
+    has_any = true;
+  }
+  return has_any;
+}
+
+char *read_for_proofs(const Design *design, Assertion **assertions, Error *error) {
+  char *text = whole_text(design, error), *harness = text ? harness_verilog(design, error) : NULL;
+  char **lemmas = lemma_files(design), *rtlil = NULL;
+  for (bool again = harness; again;) {
+    char *rewritten = assertions_rewrite(text, HARNESS_FREE_BIT, assertions);
+    rtlil = read_once(design, rewritten, harness, lemmas, error);
+    again = !rtlil && leave_out_the_refused(error->message, *assertions, lemmas);
+    if (again && getenv("PROOF_TRACE")) puts(error->message);
+    if (again) error_clear(error);
+    free(rewritten);
+  }
+  strings_free(lemmas);
+  free(text);
+  free(harness);
+  return rtlil;
+}

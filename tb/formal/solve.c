@@ -1,0 +1,100 @@
+#include "tb/formal/solve.h"
+
+#include <stdio.h>
+
+#include "base/alloc.h"
+#include "base/cache.h"
+#include "base/output.h"
+#include "tb/formal/engine/guesses.h"
+#include "tb/formal/engine/induction.h"
+#include "tb/formal/engine/pdr.h"
+#include "tb/formal/engine/search.h"
+
+enum { SIMULATED_GATES = 200 << 20, FEWEST_CYCLES = 300, MOST_CYCLES = 3000, SHORT_RUN = 12 };
+
+static void announce(const ProofOptions *options, const char *step) {
+  if (options->progress) options->progress(options->context, step);
+}
+
+static void simulate(Model *model, Budget budget) {
+  Simulation simulation;
+  Register *registers = guesses_start(&model->aig);
+  size_t cycles = MIN(MAX(SIMULATED_GATES / arrlenu(model->aig.nodes), FEWEST_CYCLES), MOST_CYCLES);
+  simulation_start(&simulation, &model->aig, model->groups);
+  while (simulation.cycles < cycles && (simulation.cycles % 16 || !budget_is_spent(budget))) {
+    simulation_step(&simulation);
+    simulation_check(&simulation, &model->goals);
+    if (simulation.cycles > 1) guesses_observe(registers, &simulation);
+  }
+  simulation_free(&simulation);
+  guesses_add(registers, &model->goals);
+  while (arrlenu(model->purposes) < arrlenu(model->goals.goals))
+    arrput(model->purposes, ((Purpose){ROLE_LEMMA, 0}));
+}
+
+/* ---- The steps ---- */
+
+/* With no register changing, the next cycle is the same one again. */
+static bool settle_quiet(Model *model) {
+  Goal *goals = model->goals.goals;
+  unsigned depth = 1;
+  bool is_still = true;
+  for (size_t g = 0; g < arrlenu(goals); g++) {
+    if (model->purposes[g].role != ROLE_STILL) continue;
+    is_still &= goals[g].state == GOAL_PROVED;
+    depth = MAX(depth, goals[g].depth);
+  }
+  for (size_t g = 0; g < arrlenu(goals); g++) {
+    if (model->purposes[g].role == ROLE_STILL && goals[g].state == GOAL_OPEN)
+      goals[g].kind = GOAL_DEFERRED;
+    if (model->purposes[g].role != ROLE_QUIET || goals[g].state != GOAL_OPEN) continue;
+    if (is_still ||
+        (g && model->purposes[g - 1].role == ROLE_STILL && goals[g - 1].state == GOAL_PROVED)) {
+      goals[g].state = GOAL_PROVED;
+      goals[g].depth = depth;
+    } else {
+      goals[g].kind = GOAL_DOUBTFUL;
+    }
+  }
+  return is_still;
+}
+
+static Goal **open_goals(Model *model) {
+  Goal **open = NULL;
+  for (size_t g = 0; g < arrlenu(model->goals.goals); g++) {
+    Role role = model->purposes[g].role;
+    if (model->goals.goals[g].state == GOAL_OPEN && role != ROLE_LEMMA && role != ROLE_STILL)
+      arrput(open, &model->goals.goals[g]);
+  }
+  return open;
+}
+
+static bool try_pdr(Model *model, Budget budget, Error *error) {
+  Goal **open = open_goals(model);
+  bool ok = true;
+  for (size_t i = 0, count = arrlenu(open); ok && i < count; i++) {
+    double seconds = budget_left(budget),
+           share = MAX(1.0 / (double)(count - i), 2 / MAX(seconds, 2));
+    ok = pdr_goal(&model->goals, open[i], budget_part(budget, share), error);
+  }
+  arrfree(open);
+  return ok;
+}
+
+static void search(Model *model, Budget budget) {
+  Goal **open = open_goals(model);
+  if (open) search_goals(&model->goals, open, budget);
+  arrfree(open);
+}
+
+bool model_solve(Model *model, Budget budget, const ProofOptions *options, Error *error) {
+  announce(options, "random runs");
+  simulate(model, budget_part(budget, 0.15));
+  announce(options, "induction");
+  induct(&model->goals, budget_part(budget, 0.8));
+  if (!settle_quiet(model)) induct(&model->goals, budget_part(budget, 0.2));
+  announce(options, "bounded search");
+  search(model, budget_part(budget, 0.5));
+  announce(options, "PDR");
+  return try_pdr(model, budget, error);
+}
