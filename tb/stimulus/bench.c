@@ -1,6 +1,9 @@
 #include "tb/stimulus/bench.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
@@ -9,6 +12,7 @@
 #include "tb/stimulus/noise.h"
 #include "tb/stimulus/sizes.h"
 #include "tb/stimulus/stimulus.h"
+#include "tb/stimulus/wraps.h"
 
 enum {
   TASTE_CYCLES = 1000,     /* each, unless together they would take over a third of the run */
@@ -18,6 +22,9 @@ enum {
   LONG_EPISODE = 4500000, /* its replay must still fit in a file */
   LONGEST_NAP = 300,
   CYCLES_A_LOOK = 4096, /* at the host's clock */
+  COURSES = 48,         /* through each wrap */
+  LONGEST_COURSE = 2000,
+  AFTER_WRAP = 100,
 };
 
 typedef struct {
@@ -33,6 +40,8 @@ typedef struct {
   uint32_t nap_odds;     /* per cent of quiet cycles after which the inputs hold still, */
   uint32_t nap;          /* and for how many more cycles they do */
   bool restarts;         /* the registers, in the step that is being taken */
+  Wraps wraps;           /* none are followed but in the long episode's first playing */
+  bool is_scout;         /* this is a child process, on another course through a wrap */
   BenchTally *tally;
 } Episode;
 
@@ -82,6 +91,33 @@ static bool naps(Episode *episode, const SchedulerUnit *unit, const Step *step) 
   return true;
 }
 
+/* A reference cannot be copied, but a process can. Each scout takes one course and exits; it returns
+ * from here only to do that. The course of one that fails is taken for real. */
+static void scout(Episode *episode) {
+  BenchTally *tally = episode->tally;
+  for (uint64_t course = 0; course < COURSES && !tally->swerve_cycle; course++) {
+    uint64_t seed = episode->random.state + course;
+    pid_t child = fork();
+    int status = 0;
+    if (child > 0) TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    if (child && !status) continue;
+    tally->swerve_cycle = episode->cycle;
+    tally->swerve_seed = seed;
+    if (child) return;
+    close(STDERR_FILENO); /* what the Verilog prints */
+    episode->is_scout = true;
+    episode->length = MIN(episode->length, episode->cycle + LONGEST_COURSE);
+  }
+}
+
+static void meet_wraps(Episode *episode, const SchedulerUnit *unit) {
+  if (episode->is_scout && wraps_is_past(&episode->wraps, unit))
+    episode->length = MIN(episode->length, episode->cycle + AFTER_WRAP);
+  if (!episode->is_scout && wraps_look(&episode->wraps, unit)) scout(episode);
+  if (episode->cycle == episode->tally->swerve_cycle)
+    episode->stimulus->swerve(episode->state, episode->tally->swerve_seed);
+}
+
 static bool is_out_of_time(const Episode *episode) {
   double deadline = episode->bench->deadline;
   if (deadline <= 0 || episode->cycle % CYCLES_A_LOOK) return false;
@@ -94,6 +130,7 @@ static bool next_step(void *context, const SchedulerUnit *unit, Step *step) {
   if (episode->bench->activity && episode->cycle)
     activity_sample(episode->bench->activity, unit, episode->restarts);
   if (episode->cycle == episode->length || is_out_of_time(episode)) return false;
+  if (episode->cycle && episode->cycle % WRAPS_PERIOD == 0) meet_wraps(episode, unit);
   episode->restarts = !episode->cycle || step->reset;
   step->cycle = episode->cycle++;
   if (naps(episode, unit, step)) return true;
@@ -105,13 +142,22 @@ static bool next_step(void *context, const SchedulerUnit *unit, Step *step) {
   return true;
 }
 
-static bool play_episode(Episode *episode, Watcher watcher, void (*ends)(void *context)) {
+static void see(void *context, const SchedulerUnit *unit, const Step *step) {
+  const Episode *episode = context;
+  const Watcher *watcher = &episode->bench->watcher;
+  if (watcher->see && !episode->is_scout) watcher->see(watcher->context, unit, step);
+}
+
+static bool play_episode(Episode *episode) {
+  const Bench *bench = episode->bench;
   SchedulerUnit unit;
   Step last;
   unit_start(&unit, &episode->setup);
-  drive(&unit, (Source){next_step, episode}, watcher, &last);
-  if (ends) ends(watcher.context);
+  drive(&unit, (Source){next_step, episode}, (Watcher){see, episode}, &last);
+  if (episode->is_scout) _exit(unit_failed(&unit));
+  if (bench->episode_ends) bench->episode_ends(bench->watcher.context);
   unit_end(&unit);
+  wraps_free(&episode->wraps);
   free(episode->state);
   episode->tally->cycles += episode->cycle;
   return !unit_failed(&unit);
@@ -125,7 +171,9 @@ bool bench_run(const Bench *bench, BenchTally *tally) {
     tally->long_episodes += is_long;
     Episode episode = plan_episode(bench, tally->episodes++, is_long, tally);
     episode.length = MIN(episode.length, end - tally->cycles);
-    if (!play_episode(&episode, bench->watcher, bench->episode_ends)) return false;
+    if (is_long) wraps_start(&episode.wraps, &bench->unit);
+    if (!play_episode(&episode)) return false;
+    tally->swerve_cycle = 0; /* a scout was killed */
   }
   return true;
 }
@@ -146,11 +194,12 @@ void bench_explain(const Bench *bench, const BenchTally *tally, const EvidencePl
                    Error *error) {
   Bench again = {bench->unit, bench->seed, bench->cycles, .zeroed = bench->zeroed};
   again.unit.silent = true;
-  Episode episode =
-      plan_episode(&again, tally->episodes - 1, tally->long_episodes, &(BenchTally){0});
+  BenchTally copy = *tally;
+  Episode episode = plan_episode(&again, tally->episodes - 1, tally->long_episodes, &copy);
   char *origin = origin_of(&episode, tally);
   Evidence evidence = {episode.setup, .is_shrunk = true, .place = *place, .origin = origin};
-  play_episode(&episode, watcher_into_trace(&evidence.trace), NULL);
+  again.watcher = watcher_into_trace(&evidence.trace);
+  play_episode(&episode);
   shrink(&evidence.setup, &evidence.trace);
   evidence.setup.silent = false;
   if (evidence_play(&evidence, (Watcher){0}, error))

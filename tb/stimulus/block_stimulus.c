@@ -298,6 +298,8 @@ static void *create_long(const Port *port, uint64_t seed) {
   return chip;
 }
 
+static void swerve(void *stimulus, uint64_t seed) { ((Chip *)stimulus)->random = (Random){seed}; }
+
 static const char *scenario_name(unsigned scenario) { return scenarios[scenario].name; }
 
 #define SHAPED                                                                              \
@@ -305,4 +307,4 @@ static const char *scenario_name(unsigned scenario) { return scenarios[scenario]
    BLOCK_READS(launch_stream) | BLOCK_READS(launch_cooperative) | BLOCK_READS(done_kernel))
 
 const Stimulus block_stimulus = {SHAPED, SCENARIOS, scenario_name, create,
-                                 next,   restart,   create_long};
+                                 next,   restart,   create_long, swerve};

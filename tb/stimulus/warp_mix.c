@@ -121,7 +121,7 @@ static WarpMix contended(Random *random) {
   mix.evict = MAX(mix.evict, 60);
   mix.unit_busy = MIN(mix.unit_busy, 10);
   mix.mshrs = MAX(mix.mshrs, 32);
-  mix.still = mix.scrambled = mix.population = mix.elders = 0;
+  mix.still = mix.scrambled = mix.population = 0;
   mix.kernel_blocks = mix.lull_period = 0;
   mix.focus = MIN(mix.focus, 30);
   return mix;
@@ -132,7 +132,6 @@ static void churn(WarpMix *mix) {
   mix->exit = 45;
   mix->arrive = 100;
   mix->block_warps = 3;
-  mix->elders = 40;
 }
 
 static void stay(WarpMix *mix) {
@@ -169,4 +168,15 @@ WarpMix warp_mix_long(Random *random, uint64_t cycle, bool has_kernels, uint32_t
   (phases[phase].shape == hurry_kernels && !has_kernels ? churn : phases[phase].shape)(&mix);
   *cycles = random_magnitude(random, 500, 4000);
   return mix;
+}
+
+WarpMix warp_mix_swerve(Random *random, const WarpMix *mix) {
+  static const uint8_t exits[] = {3, 10, 45, 100}, arrivals[] = {10, 30, 100, 100};
+  WarpMix other = contended(random);
+  other.ready = (Density)(FEW_WARPS + random_below(random, 3));
+  other.exit = exits[random_below(random, COUNT_OF(exits))];
+  other.arrive = arrivals[random_below(random, COUNT_OF(arrivals))];
+  other.block_warps = (uint8_t)random_magnitude(random, 1, 8);
+  other.kernel_blocks = mix->kernel_blocks ? (uint16_t)random_magnitude(random, 1, 30) : 0;
+  return other;
 }

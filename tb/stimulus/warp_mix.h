@@ -59,3 +59,6 @@ WarpMix warp_mix_random(Random *random, bool risky);
 
 /* The mix of the long episode from `cycle` on, and in *cycles for how long. */
 WarpMix warp_mix_long(Random *random, uint64_t cycle, bool has_kernels, uint32_t *cycles);
+
+/* Another for the long episode, whose kernels are like those of `mix`. */
+WarpMix warp_mix_swerve(Random *random, const WarpMix *mix);

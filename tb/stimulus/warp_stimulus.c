@@ -323,6 +323,15 @@ static void *create_long(const Port *port, uint64_t seed) {
   return sm;
 }
 
+static void swerve(void *stimulus, uint64_t seed) {
+  Sm *sm = stimulus;
+  sm->random = (Random){seed};
+  sm->lull = 0;
+  sm->mix = warp_mix_swerve(&sm->random, &sm->mix);
+  sm->mix_cycles = UINT32_MAX;
+  choose_elders(sm);
+}
+
 static const char *scenario_name(unsigned scenario) { return warp_scenarios[scenario].name; }
 
 const Stimulus warp_stimulus = {
@@ -337,4 +346,4 @@ const Stimulus warp_stimulus = {
     create,
     next,
     restart,
-    create_long};
+    create_long, swerve};

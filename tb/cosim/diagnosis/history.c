@@ -15,7 +15,9 @@ uint64_t outputs_digest(const Port *port, const PortOut *out) {
   return digest;
 }
 
-bool history_is_counter(const RegisterHistory *of) { return 2 * of->counts > of->changes; }
+static bool mostly_counts(const RegisterHistory *of) { return 2 * of->counts > of->changes; }
+
+bool history_is_counter(const RegisterHistory *of) { return mostly_counts(of) && of->counts > 32; }
 
 uint64_t history_changed(const RegisterHistory *of, uint64_t mask) {
   uint64_t latest = 0;
@@ -23,13 +25,11 @@ uint64_t history_changed(const RegisterHistory *of, uint64_t mask) {
   return latest;
 }
 
-/* A mask of warps that gains or loses its lowest is not taken to have counted until it has done so
- * a few times in a row, and so the test for a counter comes before the step is added. */
 static void note_change(RegisterHistory *of, unsigned bits, uint64_t value, uint64_t step) {
   uint64_t all = bits_below(bits), small = MIN(all / 8, LARGEST_STEP);
   bool rises = ((value - of->value) & all) <= small, falls = ((of->value - value) & all) <= small;
   bool goes_round = rises ? value < of->value : falls && value > of->value;
-  if (goes_round && (history_is_counter(of) || (falls && of->changes < 2))) {
+  if (goes_round && (mostly_counts(of) || (falls && of->changes < 2))) {
     of->wraps++;
     of->wrapped = step;
     of->wrapped_from = of->value;

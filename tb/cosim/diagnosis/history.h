@@ -37,7 +37,7 @@ typedef struct {
 History *history_record(const UnitSetup *setup, const Trace *trace, const Register *registers);
 void history_free(History *history);
 
-/* Whether most of its changes were small steps. */
+/* Whether it has changed often, and mostly by small steps. */
 bool history_is_counter(const RegisterHistory *of);
 
 /* The step in which any of these bits last changed. */
