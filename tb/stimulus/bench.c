@@ -91,8 +91,8 @@ static bool naps(Episode *episode, const SchedulerUnit *unit, const Step *step) 
   return true;
 }
 
-/* A reference cannot be copied, but a process can. Each scout takes one course and exits; it returns
- * from here only to do that. The course of one that fails is taken for real. */
+/* A reference cannot be copied, but a process can. Each scout takes one course and exits; it
+ * returns from here only to do that. The course of one that fails is taken for real. */
 static void scout(Episode *episode) {
   BenchTally *tally = episode->tally;
   for (uint64_t course = 0; course < COURSES && !tally->swerve_cycle; course++) {

@@ -25,8 +25,9 @@ typedef struct {
 typedef struct {
   uint64_t cycles, decisions, episodes, resets;
   uint64_t long_episodes; /* the last of `episodes` */
-  uint64_t swerve_cycle;  /* if not 0, the failure is on a course that leaves the long episode here, */
-  uint64_t swerve_seed;   /* by this seed */
+  uint64_t
+      swerve_cycle; /* if not 0, the failure is on a course that leaves the long episode here, */
+  uint64_t swerve_seed; /* by this seed */
   bool out_of_time;
 } BenchTally;
 

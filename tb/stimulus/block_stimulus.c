@@ -307,4 +307,4 @@ static const char *scenario_name(unsigned scenario) { return scenarios[scenario]
    BLOCK_READS(launch_stream) | BLOCK_READS(launch_cooperative) | BLOCK_READS(done_kernel))
 
 const Stimulus block_stimulus = {SHAPED, SCENARIOS, scenario_name, create,
-                                 next,   restart,   create_long, swerve};
+                                 next,   restart,   create_long,   swerve};

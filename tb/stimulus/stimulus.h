@@ -24,7 +24,8 @@ typedef struct {
    * than 2^16 times, amid contention that shows a wrong count. If NULL, a random mix serves. */
   void *(*create_long)(const Port *port, uint64_t seed);
 
-  /* From here on, the long episode takes another course, in which picks hang on much of the state. */
+  /* From here on, the long episode takes another course, in which picks hang on much of the state.
+   */
   void (*swerve)(void *stimulus, uint64_t seed);
 } Stimulus;
 

@@ -66,6 +66,12 @@ const WarpScenario warp_scenarios[] = {
      {BUSY, .ready = MOST_WARPS, .load = HALF_OF_WARPS, .exit = 10, .arrive = 30, .focus = 90,
       .numbering = LATEST_FREED, .population = 12, .block_warps = 2, .miss = 60, .evict = 60,
       .divergent = 60, .tags = 3, .pcs = 4, .mshrs = 32, .mshr_idle = 30}},
+    {"the largest blocks",
+     {BUSY, .kernel_blocks = 9, .ready = HALF_OF_WARPS, .arrive = 60, .exit = 1, .block_warps = 32,
+      .equal_blocks = true}},
+    {"every warp in one slot",
+     {BUSY, .ready = HALF_OF_WARPS, .exit = 3, .arrive = 10, .numbering = IN_LAST_SLOT,
+      .population = 12, .block_warps = 2}},
     {"warps that stay", {BUSY, .ready = MOST_WARPS, .arrive = 1, .block_warps = 8}},
     {"kernels back to back",
      {BUSY, .kernel_blocks = 2, .ready = MOST_WARPS, .exit = 60, .arrive = 30, .block_warps = 4,
@@ -102,6 +108,7 @@ WarpMix warp_mix_random(Random *random, bool risky) {
   mix.pcs = random_chance(random, 50) ? 0 : (uint16_t)random_magnitude(random, 1, 300);
   mix.lull_period = random_chance(random, 80) ? 0 : (uint16_t)random_magnitude(random, 50, 2000);
   mix.block_warps = (uint8_t)random_magnitude(random, 2, 32);
+  mix.equal_blocks = random_chance(random, 30);
   mix.tags = (uint16_t)random_magnitude(random, 1, 255);
   mix.mshrs = (uint8_t)random_magnitude(random, 0, 255);
   mix.kernel_blocks = random_chance(random, 30) ? 0 : (uint16_t)random_magnitude(random, 1, 200);
@@ -123,6 +130,7 @@ static WarpMix contended(Random *random) {
   mix.mshrs = MAX(mix.mshrs, 32);
   mix.still = mix.scrambled = mix.population = 0;
   mix.kernel_blocks = mix.lull_period = 0;
+  mix.equal_blocks = false;
   mix.focus = MIN(mix.focus, 30);
   return mix;
 }

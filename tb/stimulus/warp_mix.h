@@ -14,7 +14,14 @@ typedef enum {
 } Density;
 
 /* Which free number a new warp or block takes. */
-typedef enum { LOWEST_FREE, HIGHEST_FREE, ANY_FREE, LATEST_FREED, NUMBERINGS } Numbering;
+typedef enum {
+  LOWEST_FREE,
+  HIGHEST_FREE,
+  ANY_FREE,
+  LATEST_FREED,
+  IN_LAST_SLOT,
+  NUMBERINGS
+} Numbering;
 
 /* Numbers without a comment are percentages: of cycles, or of the events that they qualify. */
 typedef struct {
@@ -34,6 +41,7 @@ typedef struct {
   uint8_t elders; /* blocks whose warps neither exit nor arrive, so that their state builds up */
   uint8_t focus;  /* events that name a warp which has just issued, or had another event */
   uint8_t block_warps; /* the most in a block; 0 for one */
+  bool equal_blocks;   /* each has that many, as in a real kernel */
   uint8_t counted;     /* blocks whose barrier waits for a count of warps */
   uint8_t passing;     /* their arrivals that do not wait */
   uint8_t stray;       /* arrivals at another barrier, or with another count */
@@ -51,7 +59,7 @@ typedef struct {
   WarpMix mix;
 } WarpScenario;
 
-enum { WARP_SCENARIOS = 21 };
+enum { WARP_SCENARIOS = 23 };
 extern const WarpScenario warp_scenarios[WARP_SCENARIOS];
 
 /* A mix that is not `risky` cannot deadlock a block at its barriers. */

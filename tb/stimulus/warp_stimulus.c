@@ -117,6 +117,11 @@ static uint8_t free_number(Sm *sm, uint64_t free, uint8_t latest) {
   Numbering numbering = sm->mix.numbering;
   if (numbering == LOWEST_FREE) return (uint8_t)bits_first(free);
   if (numbering == HIGHEST_FREE) return (uint8_t)(63 - __builtin_clzll(free));
+  uint64_t in_last_slot = 0;
+  for (unsigned number = sm->params.slots - 1; numbering == IN_LAST_SLOT && number < 64;
+       number += sm->params.slots)
+    in_last_slot |= free & bit(number);
+  if (in_last_slot) return any_member(sm, in_last_slot);
   return numbering == LATEST_FREED && bits_has(free, latest) ? latest : any_member(sm, free);
 }
 
@@ -130,10 +135,13 @@ static bool open_block(Sm *sm, const WarpMonitor *seen, WarpMask free, WarpIn *i
     else
       blocks |= bit(block);
   }
-  bool is_full = sm->mix.population && bits_count(seen->live) >= sm->mix.population;
+  unsigned least = sm->mix.equal_blocks ? MIN(sm->mix.block_warps, sm->params.warps) : 1;
+  bool is_full = bits_count(free) < least ||
+                 (sm->mix.population && bits_count(seen->live) >= sm->mix.population);
   if (!blocks || !barriers || is_full || is_draining(sm)) return false;
   if (sm->blocks_left) sm->blocks_left--;
-  for (unsigned left = 1u + below(sm, sm->mix.block_warps); left && free & ~sm->unlaunched; left--)
+  unsigned wanted = 1u + below(sm, sm->mix.block_warps);
+  for (unsigned left = MAX(wanted, least); left && free & ~sm->unlaunched; left--)
     sm->unlaunched |= bit(free_number(sm, free & ~sm->unlaunched, sm->freed_warp));
   in->launch_block = free_number(sm, blocks, sm->freed_block);
   BlockPlan *plan = &sm->plans[in->launch_block];
@@ -346,4 +354,5 @@ const Stimulus warp_stimulus = {
     create,
     next,
     restart,
-    create_long, swerve};
+    create_long,
+    swerve};

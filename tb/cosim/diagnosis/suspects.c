@@ -45,8 +45,9 @@ static bool can_afford(const Search *search) {
 static bool is_mask(const Search *search, const Suspect *suspect) {
   const Register *reg = suspect->reg;
   unsigned members = port_members(search->history->unit.port);
-  return !history_is_counter(suspect->history) && members > 1 && (!reg->is_element || reg->bits == members) &&
-         reg->vector_bits % members == 0;
+  bool is_small_element = reg->vector_bits <= 8 && strchr(reg->family, '*');
+  if (members == 1 || is_small_element || history_is_counter(suspect->history)) return false;
+  return reg->is_element ? reg->bits == members : reg->vector_bits % members == 0;
 }
 
 /* Of two that do as well, the first is kept, unless the second points at one bit of a mask. */
@@ -144,11 +145,12 @@ static void run_trials(Search *search, const Causes *causes) {
   }
 }
 
-/* An array would crowd out the rest, though two of the user's elements stay, since a pick is between
- * two. So would those of Heddle's registers that mend nothing. */
+/* An array would crowd out the rest, though two of the user's elements stay, since a pick is
+ * between two. So would those of Heddle's registers that mend nothing. */
 static bool is_crowding(const Suspect *chosen, const Suspect *suspect) {
   unsigned kin = 0;
-  if (chosen && chosen->score >= MENDS && suspect->reg->is_library && suspect->score < MENDS) return true;
+  if (chosen && chosen->score >= MENDS && suspect->reg->is_library && suspect->score < MENDS)
+    return true;
   for (size_t i = 0; i < arrlenu(chosen); i++)
     kin += !strcmp(chosen[i].reg->family, suspect->reg->family);
   return kin > !suspect->reg->is_library;

@@ -1,11 +1,12 @@
 /* The part of shim.cpp that shows a model's state, and lets it be changed. anatomy.c writes its two
- * tables. A variant that is built without them has no fields and no unknowns. */
+ * tables. A variant that is built without them shows nothing. */
 #pragma once
 
 namespace {
 
 void *state(const Rtl *rtl) { return rtl->model.rootp->vlSymsp; }
 
+#ifdef SHIM_ANATOMY
 struct Visit {
   RtlVisitor *visit;
   void *context;
@@ -17,8 +18,7 @@ struct Visit {
 void visit_elements(const Visit &visit, const VerilatedVar &variable, const std::string &name,
                     int dimension, size_t &offset) {
   if (dimension > variable.udims()) {
-    RtlVariable found{visit.scope, name.c_str(), offset,
-                      static_cast<unsigned>(variable.elements(0))};
+    RtlVariable found{visit.scope, name.c_str(), offset, variable.entBits()};
     visit.visit(visit.context, &found);
     offset += variable.entSize();
     return;
@@ -58,6 +58,10 @@ void visit_variables(RtlVisitor *visit, void *context) {
   }
   destroy(rtl);
 }
+
+#else
+void visit_variables(RtlVisitor *, void *) {}
+#endif
 
 const RtlField fields[] = {
 #ifdef SHIM_ANATOMY
