@@ -11,10 +11,10 @@
 enum { NETLIST_LIMIT = 1 << 30 };
 
 /* A simulator spreads an unknown further through a multiplexer than through the `if` that it came
- * from, so none is left. */
+ * from, so none is left. Icarus is five times as fast once each net has one driver. */
 static const char script[] =
-    "read_rtlil unit.il; opt -fast -nodffe -nosdff; memory -nordff; bmuxmap; demuxmap; "
-    "opt -fast -nodffe -nosdff; opt_clean -purge; setundef -undriven -init -random 1; "
+    "read_rtlil unit.il; opt; memory -nordff; opt -full; wreduce; opt_clean -purge; "
+    "splitnets -driver; opt_clean -purge; setundef -undriven -init -random 1; "
     "write_verilog -noattr unit.v";
 
 static char *netlist_in(const char *folder, const char *rtlil, Error *error) {
