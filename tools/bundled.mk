@@ -8,7 +8,7 @@ BUNDLE_FILES := $(addprefix bin/,yosys yosys-abc verilator_bin) lib/libstdc++.so
                 share/verilator/include share/licenses
 
 $(BUNDLE): tools/bundled.mk | packages
-	@from=$$(tools/need-conda.sh $(CONDA_PACKAGES)) && rm -rf $@ $@.part && mkdir -p $@.part && \
+	@from=$$(tools/need-conda.sh --no-deps $(CONDA_PACKAGES)) && rm -rf $@ $@.part && mkdir -p $@.part && \
 	  (cd "$$from" && cp -RL --parents --preserve=timestamps $(BUNDLE_FILES) "$(CURDIR)/$@.part") && \
 	  mv $@.part $@ && touch $@
 
