@@ -21,6 +21,11 @@ $(DPI_EXAMPLES): $(SHARE)/%: tb/dpi/%
 $(DPI_SIGNALS): $(DPI)/heddle_%_signals.svh: $(PORT_INCLUDE)/%_ports.vh tb/dpi/signals.sed
 	@mkdir -p $(@D) && sed -f tb/dpi/signals.sed $< >$@
 
+# The suite finds cocotb's Python through a link.
+$(BUILD)/cocotb: tb/dpi/dpi.mk
+	@mkdir -p $(@D) && folder=$$(tools/need-conda.sh cocotb=2.0.1) && ln -sfn "$$folder" $@
+run-suite/install/own_flow: $(BUILD)/cocotb
+
 .PHONY: lint-dpi
 lint: $(call lint_if,tb/dpi/%.sv tb/dpi/%.svh,lint-dpi)
 lint-dpi: $(DPI_FILES) $(DPI_SIGNALS)

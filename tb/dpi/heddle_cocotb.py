@@ -1,6 +1,7 @@
 """Heddle's C references and the rules of its ports, for cocotb 2. heddle_check.h explains the calls."""
 
 import ctypes
+import re
 from ctypes import c_char_p, c_int, c_longlong, c_ulonglong, c_void_p
 from itertools import count, takewhile
 from pathlib import Path
@@ -36,18 +37,21 @@ class Scoreboard:
     """
 
     def __init__(self, dut, port, reference="", reads=(), **parameters):
-        self._dut, self._check = dut, None
+        self._dut, self._port, self._check = dut, port, None
         settings = [f"{name}={value}" for name, value in parameters.items()]
         settings += [f"+{name}" for name in reads]
         names = self._open(port, reference, settings)
         lacking = [f"-{name}" for name in names if name.endswith("_i") and not hasattr(dut, name)]
         if lacking:
             names = self._open(port, reference, settings + lacking)
-        self._signals = [
-            (name.encode(), getattr(dut, name), (_lib.heddle_bits(self._check, name.encode()) + 63) // 64)
-            for name in names
-            if name.endswith("_o") or hasattr(dut, name)
-        ]
+        self._signals = []
+        for name in names:
+            if name.endswith("_i") and not hasattr(dut, name):
+                continue
+            signal, bits = getattr(dut, name), _lib.heddle_bits(self._check, name.encode())
+            if len(signal) != bits:
+                raise ValueError(f"{name} has {len(signal)} bits, and at this size the port has {bits}")
+            self._signals.append((name.encode(), signal, (bits + 63) // 64))
 
     def _open(self, port, reference, settings):
         if self._check:
@@ -56,7 +60,8 @@ class Scoreboard:
                                        " ".join(settings).encode())
         if self.failure:
             raise ValueError(self.failure)
-        return [name.decode() for name in takewhile(bool, (_lib.heddle_signal(self._check, i) for i in count()))]
+        names = (_lib.heddle_signal(self._check, index).decode() for index in count())
+        return list(takewhile(bool, names))
 
     @property
     def failure(self):
@@ -85,6 +90,10 @@ class Scoreboard:
 
     async def drive(self, cycles, seed=1):
         """Drives the reset and legal random inputs at falling edges, beside watch()."""
+        every = Path(__file__).with_name(f"heddle_{self._port}_signals.svh").read_text()
+        for name in re.findall(r"\w+_i\b", every):
+            if hasattr(self._dut, name):
+                getattr(self._dut, name).value = 0
         for _ in range(cycles):
             await FallingEdge(self._dut.clk_i)
             self._dut.rst_ni.value = not _lib.heddle_draw(self._check, seed)

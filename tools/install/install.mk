@@ -61,4 +61,4 @@ deb: all $(EXTRAS)
 	@dpkg-deb --root-owner-group -Zzstd --build $(DEB_ROOT) $(BUILD)
 
 TEST_PACKAGES += groff-base pkgconf
-run-suite/install/prefix: $(EXTRAS)
+run-suite/install/prefix run-suite/install/own_flow: $(EXTRAS)

@@ -31,9 +31,6 @@ SIZES = {
 async def it_agrees_with_its_reference(dut):
     port = os.environ["PORT"]
     scoreboard = Scoreboard(dut, port, os.environ["REFERENCE"], **SIZES[port])
-    for signal in dut:
-        if signal._name.endswith("_i"):
-            signal.value = 0  # an input that the reference does not read stays so
     Clock(dut.clk_i, 10, "ns").start(start_high=False)
     cocotb.start_soon(scoreboard.watch())
     await scoreboard.drive(cycles=1500)

@@ -13,6 +13,7 @@ module spread_checks (
   a_first: assert property (launch_i ##1 valid_o |-> x_o == 0);
   a_rests: assert property (idle_o && !launch_i |=> $stable(idle_o) && !$past(valid_o));
   c_burst: cover property (twice(valid_o));
+  c_block: cover property (valid_o);
   c_never: cover property (valid_o && idle_o);
   always @(posedge clk_i) if (rst_ni && valid_o) a_awake: assert (!idle_o);
 endmodule
