@@ -1,4 +1,5 @@
 /* libheddle_check's calls, with a built-in reference standing in for a simulator's Verilog. */
+#include "tb/cosim/lockstep/unit.h"
 #include "tb/dpi/heddle_check.h"
 #include "tb/dpi/settings.h"
 #include "tests/support/test.h"

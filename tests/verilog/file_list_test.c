@@ -1,6 +1,7 @@
 /* Lists of files, as teams and their editors write them. */
 #include "tb/cosim/verilator/file_list.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/links.h"

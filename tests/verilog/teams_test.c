@@ -4,11 +4,14 @@
 #define SMALL " --set gpu.sms=2 --set sm.warps=8 --set sm.blocks=2 --set sm.slots=2 "
 #define VERIFY "heddle verify --cycles 3000" SMALL
 #define RUN "heddle run" SMALL
-#define PROGRAM " walsh 1"
+#define PROGRAM " eleven.cu"
 #define ICARUS " && iverilog -o bench -f files.f && vvp bench"
 
 static int copy_designs(void **state) {
   (void)state;
+  scratch_write("eleven.cu", /* blocks */
+                "__global__ void k(int n) { for (int i = 0; i < n; i++) __syncthreads(); }\n"
+                "int main() { k<<<7, 96>>>(50); k<<<4, 128>>>(9); }\n");
   return shell("cp -r \"$ROOT\"/tests/verilog/teams/* . && mv spread/include 'spread/my include' &&"
                " sed -i 's/include$/my include/; s/$/\\r/' spread/sim/files.f").status;
 }
@@ -47,7 +50,7 @@ static void the_reference_may_lie_beside_the_top(void **state) {
 static void each_is_synthesized(void **state) {
   (void)state;
   static const char *const designs[][2] = {
-      {"cawa/cawa.f", "cawa_table"}, {"spread/sim/files.f", "index_of"}, {"thrifty/thrifty.sv", "warp_scheduler"}};
+      {"cawa/cawa.f", "cawa_table"}, {"spread/sim/files.f", "walker"}, {"thrifty/thrifty.sv", "warp_scheduler"}};
   for (size_t i = 0; i < COUNT_OF(designs); i++)
     assert_contains(passes(shell("heddle synth" SMALL "--rtl %s", designs[i][0])), designs[i][1]);
 }
@@ -77,8 +80,7 @@ static void a_port_of_a_named_type_has_its_width_checked(void **state) {
 static void bound_covers_are_counted(void **state) {
   (void)state;
   assert_contains(passes(shell(VERIFY "--rtl spread/sim/files.f")), " 0 u_checks.c_never (spread_checks.sv:");
-  scratch_write("seven.cu", "__global__ void k() {}\nint main() { k<<<7, 32>>>(); k<<<4, 32>>>(); }\n");
-  Outcome run = shell(RUN "--rtl spread/sim/files.f --export dispatcher seven.cu");
+  Outcome run = shell(RUN "--rtl spread/sim/files.f --export dispatcher" PROGRAM);
   assert_status(run, 0);
   assert_contains(run.err, " 11 u_checks.c_block (spread_checks.sv:");
   assert_contains(run.err, "is a bench of the block dispatcher");
