@@ -111,14 +111,16 @@ unsigned long long heddle_get(void *handle, const char *name, int word) {
   unsigned long long value = 0;
   for (unsigned i = 0; i < bits_in_word(signal, word); i++) {
     size_t place = place_of(signal, 64 * (unsigned)word + i);
-    value |= (unsigned long long)(((const uint8_t *)&check->drawn)[place / 8] >> place % 8 & 1) << i;
+    value |= (unsigned long long)(((const uint8_t *)&check->drawn)[place / 8] >> place % 8 & 1)
+             << i;
   }
   return value;
 }
 
 /* ---- A cycle ---- */
 
-/* A reference may assume the promises, and a verdict on inputs that break one would mean nothing. */
+/* A reference may assume the promises, and a verdict on inputs that break one would mean nothing.
+ */
 static bool check_promises(Check *check, const char *when) {
   PortIn legal = check->in;
   monitor_repair(&check->unit.monitor, &check->before, &legal);
@@ -128,8 +130,10 @@ static bool check_promises(Check *check, const char *when) {
                 (size_t)input->size * input->count))
       continue;
     char *given = signal_format(input, &check->in), *kept = signal_format(input, &legal);
-    fail(&check->error, "the testbench breaks a promise of the port with %s_i %s", input->name, when);
-    if (input->count == 1) error_append(&check->error, "\n  it is %s, and could be %s", given, kept);
+    fail(&check->error, "the testbench breaks a promise of the port with %s_i %s", input->name,
+         when);
+    if (input->count == 1)
+      error_append(&check->error, "\n  it is %s, and could be %s", given, kept);
     free(given);
     free(kept);
     return false;

@@ -9,8 +9,8 @@
 extern "C" {
 #endif
 
-/* `port` is "warp" or "block". `reference` is a built-in policy, a C file, or "" for the rules alone.
- * `settings` has words of three forms:
+/* `port` is "warp" or "block". `reference` is a built-in policy, a C file, or "" for the rules
+ * alone. `settings` has words of three forms:
  *
  *   WARPS=48        a parameter of the port, or else a macro of the C file
  *   +pc_i           an optional input that the design reads, though the reference does not
@@ -33,8 +33,8 @@ int heddle_bits(void *check, const char *signal);
 void heddle_put(void *check, const char *signal, int word, unsigned long long value,
                 unsigned long long unknown);
 
-/* Ends a cycle. Returns 1 if the outputs are the reference's and keep the port's rules, and the inputs
- * keep the port's promises. Cycles before the first reset are passed over. */
+/* Ends a cycle. Returns 1 if the outputs are the reference's and keep the port's rules, and the
+ * inputs keep the port's promises. Cycles before the first reset are passed over. */
 int heddle_clock(void *check, int reset);
 
 /* The cycles that were checked, and the issues, fetches and blocks in them. */

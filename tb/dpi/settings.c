@@ -43,7 +43,8 @@ static bool take_parameter(Request *request, char *word, Error *error) {
     return true;
   }
   if (!request->takes_macros)
-    return fail(error, "%s is not a parameter of the port, and the reference is not a C file", name);
+    return fail(error, "%s is not a parameter of the port, and the reference is not a C file",
+                name);
   char *key = xasprintf("rtl.%s", name);
   bool ok = config_set(&request->config, key, value, error);
   request->params.rtl = request->config.rtl;
@@ -54,8 +55,10 @@ static bool take_parameter(Request *request, char *word, Error *error) {
 static bool take_settings(Request *request, const char *settings, Error *error) {
   char *copy = xstrdup(settings), *rest;
   bool ok = true;
-  for (char *word = strtok_r(copy, " \t\n", &rest); ok && word; word = strtok_r(NULL, " \t\n", &rest))
-    ok = strchr("+-", *word) ? take_input(request, word, error) : take_parameter(request, word, error);
+  for (char *word = strtok_r(copy, " \t\n", &rest); ok && word;
+       word = strtok_r(NULL, " \t\n", &rest))
+    ok = strchr("+-", *word) ? take_input(request, word, error)
+                             : take_parameter(request, word, error);
   free(copy);
   return ok;
 }
@@ -86,7 +89,8 @@ bool outside_dut(Dut *dut, const char *port, const char *reference, const char *
   design->file = xstrdup(port_infos[kind].module);
   design->port = port_describe(&request.params);
   design->declared = design->port.reads;
-  design->reads = (reference_reads(&dut->reference, &request.params) | request.added) & ~request.removed;
+  design->reads =
+      (reference_reads(&dut->reference, &request.params) | request.added) & ~request.removed;
   design_select_inputs(design, 0);
   return true;
 }

@@ -1,4 +1,5 @@
-/* The DPI-C and cocotb examples of an installed Heddle pass a right scheduler and fail a wrong one. */
+/* The DPI-C and cocotb examples of an installed Heddle pass a right scheduler and fail a wrong one.
+ */
 #include "base/file.h"
 #include "tests/support/test.h"
 
@@ -10,8 +11,10 @@
 static char *work; /* make, which Verilator starts, refuses a folder with a space in its path */
 
 static Outcome installed(const char *command) {
-  return shell("PATH=\"$PWD/prefix/bin:$PATH\" EXAMPLES=\"$PWD/prefix/share/heddle/examples\"; cd '%s' && %s",
-               work, command);
+  return shell(
+      "PATH=\"$PWD/prefix/bin:$PATH\" EXAMPLES=\"$PWD/prefix/share/heddle/examples\"; cd '%s' && "
+      "%s",
+      work, command);
 }
 
 static int install(void **state) {
@@ -35,7 +38,8 @@ static void assert_fails_with(Outcome outcome, const char *message) {
 
 static void the_systemverilog_example_finds_a_planted_bug(void **state) {
   (void)state;
-  Outcome right = installed("rm -f mine.* && heddle new mine && \"$EXAMPLES\"/dpi/run.sh mine.c mine.v");
+  Outcome right =
+      installed("rm -f mine.* && heddle new mine && \"$EXAMPLES\"/dpi/run.sh mine.c mine.v");
   assert_status(right, 0);
   assert_contains(right.out, "PASS: ");
   assert_fails_with(installed(PLANT "\"$EXAMPLES\"/dpi/run.sh mine.c mine.v"),

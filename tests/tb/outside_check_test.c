@@ -12,7 +12,8 @@ static int clock_both(void *check, SchedulerUnit *unit, int seed) {
   for (int i = 0; (name = heddle_signal(check, i))[0]; i++) {
     const Signal *signal = signal_named(unit->port, name);
     bool is_input = name[strlen(name) - 1] == 'i';
-    if (signal == unit->port->outputs.list) reset ? unit_reset(unit, &in) : (void)unit_step(unit, &in);
+    if (signal == unit->port->outputs.list)
+      reset ? unit_reset(unit, &in) : (void)unit_step(unit, &in);
     if (!is_input) heddle_put(check, name, 0, signal_get(signal, &unit->out, 0), 0);
     for (int word = 0; is_input && 64 * word < heddle_bits(check, name); word++) {
       unsigned long long value = heddle_get(check, name, word);
@@ -53,7 +54,8 @@ static void every_policy_agrees_with_itself(void **state) {
   for (const PortInfo *port = port_infos; port < port_infos + PORT_KINDS; port++)
     for (unsigned i = 0; i < port->policy_count; i++)
       assert_string_equal(compare(port->name, port->policies[i], port->policies[i],
-                                  port == port_infos ? "WARPS=13 SLOTS=3" : "SMS=70", seed), "");
+                                  port == port_infos ? "WARPS=13 SLOTS=3" : "SMS=70", seed),
+                          "");
 }
 
 static void another_policy_keeps_only_the_rules(void **state) {
@@ -74,8 +76,10 @@ static const char *first_cycle_with(const char *signal) {
 
 static void a_fault_is_laid_at_the_right_door(void **state) {
   (void)state;
-  assert_contains(first_cycle_with("issue_o"), "the warp scheduler breaks a rule of the port at cycle 2");
-  assert_contains(first_cycle_with("exit_i"), "the testbench breaks a promise of the port with exit_i");
+  assert_contains(first_cycle_with("issue_o"),
+                  "the warp scheduler breaks a rule of the port at cycle 2");
+  assert_contains(first_cycle_with("exit_i"),
+                  "the testbench breaks a promise of the port with exit_i");
 }
 
 static void bad_requests_are_refused(void **state) {

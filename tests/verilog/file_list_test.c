@@ -10,8 +10,10 @@
 static int prepare(void **state) {
   (void)state;
   setenv("TEAM_IP", scratch_path("ip"), 1);
-  return shell("mkdir -p sim rtl 'my inc' c++ ip && touch rtl/a.sv rtl/b.sv 'rtl/c d.sv' rtl/model.c "
-               "ip/a.sv sim/a.sv rtl/cells.v").status;
+  return shell(
+             "mkdir -p sim rtl 'my inc' c++ ip && touch rtl/a.sv rtl/b.sv 'rtl/c d.sv' rtl/model.c "
+             "ip/a.sv sim/a.sv rtl/cells.v")
+      .status;
 }
 
 static void print_all(FILE *stream, const char *mark, char *const *texts) {
