@@ -76,8 +76,8 @@ static const Signal *find(const Check *check, const char *name) {
   return check->unit.port ? signal_named(check->unit.port, name) : NULL;
 }
 
-int heddle_bits(void *check, const char *name) {
-  const Signal *signal = find(check, name);
+int heddle_bits(void *handle, const char *name) {
+  const Signal *signal = find(handle, name);
   return signal ? (int)(signal->bits * signal->count) : 0;
 }
 
@@ -172,8 +172,8 @@ int heddle_clock(void *handle, int reset) {
   return !check->error.message;
 }
 
-long long heddle_cycles(void *check) { return (long long)((Check *)check)->cycles; }
-long long heddle_decisions(void *check) { return (long long)((Check *)check)->decisions; }
+long long heddle_cycles(void *handle) { return (long long)((Check *)handle)->cycles; }
+long long heddle_decisions(void *handle) { return (long long)((Check *)handle)->decisions; }
 
 /* Each reset starts a new mix of odds. */
 int heddle_draw(void *handle, int seed) {

@@ -18,33 +18,33 @@ extern "C" {
  *
  * It always returns a handle; ask heddle_failure(). */
 void *heddle_open(const char *port, const char *reference, const char *settings);
-void heddle_close(void *check);
+void heddle_close(void *handle);
 
 /* "" until something fails, and then the first failure, explained. Nothing is checked after it. */
-const char *heddle_failure(void *check);
+const char *heddle_failure(void *handle);
 
 /* The signals that matter to this check, inputs first; "" past the last. */
-const char *heddle_signal(void *check, int index);
+const char *heddle_signal(void *handle, int index);
 
 /* 0 for a signal that does not matter. */
-int heddle_bits(void *check, const char *signal);
+int heddle_bits(void *handle, const char *name);
 
 /* `unknown` has the bits that are x or z. In an output, outside reset, any is a failure. */
-void heddle_put(void *check, const char *signal, int word, unsigned long long value,
+void heddle_put(void *handle, const char *name, int word, unsigned long long value,
                 unsigned long long unknown);
 
 /* Ends a cycle. Returns 1 if the outputs are the reference's and keep the port's rules, and the
  * inputs keep the port's promises. Cycles before the first reset are passed over. */
-int heddle_clock(void *check, int reset);
+int heddle_clock(void *handle, int reset);
 
 /* The cycles that were checked, and the issues, fetches and blocks in them. */
-long long heddle_cycles(void *check);
-long long heddle_decisions(void *check);
+long long heddle_cycles(void *handle);
+long long heddle_decisions(void *handle);
 
 /* For a bench with no stimulus of its own: draws legal inputs for the next cycle, for heddle_get().
  * Returns 1 if that cycle is to be one of reset. The seed of the first call counts. */
-int heddle_draw(void *check, int seed);
-unsigned long long heddle_get(void *check, const char *signal, int word);
+int heddle_draw(void *handle, int seed);
+unsigned long long heddle_get(void *handle, const char *name, int word);
 
 #ifdef __cplusplus
 }
