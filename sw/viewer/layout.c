@@ -17,9 +17,10 @@ enum { LAYOUT_LIMIT = 1 << 20, SHOWN_CYCLES = 16, CYCLE_PICOSECONDS = 1000 };
 /* In pixels. */
 enum {
   WINDOW_WIDTH = 1500,
+  WIDEST_PICTURE = 2400,
   SCREEN_HEIGHT = 1000,
   NAMES_WIDTH = 400,
-  CYCLE_WIDTH = 40, /* at least, to hold a few digits */
+  CYCLE_WIDTH = 40, /* if there is room, to hold a few digits */
   ROW_HEIGHT = 21,
   FRAME_HEIGHT = 190,
 };
@@ -141,8 +142,10 @@ static void add_diagnosis(Writer *writer, const Port *port) {
       free(plain);
     } else if (has_prefix(name, "cause.")) {
       add_aliased(writer, AS_TEXT, "cause", trace);
-    } else if (has_prefix(name, "events.") || !strcmp(last, "remark")) {
-      add_aliased(writer, AS_TEXT, *name == 'e' ? last : "declared", trace);
+    } else if (has_prefix(name, "events.")) {
+      add_aliased(writer, AS_TEXT, has_prefix(last, "latest") ? "latest" : last, trace);
+    } else if (!strcmp(last, "remark")) {
+      add_aliased(writer, AS_TEXT, "declared", trace);
     } else {
       unsigned long top_bit = strtoul(trace->range + !!*trace->range, NULL, 10);
       add_aliased(writer,
@@ -207,7 +210,7 @@ static Framing frame(const Survey *survey, const char *unit, uint64_t cycle, uns
   uint64_t from = cycle - MIN(cycle - survey->first_cycle, before);
   return (Framing){from * CYCLE_PICOSECONDS, (from + cycles) * CYCLE_PICOSECONDS,
                    cycle * CYCLE_PICOSECONDS,
-                   MAX(WINDOW_WIDTH, NAMES_WIDTH + (unsigned)cycles * CYCLE_WIDTH), height};
+                   MIN(MAX(WINDOW_WIDTH, NAMES_WIDTH + (unsigned)cycles * CYCLE_WIDTH), WIDEST_PICTURE), height};
 }
 
 static void print_window(Framing framing, FILE *stream) {

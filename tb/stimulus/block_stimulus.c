@@ -298,7 +298,13 @@ static void *create_long(const Port *port, uint64_t seed) {
   return chip;
 }
 
-static void swerve(void *stimulus, uint64_t seed) { ((Chip *)stimulus)->random = (Random){seed}; }
+static void swerve(void *stimulus, uint64_t seed) {
+  Chip *chip = stimulus;
+  chip->random = (Random){seed};
+  chip->mix.ready = (uint8_t)up_to(chip, 3, 100);
+  chip->mix.done = (uint8_t)up_to(chip, 1, 100);
+  chip->mix.still = chance(chip, 50) ? 0 : 90;
+}
 
 static const char *scenario_name(unsigned scenario) { return scenarios[scenario].name; }
 

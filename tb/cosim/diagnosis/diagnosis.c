@@ -176,9 +176,9 @@ void diagnosis_append(const Diagnosis *diagnosis, Error *failure) {
     fprintf(stream, "\n  reset at %" PRIu64, cycle_of(diagnosis, history->reset - 1));
   for (size_t i = 0; i < arrlenu(diagnosis->disputed); i++) {
     char *name = events_member_name(&history->events, diagnosis->disputed[i]);
-    fprintf(stream, "\n  %s: ", name);
-    events_print(&history->events, diagnosis->disputed[i], stream);
-    free(name);
+    char *summary = events_summary(&history->events, diagnosis->disputed[i]);
+    fprintf(stream, "\n  %s: %s", name, summary);
+    free(summary), free(name);
   }
   if (diagnosis->suspects)
     print_suspects(diagnosis, stream);

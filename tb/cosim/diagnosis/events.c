@@ -1,6 +1,7 @@
 #include "tb/cosim/diagnosis/events.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/alloc.h"
 #include "base/bits.h"
@@ -81,7 +82,10 @@ uint64_t events_latest(const Events *events, unsigned member) {
   return latest;
 }
 
-void events_print(const Events *events, unsigned member, FILE *stream) {
+char *events_summary(const Events *events, unsigned member) {
+  char *text;
+  size_t size;
+  FILE *stream = open_memstream(&text, &size);
   const uint64_t *after = events->after[member];
   const char *gap = "";
   for (uint64_t done = 0, next;; done = next, gap = ", ") {
@@ -94,4 +98,6 @@ void events_print(const Events *events, unsigned member, FILE *stream) {
     free(label);
   }
   if (!*gap) fputs("no event", stream);
+  fclose(stream);
+  return text;
 }

@@ -1,8 +1,6 @@
 /* What happens to each warp or SM, as seen at the port: launches, barriers, blocks and so on. */
 #pragma once
 
-#include <stdio.h>
-
 #include "tb/cosim/replay/trace.h"
 
 enum { EVENT_KINDS = 8 };
@@ -32,5 +30,5 @@ char *events_member_name(const Events *events, unsigned member);
 /* The cycle after its latest event other than a pick, or 0. */
 uint64_t events_latest(const Events *events, unsigned member);
 
-/* The latest of each kind, in order, as in "launch at 3, arrive at 20". */
-void events_print(const Events *events, unsigned member, FILE *stream);
+/* The latest of each kind, in order, as in "launch at 3, arrive at 20". The caller frees it. */
+char *events_summary(const Events *events, unsigned member);

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 
-enum { LONGEST_SCENE = 50 }; /* cycles; in a picture of more, events are too narrow to see */
+enum { LONGEST_SCENE = 120 }; /* cycles; in a picture of more, events are too narrow to see */
 
 typedef struct {
   uint64_t values[MOST_SUSPECTS];
@@ -18,7 +18,7 @@ struct Spotlight {
   WaveGroup group;
   Register *registers;
   const Register *suspects[MOST_SUSPECTS]; /* among those; NULL if this variant lacks one */
-  char *labels[1 << EVENT_KINDS], *remarks[MOST_SUSPECTS];
+  char *labels[1 << EVENT_KINDS], *remarks[MOST_SUSPECTS], *summaries[MOST_DISPUTED];
   uint64_t scene;
   Events events;
 };
@@ -88,6 +88,9 @@ Spotlight *spotlight_attach(const Diagnosis *diagnosis, Wave *wave, const char *
     char *name = events_member_name(&spotlight->events, diagnosis->disputed[i]);
     *strchr(name, ' ') = '_';
     declare(spotlight, xstrdup("events"), name, offsetof(Shown, events[i]), 8, spotlight->labels);
+    spotlight->summaries[i] = events_summary(&diagnosis->history->events, diagnosis->disputed[i]);
+    declare(spotlight, xstrdup("events"), xasprintf("latest%zu", i + 1), offsetof(Shown, zero), 8,
+            &spotlight->summaries[i]);
   }
   for (size_t rank = 0; rank < arrlenu(diagnosis->suspects); rank++)
     declare_suspect(spotlight, rank);
@@ -97,6 +100,7 @@ Spotlight *spotlight_attach(const Diagnosis *diagnosis, Wave *wave, const char *
 void spotlight_free(Spotlight *spotlight) {
   for (size_t i = 0; i < COUNT_OF(spotlight->labels); i++) free(spotlight->labels[i]);
   for (size_t i = 0; i < COUNT_OF(spotlight->remarks); i++) free(spotlight->remarks[i]);
+  for (size_t i = 0; i < COUNT_OF(spotlight->summaries); i++) free(spotlight->summaries[i]);
   registers_free(spotlight->registers);
   wave_group_free(&spotlight->group);
   free(spotlight);

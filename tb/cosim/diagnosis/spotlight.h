@@ -3,7 +3,7 @@
  *   scene          rises where the picture should begin
  *   cause.N        each sentence of the causes
  *   output.NAME_o  high throughout, for the wrong output
- *   events.MEMBER  the events of each warp or SM in dispute
+ *   events.MEMBER  the events of each warp or SM in dispute, and events.latestN, its summary
  *   rankN.NAME     each suspect, and rankN.remark, its line of the message
  */
 #pragma once
