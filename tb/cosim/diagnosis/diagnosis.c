@@ -66,6 +66,22 @@ static void note_wraps(Diagnosis *diagnosis) {
   }
 }
 
+/* An initial value hides a missing reset at power-on, but not in mid-run. */
+static void note_survivor(Diagnosis *diagnosis) {
+  uint64_t reset = diagnosis->history->reset;
+  for (size_t i = 0; i < arrlenu(diagnosis->suspects) && !diagnosis->causes.sentences; i++) {
+    const Suspect *suspect = &diagnosis->suspects[i];
+    if (!reset || suspect->reg->is_reset || suspect->reg->is_library ||
+        suspect->trial.effect != TRIAL_MENDS)
+      continue;
+    char *name = diagnosis_name(suspect);
+    arrput(diagnosis->causes.sentences,
+           xasprintf("%s (%s) has no reset, so it kept its value through the one at cycle %" PRIu64,
+                     name, suspect->reg->place, cycle_of(diagnosis, reset - 1)));
+    free(name);
+  }
+}
+
 Diagnosis *diagnose(const UnitSetup *setup, const Trace *trace) {
   UnitSetup silent = *setup;
   silent.silent = true;
@@ -77,6 +93,7 @@ Diagnosis *diagnose(const UnitSetup *setup, const Trace *trace) {
   if (setup->shim) diagnosis->causes = causes_find(diagnosis->history);
   diagnosis->suspects = suspects_find(diagnosis->history, &diagnosis->causes);
   note_wraps(diagnosis);
+  note_survivor(diagnosis);
   find_dispute(diagnosis);
   return diagnosis;
 }
@@ -102,12 +119,11 @@ static char *value_text(const Suspect *suspect, uint64_t value) {
 
 static char *change_text(const Diagnosis *diagnosis, const Suspect *suspect) {
   const RegisterHistory *of = suspect->history;
-  uint64_t step = suspect_changed(suspect), reset = diagnosis->history->reset;
+  uint64_t step = suspect_changed(suspect);
   if (!step) return xstrdup(suspect->reg->is_reset ? "not since reset" : "not since power-on");
   char *was = value_text(suspect, suspect->bits == 1 ? !suspect_bits(suspect, of->value)
                                                      : suspect_bits(suspect, of->previous));
-  char *text = xasprintf("at %" PRIu64 ", from %s%s", cycle_of(diagnosis, step), was,
-                         step < reset && !suspect->reg->is_reset ? "; it has no reset" : "");
+  char *text = xasprintf("at %" PRIu64 ", from %s", cycle_of(diagnosis, step), was);
   free(was);
   return text;
 }
