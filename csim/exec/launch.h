@@ -18,8 +18,9 @@ typedef struct {
   DeviceMemory *memory;
   const TextureTable *textures; /* or NULL */
   unsigned sm_count, warps_per_sm;
-  unsigned clock_mhz; /* for %globaltimer; with 0, a cycle is a nanosecond */
-  uint64_t number;    /* %gridid */
+  unsigned clock_mhz;    /* for %globaltimer; with 0, a cycle is a nanosecond */
+  uint64_t number;       /* %gridid */
+  uint64_t grid_barrier; /* %envreg1 and 2: the address of a cooperative launch's 8 zeroed bytes */
 
   /* The callbacks may be NULL. `print` receives the text of each thread's printf. `gather` is
    * called before memory is used behind the caches' back (by printf, textures and surfaces),

@@ -35,6 +35,8 @@ static uint64_t shared_value(const Warp *warp, const Op *op) {
     case PTX_SREG_SMID: return warp->block->sm;
     case PTX_SREG_NSMID: return launch->sm_count;
     case PTX_SREG_GRIDID: return launch->number;
+    case PTX_SREG_ENVREG1: return launch->grid_barrier >> 32;
+    case PTX_SREG_ENVREG2: return (uint32_t)launch->grid_barrier;
     case PTX_SREG_DYNAMIC_SMEM_SIZE: return launch->dynamic_shared_bytes;
     case PTX_SREG_TOTAL_SMEM_SIZE:
     case PTX_SREG_AGGR_SMEM_SIZE: return warp->block->shared_bytes;

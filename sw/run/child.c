@@ -126,7 +126,7 @@ static void follow(Collector *collector, const sigset_t *usual_mask) {
   const Ledger *ledger = journal_ledger(journal);
   summary->is_concurrent = ledger->is_concurrent;
   summary->inner_signal = ledger->fatal_signal;
-  summary->is_cut_short = ledger->turns_ended < ledger->turns;
+  summary->is_cut_short = ledger->turns_ended < ledger->turns || ledger->queued > 0;
   if (summary->stop) summary->status = (int)summary->stop;
 }
 

@@ -10,6 +10,8 @@
 
 enum { HOT_LINES = 40, MAX_SOURCE_BYTES = 16 << 20, SHOWN_COLUMNS = 200 };
 
+#define NO_ENTRY UINT64_MAX
+
 typedef struct KeptBlock {
   uint64_t entry;
   BlockRun run;
@@ -39,13 +41,24 @@ static void keep_line(Detail *detail, const Record *record) {
   }
 }
 
+/* Entries are in the order of the kernels' ends, so a block learns its own only then. */
+static void number_blocks(Detail *detail, uint64_t launch) {
+  KeptBlock *blocks = detail->blocks;
+  for (size_t i = detail->first_open; i < arrlenu(blocks); i++) {
+    if (blocks[i].run.launch == launch && blocks[i].entry == NO_ENTRY)
+      blocks[i].entry = detail->launches;
+    if (i == detail->first_open && blocks[i].entry != NO_ENTRY) detail->first_open++;
+  }
+  detail->launches++;
+}
+
 void detail_add(Detail *detail, const Record *record) {
-  if (record->kind == RECORD_KERNEL) detail->launches++;
+  if (record->kind == RECORD_KERNEL) number_blocks(detail, record->kernel.launch);
   if (record->kind == RECORD_SPAN) keep_span(detail, record->span);
   if (record->kind == RECORD_LINE) keep_line(detail, record);
   if (record->kind == RECORD_BLOCK && detail->launches < detail->launch_limit &&
       arrlenu(detail->blocks) < detail->limit * (record->block.stolen ? 2 : 1))
-    arrput(detail->blocks, ((KeptBlock){detail->launches, record->block}));
+    arrput(detail->blocks, ((KeptBlock){NO_ENTRY, record->block}));
 }
 
 void detail_forget_times(Detail *detail) {
@@ -105,11 +118,12 @@ void detail_write(Detail *detail, FILE *stream) {
             span->block, span->state, span->start, span->end);
   }
   fputs("],\n  \"blocks\": [", stream);
-  for (size_t i = 0; i < arrlenu(detail->blocks); i++) {
+  for (size_t i = 0, written = 0; i < arrlenu(detail->blocks); i++) {
     const BlockRun *block = &detail->blocks[i].run;
-    fprintf(stream, "%s[%" PRIu64 ",%" PRIu64 ",%u,%d,%" PRIu64 ",%" PRIu64 "]", i ? "," : "",
-            detail->blocks[i].entry, block->number, block->sm, block->stolen, block->start,
-            block->end);
+    if (detail->blocks[i].entry >= MIN(detail->launch_limit, detail->launches)) continue;
+    fprintf(stream, "%s[%" PRIu64 ",%" PRIu64 ",%u,%d,%" PRIu64 ",%" PRIu64 "]",
+            written++ ? "," : "", detail->blocks[i].entry, block->number, block->sm, block->stolen,
+            block->start, block->end);
   }
   fputs("],\n  \"lines\": [", stream);
   if (detail->lines) qsort(detail->lines, shlenu(detail->lines), sizeof(Line), hotter_first);

@@ -13,6 +13,7 @@ typedef struct {
 
   /* Private. */
   uint64_t launches;
+  size_t first_open; /* no earlier block waits for its kernel's entry */
   SpanRecord *spans; /* stb_ds arrays */
   struct KeptBlock *blocks;
   struct Line *lines; /* stb_ds map */

@@ -17,9 +17,12 @@ typedef enum {
   RECORD_PORT,    /* a user's scheduler; the text is its file, a newline and its reference */
   RECORD_STAT,    /* a scheduler's own counter; the text is its name */
   RECORD_COVER, /* new hits of a scheduler's cover; the text is its name, a newline and its file */
+  RECORD_CLOCK, /* what to add to the cycles of later blocks and spans, for the run's time */
   RECORD_BLOCK, /* blocks and spans come before the record of their kernel */
   RECORD_SPAN,
   RECORD_KERNEL,      /* the text is its name */
+  RECORD_COPY,        /* the text is its kind, such as "to_device" */
+  RECORD_RUN_AHEAD,   /* the GPU went on, although a thread was not known to be waiting */
   RECORD_LINE,        /* the text is the kernel's name, a newline and the source file */
   RECORD_SHAPE,       /* for the profile, a launch's size; the text is the function's name */
   RECORD_BRANCH,      /* and a branch's counts */
@@ -38,20 +41,40 @@ typedef struct {
   uint64_t hits;
 } CoverRecord;
 
+/* A kernel's or a copy's way through its stream. Cycles are of its program's time, which starts at
+ * 0 and, unlike the GPU's clock, also passes during copies and untimed kernels. */
 typedef struct {
-  uint64_t launch, start; /* its number, and its first cycle */
+  uint32_t stream;  /* 0 is the legacy stream; the others count in the order of their making */
+  int32_t priority; /* as in CUDA: the lower goes first */
+  uint64_t queued, ready; /* the program's call, and the end of all that it had to wait for */
+  uint64_t start, end;    /* a kernel starts with its first block */
+  uint64_t origin;        /* added to those, it gives the time of a run of several programs */
+} Passage;
+
+typedef struct {
+  Passage passage;
+  uint64_t bytes;
+} CopyRecord;
+
+typedef struct {
+  uint64_t launch;        /* its number in the run */
+  uint64_t index, parent; /* its number in its program, and that of the kernel which launched it */
+  Passage passage;
   Birth process;
   Dim3 grid, block;
   uint32_t registers, blocks_per_sm, shared_bytes;
   bool is_timed, is_finished, is_from_nvcc;
-  uint64_t digest; /* of its name and shape, and its place among its process's launches */
+  bool was_held;    /* by a dispatcher that takes one kernel at a time */
+  uint32_t company; /* other kernels that were under way as it began */
+  uint64_t digest;  /* of its name and shape, and its place among its process's launches */
   uint64_t decisions, mismatches;
+  uint64_t cycles, launch_cycles; /* its own; those in `counters` are its share of the GPU's */
   Counters counters;
 } KernelRecord;
 
 /* A stretch of one warp's life in one state. */
 typedef struct {
-  uint64_t block, start, end;
+  uint64_t launch, block, start, end;
   uint16_t sm, warp;
   WarpState state; /* STATE_ISSUED stands for every state in which it is merely taking its turn */
 } SpanRecord;
@@ -80,6 +103,8 @@ typedef struct {
     BlockRun block;
     SpanRecord span;
     KernelRecord kernel;
+    CopyRecord copy;
+    int64_t clock;
     LineRecord line;
     ProfileRecord profile;
     Status stop;

@@ -20,17 +20,27 @@ typedef struct Sum {
 } Sum;
 
 /* A million launches have fifty million of these, which fprintf would take seconds over. */
+static void put_member(FILE *stream, const char *before, const char *key, uint64_t value) {
+  char text[32] = {0}, *start = text + sizeof text - 1;
+  do *--start = (char)('0' + value % 10);
+  while (value /= 10);
+  fputs_unlocked(before, stream);
+  fputs_unlocked(key, stream);
+  fputs_unlocked("\": ", stream);
+  fputs_unlocked(start, stream);
+}
+
+void passage_write(FILE *stream, const Passage *passage) {
+  fprintf(stream, "\"stream\": %u, \"priority\": %d", passage->stream, passage->priority);
+  put_member(stream, ", \"", "queued", passage->queued);
+  put_member(stream, ", \"", "ready", passage->ready);
+  put_member(stream, ", \"", "start", passage->start);
+  put_member(stream, ", \"", "end", passage->end);
+}
+
 void counters_write(FILE *stream, const Counters *counters, const StatNames *own) {
-  for (size_t i = 0; i < COUNTER_COUNT; i++) {
-    char text[32] = {0}, *start = text + sizeof text - 1;
-    uint64_t value = counter_value(counters, i);
-    do *--start = (char)('0' + value % 10);
-    while (value /= 10);
-    fputs_unlocked(i ? ", \"" : "\"", stream);
-    fputs_unlocked(counter_names[i], stream);
-    fputs_unlocked("\": ", stream);
-    fputs_unlocked(start, stream);
-  }
+  for (size_t i = 0; i < COUNTER_COUNT; i++)
+    put_member(stream, i ? ", \"" : "\"", counter_names[i], counter_value(counters, i));
   uint64_t sum;
   for (size_t i = 0; i < STAT_PLACES; i++) {
     if (!stat_names_sum(own, i, counters, &sum)) continue;
@@ -73,7 +83,10 @@ static void add_to_sum(Sum **sums, const char *name, const KernelRecord *kernel)
   free(key);
 }
 
-void launch_list_add(LaunchList *list, const char *name, const KernelRecord *kernel) {
+void launch_list_add(LaunchList *list, const char *name, const KernelRecord *record) {
+  KernelRecord own = *record, *kernel = &own;
+  own.counters.cycles = record->cycles;
+  own.counters.launch_cycles = record->launch_cycles;
   if (list->limit != UINT64_MAX) add_to_sum(&list->all, name, kernel);
   if (list->count++ >= list->limit) {
     add_to_sum(&list->later, name, kernel);
@@ -85,6 +98,10 @@ void launch_list_add(LaunchList *list, const char *name, const KernelRecord *ker
   else
     fputc(',', stream);
   begin_entry(stream, name, kernel);
+  passage_write(stream, &kernel->passage);
+  put_member(stream, ", \"", "launch", kernel->index);
+  if (kernel->parent) put_member(stream, ", \"", "parent", kernel->parent);
+  fputs_unlocked(", ", stream);
   counters_write(stream, &kernel->counters, &list->stat_names);
   fputc('}', stream);
 }

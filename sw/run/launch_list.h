@@ -18,7 +18,7 @@ typedef struct {
 
 /* `path` is that of the stats. `limit` is UINT64_MAX for none. */
 bool launch_list_open(LaunchList *list, const char *path, uint64_t limit, Error *error);
-void launch_list_add(LaunchList *list, const char *name, const KernelRecord *kernel);
+void launch_list_add(LaunchList *list, const char *name, const KernelRecord *record);
 
 /* Writes what goes between the brackets; afterwards the list can only be freed. If programs
  * launched at once, the order of arrival is chance. The entries then go program by program, or with
@@ -26,5 +26,6 @@ void launch_list_add(LaunchList *list, const char *name, const KernelRecord *ker
 void launch_list_write(LaunchList *list, bool is_concurrent, FILE *stream);
 void launch_list_free(LaunchList *list);
 
-/* Writes every counter as the members of a JSON object. */
+/* Each writes members of a JSON object. */
+void passage_write(FILE *stream, const Passage *passage);
 void counters_write(FILE *stream, const Counters *counters, const StatNames *own);

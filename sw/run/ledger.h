@@ -38,6 +38,8 @@ typedef struct {
   _Atomic(Status) stop; /* once set, no program may go on simulating */
   _Atomic(bool) is_concurrent;
   _Atomic(uint64_t) turns, turns_ended; /* launches */
+  _Atomic(int64_t) queued;              /* launches that have not ended, nor been dropped */
+  _Atomic(uint64_t) time;               /* the sum of the programs' times, in cycles */
   _Atomic(int) fatal_signal;            /* one that ended a process which had launched, or 0 */
 
   /* Private. */
@@ -56,7 +58,8 @@ void member_identify(Member *member);
 /* A variable, from the nearest ancestor that was started with it; or NULL. The caller frees it. */
 char *ancestors_getenv(const char *name);
 
-/* Around each launch. The first gives the run so far; the second adds to it. */
+/* Around each stretch that ends with a kernel's end. The first gives the run so far; the second
+ * adds to it. */
 Tally ledger_begin(Ledger *ledger, Member *member);
 void ledger_end(Ledger *ledger, Tally more);
 

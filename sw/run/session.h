@@ -1,6 +1,6 @@
 /* The simulation inside a program's process: the GPU, and the co-simulation behind its ports. It
  * reports to the journal. Started without heddle run, it uses the defaults and prints the summary
- * itself. It knows nothing of CUDA's API. */
+ * itself. It knows nothing of CUDA's API. flight.h runs kernels on it. */
 #pragma once
 
 #include "sw/run/optimizer.h"
@@ -13,9 +13,10 @@ typedef struct {
   DeviceMemory *memory;
   TextureTable textures;
   Gpu *gpu;
-  double milliseconds; /* simulated time, for events */
+  uint64_t now;            /* the program's time in cycles, as in Passage */
+  struct Flight **flights; /* stb_ds array: the kernels that are under way, oldest first */
 
-  /* Private. */
+  /* Private, to this module and flight.c. */
   Cosim *cosim;     /* NULL under the functional engine */
   Systemc *systemc; /* NULL under the others */
   GpuParts parts;
@@ -23,7 +24,11 @@ typedef struct {
   Cover *covers_sent;
   Summary summary; /* of this process alone */
   Optimizer optimizer;
-  Profile unsent; /* what the journal has yet to hear of the profile */
+  Profile unsent;               /* what the journal has yet to hear of the profile */
+  uint64_t queued, host_queued; /* launches, and those of them that the host made */
+  uint64_t time_told;           /* how much of `now` the ledger has */
+  uint64_t others_launches;     /* of the programs that ran before this stretch */
+  int64_t clock_told;           /* the last RECORD_CLOCK */
   double started;
   bool has_faulted;
 } Session;
@@ -32,6 +37,14 @@ typedef struct {
 void session_announce(void);
 
 Session *session_open(Error *error);
+
+void session_record(Session *session, const Record *record);
+
+/* Sets the origin of a passage that has just ended. */
+void session_place(Session *session, Passage *passage);
+
+/* Where there are no cycles to count, the warp instructions that --max-cycles allows. */
+uint64_t session_instruction_limit(const Session *session);
 
 /* Counts a call that returned an error to the program, since many programs never look. */
 void session_note_failure(Session *session, const char *reason);
@@ -49,10 +62,6 @@ typedef struct {
 /* Sets what the code that will run needs: its local memory, and its registers unless ptxas's count
  * is there. */
 bool session_measure(Session *session, const Kernel *kernel, KernelInfo *info, Error *error);
-
-/* Runs a launch whose kernel, shape and parameters are set. After any outcome but GPU_DONE the
- * error holds the explanation. */
-GpuOutcome session_launch(Session *session, Launch *launch, const KernelInfo *info, Error *error);
 
 /* Call it before kernels are unloaded. After a fault it also makes the GPU fit to run again. */
 void session_reset(Session *session);

@@ -12,10 +12,18 @@
 static const JsonFormat format = {"heddle-stats", .version = 1, .max_bytes = 512 << 20,
                                   "a stats file", "heddle run --stats"};
 
+enum { MAX_COPY_ENTRIES = 10000 };
+
+typedef struct {
+  char *kind;
+  CopyRecord record;
+} CopyEntry;
+
 struct Stats {
   const RunOptions *options;
   LaunchList list;
   Detail detail;
+  CopyEntry *copies; /* stb_ds array */
 };
 
 static json_t *check_parts(json_t *stats, const char *path, Error *error) {
@@ -130,6 +138,28 @@ static void put_lockstep(FILE *stream, const Summary *summary) {
   fputs("},\n", stream);
 }
 
+static void put_streams(FILE *stream, const Summary *summary) {
+  fprintf(stream, " \"streams\": {\"elapsed_cycles\": %" PRIu64, summary->elapsed_cycles);
+  put_number(stream, "most_kernels", summary->most_kernels);
+  put_number(stream, "held_kernels", summary->held_kernels);
+  put_number(stream, "copies", summary->copies);
+  put_number(stream, "copy_bytes", summary->copy_bytes);
+  put_number(stream, "copy_cycles", summary->copy_cycles);
+  fputs("},\n", stream);
+}
+
+static void put_copies(FILE *stream, const CopyEntry *copies, size_t count) {
+  fputs(",\n \"copies\": [", stream);
+  for (size_t i = 0; i < count; i++) {
+    fprintf(stream, "%s\n  {", i ? "," : "");
+    passage_write(stream, &copies[i].record.passage);
+    put_text(stream, "kind", copies[i].kind);
+    put_number(stream, "bytes", copies[i].record.bytes);
+    fputc('}', stream);
+  }
+  fputc(']', stream);
+}
+
 Stats *stats_open(const RunOptions *options, Error *error) {
   Stats *stats = xmalloc(sizeof *stats);
   *stats = (Stats){options, .detail = {options->detail, options->launch_entries}};
@@ -141,6 +171,9 @@ Stats *stats_open(const RunOptions *options, Error *error) {
 void stats_add(Stats *stats, const Record *record) {
   stat_names_add(&stats->list.stat_names, record);
   if (record->kind == RECORD_KERNEL) launch_list_add(&stats->list, record->text, &record->kernel);
+  if (record->kind == RECORD_COPY &&
+      arrlenu(stats->copies) < MIN(stats->options->launch_entries, MAX_COPY_ENTRIES))
+    arrput(stats->copies, ((CopyEntry){xstrdup(record->text), record->copy}));
   if (stats->detail.limit) detail_add(&stats->detail, record);
 }
 
@@ -161,12 +194,16 @@ bool stats_write(Stats *stats, char *const *command, const Summary *summary, Err
   fputs(" \"total\": {", stream);
   counters_write(stream, &summary->total, &summary->stat_names);
   fputs("},\n", stream);
+  put_streams(stream, summary);
   put_lockstep(stream, summary);
-  fprintf(stream, " \"host\": {\"seconds\": %.6f, \"peak_rss_bytes\": %" PRIu64 "},\n",
-          summary->seconds, summary->peak_rss_bytes);
+  fprintf(stream, " \"host\": {\"seconds\": %.6f", summary->seconds);
+  put_number(stream, "peak_rss_bytes", summary->peak_rss_bytes);
+  put_number(stream, "runs_ahead", summary->runs_ahead);
+  fputs("},\n", stream);
   fputs(" \"kernels\": [", stream);
   launch_list_write(&stats->list, summary->is_concurrent, stream);
   fputc(']', stream);
+  put_copies(stream, stats->copies, summary->is_concurrent ? 0 : arrlenu(stats->copies));
   if (summary->is_concurrent) detail_forget_times(&stats->detail);
   if (options->detail && summary->timed_launches) {
     fputs(",\n \"detail\": ", stream);
@@ -180,5 +217,7 @@ void stats_free(Stats *stats) {
   if (!stats) return;
   launch_list_free(&stats->list);
   detail_free(&stats->detail);
+  for (size_t i = 0; i < arrlenu(stats->copies); i++) free(stats->copies[i].kind);
+  arrfree(stats->copies);
   free(stats);
 }

@@ -14,6 +14,10 @@ static void keep_first(char **line, const char *text) {
   *line = xstrndup(text, length - (length && text[length - 1] == ':'));
 }
 
+static void extend(Summary *summary, const Passage *passage) {
+  summary->elapsed_cycles = MAX(summary->elapsed_cycles, passage->origin + passage->end);
+}
+
 void summary_add(void *context, const Record *record) {
   Summary *summary = context;
   if (record->kind == RECORD_ARRIVAL) summary->has_arrived = true;
@@ -33,8 +37,18 @@ void summary_add(void *context, const Record *record) {
     *port = (UserPort){xstrndup(record->text, (size_t)(newline - record->text)),
                        xstrdup(newline + 1), record->port.rules_only};
   }
+  summary->runs_ahead += record->kind == RECORD_RUN_AHEAD;
+  if (record->kind == RECORD_COPY) {
+    extend(summary, &record->copy.passage);
+    summary->copies++;
+    summary->copy_bytes += record->copy.bytes;
+    summary->copy_cycles += record->copy.passage.end - record->copy.passage.start;
+  }
   if (record->kind == RECORD_KERNEL) {
     const KernelRecord *kernel = &record->kernel;
+    extend(summary, &kernel->passage);
+    summary->most_kernels = MAX(summary->most_kernels, kernel->company + 1);
+    summary->held_kernels += kernel->was_held;
     summary->launches++;
     summary->timed_launches += kernel->is_timed;
     summary->is_from_nvcc |= kernel->is_from_nvcc;
@@ -136,6 +150,24 @@ static void print_slots(const Summary *summary, FILE *stream) {
   fputc('\n', stream);
 }
 
+static void print_streams(const Summary *summary, FILE *stream) {
+  if (summary->copies)
+    fprintf(stream, ROW "%" PRIu64 ", of %.1f MB; with them the run took %" PRIu64 " cycles\n",
+            "copies", summary->copies, (double)summary->copy_bytes / 1e6, summary->elapsed_cycles);
+  if (summary->held_kernels)
+    fprintf(stream,
+            ROW
+            "the dispatcher reads only version 1's inputs, so it got one kernel at a time; %" PRIu64
+            " waited\n",
+            "streams", summary->held_kernels);
+  else if (summary->most_kernels > 1)
+    fprintf(stream, ROW "up to %" PRIu64 " kernels were under way at once\n", "streams",
+            summary->most_kernels);
+  if (summary->runs_ahead)
+    fprintf(stream, ROW "the GPU went on %" PRIu64 " time%s without waiting for a busy thread\n",
+            "host threads", summary->runs_ahead, summary->runs_ahead == 1 ? "" : "s");
+}
+
 static void print_timing(const Summary *summary, FILE *stream) {
   const Counters *total = &summary->total;
   fprintf(stream, ROW "%" PRIu64 ", at an IPC of %.2f warp instructions\n", "cycles", total->cycles,
@@ -144,6 +176,7 @@ static void print_timing(const Summary *summary, FILE *stream) {
     fprintf(stream, ROW "%" PRIu64 " of those (%.1f%%); the kernels ran for %" PRIu64 "\n",
             "launching", total->launch_cycles, 100 * ratio(total->launch_cycles, total->cycles),
             total->cycles - total->launch_cycles);
+  print_streams(summary, stream);
   print_slots(summary, stream);
   uint64_t l1 = total->l1_hits + total->l1_misses, l2 = total->l2_hits + total->l2_misses;
   fprintf(stream, ROW "L1 %.1f%% of %" PRIu64 " loads, L2 %.1f%% of %" PRIu64 "\n", "hit rates",

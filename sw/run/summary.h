@@ -21,6 +21,9 @@ typedef struct {
   Status stop;
   uint64_t launches, timed_launches, timed_instructions, decisions, mismatches;
   Counters total;
+  uint64_t elapsed_cycles;             /* to the end of the last kernel or copy */
+  uint64_t most_kernels, held_kernels; /* under way at once; and see KernelRecord.was_held */
+  uint64_t copies, copy_bytes, copy_cycles, runs_ahead;
   UserPort warp, block;
   StatNames stat_names;
   Cover *covers;

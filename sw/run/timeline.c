@@ -17,6 +17,7 @@ struct Timeline {
   const RunOptions *options;
   Spool events;
   uint64_t spans, blocks;
+  uint64_t offset; /* from the GPU's clock to the run's time */
   uint64_t named_warps[BLOCK_MAX_SMS];
   uint64_t *block_track_ends[BLOCK_MAX_SMS]; /* stb_ds arrays */
 };
@@ -41,7 +42,8 @@ static void put_kernel(FILE *stream, const char *name, const KernelRecord *kerne
   fprintf(stream, ",\n{\"pid\":%d,\"tid\":%d,\"cat\":\"kernel\",\"name\":", KERNEL_PROCESS,
           KERNEL_PROCESS);
   json_put_string(stream, name);
-  put_times(stream, kernel->start, kernel->start + kernel->counters.cycles);
+  uint64_t end = kernel->passage.origin + kernel->passage.end;
+  put_times(stream, end - kernel->cycles, end);
   fprintf(stream, ",\"args\":{\"launch\":%" PRIu64 ",\"warp_instructions\":%" PRIu64 "}}",
           kernel->launch, kernel->counters.warp_instructions);
 }
@@ -64,7 +66,8 @@ static unsigned block_track(Timeline *timeline, const BlockRun *block) {
 
 static void put_block(Timeline *timeline, const BlockRun *block) {
   put_track(timeline->events.stream, block->sm, block_track(timeline, block));
-  put_times(timeline->events.stream, block->start, block->end);
+  put_times(timeline->events.stream, timeline->offset + block->start,
+            timeline->offset + block->end);
   fprintf(timeline->events.stream, ",\"cat\":\"block\",\"name\":\"%sblock %" PRIu64 "\"}",
           block->stolen ? "stolen " : "", block->number);
 }
@@ -75,7 +78,7 @@ static void put_span(Timeline *timeline, const SpanRecord *span) {
     name_track(timeline->events.stream, span->sm, track, "warp", span->warp);
   timeline->named_warps[span->sm] |= bit(span->warp);
   put_track(timeline->events.stream, span->sm, track);
-  put_times(timeline->events.stream, span->start, span->end);
+  put_times(timeline->events.stream, timeline->offset + span->start, timeline->offset + span->end);
   fprintf(timeline->events.stream,
           ",\"cat\":\"warp\",\"name\":\"%s\",\"args\":{\"block\":%" PRIu64 "}}",
           span_state_name(span->state), span->block);
@@ -90,6 +93,7 @@ Timeline *timeline_open(const RunOptions *options, Error *error) {
 }
 
 void timeline_add(Timeline *timeline, const Record *record) {
+  if (record->kind == RECORD_CLOCK) timeline->offset = (uint64_t)record->clock;
   timeline->blocks += record->kind == RECORD_BLOCK;
   timeline->spans += record->kind == RECORD_SPAN;
   if (record->kind == RECORD_BLOCK) put_block(timeline, &record->block);

@@ -53,19 +53,22 @@ static _Noreturn void finish(Trial *trial) {
   _exit(0);
 }
 
-static void check_limit(void *context, uint64_t cycles, uint64_t instructions) {
-  (void)cycles;
-  Trial *trial = context;
-  if (instructions > trial->limit) finish(trial);
-}
-
-static _Noreturn void try_launch(Trial *trial, Gpu *gpu, Observer *observer, KernelRun run) {
+/* It runs apart from the GPU, which may hold other kernels. */
+static _Noreturn void try_launch(Trial *trial, Gpu *gpu, const GpuParts *parts, KernelRun run) {
+  enum { STRIDE = 1 << 22 }; /* warp instructions */
   if (!unshare_memory(trial)) _exit(1);
   memset(trial->kernel->branches, 0, trial->kernel->op_count * sizeof(BranchCount));
-  *observer = (Observer){.context = trial, .progress = check_limit};
-  run.launch->print = NULL;
-  run.timed = false;
-  gpu_run(gpu, &run, &(Error){0});
+  Launch *launch = run.launch;
+  launch->print = NULL;
+  launch->memory = parts->memory;
+  launch->sm_count = parts->config->gpu_sms;
+  launch->warps_per_sm = parts->config->sm_warps;
+  gpu_host(gpu, MEM_HOST_TAKE, 0, MEM_UNBACKED);
+  Occupancy room = gpu_occupancy(gpu, launch->kernel, (uint32_t)dim3_count(launch->block),
+                                 run.registers, launch->dynamic_shared_bytes);
+  Functional *engine = functional_create(launch, room.blocks * launch->sm_count);
+  while (functional_run(engine, STRIDE) == FUNCTIONAL_PAUSED)
+    if (launch->warp_instructions > trial->limit) break;
   finish(trial);
 }
 
@@ -82,7 +85,7 @@ static void reap(pid_t pid, const sigset_t *usual) {
   if (!other.si_pid) sigtimedwait(&child, NULL, &(struct timespec){0});
 }
 
-bool trial_run(Gpu *gpu, Observer *observer, KernelRun run, uint64_t limit, Error *error) {
+bool trial_run(Gpu *gpu, const GpuParts *parts, KernelRun run, uint64_t limit, Error *error) {
   const Kernel *kernel = run.launch->kernel;
   size_t bytes = kernel->op_count * sizeof(BranchCount);
   Trial *trial =
@@ -98,7 +101,7 @@ bool trial_run(Gpu *gpu, Observer *observer, KernelRun run, uint64_t limit, Erro
   pid_t parent = getpid(), pid = fork();
   const char *cause = pid < 0 ? strerror(errno) : "its copy of the process crashed or was killed";
   if (pid == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)) _exit(1);
-  if (pid == 0) try_launch(trial, gpu, observer, run);
+  if (pid == 0) try_launch(trial, gpu, parts, run);
   if (pid > 0) reap(pid, &usual);
   pthread_sigmask(SIG_SETMASK, &usual, NULL);
 

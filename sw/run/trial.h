@@ -7,6 +7,6 @@
 
 #include "csim/gpu.h"
 
-/* Sets the `branches` of the launch's kernel. `observer` is the GPU's. A launch that is still going
+/* Sets the `branches` of the launch's kernel. `parts` are the GPU's. A launch that is still going
  * after `limit` warp instructions, or faults, gives its counts so far. */
-bool trial_run(Gpu *gpu, Observer *observer, KernelRun run, uint64_t limit, Error *error);
+bool trial_run(Gpu *gpu, const GpuParts *parts, KernelRun run, uint64_t limit, Error *error);

@@ -20,7 +20,7 @@ struct Watch {
   bool keeps_lines;
 
   const char *kernel;
-  Tally before, added; /* the run up to this launch, and the launch */
+  Tally before, added; /* the run up to this stretch, and the stretch */
   double started, next_progress;
   bool shows_progress;
 
@@ -57,10 +57,13 @@ static void close_span(Watch *watch, SpanRecord *span, uint64_t cycle) {
   span->state = STATE_EMPTY;
 }
 
-static void close_all_spans(Watch *watch, uint64_t cycle) {
+/* Those of one launch, or with 0 of all. */
+static void close_spans(Watch *watch, uint64_t launch, uint64_t cycle) {
   for (unsigned sm = 0; sm < BLOCK_MAX_SMS && sm_mask_has(&watch->observer.watched, sm); sm++)
-    for (unsigned warp = 0; warp < WARP_MAX_WARPS; warp++)
-      close_span(watch, &watch->open_spans[sm][warp], cycle);
+    for (unsigned warp = 0; warp < WARP_MAX_WARPS; warp++) {
+      SpanRecord *span = &watch->open_spans[sm][warp];
+      if (!launch || span->launch == launch) close_span(watch, span, cycle);
+    }
 }
 
 /* A running warp changes state almost every cycle. Only the long waits are worth a span. */
@@ -73,13 +76,15 @@ static WarpState coarse(WarpState state) {
 static void warp_changed(void *context, unsigned sm, unsigned warp, const BlockRun *run,
                          WarpState state, uint64_t cycle) {
   Watch *watch = context;
-  uint64_t block = run->number;
   SpanRecord *span = &watch->open_spans[sm][warp];
-  if (!wants_spans(watch) || (span->state == coarse(state) && span->block == block)) return;
+  bool is_same =
+      span->state == coarse(state) && span->block == run->number && span->launch == run->launch;
+  if (!wants_spans(watch) || is_same) return;
   close_span(watch, span, cycle);
-  *span = (SpanRecord){block, cycle, cycle, (uint16_t)sm, (uint16_t)warp, coarse(state)};
+  *span = (SpanRecord){run->launch,  run->number,    cycle,        cycle,
+                       (uint16_t)sm, (uint16_t)warp, coarse(state)};
   if (wants_spans(watch)) return;
-  close_all_spans(watch, cycle);
+  close_spans(watch, 0, cycle);
   watch->observer.watched = (SmMask){0};
 }
 
@@ -137,10 +142,10 @@ void watch_begin(Watch *watch, const char *name, Tally before) {
   progressed(watch, 0, 0);
 }
 
-Tally watch_end(Watch *watch, const KernelRun *run) {
+Tally watch_end(Watch *watch, const char *name, const KernelRun *run) {
   watch_hide_progress(watch);
-  close_all_spans(watch, watch->before.cycles + run->counters.cycles);
-  if (watch->keeps_lines && run->profile) hot_lines_record(watch->journal, watch->kernel, run);
+  close_spans(watch, run->launch->number, run->end);
+  if (watch->keeps_lines && run->profile) hot_lines_record(watch->journal, name, run);
   watch->added.launches = 1;
   watch->added.cycles = run->counters.cycles;
   watch->added.instructions = run->counters.warp_instructions;

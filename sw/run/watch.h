@@ -16,10 +16,10 @@ Watch *watch_create(const RunOptions *options, Journal *journal,
                     void (*check)(void *context, uint64_t instructions), void *context);
 Observer *watch_observer(Watch *watch);
 
-/* Around each launch. The first is given the run so far, and the second returns what the launch
- * adds to it. */
+/* Around each stretch that ends with a kernel's end. The first is given the run so far and a kernel
+ * that is under way. The second returns what the stretch adds to the run. */
 void watch_begin(Watch *watch, const char *name, Tally before);
-Tally watch_end(Watch *watch, const KernelRun *run);
+Tally watch_end(Watch *watch, const char *name, const KernelRun *run);
 
 /* Takes the progress line off the terminal, before something else is printed. */
 void watch_hide_progress(Watch *watch);

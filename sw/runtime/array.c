@@ -1,8 +1,8 @@
 #include "sw/runtime/array.h"
 
+#include "sw/runtime/allocation.h"
 #include "sw/runtime/copy.h"
 #include "sw/runtime/device.h"
-#include "sw/runtime/memory.h"
 
 enum { CUBE_FACES = 6 };
 
@@ -63,7 +63,7 @@ static cudaError_t allocate_array(cudaArray_t *result, const cudaChannelFormatDe
   array.rows = MAX(extent.height, 1);
   array.slices = MAX(extent.depth, 1);
   cudaError_t status =
-      memory_allocate(&array.texels, array.pitch * array.rows * array.slices, MEMORY_DEVICE);
+      allocation_make(&array.texels, array.pitch * array.rows * array.slices, MEMORY_DEVICE);
   if (status) return status;
   *result = handle_create(HANDLE_ARRAY, sizeof array);
   **result = array;
@@ -81,8 +81,9 @@ cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *for
 }
 
 static cudaError_t free_array(cudaArray_t array) {
-  if (handle_is(HANDLE_ARRAY, array)) memory_free(array->texels, MEMORY_DEVICE);
-  return array ? handle_destroy(HANDLE_ARRAY, array) : cudaSuccess;
+  if (!handle_is(HANDLE_ARRAY, array)) return array ? cudaErrorInvalidResourceHandle : cudaSuccess;
+  cudaError_t status = allocation_free(array->texels, MEMORY_DEVICE);
+  return status ? status : handle_destroy(HANDLE_ARRAY, array);
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) { return DEVICE_CALL(free_array(array)); }
@@ -144,16 +145,17 @@ static cudaError_t find_box(End end, cudaExtent extent, Box *box) {
   return cudaSuccess;
 }
 
-static cudaError_t copy_ends(End to, End from, cudaExtent extent, cudaMemcpyKind kind) {
-  if (!extent.width || !extent.height || !extent.depth) return copy_linear(NULL, NULL, 0, kind);
+static cudaError_t copy_ends(Task *task, End to, End from, cudaExtent extent, cudaMemcpyKind kind) {
+  if (!extent.width || !extent.height || !extent.depth)
+    return copy_linear(task, NULL, NULL, 0, kind);
   Box to_box, from_box;
   cudaError_t status = find_box(to, extent, &to_box);
   if (!status) status = find_box(from, extent, &from_box);
-  return status ? status : copy_box(to_box, from_box, extent, kind);
+  return status ? status : copy_box(task, to_box, from_box, extent, kind);
 }
 
 /* Where an array takes part, its x and the width count its texels. */
-static cudaError_t copy_3d(const cudaMemcpy3DParms *copy) {
+cudaError_t copy_3d(Task *task, const cudaMemcpy3DParms *copy) {
   if (!copy) return cudaErrorInvalidValue;
   End to = {copy->dstArray, copy->dstPtr, copy->dstPos};
   End from = {copy->srcArray, copy->srcPtr, copy->srcPos};
@@ -165,44 +167,51 @@ static cudaError_t copy_3d(const cudaMemcpy3DParms *copy) {
       __builtin_mul_overflow(from.at.x, from_unit, &from.at.x) ||
       __builtin_mul_overflow(extent.width, MAX(to_unit, from_unit), &extent.width))
     return cudaErrorInvalidValue;
-  return copy_ends(to, from, extent, copy->kind);
+  return copy_ends(task, to, from, extent, copy->kind);
 }
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream) {
-  return STREAM_CALL(stream, copy_3d(copy));
+  Task task;
+  return COPY_CALL(stream, copy_3d(&task, copy));
 }
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) { return cudaMemcpy3DAsync(copy, 0); }
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) {
+  return cudaMemcpy3DAsync(copy, SYNCHRONOUS_STREAM);
+}
 
 cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from,
                                      size_t pitch, size_t width, size_t height, cudaMemcpyKind kind,
                                      cudaStream_t stream) {
-  return STREAM_CALL(stream, copy_ends(in_array(to, x, y), in_memory(from, pitch),
-                                       make_cudaExtent(width, height, 1), kind));
+  Task task;
+  return COPY_CALL(stream, copy_ends(&task, in_array(to, x, y), in_memory(from, pitch),
+                                     make_cudaExtent(width, height, 1), kind));
 }
 
 cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t from, size_t x,
                                        size_t y, size_t width, size_t height, cudaMemcpyKind kind,
                                        cudaStream_t stream) {
-  return STREAM_CALL(stream, copy_ends(in_memory(to, pitch), in_array(from, x, y),
-                                       make_cudaExtent(width, height, 1), kind));
+  Task task;
+  return COPY_CALL(stream, copy_ends(&task, in_memory(to, pitch), in_array(from, x, y),
+                                     make_cudaExtent(width, height, 1), kind));
 }
 
 cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch,
                                 size_t width, size_t height, cudaMemcpyKind kind) {
-  return cudaMemcpy2DToArrayAsync(to, x, y, from, pitch, width, height, kind, 0);
+  return cudaMemcpy2DToArrayAsync(to, x, y, from, pitch, width, height, kind, SYNCHRONOUS_STREAM);
 }
 
 cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t x,
                                   size_t y, size_t width, size_t height, cudaMemcpyKind kind) {
-  return cudaMemcpy2DFromArrayAsync(to, pitch, from, x, y, width, height, kind, 0);
+  return cudaMemcpy2DFromArrayAsync(to, pitch, from, x, y, width, height, kind, SYNCHRONOUS_STREAM);
 }
 
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y,
                                      cudaArray_const_t from, size_t from_x, size_t from_y,
                                      size_t width, size_t height, cudaMemcpyKind kind) {
-  return DEVICE_CALL(copy_ends(in_array(to, to_x, to_y), in_array(from, from_x, from_y),
-                               make_cudaExtent(width, height, 1), kind));
+  Task task;
+  return COPY_CALL(SYNCHRONOUS_STREAM,
+                   copy_ends(&task, in_array(to, to_x, to_y), in_array(from, from_x, from_y),
+                             make_cudaExtent(width, height, 1), kind));
 }
 
 /* The old calls copy a run of bytes that goes on from row to row. NULL if it starts outside. */
@@ -213,10 +222,12 @@ static void *run_start(cudaArray_const_t array, size_t x, size_t y) {
 
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void *from, size_t bytes,
                               cudaMemcpyKind kind) {
-  return DEVICE_CALL(copy_linear(run_start(to, x, y), from, bytes, kind));
+  Task task;
+  return COPY_CALL(SYNCHRONOUS_STREAM, copy_linear(&task, run_start(to, x, y), from, bytes, kind));
 }
 
 cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
                                 cudaMemcpyKind kind) {
-  return DEVICE_CALL(copy_linear(to, run_start(from, x, y), bytes, kind));
+  Task task;
+  return COPY_CALL(SYNCHRONOUS_STREAM, copy_linear(&task, to, run_start(from, x, y), bytes, kind));
 }

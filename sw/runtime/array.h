@@ -1,7 +1,7 @@
 /* CUDA arrays: device memory in rows and slices, with no gaps. */
 #pragma once
 
-#include "sw/runtime/runtime.h"
+#include "sw/runtime/task.h"
 
 struct cudaArray {
   void *texels;
@@ -13,3 +13,6 @@ struct cudaArray {
 
 /* The number of channels of a format that textures can have, or else 0. */
 unsigned format_channels(const cudaChannelFormatDesc *format);
+
+/* As copy_box, for the copy whose ends may be arrays. */
+cudaError_t copy_3d(Task *task, const cudaMemcpy3DParms *copy);

@@ -2,8 +2,13 @@
 
 #include <limits.h>
 
+#include "sw/runtime/capture.h"
+#include "sw/runtime/engines.h"
+#include "sw/runtime/event.h"
 #include "sw/runtime/memory.h"
 #include "sw/runtime/module.h"
+#include "sw/runtime/pool.h"
+#include "sw/runtime/turns.h"
 
 enum { STATIC_SHARED_BYTES = 48 << 10, SIDE_1D = 1 << 17, SIDE_2D = 1 << 16, SIDE_3D = 1 << 14 };
 enum {
@@ -45,7 +50,9 @@ static const cudaDeviceProp fixed_properties = {
     .maxSurfaceCubemap = SIDE_LAYER,
     .maxSurfaceCubemapLayered = {SIDE_LAYER, MAX_CUBE_LAYERS},
     .pciBusID = 1,
-    .asyncEngineCount = 1,
+    .concurrentKernels = true,
+    .cooperativeLaunch = true,
+    .memoryPoolsSupported = true,
     .deviceOverlap = true,
     .canMapHostMemory = true,
     .unifiedAddressing = true,
@@ -68,6 +75,7 @@ const cudaDeviceProp *device_properties(void) {
   snprintf(device.name, sizeof device.name, "Heddle %s", config->name);
   device.totalGlobalMem = session_memory_bytes(runtime.session);
   device.multiProcessorCount = (int)config->gpu_sms;
+  device.asyncEngineCount = (int)config->copy_engines;
   device.clockRate = (int)config->gpu_clock_mhz * 1000;
   device.maxThreadsPerMultiProcessor = (int)config->sm_warps * device.warpSize;
   device.maxThreadsPerBlock = MIN(LAUNCH_MAX_THREADS, device.maxThreadsPerMultiProcessor);
@@ -219,17 +227,27 @@ cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config) {
   return DEVICE_CALL(valid_if(config <= cudaSharedMemBankSizeEightByte));
 }
 
-cudaError_t cudaDeviceSynchronize(void) { return DEVICE_CALL(cudaSuccess); }
+static cudaError_t synchronize(void) {
+  cudaError_t status = captures_allow_device_wait();
+  return status ? status : pools_after_wait(turn_wait_for_all());
+}
+
+cudaError_t cudaDeviceSynchronize(void) { return DEVICE_CALL(synchronize()); }
 
 /* No profiler is attached, and then CUDA's own do nothing either. */
 cudaError_t cudaProfilerStart(void) { return DEVICE_CALL(cudaSuccess); }
 cudaError_t cudaProfilerStop(void) { return DEVICE_CALL(cudaSuccess); }
 
 static cudaError_t reset(void) {
-  if (runtime.sticky == cudaErrorCudartUnloading || is_in_callback) return runtime_obstacle();
+  cudaError_t obstacle = runtime_is_usable() ? cudaSuccess : runtime_obstacle();
+  if (obstacle == cudaErrorCudartUnloading || obstacle == cudaErrorNotPermitted) return obstacle;
+  while (work_count()) turn_wait_for_all();
   session_reset(runtime.session);
   memory_reset();
-  handles_reset();
+  engines_reset();
+  events_reset();
+  streams_reset();
+  handles_reset(HANDLE_ARRAY, NULL);
   modules_reset();
   preferences = (Preferences)DEFAULT_PREFERENCES;
   apply_limits();

@@ -1,9 +1,9 @@
-/* The live streams, events and arrays, so that a stale handle is an error and not a crash. Records
- * lie in slabs, which tell a handle from any other pointer without reading through it. */
+/* Records lie in slabs, which tell a handle from any other pointer without reading through it. */
+#include "sw/runtime/handle.h"
+
 #include <string.h>
 
 #include "csim/exec/intervals.h"
-#include "sw/runtime/runtime.h"
 
 enum { SLAB_SLOTS = 4096 };
 
@@ -52,12 +52,15 @@ cudaError_t handle_destroy(HandleKind kind, void *handle) {
   return cudaSuccess;
 }
 
-void handles_reset(void) {
-  for (Pool *pool = pools; pool < pools + HANDLE_KINDS; pool++) {
-    for (const Interval *slab; (slab = intervals_below(&pool->slabs, UINT64_MAX));) {
-      free((void *)slab->base);
-      intervals_remove(&pool->slabs, slab->base);
+void handles_reset(HandleKind kind, void (*clear)(void *handle)) {
+  Pool *pool = &pools[kind];
+  for (const Interval *slab; (slab = intervals_below(&pool->slabs, UINT64_MAX));) {
+    for (size_t i = 0; clear && i < SLAB_SLOTS; i++) {
+      Slot *slot = (Slot *)(slab->base + i * pool->slot_bytes);
+      if (slot->next_vacant == slot) clear(slot + 1);
     }
-    pool->vacant = NULL;
+    free((void *)slab->base);
+    intervals_remove(&pool->slabs, slab->base);
   }
+  pool->vacant = NULL;
 }

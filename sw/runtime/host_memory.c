@@ -3,7 +3,8 @@
 #include <unistd.h>
 
 #include "csim/exec/mappings.h"
-#include "sw/runtime/memory.h"
+#include "sw/runtime/allocation.h"
+#include "sw/runtime/runtime.h"
 
 static unsigned keep_flags(unsigned flags) {
   return (flags | cudaHostAllocMapped) * MEMORY_HOST_FLAG;
@@ -12,7 +13,7 @@ static unsigned keep_flags(unsigned flags) {
 cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags) {
   enum { KNOWN = cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined };
   return DEVICE_CALL(flags <= KNOWN
-                         ? memory_allocate(pointer, bytes, MEMORY_PINNED | keep_flags(flags))
+                         ? allocation_make(pointer, bytes, MEMORY_PINNED | keep_flags(flags))
                          : cudaErrorInvalidValue);
 }
 
@@ -20,7 +21,9 @@ cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
   return cudaHostAlloc(pointer, bytes, 0);
 }
 
-cudaError_t cudaFreeHost(void *pointer) { return DEVICE_CALL(memory_free(pointer, MEMORY_PINNED)); }
+cudaError_t cudaFreeHost(void *pointer) {
+  return DEVICE_CALL(allocation_free(pointer, MEMORY_PINNED));
+}
 
 /* Whether the host has the pages, and may read or write them. Linux before 5.14 knows no such
  * advice, and refuses it for an empty range too. */
@@ -47,6 +50,7 @@ static cudaError_t register_host(void *pointer, size_t bytes, unsigned flags) {
   if (!is_accessible(pointer, bytes, writes)) return cudaErrorInvalidValue;
   mappings_add(mappings, pointer, bytes,
                MEMORY_REGISTERED | keep_flags(flags) | (writes ? 0 : DEVICE_READ_ONLY));
+  memory_share(pointer, bytes);
   return cudaSuccess;
 }
 
@@ -55,8 +59,13 @@ static cudaError_t unregister_host(void *pointer) {
   Region region = memory_region(pointer);
   if (pointer && !region.bytes) return cudaErrorHostMemoryNotRegistered;
   if (!(region.flags & MEMORY_REGISTERED) || region.start != pointer) return cudaErrorInvalidValue;
+  cudaError_t status = allocation_quiesce();
+  if (status) return status;
   Mappings *mappings = device_mappings(runtime.session->memory);
-  mappings_remove(mappings, mappings_find(mappings, (uintptr_t)pointer, 1));
+  const Mapping *mapping = mappings_find(mappings, (uintptr_t)pointer, 1);
+  if (!mapping) return cudaErrorHostMemoryNotRegistered; /* by another thread, meanwhile */
+  mappings_remove(mappings, mapping);
+  memory_share(pointer, 0);
   return cudaSuccess;
 }
 

@@ -1,10 +1,11 @@
-/* Launches, and what a program can ask about a kernel. */
+#include "sw/runtime/launch.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 #include "sw/runtime/device.h"
-#include "sw/runtime/memory.h"
-#include "sw/runtime/module.h"
+#include "sw/runtime/function.h"
+#include "sw/runtime/stream.h"
 
 enum { MAX_NESTED_LAUNCHES = 16, MAX_PARAMETER_BYTES = 32768 };
 
@@ -25,6 +26,13 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
   return 0;
 }
 
+/* clang's stubs call cudaLaunchKernel whatever the default stream is, so that is settled here. */
+unsigned __cudaPushCallConfiguration_ptsz(dim3 grid, dim3 block, size_t shared_bytes,
+                                          cudaStream_t stream) {
+  return __cudaPushCallConfiguration(grid, block, shared_bytes,
+                                     stream ? stream : cudaStreamPerThread);
+}
+
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
                                        cudaStream_t *stream) {
   bool is_missing = !pending_count;
@@ -41,20 +49,8 @@ static bool is_within(Dim3 size, const int limit[3]) {
          size.z - 1 < (unsigned)limit[2];
 }
 
-static uint64_t thread_limit(const Function *function) {
-  const PtxFunction *code = function->kernel->function;
-  const unsigned *bound = code->max_threads[0] ? code->max_threads : code->required_threads;
-  return bound[0] ? (uint64_t)bound[0] * MAX(bound[1], 1) * MAX(bound[2], 1) : LAUNCH_MAX_THREADS;
-}
-
-static size_t dynamic_shared_limit(const Function *function) {
-  if (function->max_dynamic_shared >= 0) return (size_t)function->max_dynamic_shared;
-  size_t limit = device_properties()->sharedMemPerBlock;
-  return limit - MIN(limit, function->kernel->shared_bytes);
-}
-
-static cudaError_t check_shape(const Function *function, const Launch *launch, size_t shared_bytes,
-                               Error *why) {
+static cudaError_t check_shape(const Function *function, const KernelTask *launch,
+                               size_t shared_bytes, Error *why) {
   const cudaDeviceProp *device = device_properties();
   Dim3 grid = launch->grid, block = launch->block;
   if (!is_within(grid, device->maxGridSize) || !is_within(block, device->maxThreadsDim) ||
@@ -63,12 +59,12 @@ static cudaError_t check_shape(const Function *function, const Launch *launch, s
          grid.z, block.x, block.y, block.z);
     return cudaErrorInvalidConfiguration;
   }
-  if (dim3_count(block) > thread_limit(function))
+  if (dim3_count(block) > function_thread_limit(function))
     fail(why, "its launch bounds allow %" PRIu64 " threads in a block, not %" PRIu64,
-         thread_limit(function), dim3_count(block));
-  else if (shared_bytes > dynamic_shared_limit(function))
+         function_thread_limit(function), dim3_count(block));
+  else if (shared_bytes > function_shared_limit(function))
     fail(why, "it may have %zu bytes of dynamic shared memory, not %zu",
-         dynamic_shared_limit(function), shared_bytes);
+         function_shared_limit(function), shared_bytes);
   return valid_if(!why->message);
 }
 
@@ -81,68 +77,92 @@ static cudaError_t refuse(Function *function, cudaError_t status, Error *why) {
   return status;
 }
 
-static const uint8_t *pack_parameters(const Kernel *kernel, void **arguments) {
-  static _Alignas(16) uint8_t packed[MAX_PARAMETER_BYTES];
-  if (kernel->parameter_bytes > sizeof packed)
+static cudaError_t check_room(const Function *function, const KernelTask *task, Error *why) {
+  static Launch launch; /* too large to clear each time */
+  launch.kernel = task->kernel;
+  launch.grid = task->grid;
+  launch.block = task->block;
+  launch.dynamic_shared_bytes = task->shared_bytes;
+  if (!flight_is_possible(runtime.session, &launch, &function->info, why))
+    return cudaErrorLaunchOutOfResources;
+  if (!task->is_cooperative) return cudaSuccess;
+  int most =
+      device_properties()->multiProcessorCount *
+      function_resident_blocks(function, (uint32_t)dim3_count(task->block), task->shared_bytes);
+  if (dim3_count(task->grid) <= (uint64_t)most) return cudaSuccess;
+  fail(why, "a cooperative launch needs all %" PRIu64 " blocks resident, and the GPU holds %d",
+       dim3_count(task->grid), most);
+  return cudaErrorCooperativeLaunchTooLarge;
+}
+
+static void pack_parameters(Task *task, void **arguments) {
+  enum { WIDEST_LOAD = 16 };
+  const Kernel *kernel = task->kernel.kernel;
+  if (kernel->parameter_bytes > MAX_PARAMETER_BYTES)
     runtime_unsupported("over 32 KB of kernel arguments");
-  memset(packed, 0, kernel->parameter_bytes);
+  task->byte_count = kernel->parameter_bytes + WIDEST_LOAD;
+  task->bytes = xcalloc(task->byte_count, 1);
   for (unsigned i = 0; i < kernel->parameter_count; i++) {
     KernelParameter parameter = kernel->parameters[i];
-    memcpy(packed + parameter.offset, arguments[i], parameter.bytes);
-  }
-  return packed;
-}
-
-static cudaError_t fault_status(FaultKind kind) {
-  switch (kind) {
-    case FAULT_ILLEGAL_ADDRESS: return cudaErrorIllegalAddress;
-    case FAULT_MISALIGNED: return cudaErrorMisalignedAddress;
-    case FAULT_ASSERT: return cudaErrorAssert;
-    case FAULT_STACK_OVERFLOW: return cudaErrorHardwareStackError;
-    case FAULT_ILLEGAL_INSTRUCTION: return cudaErrorIllegalInstruction;
-    default: return cudaErrorLaunchFailure;
+    memcpy(task->bytes + parameter.offset, arguments[i], parameter.bytes);
   }
 }
 
-/* As on a GPU, a fault is not the launch's own error: it is every later call's. */
-static cudaError_t run(Function *function, Launch *launch, Error *error) {
-  memory_before_launch();
-  GpuOutcome outcome = session_launch(runtime.session, launch, &function->info, error);
-  memory_after_launch();
-  function->has_run = true;
-  switch (outcome) {
-    case GPU_DONE: return cudaSuccess;
-    case GPU_NO_ROOM: return refuse(function, cudaErrorLaunchOutOfResources, error);
-    case GPU_FAULT:
-      fflush(stdout);
-      error_report(error);
-      runtime.sticky = fault_status(launch->fault.kind);
-      return cudaSuccess;
-    default: runtime_stop(error);
-  }
-}
-
-static cudaError_t launch_kernel(const void *host, Configuration shape, void **arguments,
-                                 bool is_from_nvcc, Error *why) {
-  Function *function = module_function(host);
+cudaError_t launch_plan(Task *task, KernelTask shape, size_t shared_bytes, void **arguments,
+                        Error *why) {
+  Function *function = module_function(shape.host);
   if (!function) return cudaErrorInvalidDeviceFunction;
   if (!arguments && function->kernel->parameter_count) return cudaErrorInvalidValue;
-  function->info.is_from_nvcc |= is_from_nvcc;
-  Launch launch = {.kernel = function->kernel,
-                   .grid = {shape.grid.x, shape.grid.y, shape.grid.z},
-                   .block = {shape.block.x, shape.block.y, shape.block.z},
-                   .dynamic_shared_bytes = (unsigned)shape.shared_bytes,
-                   .parameters = pack_parameters(function->kernel, arguments)};
-  cudaError_t status = check_shape(function, &launch, shape.shared_bytes, why);
-  return status ? refuse(function, status, why) : run(function, &launch, why);
+  shape.kernel = function->kernel;
+  shape.info = function->info;
+  shape.shared_bytes = (unsigned)shared_bytes;
+  cudaError_t status = check_shape(function, &shape, shared_bytes, why);
+  if (!status) status = check_room(function, &shape, why);
+  if (status) return refuse(function, status, why);
+  function->has_run = true;
+  *task = (Task){TASK_KERNEL, .kernel = shape};
+  pack_parameters(task, arguments);
+  return cudaSuccess;
+}
+
+/* The hints change nothing, as on a GPU of this compute capability. */
+void launch_set_attribute(KernelTask *kernel, cudaLaunchAttributeID id,
+                          const cudaLaunchAttributeValue *value) {
+  switch (id) {
+    case cudaLaunchAttributeCooperative: kernel->is_cooperative = value->cooperative; break;
+    case cudaLaunchAttributePriority:
+      kernel->has_priority = true;
+      kernel->priority = priority_clamp(value->priority);
+      break;
+    case cudaLaunchAttributeIgnore:
+    case cudaLaunchAttributeAccessPolicyWindow:
+    case cudaLaunchAttributeMemSyncDomainMap:
+    case cudaLaunchAttributeMemSyncDomain:
+    case cudaLaunchAttributePreferredSharedMemoryCarveout: break;
+    case cudaLaunchAttributeClusterDimension: runtime_unsupported("a launch in clusters");
+    default: runtime_unsupported(xasprintf("the launch attribute numbered %d", (int)id));
+  }
+}
+
+static cudaError_t launch_kernel(const void *host, const cudaLaunchConfig_t *config,
+                                 void **arguments, Error *why) {
+  dim3 grid = config->gridDim, block = config->blockDim;
+  KernelTask shape = {host, .grid = {grid.x, grid.y, grid.z}, .block = {block.x, block.y, block.z}};
+  if (config->numAttrs && !config->attrs) return cudaErrorInvalidValue;
+  for (unsigned i = 0; i < config->numAttrs; i++)
+    launch_set_attribute(&shape, config->attrs[i].id, &config->attrs[i].val);
+  Task task;
+  cudaError_t status = launch_plan(&task, shape, config->dynamicSmemBytes, arguments, why);
+  return status ? status : stream_add(stream_of(config->stream), task);
 }
 
 /* Every launch comes through here, so that it is counted whatever refuses it. */
-static cudaError_t submit(const void *host, Configuration shape, void **arguments,
-                          bool is_from_nvcc) {
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
+                                void **arguments) {
   Error why = {0};
   cudaError_t status =
-      STREAM_CALL(shape.stream, launch_kernel(host, shape, arguments, is_from_nvcc, &why));
+      config ? STREAM_CALL(config->stream, launch_kernel(kernel, config, arguments, &why))
+             : DEVICE_CALL(cudaErrorInvalidValue);
   if (status == cudaSuccess) return status;
   if (!why.message) fail(&why, "a launch is refused with %s", cudaGetErrorName(status));
   runtime_lock();
@@ -154,94 +174,18 @@ static cudaError_t submit(const void *host, Configuration shape, void **argument
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream) {
-  return submit(kernel, (Configuration){grid, block, shared_bytes, stream}, arguments, false);
+  return cudaLaunchKernelExC(&(cudaLaunchConfig_t){grid, block, shared_bytes, stream, NULL, 0},
+                             kernel, arguments);
 }
 
-/* nvcc's launches go through a handle, which here is the kernel's host address. */
-cudaError_t __cudaGetKernel(cudaKernel_t *handle, const void *kernel) {
-  return ANSWER(handle, (cudaKernel_t)kernel);
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  cudaLaunchAttribute attribute = {cudaLaunchAttributeCooperative, .val.cooperative = true};
+  return cudaLaunchKernelExC(
+      &(cudaLaunchConfig_t){grid, block, shared_bytes, stream, &attribute, 1}, kernel, arguments);
 }
 
 cudaError_t __cudaLaunchKernel(cudaKernel_t handle, dim3 grid, dim3 block, void **arguments,
                                size_t shared_bytes, cudaStream_t stream) {
-  return submit(handle, (Configuration){grid, block, shared_bytes, stream}, arguments, true);
-}
-
-/* Attributes and occupancy. */
-
-/* The work of a call about a kernel, with `function` set. */
-#define KERNEL_CALL(host, work) \
-  DEVICE_CALL((function = module_function(host)) ? (work) : cudaErrorInvalidDeviceFunction)
-
-static int resident_blocks(const Function *function, uint32_t threads, size_t shared_bytes) {
-  if (threads > thread_limit(function) || shared_bytes > dynamic_shared_limit(function)) return 0;
-  return (int)gpu_occupancy(runtime.session->gpu, function->kernel, threads,
-                            function->info.registers, shared_bytes)
-      .blocks;
-}
-
-static cudaFuncAttributes attributes_of(const Function *function) {
-  const cudaDeviceProp *device = device_properties();
-  uint32_t threads = (uint32_t)MIN(thread_limit(function), LAUNCH_MAX_THREADS);
-  while (threads && !resident_blocks(function, threads, 0)) threads = (threads - 1) / 32 * 32;
-  uint32_t registers = runtime.session->options.config.kernel_registers;
-  return (cudaFuncAttributes){.sharedSizeBytes = function->kernel->shared_bytes,
-                              .constSizeBytes = function->constant_bytes,
-                              .localSizeBytes = function->info.local_bytes,
-                              .maxThreadsPerBlock = (int)threads,
-                              .numRegs = (int)(registers ? registers : function->info.registers),
-                              .ptxVersion = device->major * 10 + device->minor,
-                              .binaryVersion = device->major * 10 + device->minor,
-                              .maxDynamicSharedSizeBytes = (int)dynamic_shared_limit(function),
-                              .preferredShmemCarveout = function->carveout};
-}
-
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
-  Function *function;
-  return KERNEL_CALL(kernel, ANSWER(attributes, attributes_of(function)));
-}
-
-static cudaError_t set_attribute(Function *function, cudaFuncAttribute attribute, int value) {
-  size_t room = device_properties()->sharedMemPerBlockOptin;
-  if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value >= 0 &&
-      (size_t)value + function->kernel->shared_bytes <= room)
-    function->max_dynamic_shared = value;
-  else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout && value >= -1 &&
-           value <= 100)
-    function->carveout = value;
-  else
-    return cudaErrorInvalidValue;
-  return cudaSuccess;
-}
-
-cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value) {
-  Function *function;
-  return KERNEL_CALL(kernel, set_attribute(function, attribute, value));
-}
-
-/* These two state preferences, which CUDA lets a device pass over. The GPU file decides. */
-cudaError_t cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache config) {
-  Function *function;
-  return KERNEL_CALL(kernel, valid_if(config <= cudaFuncCachePreferEqual));
-}
-
-cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, cudaSharedMemConfig config) {
-  Function *function;
-  return KERNEL_CALL(kernel, valid_if(config <= cudaSharedMemBankSizeEightByte));
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
-                                                                   int threads, size_t shared_bytes,
-                                                                   unsigned flags) {
-  Function *function;
-  return KERNEL_CALL(
-      kernel, threads > 0 && flags <= cudaOccupancyDisableCachingOverride
-                  ? ANSWER(blocks, resident_blocks(function, (uint32_t)threads, shared_bytes))
-                  : cudaErrorInvalidValue);
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
-                                                          int threads, size_t shared_bytes) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, threads,
-                                                                shared_bytes, 0);
+  return cudaLaunchKernel(handle, grid, block, arguments, shared_bytes, stream);
 }

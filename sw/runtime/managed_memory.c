@@ -1,12 +1,14 @@
 /* Managed memory, and advice about it. Every page has one place here, so most advice is only
  * checked. */
-#include "sw/runtime/memory.h"
+#include "sw/runtime/allocation.h"
+#include "sw/runtime/stream.h"
+#include "sw/runtime/turns.h"
 
 enum { PAGE_BYTES = 4096 };
 
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
   return DEVICE_CALL(bytes && (flags == cudaMemAttachGlobal || flags == cudaMemAttachHost)
-                         ? memory_allocate(pointer, bytes, MEMORY_MANAGED)
+                         ? allocation_make(pointer, bytes, MEMORY_MANAGED)
                          : cudaErrorInvalidValue);
 }
 
@@ -23,17 +25,20 @@ static cudaError_t check_location(cudaMemLocation location, cudaMemLocationType 
                   (location.type != cudaMemLocationTypeHostNuma || location.id >= 0));
 }
 
+/* The advice is not for kernels that were launched before it. */
+static cudaError_t tell_caches(MemHostAction action, const void *pointer, size_t bytes) {
+  turn_settle();
+  memory_touch(action, pointer, bytes);
+  return runtime.sticky;
+}
+
 static cudaError_t advise(const void *pointer, size_t bytes, cudaMemoryAdvise advice,
                           cudaMemLocation location) {
   if (!is_managed(pointer, bytes)) return cudaErrorInvalidValue;
   bytes = MIN(bytes, region_rest(memory_region(pointer), pointer));
   switch (advice) {
-    case cudaMemAdviseSetReadMostly:
-      memory_touch(MEM_HOST_READ_MOSTLY, pointer, bytes);
-      return cudaSuccess;
-    case cudaMemAdviseUnsetReadMostly:
-      memory_touch(MEM_HOST_READ_WRITE, pointer, bytes);
-      return cudaSuccess;
+    case cudaMemAdviseSetReadMostly: return tell_caches(MEM_HOST_READ_MOSTLY, pointer, bytes);
+    case cudaMemAdviseUnsetReadMostly: return tell_caches(MEM_HOST_READ_WRITE, pointer, bytes);
     case cudaMemAdviseSetPreferredLocation:
       return check_location(location, cudaMemLocationTypeHostNumaCurrent);
     case cudaMemAdviseUnsetPreferredLocation: return cudaSuccess;
@@ -60,16 +65,10 @@ static bool may_attach(cudaStream_t stream, const void *pointer, size_t bytes, u
   bool is_whole = !bytes || (pointer == region.start && bytes == region.bytes);
   return region.flags & MEMORY_ANY_MANAGED && is_whole &&
          (flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
-          (flags == cudaMemAttachSingle && stream && stream != cudaStreamLegacy));
+          (flags == cudaMemAttachSingle && !stream_is_legacy(stream)));
 }
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes,
                                      unsigned flags) {
   return STREAM_CALL(stream, valid_if(may_attach(stream, pointer, bytes, flags)));
-}
-
-/* The one call for which it matters that stream 0 is the thread's own. */
-cudaError_t cudaStreamAttachMemAsync_ptsz(cudaStream_t stream, void *pointer, size_t bytes,
-                                          unsigned flags) {
-  return cudaStreamAttachMemAsync(stream ? stream : cudaStreamPerThread, pointer, bytes, flags);
 }

@@ -1,7 +1,9 @@
 #include "sw/runtime/memory.h"
 
+#include <xxhash.h>
+
 #include "csim/exec/mappings.h"
-#include "sw/runtime/include/cuda.h"
+#include "sw/run/flight.h"
 
 enum { ON_DEVICE = MEMORY_DEVICE | MEMORY_POOLED };
 
@@ -10,7 +12,28 @@ static size_t plain_bytes, pooled_bytes;
 
 static bool was_advised; /* so the L1s may keep copies of what the host writes */
 
-static size_t device_bytes_left(void) {
+static struct {
+  const void *key;
+  size_t value;
+} *shared; /* stb_ds map */
+
+void memory_share(const void *pointer, size_t bytes) {
+  if (bytes)
+    hmput(shared, pointer, bytes);
+  else if (shared)
+    (void)hmdel(shared, pointer);
+}
+
+bool memory_is_shared(void) { return hmlenu(shared); }
+
+uint64_t memory_shared_digest(void) {
+  uint64_t digest = 0;
+  for (size_t i = 0; i < hmlenu(shared); i++)
+    digest = XXH3_64bits_withSeed(shared[i].key, shared[i].value, digest);
+  return digest;
+}
+
+size_t memory_bytes_left(void) {
   return session_memory_bytes(runtime.session) - plain_bytes - pooled_bytes;
 }
 
@@ -47,14 +70,27 @@ cudaError_t memory_allocate(void **pointer, size_t bytes, unsigned flags) {
   if (!pointer) return cudaErrorInvalidValue;
   *pointer = NULL;
   if (!bytes) return cudaSuccess;
-  if (flags & ON_DEVICE && bytes > device_bytes_left()) return cudaErrorMemoryAllocation;
+  if (flags & ON_DEVICE && bytes > memory_bytes_left()) return cudaErrorMemoryAllocation;
   if (!(flags & ON_DEVICE)) flags |= DEVICE_SHARED;
   *pointer = (void *)device_allocate_flagged(runtime.session->memory, bytes, flags);
   if (!*pointer) return cudaErrorMemoryAllocation;
   if (flags & ON_DEVICE) *(flags & MEMORY_POOLED ? &pooled_bytes : &plain_bytes) += bytes;
+  if (flags & DEVICE_SHARED) memory_share(*pointer, bytes);
   /* An L1 may still own words here that a kernel wrote and freed. */
   memory_touch(flags & ON_DEVICE ? MEM_HOST_ALLOCATE : MEM_HOST_TAKE, *pointer, bytes);
   return cudaSuccess;
+}
+
+static void withdraw(Region region) {
+  memory_touch(MEM_HOST_TAKE, region.start, device_padded(region.bytes));
+  memory_touch(MEM_HOST_READ_WRITE, region.start, region.bytes);
+}
+
+void memory_renew(void *pointer) {
+  Region region = memory_region(pointer);
+  withdraw(region);
+  memset(pointer, 0, device_padded(region.bytes));
+  memory_touch(MEM_HOST_ALLOCATE, pointer, region.bytes);
 }
 
 cudaError_t memory_free(void *pointer, unsigned kinds) {
@@ -63,8 +99,9 @@ cudaError_t memory_free(void *pointer, unsigned kinds) {
   if (region.start != pointer || !(region.flags & kinds)) return cudaErrorInvalidValue;
   if (region.flags & ON_DEVICE)
     *(region.flags & MEMORY_POOLED ? &pooled_bytes : &plain_bytes) -= region.bytes;
-  memory_touch(MEM_HOST_TAKE, pointer, device_padded(region.bytes));
-  memory_touch(MEM_HOST_READ_WRITE, pointer, region.bytes);
+  withdraw(region);
+  memory_share(pointer, 0);
+  flights_forget_allocations(runtime.session);
   device_free(runtime.session->memory, (uintptr_t)pointer);
   return cudaSuccess;
 }
@@ -75,69 +112,6 @@ void memory_reset(void) {
   touch_all(MEM_HOST_READ_WRITE);
   device_free_flagged(memory, MEMORY_DEVICE | MEMORY_MANAGED | MEMORY_PINNED | DEVICE_HEAP);
   mappings_clear(device_mappings(memory));
+  hmfree(shared);
   plain_bytes = 0;
-}
-
-cudaError_t cudaMalloc(void **pointer, size_t bytes) {
-  return DEVICE_CALL(memory_allocate(pointer, bytes, MEMORY_DEVICE));
-}
-
-cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream) {
-  return STREAM_CALL(stream, memory_allocate(pointer, bytes, MEMORY_POOLED));
-}
-
-cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
-  return STREAM_CALL(stream, memory_free(pointer, ON_DEVICE | MEMORY_MANAGED));
-}
-
-cudaError_t cudaFree(void *pointer) { return cudaFreeAsync(pointer, 0); }
-
-static cudaError_t allocate_pitched(void **pointer, size_t *pitch, cudaExtent extent) {
-  size_t bytes;
-  if (!pitch) return cudaErrorInvalidValue;
-  *pitch = (extent.width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
-  if (*pitch < extent.width || __builtin_mul_overflow(*pitch, extent.height, &bytes) ||
-      __builtin_mul_overflow(bytes, extent.depth, &bytes))
-    return cudaErrorMemoryAllocation;
-  return memory_allocate(pointer, bytes, MEMORY_DEVICE);
-}
-
-cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
-  return DEVICE_CALL(allocate_pitched(pointer, pitch, make_cudaExtent(width, height, 1)));
-}
-
-cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {
-  if (!pointer) return DEVICE_CALL(cudaErrorInvalidValue);
-  *pointer = make_cudaPitchedPtr(NULL, 0, extent.width, extent.height);
-  return DEVICE_CALL(allocate_pitched(&pointer->ptr, &pointer->pitch, extent));
-}
-
-static cudaPointerAttributes describe_pointer(void *pointer) {
-  Region region = memory_region(pointer);
-  if (!region.bytes)
-    return (cudaPointerAttributes){.device = cudaInvalidDeviceId, .hostPointer = pointer};
-  cudaMemoryType type = region.flags & MEMORY_ANY_HOST      ? cudaMemoryTypeHost
-                        : region.flags & MEMORY_ANY_MANAGED ? cudaMemoryTypeManaged
-                                                            : cudaMemoryTypeDevice;
-  return (cudaPointerAttributes){.type = type,
-                                 .devicePointer = pointer,
-                                 .hostPointer = type == cudaMemoryTypeDevice ? NULL : pointer};
-}
-
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
-  return DEVICE_CALL(ANSWER(attributes, describe_pointer((void *)pointer)));
-}
-
-static cudaError_t measure(size_t *free_bytes, size_t *total_bytes) {
-  if (free_bytes) *free_bytes = device_bytes_left();
-  if (total_bytes) *total_bytes = session_memory_bytes(runtime.session);
-  return cudaSuccess;
-}
-
-cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
-  return DEVICE_CALL(measure(free_bytes, total_bytes));
-}
-
-CUresult cuMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
-  return (CUresult)cudaMemGetInfo(free_bytes, total_bytes);
 }

@@ -5,7 +5,7 @@
  * and clang's __managed__ variables) stays where it is, as a mapping. */
 #pragma once
 
-#include "sw/runtime/runtime.h"
+#include "sw/runtime/state.h"
 
 enum { PITCH_ALIGNMENT = 512 };
 
@@ -43,12 +43,21 @@ cudaError_t memory_allocate(void **pointer, size_t bytes, unsigned flags);
 /* Fails unless the allocation is of one of these kinds. */
 cudaError_t memory_free(void *pointer, unsigned kinds);
 
+/* Leaves an allocation as if it had been freed and made again. */
+void memory_renew(void *pointer);
+size_t memory_bytes_left(void);
+
+/* Notes a range that both the host and kernels may use at any time; or, with 0 bytes, no longer. */
+void memory_share(const void *pointer, size_t bytes);
+bool memory_is_shared(void);
+uint64_t memory_shared_digest(void);
+
 /* Tells the model what the host is about to do to a range. Memory that no kernel can reach is
  * ignored. */
 void memory_touch(MemHostAction action, const void *pointer, size_t bytes);
 
-/* Between these two a kernel runs. Outside them the host may use managed, pinned and registered
- * memory with no call. */
+/* The host uses managed, pinned and registered memory with no call. The first lets kernels see what
+ * it wrote there, and the second lets it see what they did. */
 void memory_before_launch(void);
 void memory_after_launch(void);
 

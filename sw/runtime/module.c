@@ -52,8 +52,10 @@ static void map_variable(const Module *module, Placement placed) {
   Mappings *mappings = device_mappings(runtime.session->memory);
   Allocation place;
   if (program_variable(module->program, placed.name, &place) && place.bytes &&
-      !mappings_find(mappings, place.base, place.bytes))
+      !mappings_find(mappings, place.base, place.bytes)) {
     mappings_add(mappings, (void *)place.base, place.bytes, MEMORY_MANAGED_VARIABLE);
+    memory_share((void *)place.base, place.bytes);
+  }
 }
 
 /* nvcc's code then names the variable by that address. */
@@ -61,6 +63,7 @@ static void point_to_variable(Module *module, PointedTo variable) {
   Allocation place;
   if (!program_variable(module->program, variable.name, &place)) return;
   device_set_flags(runtime.session->memory, place.base, MEMORY_MANAGED_VARIABLE | DEVICE_SHARED);
+  memory_share((void *)place.base, place.bytes);
   *variable.pointer = (void *)place.base;
   hmputs(variables, ((RegisteredVariable){(void *)place.base, module, .name = variable.name}));
 }
@@ -144,6 +147,7 @@ static void describe(RegisteredFunction *entry) {
   entry->function.constant_bytes = constant_bytes(entry->module->ptx);
   info->name = demangle_name(entry->name);
   info->registers = fatbin_registers(entry->module->fatbin, entry->name);
+  info->is_from_nvcc |= info->registers > 0;
   Error error = {0};
   if (!session_measure(runtime.session, entry->function.kernel, info, &error)) runtime_stop(&error);
 }
@@ -199,7 +203,12 @@ Module *__cudaRegisterFatBinary(const void *fatbin) {
 
 /* A module stays, since the program's destructors may run later than this and still use it. */
 void __cudaUnregisterFatBinary(Module *module) {
+  if (module->placed) runtime_settle(); /* those variables go with their library */
   runtime_lock();
+  Allocation place;
+  for (size_t i = 0; module->program && module->is_open && i < arrlenu(module->placed); i++)
+    if (program_variable(module->program, module->placed[i].name, &place))
+      memory_share((void *)place.base, 0);
   for (size_t i = 0; i < arrlenu(modules); i++)
     if (modules[i]->fatbin == module->fatbin) modules[i]->is_open = false;
   runtime_unlock();
@@ -211,6 +220,15 @@ void __cudaRegisterFunction(Module *module, const void *host, const char *alias,
   runtime_lock();
   hmputs(functions, ((RegisteredFunction){.key = host, .module = module, .name = name}));
   runtime_unlock();
+}
+
+/* nvcc's launches go through a handle, which here is the kernel's host address. */
+cudaError_t __cudaGetKernel(cudaKernel_t *handle, const void *kernel) {
+  runtime_lock();
+  RegisteredFunction *entry = hmgetp_null(functions, kernel);
+  if (entry) entry->function.info.is_from_nvcc = true;
+  runtime_unlock();
+  return ANSWER(handle, (cudaKernel_t)kernel);
 }
 
 static bool is_in_managed_section(const char *host) {

@@ -9,8 +9,8 @@ typedef struct {
   KernelInfo info;
   int max_dynamic_shared, carveout; /* from cudaFuncSetAttribute, or -1 */
   size_t constant_bytes;            /* of its module */
-  bool has_run;
-  bool was_refused; /* so a refusal has been explained */
+  bool has_run;                     /* or has been launched */
+  bool was_refused;                 /* so a refusal has been explained */
 } Function;
 
 typedef struct {

@@ -1,20 +1,38 @@
-/* The stand-in's lock, session and error state. */
+/* The way into a call and out of it, the errors that it leaves, and the process's end. */
 #include "sw/runtime/runtime.h"
 
 #include <pthread.h>
 #include <unistd.h>
 
-Runtime runtime;
-_Thread_local bool is_in_callback;
+#include "sw/runtime/turns.h"
 
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static _Thread_local cudaError_t last_error;
 static pid_t owner; /* the process that opened the session; its forks leave it alone */
 
-void runtime_lock(void) { pthread_mutex_lock(&lock); }
-void runtime_unlock(void) { pthread_mutex_unlock(&lock); }
+/* Not a host function; nor a signal handler, or Heddle's own fork, in the middle of a call. */
+static bool may_wait(void) { return !is_in_callback && runtime_lock_depth() == 1; }
+
+cudaError_t runtime_obstacle(void) { return may_wait() ? runtime.sticky : cudaErrorNotPermitted; }
+
+bool runtime_is_usable(void) {
+  if (may_wait()) turn_take();
+  return !runtime_obstacle();
+}
+
+void runtime_settle(void) {
+  runtime_lock();
+  if (work_count() && runtime_is_usable()) turn_settle();
+  runtime_unlock();
+}
+
+static void end_work(void) {
+  runtime_lock();
+  if (work_count() && owner == getpid() && runtime_is_usable()) turn_wait_for_all();
+  runtime_unlock();
+}
 
 void runtime_finish(void) {
+  end_work();
   runtime_lock();
   if (runtime.session && owner == getpid()) {
     Error error = {0};
@@ -24,13 +42,16 @@ void runtime_finish(void) {
   runtime_unlock();
 }
 
-void runtime_stop(Error *error) { session_stop(runtime.session, error); }
-
-void runtime_unsupported(const char *what) {
-  Error error = {0};
+/* Otherwise both processes would do the work that is left. */
+static void before_fork(void) {
+  runtime_settle();
   runtime_lock();
-  fail(&error, "the program uses %s, which is not supported", what);
-  runtime_stop(&error);
+}
+
+static void in_child(void) {
+  runtime_forget_threads();
+  turns_forget_threads();
+  runtime_unlock();
 }
 
 void runtime_enter(void) {
@@ -41,11 +62,14 @@ void runtime_enter(void) {
   runtime.session = session_open(&error);
   if (!runtime.session) runtime_stop(&error);
   device_limit_heap(runtime.session->memory, DEFAULT_HEAP_BYTES);
+  pthread_atfork(before_fork, runtime_unlock, in_child);
+  atexit(end_work); /* before the destructors of what the program has made so far */
 }
 
 cudaError_t runtime_leave(cudaError_t status) {
-  if (status != cudaSuccess && !is_in_callback) last_error = status; /* CUDA gives it a thread */
-  if (status != cudaSuccess && !runtime.sticky)
+  bool has_failed = status != cudaSuccess && status != cudaErrorNotReady;
+  if (has_failed && !is_in_callback) last_error = status;
+  if (has_failed && !runtime.sticky)
     session_note_failure(runtime.session, cudaGetErrorName(status));
   runtime_unlock();
   return status;

@@ -2,9 +2,9 @@
  * texture table; a reference is a module's variable that holds one. */
 #include <string.h>
 
+#include "sw/runtime/allocation.h"
 #include "sw/runtime/array.h"
 #include "sw/runtime/device.h"
-#include "sw/runtime/memory.h"
 #include "sw/runtime/module.h"
 
 static cudaError_t view_memory(Texture *texture, const void *texels,
@@ -128,8 +128,13 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const cudaResou
           : cudaErrorInvalidValue);
 }
 
+static cudaError_t destroy_object(cudaTextureObject_t object) {
+  cudaError_t status = allocation_quiesce();
+  return status ? status : valid_if(texture_remove(&runtime.session->textures, object));
+}
+
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {
-  return DEVICE_CALL(valid_if(!object || texture_remove(&runtime.session->textures, object)));
+  return DEVICE_CALL(object ? destroy_object(object) : cudaSuccess);
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *object, const cudaResourceDesc *resource) {
@@ -152,7 +157,8 @@ static cudaError_t bind(const textureReference *reference, const cudaResourceDes
                               .normalizedCoords = reference->normalized};
   memcpy(sampling.addressMode, reference->addressMode, sizeof sampling.addressMode);
   cudaTextureObject_t object = 0;
-  cudaError_t status = resource ? create_object(&object, resource, &sampling) : cudaSuccess;
+  cudaError_t status = allocation_quiesce(); /* earlier launches keep the old binding */
+  if (!status && resource) status = create_object(&object, resource, &sampling);
   if (status) return status;
   /* The compiler drops a reference that no kernel reads. */
   cudaTextureObject_t unused = object, *bound = symbol.device ? (void *)symbol.device : &unused;

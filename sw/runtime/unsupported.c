@@ -1,5 +1,5 @@
 /* A program built by nvcc may name any call. It loads, and is stopped if it makes one of these. */
-#include "sw/runtime/runtime.h"
+#include "sw/runtime/state.h"
 
 #define X(name) \
   void name(void) { runtime_unsupported(#name); }

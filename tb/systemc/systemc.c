@@ -156,18 +156,20 @@ Systemc *systemc_open(const char *memory_file, GpuParts *parts, Error *error) {
 
 typedef struct {
   Gpu *gpu;
-  KernelRun *run;
+  uint64_t until;
+  KernelRun **ended;
   Error *error;
   GpuOutcome outcome;
 } Job;
 
 static void run_job(void *context) {
   Job *job = context;
-  job->outcome = gpu_run(job->gpu, job->run, job->error);
+  job->outcome = gpu_advance(job->gpu, job->until, job->ended, job->error);
 }
 
-GpuOutcome systemc_run(Systemc *systemc, Gpu *gpu, KernelRun *run, Error *error) {
-  Job job = {.gpu = gpu, .run = run, .error = error};
+GpuOutcome systemc_advance(Systemc *systemc, Gpu *gpu, uint64_t until, KernelRun **ended,
+                           Error *error) {
+  Job job = {.gpu = gpu, .until = until, .ended = ended, .error = error};
   systemc->moment = gpu_moment(gpu);
   systemc->bridge->run(systemc->platform, run_job, &job);
   const char *failure = systemc->bridge->failure(systemc->platform);

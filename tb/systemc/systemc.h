@@ -3,7 +3,7 @@
  *
  *   Systemc *systemc = systemc_open(memory_file, &parts, error);
  *   Gpu *gpu = gpu_create(&parts);
- *   systemc_run(systemc, gpu, &run, error);     in place of gpu_run
+ *   systemc_advance(systemc, gpu, until, &ended, error);     in place of gpu_advance
  *
  * `memory_file` is the C++ source of a user's memory, or NULL for the built-in DRAM model. */
 #pragma once
@@ -23,4 +23,5 @@ bool systemc_prepare(const char *memory_file, Error *error);
 Systemc *systemc_open(const char *memory_file, GpuParts *parts, Error *error);
 
 /* If the platform itself fails, this gives GPU_STOPPED with the reason in `error`. */
-GpuOutcome systemc_run(Systemc *systemc, Gpu *gpu, KernelRun *run, Error *error);
+GpuOutcome systemc_advance(Systemc *systemc, Gpu *gpu, uint64_t until, KernelRun **ended,
+                           Error *error);

@@ -14,6 +14,7 @@ int main(int argc, char **argv) {
   int *p;
   if (chdir("/") || cudaMalloc(&p, 256)) return 1;
   for (int i = atoi(argv[1]); i > 0; i--) bump<<<dim3(1, 2), 32>>>(p);
+  if (*ending) cudaDeviceSynchronize();
   if (!strcmp(ending, "exit")) _exit(7);
   if (!strcmp(ending, "crash")) abort();
   if (!strcmp(ending, "wait")) puts("waiting"), fflush(stdout), pause();

@@ -18,6 +18,7 @@ int main(int argc, char **argv) {
   if (cudaMalloc(&p, 256)) return 1;
   bool is_backwards = !strcmp(how, "backwards");
   mark<<<is_backwards ? 3 : 1, 32>>>(p);
+  if (strcmp(how, "fork")) cudaDeviceSynchronize();  // a fork does so itself
   if (!strcmp(how, "refused")) mark<<<1, 2048>>>(p);
   if (!strcmp(how, "stream")) mark<<<1, 32, 0, (cudaStream_t)&word>>>(p);
   if (!strcmp(how, "fault")) mark<<<1, 32>>>(NULL);

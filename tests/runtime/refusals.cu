@@ -142,7 +142,7 @@ static void events_and_callbacks(void) {
   OK(cudaEventCreateWithFlags(&event, cudaEventInterprocess | cudaEventDisableTiming));
   INVALID(cudaEventElapsedTime(NULL, event, event));
   CHECK(!cudaLaunchHostFunc(0, [](void *to) { *(cudaError_t *)to = cudaFree(0); }, &inside));
-  CHECK(inside == cudaErrorNotPermitted);
+  CHECK(!cudaDeviceSynchronize() && inside == cudaErrorNotPermitted);
   OK(cudaPeekAtLastError());  // that was another thread's error
 }
 

@@ -97,10 +97,10 @@ static void build_c(const char *source, const char *options) {
 
 static void an_unsupported_call_is_named(void **state) {
   (void)state;
-  build_c("void cudaGraphLaunch_ptsz(void);\nint main(void) { cudaGraphLaunch_ptsz(); }\n", "");
+  build_c("void cudaMemcpy3DPeer_ptds(void);\nint main(void) { cudaMemcpy3DPeer_ptds(); }\n", "");
   Outcome outcome = shell("heddle run ./user");
   assert_status(outcome, 125);
-  assert_contains(outcome.err, "uses cudaGraphLaunch, which is not supported");
+  assert_contains(outcome.err, "uses cudaMemcpy3DPeer, which is not supported");
 }
 
 static void a_library_of_nvidias_is_named(void **state) {

@@ -1,5 +1,5 @@
 /* Cooperative groups: a block, its tiles of up to a warp, and the lanes that are active together.
- * A grid has ranks and sizes, but no barrier. */
+ * A grid has a barrier if its launch was cooperative. */
 #pragma once
 
 #include "cuda_runtime.h"
@@ -193,7 +193,41 @@ class grid_group {
   __device__ static unsigned long long thread_rank() {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
-  __device__ static void sync() __attribute__((unavailable("Heddle has no cooperative launches")));
+  __device__ static bool is_valid() { return barrier(); }
+
+  /* The blocks' arrivals add up to the top bit of a word, which so turns over as the last comes. */
+  struct arrival_token {
+    unsigned before;
+  };
+  __device__ static arrival_token barrier_arrive() {
+    arrival_token token = {0};
+    if (!is_valid()) __builtin_trap();
+    __syncthreads();
+    if (thread_block::thread_rank() == 0) {
+      __threadfence();
+      token.before =
+          atomicAdd(barrier(), block_rank() ? 1 : top_bit - (unsigned)(num_blocks() - 1));
+    }
+    return token;
+  }
+  __device__ static void barrier_wait(arrival_token token) {
+    if (thread_block::thread_rank() == 0) {
+      while (!((*(volatile unsigned *)barrier() ^ token.before) & top_bit)) continue;
+      __threadfence();
+    }
+    __syncthreads();
+  }
+  __device__ static void sync() { barrier_wait(barrier_arrive()); }
+
+ private:
+  static const unsigned top_bit = 1U << 31;
+
+  __device__ static unsigned *barrier() {
+    unsigned high, low;
+    asm("mov.u32 %0, %%envreg1;" : "=r"(high));
+    asm("mov.u32 %0, %%envreg2;" : "=r"(low));
+    return (unsigned *)((unsigned long long)high << 32 | low);
+  }
 };
 
 __device__ inline grid_group this_grid() { return {}; }

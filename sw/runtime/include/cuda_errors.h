@@ -65,6 +65,7 @@
   X(cudaErrorOperatingSystem, 304, "a system call failed")                                      \
   X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                             \
   X(cudaErrorIllegalState, 401, "the resource is in the wrong state")                           \
+  X(cudaErrorLossyQuery, 402, "the answer would lose information")                              \
   X(cudaErrorSymbolNotFound, 500, "no symbol has that name")                                    \
   X(cudaErrorNotReady, 600, "the work has not finished")                                        \
   X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                   \
@@ -86,7 +87,17 @@
   X(cudaErrorCooperativeLaunchTooLarge, 720, "the cooperative grid does not fit on the device") \
   X(cudaErrorNotPermitted, 800, "operation not permitted")                                      \
   X(cudaErrorNotSupported, 801, "operation not supported")                                      \
+  X(cudaErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing") \
+  X(cudaErrorStreamCaptureInvalidated, 901, "an earlier error has spoiled the capture")         \
+  X(cudaErrorStreamCaptureMerge, 902, "two captures would be merged")                           \
+  X(cudaErrorStreamCaptureUnmatched, 903, "the capture began in another stream")                \
+  X(cudaErrorStreamCaptureUnjoined, 904, "a stream has not rejoined the capture")               \
+  X(cudaErrorStreamCaptureIsolation, 905, "captured work would depend on work outside")         \
+  X(cudaErrorStreamCaptureImplicit, 906, "the legacy stream would depend on a capture")         \
+  X(cudaErrorCapturedEvent, 907, "the event was last recorded in a capture")                    \
+  X(cudaErrorStreamCaptureWrongThread, 908, "the capture began in another thread")              \
   X(cudaErrorTimeout, 909, "the wait timed out")                                                \
+  X(cudaErrorGraphExecUpdateFailure, 910, "the graph differs too much for an update")           \
   X(cudaErrorUnknown, 999, "unknown error")                                                     \
   X(cudaErrorApiFailureBase, 10000, "driver error")
 

@@ -14,7 +14,10 @@
 #define __CUDA_RUNTIME_API_H__
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-#define cudaStreamAttachMemAsync cudaStreamAttachMemAsync_ptsz
+#define HEDDLE_PRAGMA(text) _Pragma(#text)
+#define HEDDLE_PER_THREAD(name, suffix, ...) HEDDLE_PRAGMA(redefine_extname name name##suffix)
+#include "heddle/per_thread.h"
+#pragma redefine_extname __cudaPushCallConfiguration __cudaPushCallConfiguration_ptsz
 #endif
 
 #ifdef __cplusplus
@@ -165,7 +168,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags);
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status);
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id);
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
                                 unsigned flags HEDDLE_OR(0));
@@ -198,6 +202,12 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
 /* What `<<<...>>>` calls before the kernel's host stub. Returns 0 to go on with the launch. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes HEDDLE_OR(0),
                                      cudaStream_t stream HEDDLE_OR(0));
+
+/* clang-format off */
+#include "heddle/launch_api.h"
+#include "heddle/pool_api.h"
+#include "heddle/graph_api.h"
+/* clang-format on */
 
 /* Calls that CUDA has removed */
 cudaError_t cudaThreadSynchronize(void);

@@ -30,7 +30,9 @@ typedef void (*cudaHostFn_t)(void *data);
 #define cudaEventDisableTiming 0x2
 #define cudaEventInterprocess 0x4
 #define cudaEventRecordDefault 0x0
+#define cudaEventRecordExternal 0x1
 #define cudaEventWaitDefault 0x0
+#define cudaEventWaitExternal 0x1
 
 #define cudaHostAllocDefault 0x0
 #define cudaHostAllocPortable 0x1

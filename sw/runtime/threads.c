@@ -1,0 +1,139 @@
+#include "sw/runtime/threads.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "sw/runtime/state.h"
+
+/* In seconds. docs/streams.md states these. */
+#define PATIENCE 0.5
+#define LEAST_PATIENCE 0.01
+#define LONGEST_SLEEP 2.0
+#define LONGEST_GAP 0.02 /* between two looks; of a longer one, nothing is known */
+enum { WAKINGS_OF_A_POLL = 4 };
+
+typedef enum { RUNNING, BLOCKED, SLEEPING, READING } Activity;
+
+typedef struct {
+  pid_t key;
+  double looked, processor; /* the wall's time and the thread's own at the last look; or 0 */
+  double busy, slept;       /* since its last call */
+  unsigned wakings;
+  bool is_idle;
+  uint64_t look; /* the last that saw it */
+} Thread;
+
+static Thread *threads; /* stb_ds map */
+static double patience = PATIENCE;
+static uint64_t looks;
+
+/* The file has "running", or the number and arguments of the system call that the thread is in. */
+static Activity activity_of(pid_t thread) {
+  char path[64], text[256], *at;
+  snprintf(path, sizeof path, "/proc/self/task/%d/syscall", thread);
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  ssize_t size = file < 0 ? 0 : read(file, text, sizeof text - 1);
+  if (file >= 0) close(file);
+  if (size <= 0) return READING;
+  text[size] = '\0';
+  long call = strtol(text, &at, 10);
+  if (at == text || call < 0) return RUNNING;
+  if (call == SYS_nanosleep || call == SYS_clock_nanosleep) return SLEEPING;
+  uint64_t arguments[4];
+  for (size_t i = 0; i < COUNT_OF(arguments); i++) arguments[i] = strtoull(at, &at, 16);
+  uint64_t operation = arguments[1] & (uint32_t)FUTEX_CMD_MASK;
+  bool waits = operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET;
+  return call == SYS_futex && waits && !arguments[3] ? BLOCKED : READING;
+}
+
+/* As pthread_getcpuclockid, which needs a pthread_t, would name the clock. */
+static double processor_seconds(pid_t thread) {
+  enum { OF_A_THREAD = 6 };
+  struct timespec time = {0};
+  clock_gettime((clockid_t)(~(unsigned)thread << 3 | OF_A_THREAD), &time);
+  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static void account(Thread *thread, Activity activity, double processor) {
+  double now = wall_seconds();
+  if (thread->looked > 0) {
+    double gap = MIN(now - thread->looked, LONGEST_GAP);
+    thread->busy += activity == READING ? gap : MIN(processor - thread->processor, LONGEST_GAP);
+    thread->slept += activity == SLEEPING ? gap : 0;
+    thread->wakings += activity == SLEEPING && processor > thread->processor;
+  }
+  thread->looked = now;
+  thread->processor = processor;
+}
+
+static bool has_idled(const Thread *thread, bool is_anyone_waiting) {
+  bool polls = thread->wakings >= WAKINGS_OF_A_POLL;
+  return thread->busy + (polls ? thread->slept : 0) >= patience ||
+         (is_anyone_waiting && thread->slept >= LONGEST_SLEEP);
+}
+
+/* With `must_not_stir`, a thread that has run since the last look is busy, unless it is idle. */
+static Stillness look_at(pid_t id, bool is_anyone_waiting, bool must_not_stir) {
+  if (hmgeti(threads, id) < 0) hmputs(threads, (Thread){.key = id});
+  Thread *thread = hmgetp(threads, id);
+  Activity activity = activity_of(id);
+  double processor = processor_seconds(id);
+  bool has_stirred = processor > thread->processor;
+  account(thread, activity, processor);
+  thread->look = looks;
+  if (activity == BLOCKED && (thread->is_idle || !must_not_stir || !has_stirred))
+    return THREADS_BLOCKED;
+  if (!thread->is_idle && activity != BLOCKED && has_idled(thread, is_anyone_waiting)) {
+    thread->is_idle = true;
+    session_record(runtime.session, &(Record){.kind = RECORD_RUN_AHEAD});
+  }
+  return !thread->is_idle ? THREADS_BUSY : activity == SLEEPING ? THREADS_ASLEEP : THREADS_ACTIVE;
+}
+
+static bool is_among(pid_t id, const pid_t *known, size_t count) {
+  while (count && known[count - 1] != id) count--;
+  return count;
+}
+
+static Stillness look_at_all(const pid_t *known, size_t known_count, bool is_anyone_waiting,
+                             bool must_not_stir) {
+  Stillness stillness = THREADS_NONE;
+  DIR *folder = opendir("/proc/self/task");
+  if (!folder) return stillness;
+  looks++;
+  for (const struct dirent *entry; (entry = readdir(folder));) {
+    pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+    if (!id || is_among(id, known, known_count)) continue;
+    Stillness own = look_at(id, is_anyone_waiting, must_not_stir);
+    stillness = MAX(stillness, own);
+  }
+  closedir(folder);
+  for (size_t i = hmlenu(threads); i-- > 0;) {
+    if (threads[i].look == looks) continue;
+    if (must_not_stir && !threads[i].is_idle) stillness = THREADS_BUSY; /* it has just ended */
+    pid_t gone = threads[i].key;
+    (void)hmdel(threads, gone);
+  }
+  return stillness;
+}
+
+/* One thread may wake another behind the look's back, so a second must find that none has run. */
+Stillness threads_look(const pid_t *known, size_t known_count, bool is_anyone_waiting) {
+  struct stat folder; /* it has two links, and one for each thread */
+  if (stat("/proc/self/task", &folder) == 0 && folder.st_nlink == 2 + known_count)
+    return THREADS_NONE;
+  Stillness first = look_at_all(known, known_count, is_anyone_waiting, false);
+  return first == THREADS_BUSY ? first : look_at_all(known, known_count, is_anyone_waiting, true);
+}
+
+void threads_note_call(pid_t thread) {
+  if (threads) (void)hmdel(threads, thread);
+}
+
+void threads_start_afresh(void) { hmfree(threads); }
+void threads_lose_patience(void) { patience = MAX(patience / 2, LEAST_PATIENCE); }
