@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/bits.h"
-#include "tb/signoff/job.h"
+#include "tb/signoff/tokens.h"
 
 typedef struct {
   const char *policies, *description;
@@ -56,18 +56,19 @@ void functional_see(Functional *functional, const SchedulerUnit *unit, const Ste
   functional->last_out = unit->out;
 }
 
-void functional_report(const Functional *functional, const PortParams *params) {
+static bool names_policy(const char *policies, const PortParams *params) {
+  const char *name = port_policy_name(params);
+  return token_among(&(Token){TOKEN_WORD, name, name + strlen(name)}, policies);
+}
+
+void functional_visit(const Functional *functional, const Design *design, SituationVisitor *visit,
+                      void *context) {
+  const PortParams *params = &design->port.params;
   const Situation *situations = params->kind == PORT_WARP ? warp_situations : block_situations;
-  unsigned total = 0, covered = 0;
   for (unsigned i = 0; situations[i].description; i++) {
-    if (*situations[i].policies && !strstr(situations[i].policies, port_policy_name(params)))
-      continue;
-    total++;
-    if (bits_has(functional->reached, i))
-      covered++;
-    else
-      printf("note never reached: %s\n", situations[i].description);
+    bool reached = bits_has(functional->reached, i);
+    if (design->built_in ? !*situations[i].policies || names_policy(situations[i].policies, params)
+                         : !*situations[i].policies || reached)
+      visit(context, situations[i].description, reached);
   }
-  job_figure("functional_total", total);
-  job_figure("functional_covered", covered);
 }

@@ -12,5 +12,9 @@ typedef struct {
 
 void functional_see(Functional *functional, const SchedulerUnit *unit, const Step *step);
 
-/* Prints the figures, and a note for each situation that the policy can meet and has not. */
-void functional_report(const Functional *functional, const PortParams *params);
+typedef void SituationVisitor(void *context, const char *description, bool reached);
+
+/* Visits those that the design can meet. One that only some policies can meet counts for a user's
+ * design if it was reached. */
+void functional_visit(const Functional *functional, const Design *design, SituationVisitor *visit,
+                      void *context);

@@ -149,13 +149,11 @@ static void see(void *context, const SchedulerUnit *unit, const Step *step) {
 }
 
 static bool play_episode(Episode *episode) {
-  const Bench *bench = episode->bench;
   SchedulerUnit unit;
   Step last;
   unit_start(&unit, &episode->setup);
   drive(&unit, (Source){next_step, episode}, (Watcher){see, episode}, &last);
   if (episode->is_scout) _exit(unit_failed(&unit));
-  if (bench->episode_ends) bench->episode_ends(bench->watcher.context);
   unit_end(&unit);
   wraps_free(&episode->wraps);
   free(episode->state);

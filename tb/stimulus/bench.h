@@ -19,7 +19,6 @@ typedef struct {
   bool zeroed;          /* registers power on as zeros, and an 'x is zero */
   Activity *activity;   /* may be NULL */
   Watcher watcher;
-  void (*episode_ends)(void *context); /* called with the watcher's context; may be NULL */
 } Bench;
 
 typedef struct {

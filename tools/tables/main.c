@@ -20,6 +20,7 @@ static const struct {
     {"accuracy", accuracy_command, 1, "CYCLES.csv", "their summary; fails if they are too large"},
     {"cost", cost_command, 1, "RESULTS [POLICY...]", "area, delay and speed-up"},
     {"curves", curves_command, 4, "PORT KEY SIZES POLICY...", "area and delay, for gnuplot"},
+    {"signoff", signoff_command, 1, "SIGNOFF.json...", "a row for each design"},
     {"compile-time", compile_time_command, 1, "WORKLOAD...", "CPU time of each pass"},
 };
 

@@ -11,4 +11,4 @@ TablesCommand fill_command, studies_command;
 TablesCommand engines_command, growth_command, policies_command;
 TablesCommand cycles_command, errors_command, accuracy_command;
 TablesCommand cost_command, curves_command;
-TablesCommand compile_time_command;
+TablesCommand compile_time_command, signoff_command;

@@ -172,6 +172,7 @@ static bool run(const Design *design, const YosysReading *reading, const char *f
   else
     process_add(&yosys, "--ignore-assertions");
   if (!reading->flat) process_add(&yosys, "--best-effort-hierarchy");
+  if (reading->no_memories && !design->tables) process_add(&yosys, "--no-implicit-memories");
   for (size_t i = 0; i < arrlenu(design->parameters); i++)
     process_add(&yosys, "-G", design->parameters[i]);
   links_add_arguments(design, &yosys);

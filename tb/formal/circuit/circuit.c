@@ -48,7 +48,7 @@ bool circuit_open(Circuit *circuit, Aig *aig, const char *rtlil, Error *error) {
 }
 
 void circuit_free(Circuit *circuit) {
-  netlist_free(&circuit->netlist);
+  netlist_release(&circuit->netlist);
   error_clear(&circuit->problem);
   free(circuit->operations);
   free(circuit->drivers);

@@ -151,7 +151,7 @@ bool netlist_parse(Netlist *netlist, char *text, Error *error) {
   return !parser.is_lost || fail(error, "Yosys wrote a netlist that is not flat");
 }
 
-void netlist_free(Netlist *netlist) {
+void netlist_release(Netlist *netlist) {
   for (size_t i = 0; i < arrlenu(netlist->cells); i++)
     for (Pin pin = 0; pin < PINS; pin++) arrfree(netlist->cells[i].pins[pin]);
   arrfree(netlist->cells);

@@ -40,7 +40,7 @@ typedef struct {
 
 /* Takes the text. Leaves a netlist to be freed, even when it fails. */
 bool netlist_parse(Netlist *netlist, char *text, Error *error);
-void netlist_free(Netlist *netlist);
+void netlist_release(Netlist *netlist);
 
 const Wire *netlist_wire(Netlist *netlist, const char *name); /* or NULL */
 const Wire *netlist_wire_of(const Netlist *netlist, Net net);

@@ -1,0 +1,336 @@
+/* Mutation testing: would the benches notice a small slip in the Verilog?
+ *
+ * A mutant meets the trials below in turn, until one settles its fate. The first settles nearly
+ * all, in milliseconds each, so the dear ones are spent on few. */
+#include "tb/signoff/mutants.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/file.h"
+#include "base/random.h"
+#include "sw/signoff/step.h"
+#include "tb/signoff/equivalence.h"
+#include "tb/stimulus/sizes.h"
+
+enum {
+  GOAL_PERCENT = 99,
+  FIRST_CYCLES = 100000,
+  LATER_CYCLES = 200000, /* for each minute */
+  PROOF_SECONDS = 4,
+  TINY_PROOF_SECONDS = 8,
+  HUNG_SECONDS = 30,
+  PROGRESS_STEPS = 4,
+};
+
+struct MutantPlan {
+  Mutants mutants;
+  int *chosen; /* an stb_ds array, as in mutants_combine */
+  char *folder;
+  const Shim *variant;
+  size_t settled, total;
+};
+
+/* ---- Trials. An item's "selector" is its place among the chosen, from 1. ---- */
+
+static const Mutant *mutant_of(const Signoff *signoff, const json_t *item) {
+  const MutantPlan *plan = signoff->mutants;
+  return &plan->mutants.all[plan->chosen[count_at(item, "selector") - 1]];
+}
+
+static bool has_fate(const json_t *item, const char *fate) {
+  return !strcmp(text_at(item, "fate"), fate);
+}
+
+/* The Verilog of a mutant may loop for ever. */
+static struct {
+  json_t *item;
+  uint64_t steps, seen;
+} watchdog;
+
+static void note_step(void *context, const SchedulerUnit *unit, const Step *step) {
+  (void)context, (void)unit, (void)step;
+  watchdog.steps++;
+}
+
+/* A step that has hung is in no function of the C library, so this may call them. */
+static void check_alive(int signal) {
+  (void)signal;
+  if (watchdog.steps != watchdog.seen) {
+    watchdog.seen = watchdog.steps;
+    return;
+  }
+  set_text(watchdog.item, "fate", "killed");
+  set_text(watchdog.item, "how", "it hangs");
+  pool_answer(watchdog.item);
+  _exit(0);
+}
+
+static void try_bench(const Signoff *signoff, Bench bench, json_t *item) {
+  bench.unit.silent = true;
+  bench.seed = signoff->request->seed;
+  bench.deadline = job_deadline(signoff, 1);
+  bench.watcher.see = note_step;
+  watchdog.item = item;
+  sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = check_alive}, NULL);
+  setitimer(ITIMER_VIRTUAL, &(struct itimerval){{HUNG_SECONDS, 0}, {HUNG_SECONDS, 0}}, NULL);
+  BenchTally tally;
+  if (bench_run(&bench, &tally))
+    return set_result(item, tally.out_of_time ? RESULT_UNFINISHED : RESULT_PASSED);
+  char *size = size_text(&bench.unit.dut->design.port.params);
+  set_text(item, "fate", "killed");
+  set_text(item, "how", "after %" PRIu64 " cycles at %s", tally.cycles, size);
+  free(size);
+}
+
+static Bench combined_bench(const Signoff *signoff, const json_t *item, uint64_t cycles) {
+  return (Bench){.unit = {&signoff->dut, signoff->mutants->variant,
+                          .mutant = (uint16_t)count_at(item, "selector")},
+                 .cycles = cycles};
+}
+
+static bool short_bench(const Signoff *signoff, json_t *item, Error *error) {
+  (void)error;
+  try_bench(signoff, combined_bench(signoff, item, FIRST_CYCLES), item);
+  return true;
+}
+
+static bool long_bench(const Signoff *signoff, json_t *item, Error *error) {
+  (void)error;
+  Bench bench = combined_bench(signoff, item, job_effort(signoff, LATER_CYCLES));
+  bench.long_cycles = bench.cycles / 2;
+  try_bench(signoff, bench, item);
+  return true;
+}
+
+/* A design that does not build at the small size leaves its mutant as it was. */
+static bool small_bench(const Signoff *signoff, json_t *item, Error *error) {
+  char *folder = make_scratch_folder(error);
+  if (!folder) return false;
+  PortParams params = small_params(signoff);
+  Dut dut;
+  Design copy = {0};
+  Bench bench = {.unit = {&dut, .mutant = 1}, .cycles = job_effort(signoff, LATER_CYCLES)};
+  int chosen = signoff->mutants->chosen[count_at(item, "selector") - 1];
+  if (job_open(signoff, &params, &dut, error) &&
+      (bench.unit.shim = mutants_combine(&signoff->mutants->mutants, &chosen, 1, &dut.design,
+                                         folder, &copy, error)))
+    try_bench(signoff, bench, item);
+  design_copy_free(&copy);
+  dut_free(&dut);
+  remove_scratch_folder(folder);
+  return true;
+}
+
+/* One that Yosys refuses is not proved. */
+static Equivalence try_proof(const Signoff *signoff, const Design *design, unsigned seconds,
+                             json_t *item) {
+  Error error = {0};
+  char *folder = make_scratch_folder(&error);
+  Design copy = {0};
+  Equivalence verdict = EQUIVALENCE_UNKNOWN;
+  if (!folder || !mutant_apply(mutant_of(signoff, item), design, folder, &copy, &error) ||
+      !equivalence_prove(design, &copy, seconds, &verdict, &error)) {
+    set_text(item, "how", "no proof could be tried: %s", error.message);
+    verdict = EQUIVALENCE_UNKNOWN;
+  }
+  error_clear(&error);
+  design_copy_free(&copy);
+  remove_scratch_folder(folder);
+  return verdict;
+}
+
+static bool proof(const Signoff *signoff, json_t *item, Error *error) {
+  static const char *const reasons[] = {
+      [EQUIVALENCE_UNKNOWN] = NULL,
+      [EQUIVALENCE_REFUTED] = "some run tells it from the design, and no bench does",
+      [EQUIVALENCE_IDENTICAL] = "it builds the same gates",
+      [EQUIVALENCE_EACH_CYCLE] = "it has the same outputs and next state, from every state",
+      [EQUIVALENCE_OVER_TIME] = "it has the same outputs in every run"};
+  (void)error;
+  Equivalence verdict = try_proof(signoff, &signoff->dut.design, PROOF_SECONDS, item);
+  if (verdict > EQUIVALENCE_REFUTED) set_text(item, "fate", "equivalent");
+  if (verdict == EQUIVALENCE_REFUTED) json_object_set_new(item, "differs", json_true());
+  if (reasons[verdict]) set_text(item, "how", "%s", reasons[verdict]);
+  return true;
+}
+
+/* Gates that are the same only at this size say nothing of the GPU's. */
+static bool tiny_proof(const Signoff *signoff, json_t *item, Error *error) {
+  PortParams params = tiny_params(signoff);
+  Dut dut = {0};
+  if (!json_object_get(item, "differs") && job_open(signoff, &params, &dut, error) &&
+      try_proof(signoff, &dut.design, TINY_PROOF_SECONDS, item) > EQUIVALENCE_IDENTICAL) {
+    char *size = size_text(&params);
+    set_text(item, "fate", "equivalent_when_small");
+    set_text(item, "how", "it has the same outputs in every run at %s", size);
+    free(size);
+  }
+  dut_free(&dut);
+  return true;
+}
+
+static void next_trial(Signoff *signoff, json_t *item);
+
+static const struct {
+  const char *title;
+  Job job;
+} trials[] = {
+    {"a short bench", {STEP_MUTANTS, RANK_MUTANTS, short_bench, next_trial, true}},
+    {"a proof", {STEP_MUTANTS, RANK_LAST, proof, next_trial, true}},
+    {"a long bench", {STEP_MUTANTS, RANK_LAST, long_bench, next_trial, true}},
+    {"a proof at a tiny size", {STEP_MUTANTS, RANK_LAST, tiny_proof, next_trial, true}},
+    {"a bench at the odd size", {STEP_MUTANTS, RANK_LAST, small_bench, next_trial, true}},
+};
+
+static void next_trial(Signoff *signoff, json_t *item) {
+  MutantPlan *plan = signoff->mutants;
+  uint64_t trial = count_at(item, "trials");
+  if (has_fate(item, "undecided") && trial < COUNT_OF(trials)) {
+    set_count(item, "trials", trial + 1);
+    job_add(signoff, &trials[trial].job, item, "%s for a mutant of %s:%" PRIu64,
+            trials[trial].title, basename(text_at(item, "file")), count_at(item, "line"));
+    return;
+  }
+  if (has_fate(item, "undecided")) set_text(item, "fate", "survived");
+  plan->settled++;
+  if (plan->settled * PROGRESS_STEPS % plan->total < PROGRESS_STEPS || trial > 1)
+    progress("mutants: %zu of %zu settled", plan->settled, plan->total);
+}
+
+/* ---- The one build ---- */
+
+static const Shim *combine(const Signoff *signoff, Error *error) {
+  MutantPlan *plan = signoff->mutants;
+  Design copy;
+  const Shim *variant = mutants_combine(&plan->mutants, plan->chosen, arrlenu(plan->chosen),
+                                        &signoff->dut.design, plan->folder, &copy, error);
+  design_copy_free(&copy);
+  return variant;
+}
+
+/* With no mutant selected it must pass, or a kill would mean nothing. */
+static bool build(const Signoff *signoff, json_t *step, Error *error) {
+  const MutantPlan *plan = signoff->mutants;
+  Bench bench = {.unit = {&signoff->dut, combine(signoff, error)},
+                 .seed = signoff->request->seed,
+                 .cycles = FIRST_CYCLES};
+  if (!bench.unit.shim) return false;
+  for (size_t i = 0; i < arrlenu(plan->chosen); i++)
+    json_array_append_new(list_at(step, "chosen"), json_integer(plan->chosen[i]));
+  if (bench_run(&bench, &(BenchTally){0})) return true;
+  return (bench.unit.shim = variant_load(&signoff->dut.design, VARIANT_BENCH, error)) &&
+         job_bench(signoff, &bench, "mutants", step, error) &&
+         fail(error, "the build that holds them fails a bench with none selected");
+}
+
+/* The variant is in the cache by now, so loading it takes no time, and every trial inherits it. */
+static void start_trials(Signoff *signoff, json_t *step) {
+  MutantPlan *plan = signoff->mutants;
+  FOR_EACH_ITEM(index, step, "chosen") {
+    plan->chosen[index_index] = (int)json_integer_value(index);
+    plan->total += plan->chosen[index_index] >= 0;
+  }
+  if (!(plan->variant = combine(signoff, &signoff->trouble))) return;
+  progress("mutants: %zu of %zu possible ones are in one build", plan->total,
+           arrlenu(plan->mutants.all));
+  for (size_t i = 0; i < arrlenu(plan->chosen); i++) {
+    if (plan->chosen[i] < 0) continue;
+    const Mutant *mutant = &plan->mutants.all[plan->chosen[i]];
+    json_t *item = add_item(step, "list");
+    char *diff = mutant_diff(mutant);
+    set_count(item, "selector", i + 1);
+    set_place(signoff, item, mutant->file->path, mutant->line);
+    set_text(item, "change", "%s", mutant->mutation->what);
+    set_text(item, "diff", "%s", diff);
+    set_text(item, "fate", "undecided");
+    next_trial(signoff, item);
+    free(diff);
+  }
+}
+
+/* Each has the same chance. */
+static int *choose(size_t all, size_t wanted, uint64_t seed) {
+  Random random = {seed};
+  int *chosen = NULL;
+  for (size_t i = 0; i < all; i++)
+    if (random_below(&random, (uint32_t)(all - i)) < wanted - arrlenu(chosen))
+      arrput(chosen, (int)i);
+  return chosen;
+}
+
+void mutants_start(Signoff *signoff, json_t *step) {
+  static const Job job = {STEP_MUTANTS, RANK_MEASURES, .work = build, .then = start_trials};
+  MutantPlan *plan = signoff->mutants = xcalloc(1, sizeof *plan);
+  plan->folder = xasprintf("%s/mutants", signoff->scratch);
+  list_at(step, "list");
+  if (!mutants_find(&plan->mutants, &signoff->dut.design, &signoff->trouble)) return;
+  set_count(step, "possible", arrlenu(plan->mutants.all));
+  plan->chosen =
+      choose(arrlenu(plan->mutants.all), signoff->request->mutants, signoff->request->seed);
+  if (plan->chosen) job_add(signoff, &job, step, "the mutants' build");
+}
+
+/* ---- The verdict ---- */
+
+/* A waiver is not stale just because this seed drew none of its line's survivors. */
+static void list_waivers_in_place(const Signoff *signoff, json_t *step) {
+  const Mutants *mutants = &signoff->mutants->mutants;
+  const Waiver *last = NULL;
+  for (const Mutant *mutant = mutants->all; mutant < mutants->all + arrlenu(mutants->all);
+       mutant++) {
+    char *name = xasprintf("%s:%u", basename(mutant->file->path), mutant->line);
+    const Waiver *waiver = waiver_find(signoff->waivers, WAIVE_MUTANT, name, 0);
+    if (waiver && waiver != last) set_waiver(add_item(step, "waivers"), last = waiver);
+    free(name);
+  }
+}
+
+static uint64_t count_fate(json_t *step, const char *fate) {
+  uint64_t count = 0;
+  FOR_EACH_ITEM(item, step, "list") count += has_fate(item, fate);
+  set_count(step, fate, count);
+  return count;
+}
+
+bool mutants_conclude(Signoff *signoff, json_t *step) {
+  MutantPlan *plan = signoff->mutants;
+  uint64_t explained = 0, total = json_array_size(list_at(step, "list"));
+  FOR_EACH_ITEM(item, step, "list") {
+    if (has_fate(item, "survived"))
+      set_waiver(item, waiver_at_place(signoff, WAIVE_MUTANT, item, ""));
+    explained += is_waived(item);
+    static const char *const own[] = {"selector", "trials", "status"};
+    for (size_t i = 0; i < COUNT_OF(own); i++) json_object_del(item, own[i]);
+  }
+  json_object_del(step, "chosen");
+  list_waivers_in_place(signoff, step);
+  set_count(step, "total", total);
+  uint64_t killed = count_fate(step, "killed"), equivalent = count_fate(step, "equivalent");
+  uint64_t when_small = count_fate(step, "equivalent_when_small");
+  uint64_t survived = count_fate(step, "survived"), undecided = count_fate(step, "undecided");
+  double percent = total ? percent_of(killed, killed + survived + undecided) : 0;
+  set_count(step, "explained", explained);
+  set_count(step, "goal", GOAL_PERCENT);
+  json_object_set_new(step, "percent", json_real(percent));
+  if (total)
+    set_text(step, "summary",
+             "%.1f%%: of %" PRIu64 ", %" PRIu64 " killed, %" PRIu64 " equivalent (%" PRIu64
+             " proved only at a tiny size), %" PRIu64 " survived (%" PRIu64 " explained)",
+             percent, total, killed, equivalent + when_small, when_small, survived, explained);
+  else if (!plan->chosen)
+    set_text(step, "summary", "the design's own files have nothing to mutate");
+  if (undecided)
+    set_text(step, "summary", "%s, %" PRIu64 " undecided", text_at(step, "summary"), undecided);
+  if (undecided && !signoff->pool.cancelled)
+    json_array_append_new(list_at(signoff->report, "no_time_for"),
+                          json_sprintf("%" PRIu64 " of the %" PRIu64 " mutants", undecided, total));
+  mutants_free(&plan->mutants);
+  arrfree(plan->chosen);
+  free(plan->folder);
+  free(plan);
+  return percent_of(killed, killed + survived - explained) >= GOAL_PERCENT;
+}
