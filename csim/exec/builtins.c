@@ -1,7 +1,9 @@
-/* The functions that a kernel may call without defining them: printf, assert, malloc and free. */
+/* The functions that a kernel may call without defining them: printf, assert, malloc and free, and
+ * those of the device runtime. */
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "csim/exec/real.h"
 #include "csim/exec/spaces.h"
 
@@ -174,6 +176,44 @@ static Step run_free(Warp *warp, const Op *op, LaneMask lanes) {
   return STEP_NEXT;
 }
 
+static bool store_answer(const Caller *caller, const DeviceCall *call) {
+  uint64_t address = call->arguments[0].number;
+  Space space = space_resolve(&address);
+  if (!space_check(caller->warp, caller->op, caller->lane, space, &(uint64_t){address},
+                   call->answer_bytes, true))
+    return false;
+  if (space == SPACE_GLOBAL) space_gather(caller->warp, address, call->answer_bytes);
+  memcpy(image_at(space_image(caller->warp, space), address, caller->lane), &call->answer,
+         call->answer_bytes);
+  return true;
+}
+
+static DeviceArgument whole_argument(const Caller *caller, unsigned i) {
+  DeviceArgument whole = {.number = argument(caller, i)};
+  Place rest = caller->op->call->arguments[i];
+  if (rest.bytes <= sizeof whole.number) return whole;
+  rest.offset += (uint32_t)sizeof whole.number;
+  rest.bytes -= (uint32_t)sizeof whole.number;
+  whole.words[2] = (uint32_t)place_read(caller->warp, &rest, caller->lane);
+  return whole;
+}
+
+static Step run_device_call(Warp *warp, const Op *op, LaneMask lanes) {
+  Launch *launch = warp->launch;
+  launch->changes++;
+  FOR_LANES(l, lanes) {
+    Caller caller = {warp, op, l, false};
+    DeviceCall call = {op->instruction->operands[1].function->name + strlen(DEVICE_CALL_PREFIX),
+                       .block = warp->block->number, .thread = warp->index * WARP_LANES + l};
+    for (unsigned i = 0; i < MIN(arrlenu(op->call->arguments), DEVICE_CALL_MAX_ARGUMENTS); i++)
+      call.arguments[i] = whole_argument(&caller, i);
+    if (launch->serve) launch->serve(launch->context, &call);
+    if (call.answer_bytes && !store_answer(&caller, &call)) return STEP_FAULT;
+    give_result(&caller, call.result);
+  }
+  return STEP_NEXT;
+}
+
 Handler *builtin_handler(const char *name, const Call *call) {
   static const struct {
     const char *name;
@@ -186,5 +226,5 @@ Handler *builtin_handler(const char *name, const Call *call) {
   for (size_t i = 0; i < COUNT_OF(builtins); i++)
     if (strcmp(name, builtins[i].name) == 0 && arrlenu(call->arguments) == builtins[i].arguments)
       return builtins[i].run;
-  return NULL;
+  return has_prefix(name, DEVICE_CALL_PREFIX) ? run_device_call : NULL;
 }

@@ -1,6 +1,7 @@
 /* One launch of a kernel, and the functional engine that runs it without timing. */
 #pragma once
 
+#include "csim/exec/device_call.h"
 #include "csim/exec/fault.h"
 #include "csim/exec/kernel.h"
 #include "csim/exec/memory.h"
@@ -27,6 +28,7 @@ typedef struct {
    * and must bring that range up to date in `memory` and leave no cached copy. */
   void *context;
   void (*print)(void *context, const char *text, size_t length);
+  void (*serve)(void *context, DeviceCall *call); /* without it, each call returns 0 */
   void *gather_context;
   void (*gather)(void *gather_context, uint64_t address, uint64_t bytes);
 

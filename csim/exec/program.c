@@ -120,3 +120,9 @@ bool program_variable(const Program *program, const char *name, Allocation *foun
   *found = (Allocation){program->input.addresses[variable->index], variable->bytes};
   return true;
 }
+
+const PtxFunction *program_kernel_at(const Program *program, uint64_t address) {
+  PtxFunction **functions = program->input.module->functions;
+  uint64_t index = address - FUNCTION_BASE;
+  return index < arrlenu(functions) && functions[index]->is_kernel ? functions[index] : NULL;
+}

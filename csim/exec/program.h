@@ -34,3 +34,6 @@ Kernel *program_link(const Program *program, const PtxModule *edited, const PtxF
 
 /* Finds a variable in global or constant memory, or a texture or surface reference. */
 bool program_variable(const Program *program, const char *name, Allocation *found);
+
+/* The kernel whose address device code has taken, or NULL. */
+const PtxFunction *program_kernel_at(const Program *program, uint64_t address);

@@ -12,6 +12,9 @@ typedef struct {
   Error *error;
 } Build;
 
+#define CLANG "/usr/bin/clang-19"
+#define SYMBOL_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$"
+
 /* A source file, and what to make of it. */
 typedef struct {
   const char *source;

@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/output.h"
+#include "sw/cc/device_launches.h"
 
 #define BLANKS " \t\r\n"
 
@@ -75,10 +76,15 @@ static bool mend_file(Build *build, Process *clang, const char *path, char ***fi
   char *text = build_read(build, path, &size);
   if (!text) return false;
   add_included(build, path, text, files);
-  if (!mend_text(text)) return true;
+  bool has_changed = mend_text(text);
+  char *rewritten = device_launches_rewrite(text, build->request->relocatable);
+  if (!has_changed && !rewritten) return true;
   const char *copy = build_temporary(build, ".cu");
   process_add(clang, "-Xclang", "-remap-file", "-Xclang", build_format(build, "%s;%s", path, copy));
-  return file_write(copy, text, size, build->error);
+  bool ok = file_write(copy, rewritten ? rewritten : text, rewritten ? strlen(rewritten) : size,
+                       build->error);
+  free(rewritten);
+  return ok;
 }
 
 bool mend_chevrons(Build *build, Process *clang, const char *source) {

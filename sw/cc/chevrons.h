@@ -5,5 +5,6 @@
 #include "sw/cc/build.h"
 
 /* Adds options that make clang read mended copies of `source` and of the files that it includes by
- * a quoted path from its own folder, where they have such launches. Lines and names are kept. */
+ * a quoted path from its own folder, where they have such launches, or launches in device code
+ * (device_launches.h). Lines and names are kept. */
 bool mend_chevrons(Build *build, Process *clang, const char *source);

@@ -7,13 +7,13 @@
 #include "base/file.h"
 #include "base/output.h"
 #include "base/paths.h"
+#include "csim/exec/device_call.h"
 #include "sw/cc/build.h"
 #include "sw/cc/chevrons.h"
+#include "sw/cc/registrations.h"
 
-#define CLANG "/usr/bin/clang-19"
 /* Plain "fast" would also fuse libclc's operations, whose argument reductions need them apart. */
 #define CONTRACT "-ffp-contract=fast-honor-pragmas"
-#define SYMBOL_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$"
 
 enum { OPTIONS_BYTES = 32 };
 
@@ -78,7 +78,7 @@ static bool check_defined(Build *build, const char *ptx, const char *place) {
     const char *end = line + 1 + strcspn(line + 1, "[;\n"), *name = end;
     while (strchr(SYMBOL_LETTERS, name[-1])) name--;
     const char *symbol = build_format(build, "%.*s", (int)(end - name), name);
-    bool known = false;
+    bool known = has_prefix(symbol, DEVICE_CALL_PREFIX);
     for (size_t i = 0; i < COUNT_OF(served); i++) known |= strcmp(symbol, served[i]) == 0;
     if (known) continue;
     if (strncmp(symbol, "__nv_", 5) == 0)
@@ -278,17 +278,6 @@ static bool extract_bitcode(Build *build, const char *bytes, size_t size, Proces
   return true;
 }
 
-/* Lists the registration functions that an object or archive calls, for heddle/linked.h. */
-static void list_registrations(const char *bytes, size_t size, const char **units, Build *build) {
-  const char *end = bytes + size, *prefix = DEVICE_LINK_SYMBOL "__nv_";
-  for (const char *at = bytes; (at = memmem(at, (size_t)(end - at), prefix, strlen(prefix)));
-       at++) {
-    const char *unit =
-        build_format(build, "HEDDLE_UNIT(%.*s)\n", (int)strspn(at, SYMBOL_LETTERS), at);
-    if (!strstr(*units, unit)) *units = build_format(build, "%s%s", *units, unit);
-  }
-}
-
 static bool bitcode_to_fat_binary(Build *build, const char *bitcode, Lowering lowering) {
   const char *ptx = build_temporary(build, ".ptx");
   Process process = {0};
@@ -300,16 +289,6 @@ static bool bitcode_to_fat_binary(Build *build, const char *bitcode, Lowering lo
   return build_step(build, &process, "compile the linked device code") &&
          write_fat_binary(build, ptx, lowering, "device link",
                           build_format(build, "%s/linked.fatbin", build->scratch));
-}
-
-static bool compile_registrations(Build *build, const char *units, const char *output) {
-  const char *source = build_temporary(build, ".c");
-  if (!file_write(source, units, strlen(units), build->error)) return false;
-  Process process = {0};
-  process_add(&process, CLANG, "-fPIC", "-I", build->scratch, "-I",
-              build_format(build, "%s/include", build->toolkit), "-include", "heddle/linked.h",
-              "-c", source, "-o", output);
-  return build_step(build, &process, "embed the linked device code");
 }
 
 static bool link_device(Build *build, const char *const *objects, const char *output) {
@@ -324,11 +303,11 @@ static bool link_device(Build *build, const char *const *objects, const char *ou
       process_free(&linker);
       return false;
     }
-    list_registrations(bytes, size, &units, build);
+    registrations_list(build, bytes, size, "__nv_", &units);
   }
   return build_step(build, &linker, "link the device code") &&
          bitcode_to_fat_binary(build, bitcode, lowering) &&
-         compile_registrations(build, units, output);
+         registrations_compile(build, units, output);
 }
 
 const Toolchain clang_toolchain = {locate, compile, link_device};

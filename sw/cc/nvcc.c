@@ -3,7 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "sw/cc/build.h"
+#include "sw/cc/registrations.h"
 
 /* A real nvcc has ptxas beside it, which the one in `heddle cc --cuda-dir` lacks. */
 static char *locate(Error *error) {
@@ -67,10 +67,16 @@ static bool compile(Build *build, const Unit *unit) {
   return build_pass(build, &process, unit);
 }
 
+/* nvcc's own device link keeps no PTX, so each file stays a module of its own. */
 static bool link_device(Build *build, const char *const *objects, const char *output) {
-  (void)objects, (void)output;
-  return fail(build->error,
-              "nvcc's device link keeps no PTX, so Heddle cannot run it; use clang for -dc");
+  const char *units = "";
+  for (size_t i = 0; i < arrlenu(objects); i++) {
+    size_t size;
+    const char *bytes = build_read(build, objects[i], &size);
+    if (!bytes) return false;
+    registrations_list(build, bytes, size, "_", &units);
+  }
+  return registrations_compile(build, units, output);
 }
 
 const Toolchain nvcc_toolchain = {locate, compile, link_device};

@@ -60,6 +60,7 @@ static _Noreturn void try_launch(Trial *trial, Gpu *gpu, const GpuParts *parts, 
   memset(trial->kernel->branches, 0, trial->kernel->op_count * sizeof(BranchCount));
   Launch *launch = run.launch;
   launch->print = NULL;
+  launch->serve = NULL;
   launch->memory = parts->memory;
   launch->sm_count = parts->config->gpu_sms;
   launch->warps_per_sm = parts->config->sm_warps;

@@ -103,6 +103,8 @@ typedef struct {
 
 static Preferences preferences = DEFAULT_PREFERENCES;
 
+size_t device_limit(cudaLimit limit) { return preferences.limits[limit]; }
+
 static void apply_limits(void) {
   device_limit_heap(runtime.session->memory, preferences.limits[cudaLimitMallocHeapSize]);
 }
@@ -132,7 +134,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
   return ON_DEVICE(device, ANSWER(properties, *device_properties()));
 }
 
-static cudaError_t get_attribute(int *value, cudaDeviceAttr attribute) {
+cudaError_t device_attribute(cudaDeviceAttr attribute, int *value) {
   enum { ATTRIBUTES_IN_CUDA_13 = 147 };
 #define ANSWER_IF_EQUAL(name, number, field) \
   if (attribute == name) return ANSWER(value, (int)device_properties()->field);
@@ -143,7 +145,7 @@ static cudaError_t get_attribute(int *value, cudaDeviceAttr attribute) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
-  return ON_DEVICE(device, get_attribute(value, attribute));
+  return ON_DEVICE(device, device_attribute(attribute, value));
 }
 
 cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device) {

@@ -3,5 +3,7 @@
 
 #include "sw/runtime/runtime.h"
 
-/* Made from the GPU file. Call it under the lock. */
+/* Made from the GPU file. Call these under the lock. */
 const cudaDeviceProp *device_properties(void);
+cudaError_t device_attribute(cudaDeviceAttr attribute, int *value);
+size_t device_limit(cudaLimit limit);

@@ -18,6 +18,10 @@ static struct {
   bool is_parked;
 } stall;
 
+static void (*serve)(void *context, DeviceCall *call);
+
+void engines_set_server(void (*server)(void *context, DeviceCall *call)) { serve = server; }
+
 static void end_stall(void) {
   error_clear(&stall.complaint);
   stall.is_parked = false;
@@ -49,6 +53,7 @@ static void start_kernel(Work *work) {
   flight->launch.dynamic_shared_bytes = task->shared_bytes;
   flight->launch.parameters = work->task.bytes;
   flight->launch.grid_barrier = task->is_cooperative ? barrier_address() : 0;
+  flight->launch.serve = serve;
   flight->info = task->info;
   flight->ticket = work->ticket;
   flight->passage = work->passage;
@@ -76,7 +81,10 @@ static void end_kernel(Flight *flight) {
     arrdel(cooperative, 0);
     if (arrlenu(cooperative) && !runtime.sticky) start_kernel(cooperative[0]);
   }
-  work_finish(work);
+  if (work->sequel)
+    work_submit(work->sequel);
+  else
+    work_finish(work);
 }
 
 static void start(Work *work) {

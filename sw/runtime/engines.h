@@ -18,5 +18,9 @@ const char *engines_complaint(void);
 /* Ends the run with this error, once the kernels that are under way have their records. */
 _Noreturn void engines_stop(Error *error);
 
+/* Names the server of kernels' calls. Its context is the caller's Flight, whose owner is its Work.
+ */
+void engines_set_server(void (*server)(void *context, DeviceCall *call));
+
 /* After the kernels' memory has been freed by a reset. */
 void engines_reset(void);

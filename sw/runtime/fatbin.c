@@ -81,12 +81,23 @@ static char *options_of(const Entry *entry) {
   return is_inside ? xstrndup(header + place[0], place[1]) : xstrdup("");
 }
 
+/* A program that launches from the device also has NVIDIA's library for that, which is not used. */
+static const Entry *only_own_entry(const Header *const *images) {
+  const Entry *own = NULL;
+  for (size_t count = 0, size; *images; images++) {
+    const Entry *entry = nearest_entry(*images, KIND_PTX);
+    char *text = entry ? unpack(entry, &size) : NULL;
+    if (text && !strstr(text, "_cuda_device_runtime_cu_")) own = count++ ? NULL : entry;
+    free(text);
+  }
+  return own;
+}
+
 PtxModule *fatbin_module(const void *wrapper, Error *error) {
   const Wrapper *outer = wrapper;
   const Entry *entry = nearest_entry(outer->image, KIND_PTX);
   bool is_linked = outer->version == 2 && outer->unlinked && outer->unlinked[0];
-  if (!entry && is_linked && !outer->unlinked[1])
-    entry = nearest_entry(outer->unlinked[0], KIND_PTX);
+  if (!entry && is_linked) entry = only_own_entry(outer->unlinked);
   if (!entry) {
     fail(error, "the program holds no PTX to run; %s",
          is_linked ? "nvcc has linked its device code (-rdc), so build it with heddle cc"

@@ -1,7 +1,9 @@
 #include "sw/runtime/module.h"
 
 #include "base/demangle.h"
+#include "base/file.h"
 #include "csim/exec/mappings.h"
+#include "csim/ptx/edit.h"
 #include "sw/runtime/fatbin.h"
 #include "sw/runtime/memory.h"
 
@@ -68,11 +70,47 @@ static void point_to_variable(Module *module, PointedTo variable) {
   hmputs(variables, ((RegisteredVariable){(void *)place.base, module, .name = variable.name}));
 }
 
+static bool adds_work(const PtxInstruction *instruction) {
+  if (instruction->opcode != PTX_OP_CALL || instruction->operands[1].kind != PTX_OPERAND_FUNCTION)
+    return false;
+  const char *name = instruction->operands[1].function->name;
+  return has_prefix(name, DEVICE_CALL_PREFIX "Launch") ||
+         has_prefix(name, DEVICE_CALL_PREFIX "Mem");
+}
+
+/* Work that a thread adds sees all that it has written, so NVIDIA's device runtime has a fence. */
+static void add_fences(PtxModule *ptx, PtxFunction *function) {
+  size_t count = arrlenu(function->instructions), first = 0;
+  while (first < count && !adds_work(&function->instructions[first])) first++;
+  if (first == count) return;
+  PtxInstruction *code = NULL;
+  int *moved_to = xcalloc(count + 1, sizeof *moved_to);
+  for (size_t i = 0; i < count; i++) {
+    moved_to[i] = (int)arrlen(code);
+    if (adds_work(&function->instructions[i])) {
+      PtxInstruction fence = ptx_make_instruction(ptx, "membar.gl", 0);
+      fence.line = function->instructions[i].line;
+      fence.source = function->instructions[i].source;
+      arrput(code, fence);
+    }
+    arrput(code, function->instructions[i]);
+  }
+  moved_to[count] = (int)arrlen(code);
+  ptx_replace_code(function, code, moved_to);
+  free(moved_to);
+}
+
+static PtxModule *parse(const Module *module, Error *error) {
+  PtxModule *ptx = fatbin_module(module->fatbin, error);
+  for (size_t i = 0; ptx && i < arrlenu(ptx->functions); i++) add_fences(ptx, ptx->functions[i]);
+  return ptx;
+}
+
 static void load(Module *module) {
   if (module->program) return;
   Session *session = runtime.session;
   Error error = {0};
-  if (!module->ptx) module->ptx = fatbin_module(module->fatbin, &error);
+  if (!module->ptx) module->ptx = parse(module, &error);
   if (module->ptx)
     module->program =
         program_load_placed(module->ptx, session->memory, session->options.config.sim_vector,
@@ -167,6 +205,31 @@ Function *module_function(const void *host) {
   function->max_dynamic_shared = function->carveout = -1;
   if (!function->info.name) describe(entry);
   return function;
+}
+
+/* The host need not have registered a kernel that only the device launches. */
+static const void *find_or_register(const Program *program, const PtxFunction *code) {
+  Module *module = NULL;
+  for (size_t i = 0; i < hmlenu(functions); i++) {
+    if (functions[i].module->program != program) continue;
+    module = functions[i].module;
+    if (!strcmp(functions[i].name, code->name)) return functions[i].key;
+  }
+  hmputs(functions, ((RegisteredFunction){.key = code, .module = module, .name = code->name}));
+  return code;
+}
+
+const void *module_host_of(const Program *program, uint64_t address) {
+  static struct {
+    const PtxFunction *key;
+    const void *value;
+  } *hosts; /* stb_ds map */
+  const PtxFunction *code = program_kernel_at(program, address);
+  if (code && hmgeti(hosts, code) < 0) {
+    const void *host = find_or_register(program, code);
+    hmput(hosts, code, host);
+  }
+  return code ? hmget(hosts, code) : NULL;
 }
 
 bool module_symbol(const void *host, Symbol *symbol) {

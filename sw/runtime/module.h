@@ -24,6 +24,9 @@ typedef struct {
 Function *module_function(const void *host);
 bool module_symbol(const void *host, Symbol *symbol);
 
+/* For a kernel that device code names by its address: what module_function knows it by, or NULL. */
+const void *module_host_of(const Program *program, uint64_t address);
+
 /* Whether a kernel that has run can call one of the device's own functions, such as "malloc". */
 bool modules_have_run(const char *callee);
 

@@ -41,7 +41,6 @@ Work *work_create(Task task, Route route, const Work *parent) {
   *work = (Work){.task = task,
                  .passage = {route.stream, route.priority, .queued = runtime.session->now},
                  .sequence = ++sequence,
-                 .depth = parent ? parent->depth + 1 : 0,
                  .references = 2,
                  .waits = 1,
                  .older = newest};

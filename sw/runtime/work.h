@@ -23,9 +23,8 @@ struct Work {
   Ticket ticket;     /* of a kernel */
   uint64_t sequence; /* the order of making, which decides among work that is ready together */
   bool is_done;
-  bool is_watched;       /* the program polls for it */
-  struct Family *family; /* what a kernel has launched; see engines.h */
-  unsigned depth;        /* of launches from the device */
+  bool is_watched; /* the program polls for it */
+  Work *sequel;    /* of a kernel: it is submitted as the grid ends, and sees to finishing this */
 
   /* Private. */
   unsigned references, waits;

@@ -23,7 +23,8 @@ __global__ void await_flag(volatile int *flag) {
 }
 
 __global__ void idle(int cycles) {
-  for (long long start = clock64(); clock64() - start < cycles;) __nanosleep(100);
+  for (long long start = clock64(); !threadIdx.x && clock64() - start < cycles;) continue;
+  __syncthreads();
 }
 
 __global__ void greet() { printf("ok\n"); }

@@ -104,6 +104,7 @@ HEDDLE_SPACE(Local, local, local, 5)
 #include "packed.h"
 #include "textures.h"
 #include "texture_fetch.h"
+#include "device_runtime.h"
 /* clang-format on */
 
 #pragma clang attribute pop

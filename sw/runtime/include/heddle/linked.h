@@ -1,10 +1,19 @@
 /* The object that a device link makes: the linked PTX, and for each object compiled with -dc the
- * function that its constructor calls. All of them register with one module. */
+ * function that its constructor calls. All of them register with one module. nvcc's objects are not
+ * linked, and each registers its own code. */
 #pragma once
 
 void **__cudaRegisterFatBinary(const void *wrapper);
 void __cudaRegisterFatBinaryEnd(void **module);
 
+#ifdef HEDDLE_UNLINKED
+#define HEDDLE_UNIT(name)                                                                   \
+  __attribute__((weak)) void name(void (*register_symbols)(void **), const void *wrapper) { \
+    void **module = __cudaRegisterFatBinary(wrapper);                                       \
+    register_symbols(module);                                                               \
+    __cudaRegisterFatBinaryEnd(module);                                                     \
+  }
+#else
 extern const char heddle_linked_code[] __attribute__((visibility("hidden")));
 __asm__(
     ".pushsection .nv_fatbin, \"a\"\n"
@@ -30,3 +39,4 @@ static void register_unit(void (*register_symbols)(void **module)) {
     static int calls;                                                  \
     if (!calls++) register_unit(register_symbols);                     \
   }
+#endif
