@@ -59,7 +59,7 @@ typedef struct {
   WarpMix mix;
 } WarpScenario;
 
-enum { WARP_SCENARIOS = 23 };
+enum { WARP_SCENARIOS = 24 };
 extern const WarpScenario warp_scenarios[WARP_SCENARIOS];
 
 /* A mix that is not `risky` cannot deadlock a block at its barriers. */

@@ -52,7 +52,7 @@ static void is_found_and_explained(void **name) {
     assert_finds(command, expected);
     free(command);
   }
-  if (is_thorough) assert_finds("signoff --rtl cawa.f -o signoff", "^");
+  if (is_thorough) assert_finds("signoff --rtl cawa.f --minutes 3 -o signoff", "^");
 }
 
 /* The program has barriers. Its own traffic is diagnosed, with the cycles of its waveform. */
