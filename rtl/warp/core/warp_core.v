@@ -119,24 +119,13 @@ module warp_core #(
       .last_o    (last_o)
   );
 
-  wire [WARPS-1:0] one_fetch, slot_fetches;
-
-  rr_arbiter #(.N(WARPS)) fetch (
-      .clk_i    (clk_i),
-      .rst_ni   (rst_ni),
-      .request_i(fetchable_i),
-      .take_i   (|fetchable_i && !slot_fetch_i),
-      .grant_o  (one_fetch)
+  warp_fetch #(.WARPS(WARPS), .SLOTS(SLOTS)) fetch (
+      .clk_i       (clk_i),
+      .rst_ni      (rst_ni),
+      .slot_fetch_i(slot_fetch_i),
+      .fetchable_i (fetchable_i),
+      .fetch_o     (fetch_in_turn_o)
   );
-
-  warp_round_robin #(.WARPS(WARPS), .SLOTS(SLOTS)) fetch_in_slots (
-      .clk_i     (clk_i),
-      .rst_ni    (rst_ni),
-      .eligible_i(slot_fetch_i ? fetchable_i : NO_WARPS),
-      .issue_o   (slot_fetches)
-  );
-
-  assign fetch_in_turn_o = slot_fetch_i ? slot_fetches : one_fetch;
 
   // An event takes up to two more clocks to reach every register that depends on it.
   wire       any_event = launch_i | exit_i | arrive_i;

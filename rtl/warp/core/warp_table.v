@@ -75,12 +75,13 @@ module warp_table #(
 
   wire [BITS*WARPS-1:0] barrier_of;  // meaningful for waiting warps
   wire [WARPS-1:0] at_barrier;
+  wire [WARPS-1:0] parking = warp_if(arrive_i && arrive_waits_i, event_warp_i);
 
   plane_registers #(.N(WARPS), .BITS(BITS)) tags (
       .clk_i      (clk_i),
-      .enable_i   (arrive_i),
+      .enable_i   (1'b1),
       .decrement_i(NO_WARPS),
-      .write_i    (~waiting_o),
+      .write_i    (parking),
       .value_i    (arrive_barrier_i[BITS-1:0]),
       .clear_i    (NO_WARPS),
       .planes_o   (barrier_of)
@@ -101,7 +102,7 @@ module warp_table #(
       waiting_o <= NO_WARPS;
     end else begin
       live_o    <= live_o & ~warp_if(exit_i, event_warp_i) | launched_i;
-      waiting_o <= waiting_o & ~released_o | warp_if(arrive_i && arrive_waits_i, event_warp_i);
+      waiting_o <= waiting_o & ~released_o | parking;
     end
 
   `include "heddle_assert.vh"

@@ -21,7 +21,7 @@ module warp_unit_class #(
   endfunction
 
   reg [SLOTS-1:0] owner_q;  // one-hot
-  reg [SLOTS-1:0] served, wanting, successor;
+  reg [SLOTS-1:0] served, wanting;
   integer s;
 
   always @* begin
@@ -33,16 +33,31 @@ module warp_unit_class #(
       if (served[s]) served_o = served_o | slot_warps(s);
       wanting[s] = |(request_i & slot_warps(s));
     end
-
-    successor = owner_q;
-    for (s = SLOTS - 1; s > 0; s = s - 1)
-      if (|(wanting & rotated(owner_q, s))) successor = rotated(owner_q, s);
   end
 
   // An owner that is waiting for a busy unit keeps its turn.
-  assign settled_o = ~|(wanting & ~owner_q) || free_i == 3'd0 && |(wanting & owner_q);
+  wire [SLOTS-1:0] keeper = free_i == 3'd0 ? owner_q : {SLOTS{1'b0}};
 
+  assign settled_o = ~|(wanting & ~owner_q) || |(wanting & keeper);
+
+  // The slots between the owner and another. They are known long before `wanting` is.
+  function [SLOTS-1:0] rivals(input integer slot, input [SLOTS-1:0] owner);
+    integer back;
+    reg reached;
+    begin
+      {rivals, reached} = 0;
+      for (back = 1; back < SLOTS; back = back + 1) begin
+        reached = reached || owner[(slot+SLOTS-back)%SLOTS];
+        rivals[(slot+SLOTS-back)%SLOTS] = !reached;
+      end
+    end
+  endfunction
+
+  integer i;
   always @(posedge clk_i)
     if (!rst_ni) owner_q <= SLOT_0;
-    else if (!settled_o) owner_q <= successor;
+    else
+      for (i = 0; i < SLOTS; i = i + 1)
+        owner_q[i] <= owner_q[i] ? settled_o
+                                 : wanting[i] && ~|(wanting & (rivals(i, owner_q) | keeper));
 endmodule

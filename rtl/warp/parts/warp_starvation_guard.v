@@ -19,12 +19,12 @@ module warp_starvation_guard #(
 
   assign held_o = lifted_q ? {WARPS{1'b0}} : hold_i;
 
-  always @(posedge clk_i)
-    if (!rst_ni || exit_i || issuing_i && count_q == LAST[BITS-1:0]) begin
-      count_q  <= {BITS{1'b0}};
-      lifted_q <= 1'b0;
-    end else if (issuing_i) begin
-      count_q <= count_q + 1'b1;
-      if (count_q == LAST_PATIENT[BITS-1:0]) lifted_q <= 1'b1;
-    end
+  // issuing_i comes late, so it only chooses between values that are ready.
+  wire clears = !rst_ni || exit_i;
+  wire wraps = count_q == LAST[BITS-1:0];
+  wire [BITS:0] idle = clears ? 0 : {lifted_q, count_q};
+  wire [BITS:0] busy =
+      clears || wraps ? 0 : {lifted_q || count_q == LAST_PATIENT[BITS-1:0], count_q + 1'b1};
+
+  always @(posedge clk_i) {lifted_q, count_q} <= issuing_i ? busy : idle;
 endmodule

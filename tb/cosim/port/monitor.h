@@ -19,12 +19,14 @@ typedef struct {
   InputSet reads;
   WarpMask slots[WARP_MAX_SLOTS]; /* the warps of each issue slot */
   bool in_kernel;
+  bool was_clocked, slot_fetch;
   WarpMask issued;     /* in the last cycle */
   WarpMask loading;    /* warps whose `load` bit must stay high */
   unsigned loads_owed; /* issued, and not yet reported */
   uint64_t launches, launched_at[WARP_MAX_WARPS];
   uint8_t block_of[WARP_MAX_WARPS];
   uint64_t block_barriers[WARP_MAX_BLOCKS];
+  uint8_t block_kernel[WARP_MAX_BLOCKS], block_priority[WARP_MAX_BLOCKS];
 } WarpMonitor;
 
 typedef struct {

@@ -47,6 +47,8 @@ static void note_launch(WarpMonitor *monitor, const WarpIn *in) {
   monitor->launched_at[in->launch_warp] = monitor->launches++;
   monitor->block_of[in->launch_warp] = in->launch_block;
   if (!monitor->is_open) monitor->block_barriers[in->launch_block] = in->launch_barriers;
+  monitor->block_kernel[in->launch_block] = in->launch_kernel;
+  monitor->block_priority[in->launch_block] = in->launch_priority;
 }
 
 void warp_monitor_clock(WarpMonitor *next, const WarpIn *in, const WarpOut *out) {
@@ -55,6 +57,8 @@ void warp_monitor_clock(WarpMonitor *next, const WarpIn *in, const WarpOut *out)
   if (in->launch) note_launch(next, in);
   take_steps(next, in, out);
   next->issued = out->issue;
+  next->was_clocked = true;
+  next->slot_fetch = in->slot_fetch;
   next->in_kernel = (next->in_kernel | in->kernel_start | in->launch) & !in->kernel_end;
   if (!reads(next, WARP_READS(load_done))) return;
   if (in->load_done && next->loads_owed) next->loads_owed--;
@@ -69,7 +73,11 @@ static void repair_launch(const WarpMonitor *monitor, const WarpParams *params, 
   in->launch = in->launch_warp < params->warps && !bits_has(monitor->live, in->launch_warp) &&
                in->launch_block < params->blocks &&
                !(opens_block && monitor->block_warps[in->launch_block]);
-  if (!opens_block) in->launch_barriers = 0;
+  if (!opens_block) {
+    in->launch_barriers = 0;
+    in->launch_kernel = monitor->block_kernel[monitor->open_block];
+    in->launch_priority = monitor->block_priority[monitor->open_block];
+  }
   FOR_EACH_BIT(warp, opens_block ? monitor->live : 0) {
     in->launch_barriers &= ~monitor->block_barriers[monitor->block_of[warp]];
   }
@@ -119,6 +127,13 @@ static void repair_kernel(const WarpMonitor *monitor, WarpIn *in) {
   in->kernel_start = !monitor->in_kernel && (in->kernel_start || in->launch);
   in->kernel_end &= monitor->in_kernel && !monitor->live && !in->launch && !monitor->is_open &&
                     !monitor->loads_owed;
+  if (!reads(monitor, WARP_READS(kernels))) return;
+  if (in->kernel_end || !(monitor->in_kernel || in->kernel_start)) in->kernels = 0;
+  if (in->launch) in->kernels |= (uint16_t)bit(in->launch_kernel);
+  if (monitor->is_open) in->kernels |= (uint16_t)bit(monitor->block_kernel[monitor->open_block]);
+  FOR_EACH_BIT(warp, monitor->live) {
+    in->kernels |= (uint16_t)bit(monitor->block_kernel[monitor->block_of[warp]]);
+  }
 }
 
 static void repair_branches(const WarpMonitor *monitor, WarpIn *in) {
@@ -180,6 +195,7 @@ void warp_monitor_repair(const WarpMonitor *monitor, const WarpParams *params, c
   in->sp_free = (uint8_t)MIN(in->sp_free, params->slots);
   in->sfu_free = (uint8_t)MIN(in->sfu_free, params->slots);
   in->lsu_free = (uint8_t)MIN(in->lsu_free, params->slots);
+  if (monitor->was_clocked) in->slot_fetch = monitor->slot_fetch;
   in->slot_fetch &= reads(monitor, WARP_READS(slot_fetch));
   repair_kernel(monitor, in);
   repair_branches(monitor, in);
