@@ -2,66 +2,82 @@
 
 enum { LEAST_OCW = 2, COUNTER_START = 128, COUNTER_MAX = 255 };
 
-static const AdmissionCycle *ago(const Admission *self, unsigned cycles) {
-  return &self->history[(self->now - cycles) % ADMISSION_HISTORY];
-}
+/* ---- Quads ---- */
 
-static AdmissionCycle *this_cycle(Admission *self) {
-  return &self->history[self->now % ADMISSION_HISTORY];
-}
+static WarpMask quad_warps(unsigned quad) { return bits_below(QUAD_WARPS) << quad * QUAD_WARPS; }
 
-/* The sets of this cycle. */
-
-static WarpMask fresh(const Admission *self, const WarpIn *in) {
-  return in->load & ~ago(self, 1)->still_loading;
-}
-
-static WarpMask charged(const Admission *self, const WarpIn *in) {
-  WarpMask cached = ago(self, 1)->fit_l1;
-  return in->load & ~fresh(self, in) & self->divergent & ~cached;
-}
-
-static WarpMask admitted(const Admission *self, const WarpIn *in) {
-  return ago(self, 1)->passed ? ago(self, 3)->nominee & charged(self, in) : 0;
-}
-
-/* The three steps of an admission. */
-
-static WarpMask nominate(const Admission *self, WarpMask wanting) {
-  if (!wanting) return 0;
-  const WarpCore *core = &self->core;
-  unsigned slot = warp_slot_in_turn(core, self->turn, wanting);
-  return warp_bit(self->policy.favourite(core, wanting & core->slot_warps[slot]));
-}
-
-static unsigned price_of(const Admission *self, const WarpIn *in, WarpMask nominee) {
-  if (!nominee) return 0;
-  const WarpTable *table = &self->core.table;
-  unsigned warp = bits_first(nominee);
-  unsigned half = (in->threads[warp] + 1u) / 2;
-  return self->policy.learns && table->live & nominee ? half + table->rank[warp] : half;
-}
-
-static bool affordable(const Admission *self, const WarpIn *in, unsigned price) {
-  return price > 0 && (price + self->reserve <= in->mshr_free || (!self->owing && in->mshr_idle));
-}
-
-/* What lasts longer than the history. */
-
-static void keep_budget(Admission *self, const WarpIn *in, WarpMask spender, unsigned demand) {
-  if (!self->owing) self->reserve = 0;
-  self->reserve += demand;
-  if (in->load_done) self->owing &= ~warp_bit(in->load_warp);
-  self->owing |= spender;
-}
-
-static void classify_loads(Admission *self, const WarpIn *in) {
-  FOR_EACH_BIT(warp, fresh(self, in)) {
-    unsigned lines = self->reported_lines[in->pc[warp] % ADMISSION_PCS];
-    self->divergent = bits_with(self->divergent, warp, lines > self->policy.coherent_lines);
+static unsigned first_of(const Admission *self, WarpMask warps) {
+  for (;;) {
+    unsigned warp = bits_first(warps);
+    warps &= self->older[warp / QUAD_WARPS];
+    if (!warps) return warp;
   }
-  if (in->load_done && in->load_lines)
-    self->reported_lines[in->load_pc % ADMISSION_PCS] = in->load_lines;
+}
+
+static unsigned rank_of(const Admission *self, unsigned warp) {
+  WarpMask older = self->older[warp / QUAD_WARPS] & self->core.table.live;
+  unsigned rank = warp % QUAD_WARPS;
+  for (; older; older &= ~quad_warps(bits_first(older) / QUAD_WARPS)) rank += QUAD_WARPS;
+  return rank;
+}
+
+static void make_youngest(Admission *self, unsigned quad) {
+  for (unsigned other = 0; other < WARP_MAX_WARPS / QUAD_WARPS; other++)
+    self->older[other] = (other == quad ? ~(WarpMask)0 : self->older[other]) & ~quad_warps(quad);
+}
+
+/* ---- The states of loads ---- */
+
+/* Returns whether any warp is on its way from one state to another. */
+static bool move_loads_on(Admission *self, const WarpIn *in, WarpMask issue) {
+  WarpMask reading = self->reading & in->load, charged = self->charged & in->load;
+  WarpMask known = reading | charged | (self->free & in->load), fresh = in->load & ~known;
+  WarpMask wide = charged, first_fresh = 0;
+  FOR_EACH_BIT(warp, reading)
+    if (self->reported_lines[in->pc[warp] % ADMISSION_PCS] > self->policy.coherent_lines)
+      wide |= warp_bit(warp);
+  for (unsigned slot = 0; fresh && slot < self->core.params.slots; slot++) {
+    WarpMask own = fresh & self->core.slot_warps[slot];
+    first_fresh |= own & -own;
+  }
+  self->reading = first_fresh & ~issue;
+  self->charged = wide & ~self->cached & ~issue;
+  self->free = known & ~self->charged & ~issue;
+  return fresh || reading || charged & self->cached;
+}
+
+/* ---- Admission ---- */
+
+static bool passes(const Admission *self, const WarpIn *in) {
+  return self->price + self->reserve <= in->mshr_free || (!self->reserve && in->mshr_idle);
+}
+
+/* Returns whether it will stay as it is. */
+static bool move_stage_on(Admission *self, const WarpIn *in, bool spends) {
+  WarpMask standing = self->charged & in->load & ~self->core.table.waiting;
+  WarpMask wanting = standing & in->ready;
+  bool stands = warp_mask_has(standing, self->candidate), was_offered = self->is_offered;
+  self->is_offered = false;
+  switch (self->stage) {
+    case STAGE_SEARCH:
+      if (!wanting) return true;
+      self->candidate = first_of(self, wanting);
+      stands = true;
+      break;
+    case STAGE_MEASURE:
+      self->rank = self->policy.learns ? rank_of(self, self->candidate) : 0;
+      self->threads = in->threads[self->candidate];
+      break;
+    case STAGE_COUNT: break;
+    case STAGE_PRICE: self->price = (self->threads + 1) / 2 + self->rank; break;
+    case STAGE_TEST:
+      stands &= !(wanting & self->older[self->candidate / QUAD_WARPS]);
+      self->is_offered = stands && passes(self, in);
+      if (!stands || spends) self->stage = STAGE_SEARCH;
+      return stands && !self->is_offered && !was_offered;
+  }
+  self->stage = stands ? self->stage + 1 : STAGE_SEARCH;
+  return false;
 }
 
 static void learn_from_load(Admission *self, const WarpIn *in) {
@@ -75,15 +91,19 @@ static void learn_from_load(Admission *self, const WarpIn *in) {
     self->counter = in->load_lines > 2 * in->load_sets ? self->counter / 2 : self->counter - 1;
   } else {
     self->counter = COUNTER_START;
-    if (self->ocw > LEAST_OCW) self->ocw--;
+    if (self->ocw == LEAST_OCW) return;
+    self->ocw--;
+    self->cached = 0;
   }
 }
 
-static bool settled(const Admission *self, const WarpIn *in) {
-  const AdmissionCycle *now = ago(self, 0), *before = ago(self, 1);
-  return in->load == before->still_loading && now->passed == before->passed && !now->restless &&
-         !before->restless && !ago(self, 2)->restless;
+static void take_report(Admission *self, const WarpIn *in) {
+  if (in->load_warp == self->debtor) self->reserve = 0;
+  if (in->load_lines) self->reported_lines[in->load_pc % ADMISSION_PCS] = in->load_lines;
+  if (self->policy.learns && in->load_lines > COHERENT_LINES) learn_from_load(self, in);
 }
+
+/* ---- The hooks ---- */
 
 void admission_reset(WarpCore *core, AdmissionPolicy policy) {
   Admission *self = (Admission *)core;
@@ -93,39 +113,45 @@ void admission_reset(WarpCore *core, AdmissionPolicy policy) {
   self->counter = COUNTER_START;
 }
 
+WarpMask admission_admitted(const WarpCore *core, const WarpIn *in) {
+  const Admission *self = (const Admission *)core;
+  return self->is_offered ? warp_bit(self->candidate) & self->charged & in->load : 0;
+}
+
 WarpMask admission_hold(const WarpCore *core, const WarpIn *in) {
   const Admission *self = (const Admission *)core;
-  return guard_apply(&self->guard, (fresh(self, in) | charged(self, in)) & ~admitted(self, in));
+  return guard_apply(&self->guard, in->load & ~self->free & ~admission_admitted(core, in));
+}
+
+unsigned admission_choose(const WarpCore *core, unsigned slot, WarpMask eligible) {
+  (void)slot;
+  WarpMask admitted = eligible & admission_admitted(core, core->in);
+  if (admitted) return bits_first(admitted);
+  if (eligible & core->last) return bits_first(eligible & core->last);
+  return first_of((const Admission *)core, eligible);
 }
 
 void admission_clock(WarpCore *core, const WarpIn *in, WarpOut *out) {
   Admission *self = (Admission *)core;
-  const AdmissionCycle *before = ago(self, 1);
-  WarpMask spender = admitted(self, in) & out->issue;
-  WarpMask wanting = charged(self, in) & in->ready & ~core->table.waiting;
-  *this_cycle(self) = (AdmissionCycle){
-      .still_loading = in->load & ~out->issue,
-      .fit_l1 = self->policy.learns ? warp_table_ranked_below(&core->table, self->ocw) : 0,
-      .wanting = wanting,
-      .nominee = nominate(self, wanting),
-      .price = price_of(self, in, before->nominee),
-      .passed = !spender && affordable(self, in, before->price),
-      .restless = in->load_done || wanting != before->wanting || self->new_favourites,
-  };
-  if (!settled(self, in)) out->quiet = false;
+  bool spends = admission_admitted(core, in) & out->issue;
+  bool fits_l1 = self->policy.learns && self->stage == STAGE_PRICE && self->rank < self->ocw;
+  unsigned candidate = self->candidate;
+  if (spends) out->demand = (uint8_t)self->price;
 
-  if (spender) {
-    out->demand = (uint8_t)ago(self, 2)->price;
-    self->turn = warp_next_slot(core, self->turn);
+  /* Each step comes before those that change what it reads. */
+  bool is_steady = move_stage_on(self, in, spends);
+  if (move_loads_on(self, in, out->issue) || !is_steady || in->load_done || self->had_demand)
+    out->quiet = false;
+  if (fits_l1) self->cached |= warp_bit(candidate);
+  if (in->load_done) take_report(self, in);
+  if (spends) {
+    self->reserve += out->demand;
+    self->debtor = candidate;
   }
-  keep_budget(self, in, spender, out->demand);
-  classify_loads(self, in);
-  if (self->policy.learns && in->load_done && in->load_lines > COHERENT_LINES)
-    learn_from_load(self, in);
+  if (in->launch) {
+    self->cached &= ~warp_bit(in->launch_warp);
+    make_youngest(self, in->launch_warp / QUAD_WARPS);
+  }
+  self->had_demand = out->demand;
   guard_clock(&self->guard, in, out);
-  self->now++;
-}
-
-unsigned admission_oldest(const WarpCore *core, WarpMask warps) {
-  return warp_table_oldest(&core->table, warps);
 }

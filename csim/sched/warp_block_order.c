@@ -1,5 +1,7 @@
 #include "csim/sched/warp_block_order.h"
 
+enum { MOST_WAITERS = 15 };
+
 void block_order_reset(BlockOrder *order, RankRule rule) {
   *order = (BlockOrder){.rule = rule};
   for (unsigned block = 0; block < WARP_MAX_BLOCKS; block++)
@@ -23,21 +25,25 @@ static void rank_blocks(BlockOrder *order, unsigned blocks) {
   }
 }
 
-static void make_youngest(BlockOrder *order, uint8_t block, unsigned blocks) {
+static void move_to_back(uint8_t *list, uint8_t block, unsigned blocks) {
   unsigned kept = 0;
   for (unsigned place = 0; place < blocks; place++)
-    if (order->by_age[place] != block) order->by_age[kept++] = order->by_age[place];
-  order->by_age[kept] = block;
+    if (list[place] != block) list[kept++] = list[place];
+  list[kept] = block;
 }
 
 void block_order_clock(BlockOrder *order, const WarpCore *core, const WarpIn *in) {
   if (order->changed) rank_blocks(order, core->params.blocks);
   order->changed = core->completes || in->arrive || in->launch;
 
-  if (core->completes) order->waiters[core->table.check.block] = 0;
-  if (in->arrive && in->arrive_waits && order->waiters[in->event_block]++ == 0)
+  if (in->arrive && in->arrive_waits && order->waiters[in->event_block] < MOST_WAITERS &&
+      order->waiters[in->event_block]++ == 0)
     order->ticket[in->event_block] = ++order->tickets;
-  if (in->launch) make_youngest(order, in->launch_block, core->params.blocks);
+  if (core->completes) order->waiters[core->table.check.block] = 0;
+  if (!in->launch) return;
+  order->waiters[in->launch_block] = 0;
+  move_to_back(order->by_age, in->launch_block, core->params.blocks);
+  move_to_back(order->ranking, in->launch_block, core->params.blocks);
 }
 
 unsigned block_order_pick(const BlockOrder *order, const WarpCore *core, WarpMask warps) {

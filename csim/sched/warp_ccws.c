@@ -13,10 +13,11 @@ typedef struct {
   uint16_t tags[MAX_VICTIMS]; /* the latest first */
 } Victims;
 
-/* One walk over the live warps, oldest first. */
+/* One walk over the counted warps, oldest first. */
 typedef struct {
-  unsigned rank;  /* of the warp to judge next */
-  unsigned total; /* the weight of those allowed so far */
+  unsigned cursor;
+  unsigned total;   /* the weight of those allowed so far */
+  WarpMask subject; /* one warp or none */
 } Round;
 
 typedef struct {
@@ -24,8 +25,11 @@ typedef struct {
   StarvationGuard guard;
   Victims victims[WARP_MAX_WARPS];
   uint8_t score[WARP_MAX_WARPS];
-  WarpMask just_lost; /* the warp that had a loss in the cycle before */
-  uint64_t issuing_cycles;
+  WarpMask just_lost;        /* the warp that had a loss in the cycle before */
+  WarpMask scored;           /* those whose score is not 0, and perhaps others */
+  bool has_issued, has_exit; /* in the cycle before */
+  unsigned exit_rank;
+  uint64_t steps;
   Round round;
   WarpMask denied;
 } Ccws;
@@ -44,31 +48,37 @@ static bool is_loss(const Ccws *self, const WarpIn *in) {
   return false;
 }
 
-static unsigned warp_of_rank(const WarpTable *table, unsigned rank) {
-  WarpMask older = warp_table_ranked_below(table, rank);
-  return bits_first(warp_table_ranked_below(table, rank + 1) & ~older);
+/* A warp that has just exited keeps its rank, but is not live. */
+static WarpMask live_warp_of_rank(const Ccws *self, unsigned rank) {
+  const WarpTable *table = &self->core.table;
+  if (self->has_exit && rank == self->exit_rank) return 0;
+  rank -= self->has_exit && rank > self->exit_rank;
+  return warp_table_ranked_below(table, rank + 1) & ~warp_table_ranked_below(table, rank);
 }
 
-static void judge_next_warp(Ccws *self) {
+static void take_step(Ccws *self) {
   const WarpTable *table = &self->core.table;
   Round *round = &self->round;
-  if (round->rank >= table->live_count) {
-    *round = (Round){0};
-    return;
+  unsigned cut_off = (unsigned)table->live_count + self->has_exit;
+  FOR_EACH_BIT(warp, round->subject) {
+    bool denied = round->total >= cut_off;
+    self->denied = bits_with(self->denied, warp, denied);
+    if (!denied && !warp_mask_has(table->waiting, warp)) round->total += 1u + self->score[warp];
   }
-  unsigned warp = warp_of_rank(table, round->rank++);
-  bool denied = round->total >= table->live_count;
-  self->denied = bits_with(self->denied, warp, denied);
-  if (!denied && !warp_mask_has(table->waiting, warp)) round->total += 1u + self->score[warp];
+  if (round->cursor < cut_off)
+    round->subject = live_warp_of_rank(self, round->cursor++);
+  else
+    *round = (Round){0};
 }
 
 static void update_scores(Ccws *self, bool decays) {
   const WarpCore *core = &self->core;
   FOR_EACH_BIT(warp, self->just_lost)
     self->score[warp] = (uint8_t)MIN(self->score[warp] + core->params.ccws_k, MAX_SCORE);
+  self->scored |= self->just_lost;
   if (!decays) return;
-  FOR_EACH_BIT(warp, core->table.live & ~self->just_lost)
-    if (self->score[warp]) self->score[warp]--;
+  FOR_EACH_BIT(warp, self->scored & ~self->just_lost)
+    if (!self->score[warp] || !--self->score[warp]) self->scored &= ~warp_bit(warp);
 }
 
 static void start_afresh(Ccws *self, unsigned warp) {
@@ -87,16 +97,19 @@ static WarpMask hold(const WarpCore *core, const WarpIn *in) {
 static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
   Ccws *self = (Ccws *)core;
   bool jammed = self->denied && !(warp_table_runnable(&core->table) & ~self->denied);
-  if (in->miss || in->evict || self->just_lost || jammed) out->quiet = false;
+  if (in->miss || in->evict || self->just_lost || self->has_issued || jammed) out->quiet = false;
 
   /* Each step comes before those that change what it reads. */
-  if (out->issue) judge_next_warp(self);
+  if (self->has_issued) take_step(self);
   if (jammed) self->denied = 0;
-  update_scores(self, out->issue && ++self->issuing_cycles % core->params.ccws_decay == 0);
+  update_scores(self, self->has_issued && ++self->steps % core->params.ccws_decay == 0);
   self->just_lost = is_loss(self, in) ? warp_bit(in->miss_warp) : 0;
   if (in->evict)
     add_victim(&self->victims[in->evict_warp], in->evict_tag, core->params.ccws_victims);
   if (in->launch) start_afresh(self, in->launch_warp);
+  self->has_issued = out->issue;
+  self->has_exit = in->exit;
+  if (in->exit) self->exit_rank = core->table.rank[in->event_warp];
   guard_clock(&self->guard, in, out);
 }
 

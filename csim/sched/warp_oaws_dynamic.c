@@ -7,7 +7,6 @@ static void reset(WarpCore *core) {
       .patience = core->params.oaws_dynamic_patience,
       .coherent_lines = COHERENT_LINES,
       .learns = true,
-      .favourite = admission_oldest,
   };
   admission_reset(core, policy);
 }
@@ -16,7 +15,7 @@ const WarpRules warp_oaws_dynamic_rules = {
     .size = sizeof(Admission),
     .reset = reset,
     .hold = admission_hold,
-    .choose = warp_choose_greedy,
+    .choose = admission_choose,
     .clock = admission_clock,
     .reads = LEARNING_ADMISSION_READS,
 };

@@ -9,6 +9,7 @@ typedef struct {
 } Weave;
 
 static unsigned most_pressing(const WarpCore *core, WarpMask warps) {
+  if (warps & core->last) return bits_first(warps & core->last);
   WarpMask urgent = warps & ((const Weave *)core)->urgent;
   return warp_table_oldest(&core->table, urgent ? urgent : warps);
 }
@@ -18,19 +19,19 @@ static void reset(WarpCore *core) {
       .patience = core->params.weave_patience,
       .coherent_lines = core->params.weave_lines,
       .learns = true,
-      .favourite = most_pressing,
   };
   admission_reset(core, policy);
 }
 
 static unsigned choose(const WarpCore *core, unsigned slot, WarpMask warps) {
   (void)slot;
-  return warps & core->last ? bits_first(warps & core->last) : most_pressing(core, warps);
+  WarpMask admitted = warps & admission_admitted(core, core->in);
+  return admitted ? bits_first(admitted) : most_pressing(core, warps);
 }
 
 static unsigned fetch(const WarpCore *core, WarpMask fetchable) {
   unsigned slot = warp_slot_in_turn(core, ((const Weave *)core)->fetch_turn, fetchable);
-  return choose(core, slot, fetchable & core->slot_warps[slot]);
+  return most_pressing(core, fetchable & core->slot_warps[slot]);
 }
 
 static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
@@ -39,10 +40,8 @@ static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
   if (out->fetch) self->fetch_turn = warp_next_slot(core, self->fetch_turn);
 
   const WarpTable *table = &core->table;
-  bool starts_waiting = in->arrive && in->arrive_waits;
-  self->admission.new_favourites = core->completes || starts_waiting;
   if (core->completes) self->urgent &= ~table->block_warps[table->check.block];
-  if (starts_waiting) self->urgent |= table->block_warps[in->event_block];
+  if (in->arrive && in->arrive_waits) self->urgent |= table->block_warps[in->event_block];
   if (in->launch) self->urgent &= ~warp_bit(in->launch_warp);
 }
 

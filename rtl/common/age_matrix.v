@@ -11,13 +11,7 @@ module age_matrix #(
     input  wire [  N-1:0] move_i,  // these go to the back, lower numbers first
     output reg  [N*N-1:0] order_o
 );
-  localparam [GROUPS-1:0] FIRST = 1;
-  localparam [N*GROUPS-1:0] GROUP_0 = {N{FIRST}};
-
-  // The bits of a row that are used: the lower-numbered entries of its group.
-  function [N-1:0] peers(input integer row);
-    peers = GROUP_0[N-1:0] << row % GROUPS & ~({N{1'b1}} << row);
-  endfunction
+  `include "matrix_peers.vh"
 
   integer i;
   always @(posedge clk_i)

@@ -6,6 +6,9 @@
 
 enum { DIVERGENT_PC = 7, COHERENT_PC = 8 };
 
+/* A load is held while it is new and reading, and a charged one for the five stages too. */
+enum { FREED = 2, ADMITTED = FREED + 5 };
+
 static Script *one_block(WarpPolicy policy, unsigned warps) {
   Script *sm = script_start(policy);
   launch_block(sm, 0, bits_below(warps));
@@ -66,7 +69,8 @@ static Script *ccws_after_a_miss(uint16_t tag) {
   sm->in->miss = true;
   sm->in->miss_tag = tag;
   settle(sm);
-  issue_for(sm, 4); /* the walk reaches warp 3 */
+  issue_for(sm, 5); /* the walk judges warp 3 */
+  settle(sm);
   return sm;
 }
 
@@ -77,7 +81,7 @@ static void ccws_holds_young_loads_until_the_score_decays(void **state) {
   Script *sm = ccws_after_a_miss(5);
   GpuConfig config = config_default();
   assert_int_equal(tick(sm).held, WARPS(3));
-  issue_for(sm, config.ccws_k * config.ccws_decay - 5);
+  issue_for(sm, config.ccws_k * config.ccws_decay - 6);
   assert_int_equal(tick(sm).held, WARPS(3));
   issue_for(sm, 1 + 2 * 5); /* the last decay, and time for a whole walk after it */
   assert_int_equal(tick(sm).held, 0);
@@ -117,7 +121,7 @@ static void oaws_static_admits_a_load_when_half_its_threads_fit(void **state) {
   (void)state;
   Script *sm = taught_oaws(WARP_OAWS_STATIC);
   offer_load(sm, 0, COHERENT_PC, 32);
-  expect_load(sm, 0, 1, 0);
+  expect_load(sm, 0, FREED, 0);
 
   sm->in->mshr_free = 15;
   offer_load(sm, 0, DIVERGENT_PC, 31);
@@ -129,7 +133,7 @@ static void oaws_static_admits_a_load_when_half_its_threads_fit(void **state) {
   offer_load(sm, 2, DIVERGENT_PC, 2);
   assert_int_equal(settle(sm).held, WARPS(2));
   report_load(sm, 0, 0);
-  expect_load(sm, 2, 2, 1);
+  expect_load(sm, 2, 1, 1);
 }
 
 static void oaws_admits_any_load_when_nothing_is_outstanding(void **state) {
@@ -138,7 +142,7 @@ static void oaws_admits_any_load_when_nothing_is_outstanding(void **state) {
   sm->in->mshr_free = 1;
   sm->in->mshr_idle = true;
   offer_load(sm, 0, DIVERGENT_PC, 32);
-  expect_load(sm, 0, 4, 16);
+  expect_load(sm, 0, ADMITTED, 16);
 }
 
 static void oaws_dynamic_charges_by_rank_beyond_the_cached_warps(void **state) {
@@ -146,19 +150,23 @@ static void oaws_dynamic_charges_by_rank_beyond_the_cached_warps(void **state) {
   Script *sm = taught_oaws(WARP_OAWS_DYNAMIC);
   sm->in->mshr_free = 64;
   offer_load(sm, 1, DIVERGENT_PC, 32);
-  expect_load(sm, 1, 1, 0);
+  expect_load(sm, 1, ADMITTED, 16 + 1); /* which finds it to be cached */
+  offer_load(sm, 1, DIVERGENT_PC, 32);
+  expect_load(sm, 1, FREED, 0);
   offer_load(sm, 2, DIVERGENT_PC, 32);
-  expect_load(sm, 2, 4, 16 + 2);
+  expect_load(sm, 2, ADMITTED, 16 + 2);
 
   /* From 127, the counter saturates after 128 cached loads, and the next one raises the estimate.
    */
   for (int load = 0; load < 128; load++) report_load(sm, 2, 32);
   offer_load(sm, 2, DIVERGENT_PC, 32);
-  expect_load(sm, 2, 4, 16 + 2);
+  expect_load(sm, 2, ADMITTED, 16 + 2);
   report_load(sm, 2, 32);
   settle(sm);
   offer_load(sm, 2, DIVERGENT_PC, 32);
-  expect_load(sm, 2, 1, 0);
+  expect_load(sm, 2, ADMITTED, 16 + 2);
+  offer_load(sm, 2, DIVERGENT_PC, 32);
+  expect_load(sm, 2, FREED, 0);
 }
 
 static void weave_puts_a_waiting_block_first_until_it_is_released(void **state) {
@@ -182,14 +190,14 @@ static void weave_charges_only_wide_loads(void **state) {
   Script *sm = taught_oaws(WARP_WEAVE);
   sm->in->mshr_free = 64;
   offer_load(sm, 5, DIVERGENT_PC, 32);
-  expect_load(sm, 5, 4, 16 + 5);
+  expect_load(sm, 5, ADMITTED, 16 + 5);
 
   sm->in->load_done = true;
   sm->in->load_warp = 5;
   sm->in->load_lines = sm->in->load_sets = (uint8_t)config_default().weave_lines;
   settle(sm);
   offer_load(sm, 5, DIVERGENT_PC, 32);
-  expect_load(sm, 5, 1, 0);
+  expect_load(sm, 5, FREED, 0);
 }
 
 int main(void) {

@@ -1,103 +1,117 @@
-// Lets charged loads issue one at a time, each only if its predicted misses fit the free MSHRs that
-// earlier ones have not reserved. With nothing outstanding any load fits, so that the SM
-// cannot deadlock.
-//
-// Three stages keep the arithmetic out of the pick: choose a candidate, price it, test the price.
+// Takes one charged load at a time through the stages of "Load admission" in docs/warp-policies.md.
+// Only that candidate's rank is worked out, so no warp needs a register for its own.
 module warp_admission #(
     parameter WARPS = 48,
-    parameter SLOTS = 2
+    parameter QUADS = (WARPS + 3) / 4
 ) (
     input wire clk_i,
     input wire rst_ni,
 
-    input  wire [  WARPS-1:0] charged_i,     // warps whose next instruction needs admission
-    input  wire [  WARPS-1:0] wanting_i,     // those of them that could issue
-    input  wire [  WARPS-1:0] favourites_i,  // one of those from each slot that has any
-    input  wire               reordered_i,   // those may have changed, although wanting_i has not
-    input  wire [WARPS*6-1:0] threads_i,
-    output reg  [  WARPS-1:0] candidate_o,
-    input  wire [        5:0] surcharge_i,   // added to the candidate's price
+    input wire [QUADS*QUADS-1:0] by_age_i,   // from warp_quad_age
+    input wire [      WARPS-1:0] live_i,
+    input wire [      WARPS-1:0] charged_i,  // runnable warps whose load needs admission
+    input wire [      WARPS-1:0] ready_i,
+    input wire [    WARPS*6-1:0] threads_i,
 
-    input wire [7:0] mshr_free_i,
-    input wire       mshr_idle_i,
-    input wire       load_done_i,
-    input wire [5:0] load_warp_i,
-
-    output wire [WARPS-1:0] admitted_o,  // at most one charged warp
-    input  wire [WARPS-1:0] issue_i,
-    output wire [      7:0] demand_o,
+    output wire [WARPS-1:0] priced_o,     // the candidate, in the cycle in which it is priced,
+    output reg  [      5:0] rank_o,       // its rank,
+    input  wire [      5:0] surcharge_i,  // and what it pays on top
+    output reg  [      5:0] warp_o,       // its number and price, up to the cycle after it issues
+    output reg  [      6:0] price_o,
+    input  wire             passes_i,
+    output reg  [WARPS-1:0] offered_o,    // it, admitted if it is still charged
+    input  wire             spend_i,      // it issues
     output wire             settled_o
 );
+  localparam FOURS = (QUADS + 3) / 4;
   `include "warp_masks.vh"
+  `include "warp_quads.vh"
 
-  reg [WARPS-1:0] priced_q, offered_q;
-  reg [6:0] price_q, cost_q;  // of those two warps, in MSHRs
-  reg fits_q;
-  reg [WARPS-1:0] owing_q;  // warps with an admitted load that has not been reported
-  reg [7:0] reserved_q;     // the cost of the loads admitted since owing_q was last empty
+  reg searching_q, measuring_q, counting_q, pricing_q, testing_q;  // the stage, one-hot
+  reg [WARPS-1:0] candidate_q;
+  reg [3*FOURS-1:0] tallies_q;  // of the older live quads, four at a time
 
-  assign admitted_o = fits_q ? offered_q & charged_i : NO_WARPS;
-  wire spending = |(issue_i & admitted_o);
-  assign demand_o = spending ? {1'b0, cost_q} : 8'd0;
+  wire [WARPS-1:0] wanting = charged_i & ready_i;
+  wire [QUADS-1:0] asking = quads_of(wanting), own = quads_of(candidate_q);
+  wire [QUADS-1:0] first, behind;
+  wire [QUADS-1:0] older = ~behind & ~own;
 
-  wire [WARPS-1:0] picked;
-
-  warp_turns #(.WARPS(WARPS), .SLOTS(SLOTS)) turns (
-      .clk_i       (clk_i),
-      .rst_ni      (rst_ni),
-      .request_i   (wanting_i),
-      .favourites_i(favourites_i),
-      .pass_i      (spending),
-      .grant_o     (picked)
+  matrix_arbiter #(.N(QUADS)) search (
+      .order_i  (by_age_i),
+      .request_i(asking),
+      .grant_o  (first)
   );
 
-  // Half of one warp's active threads, rounded up, and the surcharge.
-  function [6:0] price(input [WARPS-1:0] whom);
+  matrix_behind #(.N(QUADS)) after_candidate (
+      .order_i  (by_age_i),
+      .entries_i(own),
+      .behind_o (behind)
+  );
+
+  function [5:0] number_of(input [WARPS-1:0] whom);
     integer w;
-    reg [5:0] threads;
     begin
-      threads = 6'd0;
-      for (w = 0; w < WARPS; w = w + 1) threads = threads | threads_i[w*6+:6] & {6{whom[w]}};
-      price = {2'b00, threads[5:1]} + {6'd0, threads[0]} + {1'b0, surcharge_i};
+      number_of = 6'd0;
+      for (w = 0; w < WARPS; w = w + 1) number_of = number_of | w[5:0] & {6{whom[w]}};
     end
   endfunction
 
-  wire in_budget = {2'b00, price_q} + {1'b0, reserved_q} <= {1'b0, mshr_free_i};
-  wire affordable = |price_q && (in_budget || ~|owing_q && mshr_idle_i);
-  wire [7:0] still_reserved = |owing_q ? reserved_q : 8'd0;
-
-  always @(posedge clk_i)
-    if (!rst_ni) begin
-      {candidate_o, priced_q, offered_q, owing_q} <= {4{NO_WARPS}};
-      {price_q, cost_q, fits_q, reserved_q} <= 0;
-    end else begin
-      candidate_o <= picked;
-
-      priced_q <= candidate_o;
-      if (|candidate_o) price_q <= price(candidate_o);
-      else price_q <= 7'd0;
-
-      offered_q <= priced_q;
-      cost_q    <= price_q;
-      fits_q    <= affordable && !spending;
-
-      owing_q    <= owing_q & ~warp_if(load_done_i, load_warp_i) | issue_i & admitted_o;
-      reserved_q <= spending ? still_reserved + {1'b0, cost_q} : still_reserved;
+  function [5:0] threads_of(input [WARPS-1:0] whom);
+    integer w;
+    begin
+      threads_of = 6'd0;
+      for (w = 0; w < WARPS; w = w + 1) threads_of = threads_of | threads_i[w*6+:6] & {6{whom[w]}};
     end
+  endfunction
 
-  // The pipeline has drained once its inputs have stood still for three cycles.
-  reg [WARPS-1:0] wanted_q;
-  reg [1:0] restless_q;
-  wire restless = load_done_i || wanting_i != wanted_q || reordered_i;
+  function [3*FOURS-1:0] tallies_of(input [QUADS-1:0] quads);
+    integer q;
+    begin
+      tallies_of = 0;
+      for (q = 0; q < QUADS; q = q + 1)
+        tallies_of[q/4*3+:3] = tallies_of[q/4*3+:3] + {2'b00, quads[q]};
+    end
+  endfunction
+
+  function [3:0] sum_of(input [3*FOURS-1:0] tallies);
+    integer t;
+    begin
+      sum_of = 4'd0;
+      for (t = 0; t < FOURS; t = t + 1) sum_of = sum_of + {1'b0, tallies[t*3+:3]};
+    end
+  endfunction
+
+  wire stands = |(candidate_q & charged_i);
+  wire overtaken = |(asking & older);
+  wire stays = testing_q && stands && !overtaken;
+  wire dropped = searching_q ? ~|wanting : !stands || testing_q && overtaken;
 
   always @(posedge clk_i) begin
-    wanted_q   <= rst_ni ? wanting_i : NO_WARPS;
-    restless_q <= rst_ni ? {restless_q[0], restless} : 2'b00;
+    searching_q <= !rst_ni || dropped || spend_i;
+    measuring_q <= rst_ni && searching_q && |wanting;
+    counting_q  <= rst_ni && measuring_q && stands;
+    pricing_q   <= rst_ni && counting_q && stands;
+    testing_q   <= rst_ni && (pricing_q && stands || stays && !spend_i);
+    offered_o   <= rst_ni && stays && passes_i ? candidate_q : NO_WARPS;
+
+    if (searching_q && |wanting) candidate_q <= lowest_in(first, wanting);
+    if (measuring_q) begin
+      warp_o    <= number_of(candidate_q);
+      tallies_q <= tallies_of(older & quads_of(live_i));
+      price_o   <= {1'b0, threads_of(candidate_q)};
+    end
+    if (counting_q) begin
+      rank_o  <= {sum_of(tallies_q), warp_o[1:0]};
+      price_o <= {2'b00, price_o[5:1]} + {6'd0, price_o[0]};
+    end
+    if (pricing_q) price_o <= price_o + {1'b0, surcharge_i};
   end
 
-  assign settled_o = ~|{restless, restless_q} && fits_q == affordable;
+  assign priced_o  = pricing_q ? candidate_q : NO_WARPS;
+  assign settled_o = searching_q ? ~|wanting : stays && ~|{offered_o, passes_i};
 
   `include "heddle_assert.vh"
-  `HEDDLE_ASSERT(only_charged_warps_want, ~|(wanting_i & ~charged_i))
-  `HEDDLE_ASSERT(favourites_are_wanting, ~|(favourites_i & ~wanting_i))
+  `HEDDLE_ASSERT(only_an_offered_warp_spends, !spend_i || testing_q && |(offered_o & charged_i))
+  `HEDDLE_ASSERT(one_candidate, searching_q || ~|(candidate_q & candidate_q - 1'b1))
+  `HEDDLE_ASSERT(only_the_candidate_is_offered, offered_o == NO_WARPS || offered_o == candidate_q)
 endmodule

@@ -1,54 +1,77 @@
-// What the barrier-aware policies know of each block: its warps, its age and its waiters.
+// What the barrier-aware policies know of each block: its warps, its age and its events. The sets
+// and the matrix are over the entries of warp_entries.vh. Reset counts as a launch of them all.
 module warp_blocks #(
-    parameter WARPS      = 48,
-    parameter BLOCKS     = 8,
-    parameter BITS       = 3,  // of a block's number
-    parameter COUNT_BITS = 6   // of a count of its warps
+    parameter WARPS   = 48,
+    parameter ENTRIES = 8,
+    parameter GROUPS  = 1,
+    parameter BITS    = 3   // of a block's number
 ) (
     input wire             clk_i,
     input wire             rst_ni,
     input wire             launch_i,
     input wire [WARPS-1:0] launched_i,
-    input wire [      4:0] launch_block_i,
+    input wire [ BITS-1:0] launch_block_i,
     input wire             wait_i,            // a warp starts to wait at a barrier
-    input wire [      4:0] wait_block_i,
+    input wire [ BITS-1:0] wait_block_i,
     input wire             complete_i,        // a barrier completes
-    input wire [      4:0] complete_block_i,
+    input wire [ BITS-1:0] complete_block_i,
 
-    output wire [       BITS*WARPS-1:0] block_of_o,  // in planes; defined for live warps
-    output wire [    BLOCKS*BLOCKS-1:0] by_age_o,    // an order matrix
-    output reg  [BLOCKS*COUNT_BITS-1:0] waiters_o,
-    output reg                          changed_o    // the last two may differ from a cycle ago
+    output wire [     BITS*WARPS-1:0] block_of_o,    // in planes
+    output wire [ENTRIES*ENTRIES-1:0] by_age_o,      // an order matrix
+    output wire [        ENTRIES-1:0] launching_o,   // the block of each of the three events
+    output wire [        ENTRIES-1:0] awaited_o,
+    output wire [        ENTRIES-1:0] completing_o
 );
-  localparam [BLOCKS-1:0] BLOCK_0 = 1;
-  localparam [COUNT_BITS-1:0] ZERO = 0, ONE = 1;
   localparam [WARPS-1:0] NO_WARPS = 0;
 
   plane_registers #(.N(WARPS), .BITS(BITS)) block_of (
       .clk_i      (clk_i),
-      .enable_i   (launch_i),
+      .enable_i   (1'b1),
       .decrement_i(NO_WARPS),
       .write_i    (launched_i),
-      .value_i    (launch_block_i[BITS-1:0]),
+      .value_i    (launch_block_i),
       .clear_i    (NO_WARPS),
       .planes_o   (block_of_o)
   );
 
-  age_matrix #(.N(BLOCKS)) age (
+  generate
+    if (ENTRIES == WARPS) begin : g_warps
+      wire [WARPS-1:0] launched_before;
+
+      planes_equal #(.N(WARPS), .BITS(BITS)) launching (
+          .enable_i (launch_i),
+          .planes_i (block_of_o),
+          .value_i  (launch_block_i),
+          .entries_o(launched_before)
+      );
+
+      planes_equal #(.N(WARPS), .BITS(BITS)) awaited (
+          .enable_i (wait_i),
+          .planes_i (block_of_o),
+          .value_i  (wait_block_i),
+          .entries_o(awaited_o)
+      );
+
+      planes_equal #(.N(WARPS), .BITS(BITS)) completing (
+          .enable_i (complete_i),
+          .planes_i (block_of_o),
+          .value_i  (complete_block_i),
+          .entries_o(completing_o)
+      );
+
+      assign launching_o = launched_before | launched_i | {WARPS{!rst_ni}};
+    end else begin : g_blocks
+      localparam [ENTRIES-1:0] BLOCK_0 = 1;
+
+      assign launching_o  = {ENTRIES{launch_i}} & BLOCK_0 << launch_block_i | {ENTRIES{!rst_ni}};
+      assign awaited_o    = {ENTRIES{wait_i}} & BLOCK_0 << wait_block_i;
+      assign completing_o = {ENTRIES{complete_i}} & BLOCK_0 << complete_block_i;
+    end
+  endgenerate
+
+  age_matrix #(.N(ENTRIES), .GROUPS(GROUPS)) age (
       .clk_i  (clk_i),
-      .move_i ({BLOCKS{!rst_ni}} | {BLOCKS{launch_i}} & BLOCK_0 << launch_block_i),
+      .move_i (launching_o),
       .order_o(by_age_o)
   );
-
-  integer i;
-  always @(posedge clk_i) begin
-    if (!rst_ni) waiters_o <= {BLOCKS{ZERO}};
-    else if (wait_i || complete_i)
-      for (i = 0; i < BLOCKS; i = i + 1)
-        if (complete_i && complete_block_i == i[4:0])
-          waiters_o[i*COUNT_BITS+:COUNT_BITS] <= wait_i && wait_block_i == i[4:0] ? ONE : ZERO;
-        else if (wait_i && wait_block_i == i[4:0])
-          waiters_o[i*COUNT_BITS+:COUNT_BITS] <= waiters_o[i*COUNT_BITS+:COUNT_BITS] + ONE;
-    changed_o <= rst_ni && (launch_i || wait_i || complete_i);
-  end
 endmodule

@@ -1,5 +1,6 @@
 // Each live warp's rank: the number of older live warps in the SM. A launched warp is the youngest,
-// and at an exit the warps younger than that one move up.
+// and after an exit the warps younger than that one move up. It takes a cycle to find them, so a
+// warp still counts, here and in count_o, in the cycle after its exit.
 module warp_ranks #(
     parameter WARPS = 48
 ) (
@@ -18,7 +19,9 @@ module warp_ranks #(
   wire [BITS*WARPS-1:0] ranks;
   wire [BITS-1:0] vacated;
   wire [WARPS-1:0] younger;
-  wire [6:0] staying = count_o - {6'd0, exit_i};
+  reg exited_q;
+  reg [WARPS-1:0] rising_q;  // the warps that are younger than the one that has just exited
+  wire [6:0] staying = count_o - {6'd0, exited_q};
 
   planes_read #(.N(WARPS), .BITS(BITS)) rank_of_exit (
       .planes_i(ranks),
@@ -35,15 +38,19 @@ module warp_ranks #(
 
   plane_registers #(.N(WARPS), .BITS(BITS)) registers (
       .clk_i      (clk_i),
-      .enable_i   (exit_i || launch_i),
-      .decrement_i(younger),
+      .enable_i   (exited_q || launch_i),
+      .decrement_i(rising_q),
       .write_i    (launched_i),
       .value_i    (staying[BITS-1:0]),
       .clear_i    (NO_WARPS),
       .planes_o   (ranks)
   );
 
-  always @(posedge clk_i) count_o <= rst_ni ? staying + {6'd0, launch_i} : 7'd0;
+  always @(posedge clk_i) begin
+    exited_q <= rst_ni && exit_i;
+    rising_q <= rst_ni && exit_i ? younger | launched_i : NO_WARPS;
+    count_o  <= rst_ni ? staying + {6'd0, launch_i} : 7'd0;
+  end
 
   always @* begin
     ranks_o = {6{NO_WARPS}};

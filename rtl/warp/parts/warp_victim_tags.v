@@ -18,7 +18,8 @@ module warp_victim_tags #(
     // verilator lint_on UNUSEDSIGNAL
     input  wire [TAG_BITS-1:0] evict_tag_i,
     input  wire [TAG_BITS-1:0] miss_tag_i,
-    output wire [   WARPS-1:0] lost_o        // the live warp that missed on a victim a cycle ago
+    output reg  [   WARPS-1:0] missed_o,     // the warp of the latest miss
+    output wire                lost_o        // a cycle ago, it was live and missed on a victim
 );
   localparam WARP_BITS = WARPS > 1 ? $clog2(WARPS) : 1;
   localparam WAY_BITS = VICTIMS > 1 ? $clog2(VICTIMS) : 1;
@@ -78,15 +79,16 @@ module warp_victim_tags #(
     end
   endgenerate
 
-  reg [WARPS-1:0] missed_q;
-  reg found_q;
+  // Reading and comparing the tags fills the cycle, so the ways' results meet in the next.
+  reg [VICTIMS-1:0] found_q;
+  wire searches = rst_ni && miss_i && live_i[miss_warp] && any_q[miss_warp];
 
   always @(posedge clk_i) begin
-    if (miss_i) missed_q <= WARP_0 << miss_warp_i;
-    found_q <= rst_ni && miss_i && live_i[miss_warp] && any_q[miss_warp] && |(same_tag & valid);
+    if (miss_i) missed_o <= WARP_0 << miss_warp_i;
+    found_q <= searches ? same_tag & valid : {VICTIMS{1'b0}};
   end
 
-  assign lost_o = missed_q & {WARPS{found_q}};
+  assign lost_o = |found_q;
 
   `include "heddle_assert.vh"
   `HEDDLE_ASSERT(events_name_warps,

@@ -10,60 +10,78 @@ module warp_baws #(
     `include "warp_ports.vh"
 );
   `include "warp_core.vh"
+  `include "warp_entries.vh"
 
   localparam GREEDY = BAWS_ISSUE == 0;
-  localparam BITS = BLOCKS > 1 ? $clog2(BLOCKS) : 1;
-  localparam COUNT_BITS = WARPS < 32 ? $clog2(WARPS + 1) : 6;
+  localparam COUNT_BITS = WARPS < 8 ? $clog2(WARPS + 1) : 4;
+  localparam [ENTRIES-1:0] NO_ENTRIES = 0;
 
-  wire [       BITS*WARPS-1:0] block_of;
-  wire [    BLOCKS*BLOCKS-1:0] by_age;
-  wire [BLOCKS*COUNT_BITS-1:0] waiters;
-  wire                         changed;    // those two may differ from a cycle ago
-  reg  [    BLOCKS*BLOCKS-1:0] ranking_q;  // an order matrix; only its lower triangle is read
+  wire [BLOCK_BITS*WARPS-1:0] block_of;
+  wire [ENTRIES*ENTRIES-1:0] by_age, ranking;
+  wire [ENTRIES-1:0] launching, awaited, completing;
 
-  warp_blocks #(.WARPS(WARPS), .BLOCKS(BLOCKS), .BITS(BITS), .COUNT_BITS(COUNT_BITS)) blocks (
+  warp_blocks #(.WARPS(WARPS), .ENTRIES(ENTRIES), .GROUPS(GROUPS), .BITS(BLOCK_BITS)) blocks (
       .clk_i           (clk_i),
       .rst_ni          (rst_ni),
       .launch_i        (launch_i),
       .launched_i      (launched),
-      .launch_block_i  (launch_block_i),
+      .launch_block_i  (launch_block_i[BLOCK_BITS-1:0]),
       .wait_i          (arrive_i && arrive_waits_i),
-      .wait_block_i    (event_block_i),
+      .wait_block_i    (event_block_i[BLOCK_BITS-1:0]),
       .complete_i      (complete),
-      .complete_block_i(complete_block),
+      .complete_block_i(complete_block[BLOCK_BITS-1:0]),
       .block_of_o      (block_of),
       .by_age_o        (by_age),
-      .waiters_o       (waiters),
-      .changed_o       (changed)
+      .launching_o     (launching),
+      .awaited_o       (awaited),
+      .completing_o    (completing)
   );
 
-  warp_block_pick #(.WARPS(WARPS), .BLOCKS(BLOCKS), .SLOTS(SLOTS), .GREEDY(GREEDY)) issue_pick (
-      .ranking_i (ranking_q),
+  wire [COUNT_BITS*ENTRIES-1:0] waiters_n;  // the counts' complements, which fall as those rise
+  wire [ENTRIES-1:0] countable;
+
+  planes_above #(.N(ENTRIES), .BITS(COUNT_BITS)) below_limit (
+      .enable_i (1'b1),
+      .planes_i (waiters_n),
+      .value_i  ({COUNT_BITS{1'b0}}),
+      .entries_o(countable)
+  );
+
+  plane_registers #(.N(ENTRIES), .BITS(COUNT_BITS)) counts (
+      .clk_i      (clk_i),
+      .enable_i   (1'b1),
+      .decrement_i(awaited & countable),
+      .write_i    (completing | launching),
+      .value_i    ({COUNT_BITS{1'b1}}),
+      .clear_i    (NO_ENTRIES),
+      .planes_o   (waiters_n)
+  );
+
+  ranking_matrix #(.N(ENTRIES), .GROUPS(GROUPS), .BITS(COUNT_BITS)) most_waiting (
+      .clk_i  (clk_i),
+      .keys_i (GREEDY ? {COUNT_BITS{NO_ENTRIES}} : ~waiters_n),
+      .ties_i (by_age),
+      .keep_i (NO_ENTRIES),
+      .move_i (launching),
+      .order_o(ranking)
+  );
+
+  warp_ranked_pick #(
+      .WARPS(WARPS), .SLOTS(SLOTS), .ENTRIES(ENTRIES), .BITS(BLOCK_BITS), .GREEDY(GREEDY)
+  ) issue_pick (
+      .ranking_i (ranking),
       .block_of_i(block_of),
       .last_i    (last),
       .request_i (eligible),
       .grant_o   (issue_o)
   );
 
-  // Whether block j ranks ahead of block i.
-  function is_ahead(input integer j, input integer i);
-    is_ahead = GREEDY ? by_age[i*BLOCKS+j] :
-        {waiters[j*COUNT_BITS+:COUNT_BITS], by_age[i*BLOCKS+j]} >
-        {waiters[i*COUNT_BITS+:COUNT_BITS], 1'b0};
-  endfunction
-
-  // Comparing the counts a cycle ahead keeps the comparators out of the pick.
-  integer row, peer;
-  always @(posedge clk_i)
-    if (!rst_ni || changed)
-      for (row = 0; row < BLOCKS; row = row + 1)
-        for (peer = 0; peer < BLOCKS; peer = peer + 1)
-          ranking_q[row*BLOCKS+peer] <= peer < row && (!rst_ni || is_ahead(peer, row));
-
   wire [WARPS-1:0] favourites, critical_fetch;
 
-  warp_block_pick #(.WARPS(WARPS), .BLOCKS(BLOCKS), .SLOTS(SLOTS), .GREEDY(GREEDY)) fetch_pick (
-      .ranking_i (ranking_q),
+  warp_ranked_pick #(
+      .WARPS(WARPS), .SLOTS(SLOTS), .ENTRIES(ENTRIES), .BITS(BLOCK_BITS), .GREEDY(GREEDY)
+  ) fetch_pick (
+      .ranking_i (ranking),
       .block_of_i(block_of),
       .last_i    (last),
       .request_i (fetchable_i),

@@ -18,8 +18,12 @@ module warp_ccws #(
   wire [WARPS*WARPS-1:0] by_age;
   wire [6*WARPS-1:0] ranks;
   wire [6:0] live_count;
-  wire [WARPS-1:0] lost, denied;
-  wire jammed;
+  wire [WARPS-1:0] missed, denied;
+  wire lost, jammed;
+
+  // Whether a cycle issues is known too late to reach every score in it.
+  reg issued_q;
+  always @(posedge clk_i) issued_q <= rst_ni && |eligible;
 
   age_matrix #(.N(WARPS), .GROUPS(SLOTS)) age (
       .clk_i  (clk_i),
@@ -56,19 +60,21 @@ module warp_ccws #(
       .miss_i      (miss_i),
       .miss_warp_i (miss_warp_i),
       .miss_tag_i  (miss_tag_i[TAG_BITS-1:0]),
+      .missed_o    (missed),
       .lost_o      (lost)
   );
 
   warp_locality_scores #(.WARPS(WARPS), .K(CCWS_K), .DECAY(CCWS_DECAY)) throttle (
       .clk_i       (clk_i),
       .rst_ni      (rst_ni),
-      .issuing_i   (|eligible),
+      .step_i      (issued_q),
       .launched_i  (launched),
       .live_i      (live),
       .waiting_i   (waiting_o),
       .ranks_i     (ranks),
       .live_count_i(live_count),
       .lost_i      (lost),
+      .loser_i     (missed),
       .denied_o    (denied),
       .jammed_o    (jammed)
   );
@@ -84,5 +90,5 @@ module warp_ccws #(
 
   assign fetch_o  = fetch_in_turn;
   assign demand_o = 8'd0;
-  assign settled  = ~|{miss_i, evict_i, lost, jammed};
+  assign settled  = ~|{miss_i, evict_i, lost, jammed, issued_q};
 endmodule

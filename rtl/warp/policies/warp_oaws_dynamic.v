@@ -10,21 +10,22 @@ module warp_oaws_dynamic #(
 );
   `include "warp_core.vh"
 
-  wire [WARPS*WARPS-1:0] by_age;
-  wire [WARPS-1:0] cached, candidate;
+  localparam QUADS = (WARPS + 3) / 4;
+
+  wire [QUADS*QUADS-1:0] by_quad;
+  wire [WARPS-1:0] oldest, cached, priced;
   wire [5:0] rank;
 
-  age_matrix #(.N(WARPS), .GROUPS(SLOTS)) age (
-      .clk_i  (clk_i),
-      .move_i (launched),
-      .order_o(by_age)
+  warp_quad_age #(.WARPS(WARPS)) quad_age (
+      .clk_i     (clk_i),
+      .launched_i(launched),
+      .order_o   (by_quad)
   );
 
-  warp_greedy #(.WARPS(WARPS), .SLOTS(SLOTS)) greedy (
-      .order_i  (by_age),
-      .last_i   (last),
+  warp_quad_arbiter #(.WARPS(WARPS), .SLOTS(SLOTS)) in_order (
+      .order_i  (by_quad),
       .request_i(eligible),
-      .grant_o  (issue_o)
+      .grant_o  (oldest)
   );
 
   warp_load_throttle #(
@@ -43,15 +44,18 @@ module warp_oaws_dynamic #(
       .load_warp_i (load_warp_i),
       .load_lines_i(load_lines_i),
       .load_pc_i   (load_pc_i[5:0]),
+      .live_i      (live),
       .waiting_i   (waiting_o),
-      .issue_i     (issue_o),
+      .eligible_i  (eligible),
+      .last_i      (last),
+      .issue_o     (issue_o),
       .held_o      (held_o),
       .demand_o    (demand_o),
-      .issuing_i   (|eligible),
-      .order_i     (by_age),
-      .reordered_i (1'b0),
+      .by_age_i    (by_quad),
+      .oldest_i    (oldest),
       .cached_i    (cached),
-      .candidate_o (candidate),
+      .priced_o    (priced),
+      .rank_o      (rank),
       .surcharge_i (rank),
       .settled_o   (settled)
   );
@@ -59,18 +63,14 @@ module warp_oaws_dynamic #(
   warp_cached_set #(.WARPS(WARPS)) cached_set (
       .clk_i       (clk_i),
       .rst_ni      (rst_ni),
-      .launch_i    (launch_i),
-      .launched_i  (launched),
-      .exit_i      (exit_i),
-      .exit_warp_i (event_warp_i),
-      .live_i      (live),
       .load_done_i (load_done_i),
       .load_lines_i(load_lines_i),
       .load_hits_i (load_hits_i),
       .load_sets_i (load_sets_i),
-      .cached_o    (cached),
-      .whose_i     (candidate),
-      .rank_o      (rank)
+      .launched_i  (launched),
+      .priced_i    (priced),
+      .rank_i      (rank),
+      .cached_o    (cached)
   );
 
   assign fetch_o = fetch_in_turn;

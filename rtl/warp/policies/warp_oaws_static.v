@@ -10,20 +10,22 @@ module warp_oaws_static #(
 );
   `include "warp_core.vh"
 
-  wire [WARPS*WARPS-1:0] by_age;
-  wire [WARPS-1:0] unused_candidate;
+  localparam QUADS = (WARPS + 3) / 4;
 
-  age_matrix #(.N(WARPS), .GROUPS(SLOTS)) age (
-      .clk_i  (clk_i),
-      .move_i (launched),
-      .order_o(by_age)
+  wire [QUADS*QUADS-1:0] by_quad;
+  wire [WARPS-1:0] oldest, unused_priced;
+  wire [5:0] unused_rank;
+
+  warp_quad_age #(.WARPS(WARPS)) quad_age (
+      .clk_i     (clk_i),
+      .launched_i(launched),
+      .order_o   (by_quad)
   );
 
-  warp_greedy #(.WARPS(WARPS), .SLOTS(SLOTS)) greedy (
-      .order_i  (by_age),
-      .last_i   (last),
+  warp_quad_arbiter #(.WARPS(WARPS), .SLOTS(SLOTS)) in_order (
+      .order_i  (by_quad),
       .request_i(eligible),
-      .grant_o  (issue_o)
+      .grant_o  (oldest)
   );
 
   warp_load_throttle #(
@@ -42,15 +44,18 @@ module warp_oaws_static #(
       .load_warp_i (load_warp_i),
       .load_lines_i(load_lines_i),
       .load_pc_i   (load_pc_i[5:0]),
+      .live_i      (live),
       .waiting_i   (waiting_o),
-      .issue_i     (issue_o),
+      .eligible_i  (eligible),
+      .last_i      (last),
+      .issue_o     (issue_o),
       .held_o      (held_o),
       .demand_o    (demand_o),
-      .issuing_i   (|eligible),
-      .order_i     (by_age),
-      .reordered_i (1'b0),
+      .by_age_i    (by_quad),
+      .oldest_i    (oldest),
       .cached_i    (NO_WARPS),
-      .candidate_o (unused_candidate),
+      .priced_o    (unused_priced),
+      .rank_o      (unused_rank),
       .surcharge_i (6'd0),
       .settled_o   (settled)
   );

@@ -8,63 +8,55 @@ module warp_saws #(
     `include "warp_ports.vh"
 );
   `include "warp_core.vh"
+  `include "warp_entries.vh"
 
-  localparam BITS = BLOCKS > 1 ? $clog2(BLOCKS) : 1;
-  localparam COUNT_BITS = WARPS < 32 ? $clog2(WARPS + 1) : 6;
+  wire [BLOCK_BITS*WARPS-1:0] block_of;
+  wire [ENTRIES*ENTRIES-1:0] by_age, ranking;
+  wire [ENTRIES-1:0] launching, awaited, completing;
 
-  wire [       BITS*WARPS-1:0] block_of;
-  wire [    BLOCKS*BLOCKS-1:0] by_age;
-  wire [BLOCKS*COUNT_BITS-1:0] waiters;
-  wire                         changed;    // those two may differ from a cycle ago
-  reg  [    BLOCKS*BLOCKS-1:0] ranking_q;  // an order matrix; only its lower triangle is read
-
-  warp_blocks #(.WARPS(WARPS), .BLOCKS(BLOCKS), .BITS(BITS), .COUNT_BITS(COUNT_BITS)) blocks (
+  warp_blocks #(.WARPS(WARPS), .ENTRIES(ENTRIES), .GROUPS(GROUPS), .BITS(BLOCK_BITS)) blocks (
       .clk_i           (clk_i),
       .rst_ni          (rst_ni),
       .launch_i        (launch_i),
       .launched_i      (launched),
-      .launch_block_i  (launch_block_i),
+      .launch_block_i  (launch_block_i[BLOCK_BITS-1:0]),
       .wait_i          (arrive_i && arrive_waits_i),
-      .wait_block_i    (event_block_i),
+      .wait_block_i    (event_block_i[BLOCK_BITS-1:0]),
       .complete_i      (complete),
-      .complete_block_i(complete_block),
+      .complete_block_i(complete_block[BLOCK_BITS-1:0]),
       .block_of_o      (block_of),
       .by_age_o        (by_age),
-      .waiters_o       (waiters),
-      .changed_o       (changed)
+      .launching_o     (launching),
+      .awaited_o       (awaited),
+      .completing_o    (completing)
   );
 
-  warp_block_pick #(.WARPS(WARPS), .BLOCKS(BLOCKS), .SLOTS(SLOTS)) issue_pick (
-      .ranking_i (ranking_q),
+  reg [ENTRIES-1:0] has_waiters_q, had_waiters_q;  // now, and in the cycle before
+
+  always @(posedge clk_i) begin
+    has_waiters_q <= (has_waiters_q | awaited) & ~completing & ~launching;
+    had_waiters_q <= rst_ni ? has_waiters_q : {ENTRIES{1'b0}};
+  end
+
+  // The ranking already has the order of the blocks that were waiting, and a newcomer follows them.
+  wire [ENTRIES-1:0] queued = has_waiters_q & had_waiters_q;
+
+  ranking_matrix #(.N(ENTRIES), .GROUPS(GROUPS), .BITS(2)) by_arrival (
+      .clk_i  (clk_i),
+      .keys_i ({queued, has_waiters_q}),
+      .ties_i (by_age),
+      .keep_i (queued),
+      .move_i (launching),
+      .order_o(ranking)
+  );
+
+  warp_ranked_pick #(.WARPS(WARPS), .SLOTS(SLOTS), .ENTRIES(ENTRIES), .BITS(BLOCK_BITS)) pick (
+      .ranking_i (ranking),
       .block_of_i(block_of),
       .last_i    (last),
       .request_i (eligible),
       .grant_o   (issue_o)
   );
-
-  wire [BLOCKS*BLOCKS-1:0] by_arrival;
-  reg [BLOCKS-1:0] has_waiters, begins_waiting;
-  integer b;
-  always @*
-    for (b = 0; b < BLOCKS; b = b + 1) begin
-      has_waiters[b] = |waiters[b*COUNT_BITS+:COUNT_BITS];
-      begins_waiting[b] = arrive_i && arrive_waits_i && event_block_i == b[4:0] &&
-                          (!has_waiters[b] || complete && complete_block == b[4:0]);
-    end
-
-  age_matrix #(.N(BLOCKS)) arrivals (
-      .clk_i  (clk_i),
-      .move_i (begins_waiting),
-      .order_o(by_arrival)
-  );
-
-  integer i;
-  always @(posedge clk_i)
-    if (!rst_ni) ranking_q <= {BLOCKS * BLOCKS{1'b1}};
-    else if (changed)
-      for (i = 0; i < BLOCKS; i = i + 1)
-        ranking_q[i*BLOCKS+:BLOCKS] <= has_waiters[i] ? has_waiters & by_arrival[i*BLOCKS+:BLOCKS]
-                                                      : has_waiters | by_age[i*BLOCKS+:BLOCKS];
 
   assign fetch_o  = fetch_in_turn;
   assign held_o   = NO_WARPS;

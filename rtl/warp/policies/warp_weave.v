@@ -12,11 +12,12 @@ module warp_weave #(
   `include "warp_core.vh"
 
   localparam BITS = BLOCKS > 1 ? $clog2(BLOCKS) : 1;
+  localparam QUADS = (WARPS + 3) / 4;
 
   wire [WARPS*WARPS-1:0] by_age;
+  wire [QUADS*QUADS-1:0] by_quad;
   reg [WARPS*WARPS-1:0] urgent_first;
-  reg reordered_q;
-  wire [WARPS-1:0] cached, candidate;
+  wire [WARPS-1:0] oldest, cached, priced;
   wire [5:0] rank;
 
   age_matrix #(.N(WARPS), .GROUPS(SLOTS)) age (
@@ -25,11 +26,16 @@ module warp_weave #(
       .order_o(by_age)
   );
 
-  warp_greedy #(.WARPS(WARPS), .SLOTS(SLOTS)) greedy (
+  matrix_arbiter #(.N(WARPS), .GROUPS(SLOTS)) in_order (
       .order_i  (urgent_first),
-      .last_i   (last),
       .request_i(eligible),
-      .grant_o  (issue_o)
+      .grant_o  (oldest)
+  );
+
+  warp_quad_age #(.WARPS(WARPS)) quad_age (
+      .clk_i     (clk_i),
+      .launched_i(launched),
+      .order_o   (by_quad)
   );
 
   warp_load_throttle #(
@@ -48,15 +54,18 @@ module warp_weave #(
       .load_warp_i (load_warp_i),
       .load_lines_i(load_lines_i),
       .load_pc_i   (load_pc_i[5:0]),
+      .live_i      (live),
       .waiting_i   (waiting_o),
-      .issue_i     (issue_o),
+      .eligible_i  (eligible),
+      .last_i      (last),
+      .issue_o     (issue_o),
       .held_o      (held_o),
       .demand_o    (demand_o),
-      .issuing_i   (|eligible),
-      .order_i     (urgent_first),
-      .reordered_i (reordered_q),
+      .by_age_i    (by_quad),
+      .oldest_i    (oldest),
       .cached_i    (cached),
-      .candidate_o (candidate),
+      .priced_o    (priced),
+      .rank_o      (rank),
       .surcharge_i (rank),
       .settled_o   (settled)
   );
@@ -64,18 +73,14 @@ module warp_weave #(
   warp_cached_set #(.WARPS(WARPS)) cached_set (
       .clk_i       (clk_i),
       .rst_ni      (rst_ni),
-      .launch_i    (launch_i),
-      .launched_i  (launched),
-      .exit_i      (exit_i),
-      .exit_warp_i (event_warp_i),
-      .live_i      (live),
       .load_done_i (load_done_i),
       .load_lines_i(load_lines_i),
       .load_hits_i (load_hits_i),
       .load_sets_i (load_sets_i),
-      .cached_o    (cached),
-      .whose_i     (candidate),
-      .rank_o      (rank)
+      .launched_i  (launched),
+      .priced_i    (priced),
+      .rank_i      (rank),
+      .cached_o    (cached)
   );
 
   wire [BITS*WARPS-1:0] block_of;
@@ -106,10 +111,7 @@ module warp_weave #(
       .entries_o(awaited)
   );
 
-  always @(posedge clk_i) begin
-    urgent_q <= (urgent_q & ~freed | awaited) & ~launched;
-    reordered_q <= rst_ni && (complete || arrive_i && arrive_waits_i);
-  end
+  always @(posedge clk_i) urgent_q <= (urgent_q & ~freed | awaited) & ~launched;
 
   // The order depends on registers alone, so it is known by the time that the requests are.
   integer w;
