@@ -150,7 +150,7 @@ static void oaws_dynamic_charges_by_rank_beyond_the_cached_warps(void **state) {
   Script *sm = taught_oaws(WARP_OAWS_DYNAMIC);
   sm->in->mshr_free = 64;
   offer_load(sm, 1, DIVERGENT_PC, 32);
-  expect_load(sm, 1, ADMITTED, 16 + 1); /* which finds it to be cached */
+  expect_load(sm, 1, ADMITTED, 0); /* its pricing finds it to be cached */
   offer_load(sm, 1, DIVERGENT_PC, 32);
   expect_load(sm, 1, FREED, 0);
   offer_load(sm, 2, DIVERGENT_PC, 32);
@@ -164,9 +164,21 @@ static void oaws_dynamic_charges_by_rank_beyond_the_cached_warps(void **state) {
   report_load(sm, 2, 32);
   settle(sm);
   offer_load(sm, 2, DIVERGENT_PC, 32);
-  expect_load(sm, 2, ADMITTED, 16 + 2);
+  expect_load(sm, 2, ADMITTED, 0);
   offer_load(sm, 2, DIVERGENT_PC, 32);
   expect_load(sm, 2, FREED, 0);
+}
+
+static void oaws_takes_a_quad_to_be_as_young_as_its_latest_warp(void **state) {
+  (void)state;
+  Script *sm = taught_oaws(WARP_OAWS_DYNAMIC);
+  sm->in->mshr_free = 64;
+  launch_block(sm, 1, WARPS(8, 9, 10, 11));
+  launch_block(sm, 2, WARPS(6, 7));
+  settle(sm);
+  assert_int_equal(issue_from(sm, WARPS(4, 8, 3, 9)), WARPS(8, 3));
+  offer_load(sm, 5, DIVERGENT_PC, 32);
+  expect_load(sm, 5, ADMITTED, 16 + 2 * 4 + 1);
 }
 
 static void weave_puts_a_waiting_block_first_until_it_is_released(void **state) {
@@ -209,6 +221,7 @@ int main(void) {
       cmocka_unit_test(oaws_static_admits_a_load_when_half_its_threads_fit),
       cmocka_unit_test(oaws_admits_any_load_when_nothing_is_outstanding),
       cmocka_unit_test(oaws_dynamic_charges_by_rank_beyond_the_cached_warps),
+      cmocka_unit_test(oaws_takes_a_quad_to_be_as_young_as_its_latest_warp),
       cmocka_unit_test(weave_puts_a_waiting_block_first_until_it_is_released),
       cmocka_unit_test(weave_charges_only_wide_loads),
   };

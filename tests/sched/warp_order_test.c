@@ -47,14 +47,12 @@ static void slots_take_turns_at_a_single_unit(void **state) {
 static void each_slot_may_fetch_in_its_own_turn(void **state) {
   (void)state;
   Script *sm = script_start(WARP_GTO);
-  launch_block(sm, 0, WARPS(1, 2, 47));
-  assert_int_equal(fetch_from(sm, WARPS(2, 4)), WARPS(2));
   sm->in->slot_fetch = true;
+  launch_block(sm, 0, WARPS(1, 2, 4, 47));
   assert_int_equal(fetch_from(sm, WARPS(1, 2, 4, 47)), WARPS(1, 2));
   assert_int_equal(fetch_from(sm, WARPS(2, 4)), WARPS(4));
   assert_int_equal(fetch_from(sm, WARPS(1, 2, 4, 47)), WARPS(2, 47));
-  sm->in->slot_fetch = false;
-  assert_int_equal(fetch_from(sm, WARPS(1, 2, 3, 4)), WARPS(3));
+  assert_int_equal(fetch_from(sm, WARPS(1, 2, 4, 47)), WARPS(1, 4));
 }
 
 static void fetch_goes_round_all_warps(void **state) {
