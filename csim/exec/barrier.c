@@ -1,4 +1,5 @@
 /* bar and barrier: a warp arrives once all of its live lanes have. */
+#include "csim/exec/check/order.h"
 #include "csim/exec/paths.h"
 
 static bool is_reduction(const Op *op) { return op_has(op, PTX_MOD_RED); }
@@ -29,6 +30,7 @@ static void review(Block *block, unsigned number) {
   Barrier *barrier = &block->barriers[number];
 
   if (barrier->arrived < (barrier->expected ? barrier->expected : block->live_warps)) return;
+  if (block->launch->checker) order_release(block, number, !barrier->expected);
   for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
     if (!warp->is_waiting || warp->arrival.barrier != number) continue;
     warp->is_waiting = false;
@@ -44,6 +46,7 @@ void barriers_review(Block *block) {
 
 static Step arrive(Warp *warp, Arrival arrival) {
   Barrier *barrier = &warp->block->barriers[arrival.barrier];
+  if (warp->launch->checker) order_arrive(warp, arrival.barrier);
   warp->arrival = arrival;
   warp->is_waiting = arrival.waits;
   barrier->arrived++;

@@ -1,6 +1,7 @@
 /* The storage of blocks and warps, and their beginnings and ends. */
 #include <string.h>
 
+#include "csim/exec/check/checker.h"
 #include "csim/exec/paths.h"
 
 /* Hardware hands out shared memory in pieces of this size, and checks no closer. */
@@ -87,6 +88,7 @@ static void unlist(Block *block) {
 void block_destroy(Block *block) {
   if (!block) return;
   if (block->live_warps) unlist(block);
+  if (block->order) check_end_block(block);
   for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
     free(warp->stacks->rows);
     free(warp->stacks->predicates);

@@ -4,6 +4,8 @@
  * the same mask. They may come by another path, to another instruction. */
 #include <string.h>
 
+#include "csim/exec/check/checker.h"
+#include "csim/exec/check/order.h"
 #include "csim/exec/paths.h"
 
 /* What the lanes taking part have brought: each one's first source. */
@@ -124,10 +126,15 @@ static LaneMask absent_from(const Warp *warp, const Row *masks, LaneMask lanes) 
   return absent;
 }
 
+static void order_groups(Warp *warp, const Row *masks, LaneMask lanes) {
+  for (LaneMask group; lanes; lanes &= ~group) order_meet(warp, group = first_group(masks, lanes));
+}
+
 Step run_collective(Warp *warp, const Op *op, LaneMask lanes) {
   if (op_has(op, PTX_MOD_SYNC)) {
     LaneMask absent = absent_from(warp, masks_of(warp, op), lanes);
     if (absent & warp->active || paths_missing(warp, absent)) return paths_wait(warp, op, absent);
+    if (warp->launch->checker) order_groups(warp, masks_of(warp, op), lanes);
   }
   /* PTX leaves open what a shuffle reads from a lane that takes no part. Here it is zero. */
   Exchange exchange = {0};
@@ -221,10 +228,21 @@ static void run_together(Warp *warp, LaneMask lanes) {
     }
 }
 
+static void check_completion(Warp *warp, const Path *path, LaneMask lanes) {
+  Meeting meeting = meeting_of(warp, path->waits_at->instruction);
+  LaneMask absent = absent_from(warp, &meeting.masks, lanes & meeting.guarded);
+  order_groups(warp, &meeting.masks, lanes & meeting.guarded);
+  if (path->waits_at->instruction->line == 0) return; /* a matrix instruction's own meeting */
+  for (const Path *other = warp->paths; other <= top_path(warp); other++)
+    if (other->waits_at && other->waits_at->instruction->line && other->lanes & absent)
+      check_absent_lanes(warp, path->waits_at, other->lanes & absent, other->waits_at);
+}
+
 bool collective_complete(Warp *warp, Completion completion) {
   for (const Path *path = warp->paths; path <= top_path(warp); path++) {
     LaneMask lanes = waits_at_collective(path) ? lanes_to_run(warp, path, completion) : 0;
     if (!lanes) continue;
+    if (warp->launch->checker) check_completion(warp, path, lanes);
     run_together(warp, lanes);
     return true;
   }

@@ -5,6 +5,7 @@
  */
 #include <fenv.h>
 
+#include "csim/exec/check/checker.h"
 #include "csim/exec/paths.h"
 
 enum {
@@ -24,20 +25,23 @@ Functional *functional_create(Launch *launch, unsigned resident_blocks) {
   Functional *engine = xcalloc(1, sizeof *engine + seat_count * sizeof(Block *));
   engine->launch = launch;
   engine->seat_count = seat_count;
+  if (launch->checker) check_begin_launch(launch);
   return engine;
 }
 
 void functional_destroy(Functional *engine) {
   if (!engine) return;
   for (unsigned i = 0; i < engine->seat_count; i++) block_destroy(engine->seats[i]);
+  if (engine->launch->checker) check_end_launch(engine->launch);
   free(engine);
 }
 
-static bool run_turn(Warp *warp) {
+static inline bool run_turn(Warp *warp, bool checks) {
   Launch *launch = warp->launch;
   warp->has_polled = false;
   for (unsigned i = 0; i < TURN_INSTRUCTIONS && !warp->has_polled; i++) {
     launch->clock++;
+    if (checks) check_step(warp);
     Step result = step(warp, NULL);
     if (result >= STEP_BARRIER) return result != STEP_FAULT;
   }
@@ -45,9 +49,12 @@ static bool run_turn(Warp *warp) {
 }
 
 static bool run_slice(Block *block) {
+  bool checks = block->launch->checker;
   for (unsigned round = 0; round < SLICE_ROUNDS && block->live_warps; round++)
     for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
-      if (warp->live && !warp->is_waiting && !run_turn(warp)) return false;
+      if (warp->live && !warp->is_waiting &&
+          !(checks ? run_turn(warp, true) : run_turn(warp, false)))
+        return false;
   return true;
 }
 

@@ -9,6 +9,8 @@
 
 enum { LAUNCH_MAX_THREADS = 1024, LAUNCH_MAX_STACK_BYTES = 512 << 10 };
 
+typedef struct Checker Checker;
+
 /* The caller fills in the first part and zeroes the rest. It has already refused what the GPU
  * would: an empty grid, too many threads, too much shared memory. */
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
   const uint8_t *parameters; /* kernel->parameter_bytes of them */
   DeviceMemory *memory;
   const TextureTable *textures; /* or NULL */
+  Checker *checker;             /* or NULL; only the functional engine takes one */
   unsigned sm_count, warps_per_sm;
   unsigned clock_mhz;    /* for %globaltimer; with 0, a cycle is a nanosecond */
   uint64_t number;       /* %gridid */
@@ -43,6 +46,7 @@ typedef struct {
   uint64_t changes;     /* grows when memory changes, or a warp starts or ends */
   uint64_t changes_seen, gathered_textures[16];
   unsigned stuck_looks;
+  struct LaunchOrder *order; /* with a checker */
   Allocation reached[2][64]; /* what the load, or the store, at each PC last used */
 } Launch;
 

@@ -96,6 +96,7 @@ struct Block {
   uint8_t *shared;
   unsigned shared_bytes;
   Barrier barriers[BLOCK_BARRIERS];
+  struct BlockOrder *order; /* with a checker */
   Block *previous, *next;
 };
 

@@ -117,6 +117,7 @@ static void move(Splitter *splitter, PtxOperand base, unsigned offset, const Ptx
   PtxOperand data = group(splitter, values, count, !splitter->stores);
   emit_guarded(splitter, mnemonic, splitter->stores ? address : data,
                splitter->stores ? data : address);
+  arrlast(splitter->code).modifiers[PTX_MOD_SYNC / 64] |= bit(PTX_MOD_SYNC % 64); /* as wmma's */
 }
 
 static void load_factor(Splitter *splitter, PtxOperand base) {
