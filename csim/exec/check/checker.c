@@ -38,9 +38,10 @@ static inline ShadowPage *page_at(ShadowPage **pages, uint64_t offset) {
 }
 
 void checker_set_unwritten(Checker *checker, uint64_t address, uint64_t bytes, bool is_unwritten) {
-  uint64_t at = address - DEVICE_BASE;
-  if (at >= DEVICE_SPAN) return;
-  for (uint64_t end = MIN(at + bytes, DEVICE_SPAN), count; at < end; at += count) {
+  uint64_t span = is_unwritten ? DEVICE_SPAN : arrlenu(checker->pages) * SHADOW_PAGE_BYTES;
+  if (address + bytes <= DEVICE_BASE) return;
+  uint64_t end = MIN(address + bytes - DEVICE_BASE, span);
+  for (uint64_t at = MAX(address, DEVICE_BASE) - DEVICE_BASE, count; at < end; at += count) {
     count = MIN(end - at, SHADOW_PAGE_BYTES - at % SHADOW_PAGE_BYTES);
     shadow_set_unwritten(page_at(&checker->pages, at), at % SHADOW_PAGE_BYTES, (unsigned)count,
                          is_unwritten);
