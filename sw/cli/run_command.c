@@ -148,7 +148,7 @@ static int run_executable(const char *executable, const Arguments *arguments, bo
                  child_run(executable, arguments->operands + 1, options, &collector, error);
   if (wave) wave_writer_finish(wave, error);
   const Summary *summary = &collector.summary;
-  int status = summary->status;
+  int status = summary->findings && !summary->stop ? STATUS_FINDING : summary->status;
   if (has_run && (is_ours || summary->has_arrived || summary->stop || summary->signal))
     report(arguments, options, &collector, error);
   else if (has_run)

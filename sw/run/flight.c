@@ -136,6 +136,7 @@ bool flight_start(Session *session, Flight *flight, Error *error) {
   launch->clock_mhz = session->options.config.gpu_clock_mhz;
   launch->context = flight;
   launch->print = print_for_kernel;
+  launch->checker = session->checker;
   flight->session = session;
   flight->as_written = launch->kernel;
   flight->submitted = session->now;

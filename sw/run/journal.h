@@ -29,6 +29,7 @@ typedef enum {
   RECORD_FAILED_CALL, /* the text is the error that the program was given */
   RECORD_REFUSAL,     /* a launch that did not run; the text says why */
   RECORD_FAULT,       /* the text explains the fault of the kernel before it */
+  RECORD_FINDING,     /* of --check; the text explains it */
   RECORD_STOP,        /* Heddle ended the program; the text says why */
 } RecordKind;
 

@@ -30,7 +30,7 @@ const char *run_options_get(const RunOptions *options, const char *name) {
 
 const char *run_options_passes(const RunOptions *options) {
   const char *passes = run_options_get(options, "opt");
-  return passes ? passes : pass_names[PASS_AUTO];
+  return passes ? passes : run_options_get(options, "check") ? "none" : pass_names[PASS_AUTO];
 }
 
 const char *run_options_compiler(const RunOptions *options) {
@@ -63,7 +63,7 @@ static bool check_values(RunOptions *options, Error *error) {
   for (size_t i = 0; i < arrlenu(options->settings); i++) {
     Setting *setting = &options->settings[i];
     char *value = setting->value;
-    if (!*value) return fail(error, "--%s needs a value", setting->name);
+    if (!*value && !is(setting, "check")) return fail(error, "--%s needs a value", setting->name);
     if (strstr(value, SEPARATOR)) return fail(error, "--%s has a control character", setting->name);
     if (!folder || !is_path(setting) || *value == '/') continue;
     setting->value = xasprintf("%s/%s", folder, value);
@@ -92,9 +92,14 @@ static bool resolve_config(RunOptions *options, Error *error) {
 
 static bool resolve_engine(RunOptions *options, Error *error) {
   const char *name = run_options_get(options, "engine");
-  int engine =
-      name ? find_name("engine", name, engine_names, ENGINE_COUNT, error) : ENGINE_LOCKSTEP;
+  options->checks = run_options_get(options, "check");
+  int usual = options->checks ? ENGINE_FUNCTIONAL : ENGINE_LOCKSTEP;
+  int engine = name ? find_name("engine", name, engine_names, ENGINE_COUNT, error) : usual;
   if (engine < 0) return false;
+  if (options->checks && (engine != ENGINE_FUNCTIONAL || options->passes.count))
+    return fail(error,
+                "--check runs the PTX as it is written, on the functional engine: leave out --%s",
+                engine != ENGINE_FUNCTIONAL ? "engine" : "opt");
   options->engine = (Engine)engine;
   static const struct {
     const char *option, *need;

@@ -30,6 +30,7 @@ typedef struct {
   Setting *settings;
 
   Engine engine;
+  bool checks;
   GpuConfig config;
   Passes passes;
   CosimOptions cosim;

@@ -6,6 +6,8 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/demangle.h"
+#include "csim/exec/check/checker.h"
 #include "csim/ptx/liveness.h"
 #include "sw/run/membership.h"
 
@@ -59,6 +61,17 @@ static void check_progress(void *context, uint64_t instructions) {
   if (error.message) session_stop(session, &error);
 }
 
+static void report_finding(void *context, const Kernel *kernel, const char *text) {
+  Session *session = context;
+  char *name = demangle_name(kernel->name), *whole = xasprintf("kernel %s: %s", name, text);
+  watch_hide_progress(session->watch);
+  fflush(stdout);
+  fprintf(stderr, "heddle: %s\n", whole);
+  session_record(session, &(Record){.kind = RECORD_FINDING, .text = whole});
+  free(whole);
+  free(name);
+}
+
 static bool start(Session *session, Error *error) {
   RunOptions *options = &session->options;
   if (!membership_options(options, error) || !run_options_resolve(options, error)) return false;
@@ -84,6 +97,7 @@ static bool start(Session *session, Error *error) {
     if (!session->systemc) return false;
   }
   session->gpu = gpu_create(&session->parts);
+  if (options->checks) session->checker = checker_create(report_finding, session);
   return true;
 }
 
@@ -129,6 +143,8 @@ void session_reset(Session *session) {
 bool session_finish(Session *session, Error *error) {
   gpu_destroy(session->gpu);
   session->gpu = NULL;
+  checker_destroy(session->checker);
+  session->checker = NULL;
   if (session->cosim && !cosim_close(session->cosim, error)) return false;
   if (membership_journal() || !session->summary.launches) return true;
   struct rusage usage;

@@ -13,6 +13,7 @@ typedef struct {
   DeviceMemory *memory;
   TextureTable textures;
   Gpu *gpu;
+  Checker *checker;        /* NULL without --check */
   uint64_t now;            /* the program's time in cycles, as in Passage */
   struct Flight **flights; /* stb_ds array: the kernels that are under way, oldest first */
 

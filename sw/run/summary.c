@@ -28,6 +28,8 @@ void summary_add(void *context, const Record *record) {
   if (record->kind == RECORD_REFUSAL) summary->total.failed_launches++;
   if (record->kind == RECORD_REFUSAL || record->kind == RECORD_FAULT)
     keep_first(&summary->first_failed_launch, record->text);
+  summary->findings += record->kind == RECORD_FINDING;
+  if (record->kind == RECORD_FINDING) keep_first(&summary->first_finding, record->text);
   stat_names_add(&summary->stat_names, record);
   cover_records_add(&summary->covers, record);
   if (record->kind == RECORD_PORT) {
@@ -91,6 +93,7 @@ Failure summary_failure(const Summary *summary, const RunOptions *options) {
                      : summary->stop == STATUS_STUCK  ? "stuck"
                                                       : "unable",
                      xstrdup(summary->why_stopped)};
+  if (summary->findings) return (Failure){"check", xstrdup(summary->first_finding)};
   if (summary->first_failed_launch) return (Failure){"launch", describe_failed_launches(summary)};
   if (summary->signal)
     return (Failure){"signal", xasprintf("the program was ended by signal %d (%s)", summary->signal,
@@ -223,12 +226,18 @@ void summary_print(const Summary *summary, const RunOptions *options, FILE *stre
     print_port(&summary->warp, stream);
     print_port(&summary->block, stream);
   }
+  if (options->checks && summary->findings)
+    fprintf(stream, ROW "%" PRIu64 " finding%s\n", "check", summary->findings,
+            summary->findings == 1 ? "" : "s");
+  else if (options->checks)
+    fprintf(stream, ROW "no race, unwritten memory or undefined mask\n", "check");
   covers_print(summary->covers, stream);
   fprintf(stream, ROW "%.2f s, %" PRIu64 " MB\n", "host", summary->seconds,
           summary->peak_rss_bytes >> 20);
 }
 
 void summary_free(Summary *summary) {
+  free(summary->first_finding);
   free(summary->first_failed_call);
   free(summary->first_failed_launch);
   free(summary->why_stopped);

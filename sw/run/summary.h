@@ -27,8 +27,9 @@ typedef struct {
   UserPort warp, block;
   StatNames stat_names;
   Cover *covers;
-  uint64_t failed_calls, launch_digest;
-  char *first_failed_call, *first_failed_launch, *why_stopped; /* one line each, or NULL */
+  uint64_t findings, failed_calls, launch_digest;
+  char *first_finding, *first_failed_call, *first_failed_launch,
+      *why_stopped; /* one line each, or NULL */
 
   /* From whoever watched the process. */
   int status, signal; /* the signal that ended it, or 0 */

@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "csim/exec/check/checker.h"
 #include "csim/exec/mappings.h"
 #include "sw/run/flight.h"
 
@@ -53,6 +54,11 @@ void memory_touch(MemHostAction action, const void *pointer, size_t bytes) {
   if (!is_device_address(pointer))
     address = mappings_alias(device_mappings(runtime.session->memory), address, bytes, false);
   if (address) gpu_host(runtime.session->gpu, action, address, bytes);
+  Checker *checker = runtime.session->checker;
+  bool is_new = action == MEM_HOST_ALLOCATE &&
+                !(device_flags(runtime.session->memory, address, &(Allocation){0}) & DEVICE_SHARED);
+  if (checker && (is_new || action == MEM_HOST_WRITE || action == MEM_HOST_READ_WRITE))
+    checker_set_unwritten(checker, address, bytes, is_new);
   was_advised |= action == MEM_HOST_READ_MOSTLY;
 }
 
@@ -110,6 +116,8 @@ void memory_reset(void) {
   DeviceMemory *memory = runtime.session->memory;
   touch_all(MEM_HOST_TAKE);
   touch_all(MEM_HOST_READ_WRITE);
+  if (runtime.session->checker)
+    checker_set_unwritten(runtime.session->checker, DEVICE_BASE, DEVICE_SPAN, false);
   device_free_flagged(memory, MEMORY_DEVICE | MEMORY_MANAGED | MEMORY_PINNED | DEVICE_HEAP);
   mappings_clear(device_mappings(memory));
   hmfree(shared);

@@ -215,10 +215,11 @@ static bool has_failed(const Results *results, size_t program, size_t variant) {
   return isnan(results_value(results, program, variant, results->status_column));
 }
 
-/* A line for each program that has any: the first, and how many more. */
-static void print_differences(const Results *results, const char *name, const char *words,
+/* A line for each program that has any: the first, and how many more. Returns whether one has. */
+static bool print_differences(const Results *results, const char *name, const char *words,
                               FILE *stream) {
   int column = table_column(&results->table, name);
+  bool any = false;
   for (size_t program = 0; program < arrlenu(results->programs); program++) {
     size_t count = 0;
     for (size_t variant = 0; variant < arrlenu(results->variants); variant++) {
@@ -230,7 +231,9 @@ static void print_differences(const Results *results, const char *name, const ch
     }
     if (count > 1) fprintf(stream, " (and so with %zu more)", count - 1);
     if (count) fputc('\n', stream);
+    any |= count > 0;
   }
+  return any;
 }
 
 /* Returns how many programs the means are over. */
@@ -271,7 +274,10 @@ void results_print(const Results *results, FILE *stream) {
     fprintf(stream,
             "* over %zu of the %zu programs: a run of each other one failed or counted no cycles\n",
             counted, programs);
-  print_differences(results, "output_differs", "printed something else", stream);
+  if (print_differences(results, "output_differs", "printed something else", stream))
+    fputs(
+        "  If a scheduler changes a result, the program may have a race: try heddle run --check.\n",
+        stream);
   print_differences(results, "launches_differ", "ran other launches", stream);
   table_free(&table);
 }

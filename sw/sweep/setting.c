@@ -37,6 +37,10 @@ const char *study_find_option(const char *name, Error *error) {
   int index = find_name("option", name, option_names, COUNT_OF(option_names), error);
   if (index < 0) return NULL;
   name = option_names[index];
+  if (!strcmp(name, "check")) {
+    fail(error, "a study cannot set check, which counts no cycles: use heddle run --check");
+    return NULL;
+  }
   if (strcmp(name, "stats") != 0 && strcmp(name, "mismatch") != 0 && !has_prefix(name, "export"))
     return name;
   fail(error, "a study cannot set %s: the sweep names each run's files", name);

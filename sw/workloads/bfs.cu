@@ -4,12 +4,14 @@
 
 #define UNSEEN -1
 
-__global__ void bfs(Graph graph, int *level, int *deepest, int depth) {
+// Reads one copy of the levels, and brings the other, which is a launch behind, up to date.
+__global__ void bfs(Graph graph, const int *level, int *next, int *deepest, int depth) {
   int v = thread_x();
   if (v >= graph.vertices || level[v] != depth) return;
+  next[v] = depth;
   for (int e = graph.start[v], end = graph.start[v + 1]; e < end; e++) {
     int other = graph.neighbour[e];
-    if (level[other] == UNSEEN) level[other] = *deepest = depth + 1;
+    if (level[other] == UNSEEN) next[other] = *deepest = depth + 1;
   }
 }
 
@@ -18,14 +20,15 @@ int main(int argc, char **argv) {
   int n = arg(argc, argv, 1, 1024), *want = zeros<int>(n);
   Graph graph = random_graph(n), device_graph = upload(graph);
   for (int v = 1; v < n; v++) want[v] = UNSEEN;
-  int *level = upload(want, n), *deepest = device_zeros<int>(1);
+  int *levels[] = {upload(want, n), upload(want, n)}, *deepest = device_zeros<int>(1);
   for (int depth = 0; download(deepest) == depth; depth++)
-    bfs<<<blocks_for(n, 256), 256>>>(device_graph, level, deepest, depth);
+    bfs<<<blocks_for(n, 256), 256>>>(device_graph, levels[depth % 2], levels[!(depth % 2)], deepest,
+                                     depth);
 
   int *queue = zeros<int>(n);
   for (int head = 0, tail = 1; head < tail; head++)
     for (int v = queue[head], e = graph.start[v]; e < graph.start[v + 1]; e++)
       if (want[graph.neighbour[e]] == UNSEEN)
         want[queue[tail++] = graph.neighbour[e]] = want[v] + 1;
-  return expect(level, want, n);
+  return expect(levels[0], want, n);
 }

@@ -1,5 +1,5 @@
 /* Every workload, at its size for tests, in lockstep: under each warp scheduler, and under each
- * block dispatcher with both protocols. */
+ * block dispatcher with both protocols. --check finds nothing in any. */
 #include <jansson.h>
 #include <string.h>
 
@@ -30,6 +30,7 @@ static void assert_runs(const char *workload, const char *option, const char *po
 static void runs_under_every_policy(void **workload) {
   assert_contains(shell("heddle run --engine functional %s 1 1 1 1 1", (char *)*workload).err,
                   "is one too many");
+  assert_status(shell("heddle run --check %s", (char *)*workload), 0);
   for (size_t i = 0; i < WARP_POLICY_COUNT; i++)
     assert_runs(*workload, "--warp-sched", warp_policy_names[i], "gpu");
   for (size_t i = 0; i < BLOCK_POLICY_COUNT; i++) {

@@ -14,7 +14,7 @@ struct Checker {
   uint64_t next_thread;
 };
 
-Checker *checker_create(void (*report)(void *context, const char *text), void *context) {
+Checker *checker_create(FindingReport *report, void *context) {
   Checker *checker = xmalloc(sizeof *checker);
   *checker = (Checker){{report, .context = context}, .next_thread = LAUNCH_MAX_THREADS};
   return checker;
@@ -128,7 +128,7 @@ static inline bool conflicts(const Visit *visit, Stamp earlier) {
 /* Of two reads that are both unknown to the thread, it keeps the more distant. */
 static inline void read_cell(Visit *visit, Cell *cell) {
   if (!cell->write.repeats && conflicts(visit, cell->write))
-    findings_race(&visit->checker->findings, culprit_of(visit), cell->write, true);
+    findings_race(&visit->checker->findings, culprit_of(visit), cell->write);
   uint64_t thread = visit->stamp.thread;
   if (!order_is_near(visit->order, thread_of(visit), cell->reads[0]) &&
       ((cell->reads[0].thread ^ thread) > (cell->reads[1].thread ^ thread) ||
@@ -144,10 +144,19 @@ static inline void write_cell(Visit *visit, Cell *cell, unsigned place, unsigned
   for (unsigned i = 0; i < COUNT_OF(earlier) && !stamp.repeats; i++) {
     if (!conflicts(visit, earlier[i])) continue;
     stamp.repeats = repeats_value(visit, cell, place, bytes);
-    if (!stamp.repeats)
-      findings_race(&visit->checker->findings, culprit_of(visit), earlier[i], i == 0);
+    if (!stamp.repeats) findings_race(&visit->checker->findings, culprit_of(visit), earlier[i]);
   }
+  if (stamp.is_strong && !cell->write.is_strong)
+    cell->reads[1] = cell->write; /* others may follow */
   cell->write = stamp;
+}
+
+/* A block's shared memory is in the storage of the block before. */
+static inline void forget_other_blocks(const Visit *visit, Cell *cell) {
+  Stamp *stamps[] = {&cell->write, &cell->reads[0], &cell->reads[1]};
+  for (unsigned i = 0; i < COUNT_OF(stamps); i++)
+    if (stamps[i]->thread - visit->order->first_thread >= LAUNCH_MAX_THREADS)
+      *stamps[i] = (Stamp){0};
 }
 
 static inline void visit_lane(Visit *visit, ShadowPage *page, unsigned offset, unsigned bytes) {
@@ -159,7 +168,10 @@ static inline void visit_lane(Visit *visit, ShadowPage *page, unsigned offset, u
   if (visit->writes && page->unwritten) shadow_set_unwritten(page, offset, bytes, false);
   uint32_t *flags = &visit->order->warps[visit->warp->index].knows.of_flags;
   for (unsigned place = 0, size = 1U << page->shift; place < bytes; place += size, cell++) {
-    if (cell->write.thread - visit->order->first_thread < LAUNCH_MAX_THREADS) is_unwritten = false;
+    if (cell->write.thread - visit->order->first_thread < LAUNCH_MAX_THREADS)
+      is_unwritten = false;
+    else if (visit->space == SPACE_SHARED)
+      forget_other_blocks(visit, cell);
     if (visit->stamp.is_strong && visit->reads && cell->write.is_strong &&
         cell->write.thread - visit->order->launch->first_thread <
             visit->order->launch->thread_count)
@@ -170,6 +182,26 @@ static inline void visit_lane(Visit *visit, ShadowPage *page, unsigned offset, u
       read_cell(visit, cell);
   }
   if (is_unwritten) findings_unwritten(&visit->checker->findings, culprit_of(visit));
+}
+
+/* Most reads of shared memory add nothing: the write is from before the last barrier of the whole
+ * block, and two warps have read since. Returns the other lanes. */
+static LaneMask lanes_with_news(const Visit *visit, Operand base, uint64_t offset) {
+  const BlockOrder *order = visit->order;
+  const Row *addresses = row_of(visit->warp, base);
+  uint32_t barrier = order->all_passed;
+  LaneMask news = visit->lanes;
+  FOR_LANES(l, visit->lanes) {
+    uint32_t address = addresses->lane[l] + (uint32_t)offset;
+    if (address / SHADOW_PAGE_BYTES >= arrlenu(order->shared)) continue;
+    const ShadowPage *page = &order->shared[address / SHADOW_PAGE_BYTES];
+    if (!page->cells || visit->op->access_bytes != 1U << page->shift) continue;
+    const Cell *cell = &page->cells[address % SHADOW_PAGE_BYTES >> page->shift];
+    if (cell->write.time <= barrier && MIN(cell->reads[0].time, cell->reads[1].time) > barrier &&
+        (cell->reads[0].thread ^ cell->reads[1].thread) >= WARP_LANES)
+      news &= ~(1U << l);
+  }
+  return news;
 }
 
 /* An address that will fault, or that lies in the slack around memory, is left alone. */
@@ -221,9 +253,13 @@ static void check_access(Warp *warp, const Op *op, LaneMask lanes) {
     order_fence(warp, is_mbarrier || op_has(op, PTX_MOD_CTA) ? SCOPE_BLOCK : SCOPE_DEVICE);
   if (is_strong && visit.writes) order_write_flag(warp);
   visit.stamp = (Stamp){.pc = warp->pc & ((1U << PC_BITS) - 1),
+                        .writes = visit.writes,
                         .is_strong = is_strong,
                         .time = visit.order->launch->now};
   if (opcode == PTX_OP_LDMATRIX) visit.lanes >>= WARP_LANES - 8 * op->result_count;
+  if (!visit.writes && !is_strong && !op->is_generic && !is_copy && op->space == SPACE_SHARED &&
+      visit.order->all_passed)
+    visit.lanes = lanes_with_news(&visit, op->source[0], (uint64_t)op->offset);
   if (!is_copy) {
     visit_lanes(&visit, op->source[0], (uint64_t)op->offset, op->space);
     return;
@@ -231,7 +267,7 @@ static void check_access(Warp *warp, const Op *op, LaneMask lanes) {
   if (op->source_count == 3)
     visit_lanes(&visit, op->source[1], op->instruction->operands[1].value, SPACE_GLOBAL);
   visit.reads = false;
-  visit.writes = true;
+  visit.stamp.writes = visit.writes = true;
   visit_lanes(&visit, op->source[0], op->instruction->operands[0].value, SPACE_SHARED);
 }
 

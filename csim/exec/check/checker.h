@@ -6,7 +6,8 @@
 #include "csim/exec/warp.h"
 
 /* `report` is given each finding once for its pair of source lines, with no final newline. */
-Checker *checker_create(void (*report)(void *context, const char *text), void *context);
+typedef void FindingReport(void *context, const Kernel *kernel, const char *text);
+Checker *checker_create(FindingReport *report, void *context);
 void checker_destroy(Checker *checker);
 
 /* A range of device memory is newly allocated, or else the host has written it. */

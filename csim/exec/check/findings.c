@@ -51,13 +51,13 @@ static char *name_lane(const Warp *warp, unsigned lane) {
 
 static const char *space_name(Space space) { return space == SPACE_SHARED ? "shared" : "global"; }
 
-static void send(Findings *findings, char *text, char *thread) {
-  findings->report(findings->context, text);
+static void send(Findings *findings, const Warp *warp, char *text, char *thread) {
+  findings->report(findings->context, warp->launch->kernel, text);
   free(text);
   free(thread);
 }
 
-void findings_race(Findings *findings, Culprit culprit, Stamp earlier, bool earlier_writes) {
+void findings_race(Findings *findings, Culprit culprit, Stamp earlier) {
   const Warp *warp = culprit.warp;
   Places places;
   if (!find_places(findings, RACE, warp, culprit.op, (int)earlier.pc, &places)) return;
@@ -67,24 +67,24 @@ void findings_race(Findings *findings, Culprit culprit, Stamp earlier, bool earl
                      : thread / WARP_LANES != warp->index ? "no barrier"
                                                           : "no __syncwarp";
   char *own = name_lane(warp, culprit.lane), *other = name_thread(warp->launch, block, thread);
-  send(findings,
-       xasprintf("race in kernel %s, on %s address 0x%" PRIx64
+  send(findings, warp,
+       xasprintf("race on %s address 0x%" PRIx64
                  ", with %s between:\n  %s: %s by %s\n  %s: %s by %s",
-                 warp->launch->kernel->name, space_name(culprit.space), culprit.address, cure,
-                 places.other, earlier_writes ? "written" : "read", other, places.own,
+                 space_name(culprit.space), culprit.address, cure, places.other,
+                 earlier.writes ? "written" : "read", other, places.own,
                  culprit.writes ? "written" : "read", own),
        own);
   free(other);
 }
 
 void findings_unwritten(Findings *findings, Culprit culprit) {
+  const Warp *warp = culprit.warp;
   Places places;
-  if (!find_places(findings, UNWRITTEN, culprit.warp, culprit.op, NO_OTHER, &places)) return;
-  char *own = name_lane(culprit.warp, culprit.lane);
-  send(findings,
-       xasprintf("unwritten memory in kernel %s, at %s address 0x%" PRIx64 ":\n  %s: read by %s",
-                 culprit.warp->launch->kernel->name, space_name(culprit.space), culprit.address,
-                 places.own, own),
+  if (!find_places(findings, UNWRITTEN, warp, culprit.op, NO_OTHER, &places)) return;
+  char *own = name_lane(warp, culprit.lane);
+  send(findings, warp,
+       xasprintf("unwritten memory at %s address 0x%" PRIx64 ":\n  %s: read by %s",
+                 space_name(culprit.space), culprit.address, places.own, own),
        own);
 }
 
@@ -93,10 +93,9 @@ void findings_outside_mask(Findings *findings, const Warp *warp, const Op *op, u
   Places places;
   if (!find_places(findings, OUTSIDE_MASK, warp, op, NO_OTHER, &places)) return;
   char *own = name_lane(warp, lane);
-  send(findings,
-       xasprintf(
-           "undefined mask in kernel %s:\n  %s: %s is run by %s, which is not in its mask 0x%08x",
-           warp->launch->kernel->name, places.own, op->instruction->mnemonic, own, mask),
+  send(findings, warp,
+       xasprintf("undefined mask:\n  %s: %s is run by %s, which is not in its mask 0x%08x",
+                 places.own, op->instruction->mnemonic, own, mask),
        own);
 }
 
@@ -105,10 +104,10 @@ void findings_absent(Findings *findings, const Warp *warp, const Op *op, LaneMas
   Places places;
   if (!find_places(findings, ABSENT, warp, op, (int)(other - warp->ops), &places)) return;
   char *own = name_lane(warp, first_lane(absent));
-  send(findings,
-       xasprintf("undefined mask in kernel %s:\n  %s: %s waits for lanes 0x%08x, which never "
+  send(findings, warp,
+       xasprintf("undefined mask:\n  %s: %s waits for lanes 0x%08x, which never "
                  "come\n  %s: %s is at %s",
-                 warp->launch->kernel->name, places.own, op->instruction->mnemonic, absent,
-                 places.other, own, other->instruction->mnemonic),
+                 places.own, op->instruction->mnemonic, absent, places.other, own,
+                 other->instruction->mnemonic),
        own);
 }

@@ -5,7 +5,7 @@
 #include "csim/exec/op.h"
 
 typedef struct {
-  void (*report)(void *context, const char *text);
+  void (*report)(void *context, const Kernel *kernel, const char *text);
   void *context;
   struct {
     uint64_t key;
@@ -22,7 +22,7 @@ typedef struct {
   bool writes;
 } Culprit;
 
-void findings_race(Findings *findings, Culprit culprit, Stamp earlier, bool earlier_writes);
+void findings_race(Findings *findings, Culprit culprit, Stamp earlier);
 void findings_unwritten(Findings *findings, Culprit culprit);
 void findings_outside_mask(Findings *findings, const Warp *warp, const Op *op, unsigned lane,
                            LaneMask mask);

@@ -14,6 +14,7 @@ BlockOrder *order_of(Block *block) {
   /* The last block's stamps are all in the past, and so vouch for nothing in this one. */
   order->launch = launch;
   order->first_thread = first_thread;
+  order->all_passed = 0;
   for (unsigned w = 0; w < block->warp_count; w++) order->warps[w].knows.of_flags = 0;
   for (unsigned b = 0; b < BLOCK_BARRIERS; b++) order->barriers[b].of_flags = 0;
   return order;
@@ -72,6 +73,7 @@ void order_release(Block *block, unsigned barrier, bool awaited_all) {
   BlockOrder *order = order_of(block);
   Knowledge *pooled = &order->barriers[barrier];
   uint32_t time = tick(order->launch);
+  if (awaited_all) order->all_passed = time;
   for (unsigned w = 0; awaited_all && w < block->warp_count; w++)
     if (!block->warps[w].live) pooled->of_warps[w] = time;
   for (unsigned w = 0; w < block->warp_count; w++) {

@@ -8,12 +8,13 @@
 
 #include "csim/exec/warp.h"
 
-enum { ORDER_WARPS = LAUNCH_MAX_THREADS / WARP_LANES, THREAD_BITS = 40, PC_BITS = 22 };
+enum { ORDER_WARPS = LAUNCH_MAX_THREADS / WARP_LANES, THREAD_BITS = 40, PC_BITS = 21 };
 
 /* One access. Threads are numbered across launches, with LAUNCH_MAX_THREADS to a block; 0 is none.
  */
 typedef struct __attribute__((packed, aligned(4))) {
   uint64_t thread : THREAD_BITS, pc : PC_BITS;
+  uint64_t writes : 1;
   uint64_t is_strong : 1; /* atomic or volatile */
   uint64_t repeats : 1;   /* a store of the value that was there */
   uint32_t time;
@@ -52,6 +53,7 @@ typedef struct LaunchOrder {
 typedef struct BlockOrder {
   LaunchOrder *launch;
   uint64_t first_thread;
+  uint32_t all_passed;                /* its latest barrier of all warps, or 0 */
   Knowledge barriers[BLOCK_BARRIERS]; /* what their arrivals have brought */
   WarpOrder warps[ORDER_WARPS];
   struct ShadowPage *shared; /* the checker's, by page of shared memory */

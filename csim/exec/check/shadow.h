@@ -5,7 +5,7 @@
 
 enum { SHADOW_PAGE_BYTES = 4096 };
 
-/* The last write, the last read, and an earlier read that a later write may yet race with. */
+/* The last write, the last read, and an earlier access that a later write may yet race with. */
 typedef struct {
   Stamp write, reads[2];
 } Cell;

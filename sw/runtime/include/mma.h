@@ -4,6 +4,9 @@
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
 
+/* So that a fault is given the line of its call. */
+#pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
+
 namespace nvcuda {
 namespace wmma {
 
@@ -49,14 +52,14 @@ struct __align__(8) fragment {
 };
 
 template <class Use, int m, int n, int k, class T, class Layout>
-__device__ __forceinline__ void fill_fragment(
+HEDDLE_DEVICE void fill_fragment(
     fragment<Use, m, n, k, T, Layout> &f,
     const typename fragment<Use, m, n, k, T, Layout>::storage_element_type &value) {
 #pragma unroll
   for (int i = 0; i < f.num_elements; i++) f.x[i] = value;
 }
 
-__device__ __forceinline__ float __float_to_tf32(float value) {
+HEDDLE_DEVICE float __float_to_tf32(float value) {
   unsigned bits;
   asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
   return __builtin_bit_cast(float, bits);
@@ -105,28 +108,27 @@ __device__ __forceinline__ float __float_to_tf32(float value) {
                : HEDDLE_BIND_##count(v, #kind), [at] "l"(at), [stride] "r"(stride)        \
                : "memory")
 
-#define HEDDLE_FACTOR(part, order, M, N, K, T, name, kind, count)                                 \
-  __device__ __forceinline__ void load_matrix_sync(                                               \
-      fragment<matrix_##part, M, N, K, T, order##_major> &f, const __heddle::Stored<T>::type *at, \
-      unsigned stride) {                                                                          \
-    HEDDLE_LOAD(part, order, M, N, K, name, kind, count);                                         \
+#define HEDDLE_FACTOR(part, order, M, N, K, T, name, kind, count)                             \
+  HEDDLE_DEVICE void load_matrix_sync(fragment<matrix_##part, M, N, K, T, order##_major> &f,  \
+                                      const __heddle::Stored<T>::type *at, unsigned stride) { \
+    HEDDLE_LOAD(part, order, M, N, K, name, kind, count);                                     \
   }
 
-#define HEDDLE_ACCUMULATOR(M, N, K, T, name, kind, count)                                    \
-  __device__ __forceinline__ void load_matrix_sync(                                          \
-      fragment<accumulator, M, N, K, T> &f, const T *at, unsigned stride, layout_t layout) { \
-    if (layout == mem_row_major)                                                             \
-      HEDDLE_LOAD(c, row, M, N, K, name, kind, count);                                       \
-    else                                                                                     \
-      HEDDLE_LOAD(c, col, M, N, K, name, kind, count);                                       \
-  }                                                                                          \
-  __device__ __forceinline__ void store_matrix_sync(                                         \
-      T *at, const fragment<accumulator, M, N, K, T> &f, unsigned stride, layout_t layout) { \
-    HEDDLE_WORDS_OF(v, kind, count, f);                                                      \
-    if (layout == mem_row_major)                                                             \
-      HEDDLE_STORE(row, M, N, K, name, kind, count);                                         \
-    else                                                                                     \
-      HEDDLE_STORE(col, M, N, K, name, kind, count);                                         \
+#define HEDDLE_ACCUMULATOR(M, N, K, T, name, kind, count)                                 \
+  HEDDLE_DEVICE void load_matrix_sync(fragment<accumulator, M, N, K, T> &f, const T *at,  \
+                                      unsigned stride, layout_t layout) {                 \
+    if (layout == mem_row_major)                                                          \
+      HEDDLE_LOAD(c, row, M, N, K, name, kind, count);                                    \
+    else                                                                                  \
+      HEDDLE_LOAD(c, col, M, N, K, name, kind, count);                                    \
+  }                                                                                       \
+  HEDDLE_DEVICE void store_matrix_sync(T *at, const fragment<accumulator, M, N, K, T> &f, \
+                                       unsigned stride, layout_t layout) {                \
+    HEDDLE_WORDS_OF(v, kind, count, f);                                                   \
+    if (layout == mem_row_major)                                                          \
+      HEDDLE_STORE(row, M, N, K, name, kind, count);                                      \
+    else                                                                                  \
+      HEDDLE_STORE(col, M, N, K, name, kind, count);                                      \
   }
 
 #define HEDDLE_MMA(text, kind, as, bs, d_kind, ds, c_kind, cs)                             \
@@ -139,11 +141,11 @@ __device__ __forceinline__ float __float_to_tf32(float value) {
 /* Integers saturate in the instruction. Floats become finite afterwards, and a NaN zero. */
 #define HEDDLE_PRODUCT(a_order, b_order, M, N, K, T, kind, as, bs, types, D, d_kind, ds, C,        \
                        c_kind, cs)                                                                 \
-  __device__ __forceinline__ void mma_sync(                                                        \
-      fragment<accumulator, M, N, K, D> &result,                                                   \
-      const fragment<matrix_a, M, N, K, T, a_order##_major> &left,                                 \
-      const fragment<matrix_b, M, N, K, T, b_order##_major> &right,                                \
-      const fragment<accumulator, M, N, K, C> &sum, bool saturates = false) {                      \
+  HEDDLE_DEVICE void mma_sync(fragment<accumulator, M, N, K, D> &result,                           \
+                              const fragment<matrix_a, M, N, K, T, a_order##_major> &left,         \
+                              const fragment<matrix_b, M, N, K, T, b_order##_major> &right,        \
+                              const fragment<accumulator, M, N, K, C> &sum,                        \
+                              bool saturates = false) {                                            \
     HEDDLE_WORDS_OF(a, kind, as, left);                                                            \
     HEDDLE_WORDS_OF(b, kind, bs, right);                                                           \
     HEDDLE_WORDS_OF(c, c_kind, cs, sum);                                                           \
@@ -160,11 +162,11 @@ __device__ __forceinline__ float __float_to_tf32(float value) {
   }
 
 namespace __heddle {
-__device__ __forceinline__ double widened(double x) { return x; }
-__device__ __forceinline__ double widened(__half x) { return (float)x; }
+HEDDLE_DEVICE double widened(double x) { return x; }
+HEDDLE_DEVICE double widened(__half x) { return (float)x; }
 
 template <class T>
-__device__ __forceinline__ void make_finite(T *x, int count) {
+HEDDLE_DEVICE void make_finite(T *x, int count) {
   if (__is_same(T, int)) return;
   const double most = sizeof(T) == 2 ? 65504 : sizeof(T) == 4 ? __FLT_MAX__ : __DBL_MAX__;
 #pragma unroll
@@ -221,3 +223,5 @@ HEDDLE_PRODUCTS(8, 8, 4, double, d, 1, 1, ".f64.f64.f64.f64", double, d, 2, doub
 
 }  // namespace wmma
 }  // namespace nvcuda
+
+#pragma clang attribute pop
