@@ -30,6 +30,7 @@ static const Option options[] = {
     {"set", "SECTION.KEY=VALUE", .help = "change a size, a constant or a parameter"},
     {"output", "DIR", "where signoff.html, signoff.json and any replays go", 'o'},
     {"minutes", "N", .help = "the time limit, to which the work is scaled (10)"},
+    {"effort", "N", .help = "do the work of N minutes, whatever the limit"},
     {"seed", "N", .help = "of the benches and the choice of mutants (a fresh one)"},
     {"mutants", "N", .help = "how many to try (12 for each minute)"},
     {"program", "PROGRAM", .help = "run this in lockstep, and not the usual ones; may be repeated"},
@@ -49,15 +50,21 @@ static bool read_whole(const Arguments *arguments, const char *name, uint64_t le
   return ok;
 }
 
-static bool read_amounts(const Arguments *arguments, SignoffRequest *request, Error *error) {
-  const char *text = option_value(arguments, "minutes");
+static bool read_minutes(const Arguments *arguments, const char *name, double usual, double *minutes, Error *error) {
+  const char *text = option_value(arguments, name);
   char *end = "";
-  request->minutes = text ? strtod(text, &end) : USUAL_MINUTES;
-  if (*end || !(request->minutes >= 0.1 && request->minutes <= MOST_MINUTES))
-    return fail(error, "--minutes takes a number from 0.1 to %d, not '%s'", MOST_MINUTES, text);
+  *minutes = text ? strtod(text, &end) : usual;
+  return (!*end && *minutes >= 0.1 && *minutes <= MOST_MINUTES) ||
+         fail(error, "--%s takes a number from 0.1 to %d, not '%s'", name, MOST_MINUTES, text);
+}
+
+static bool read_amounts(const Arguments *arguments, SignoffRequest *request, Error *error) {
+  if (!read_minutes(arguments, "minutes", USUAL_MINUTES, &request->minutes, error) ||
+      !read_minutes(arguments, "effort", request->minutes, &request->effort, error))
+    return false;
   if (getrandom(&request->seed, sizeof request->seed, 0) < 0) request->seed = (uint64_t)time(NULL);
   request->seed %= FRESH_SEEDS;
-  uint64_t mutants = MIN((uint64_t)(request->minutes * MUTANTS_A_MINUTE), MOST_MUTANTS);
+  uint64_t mutants = MIN((uint64_t)(request->effort * MUTANTS_A_MINUTE), MOST_MUTANTS);
   uint64_t jobs = pool_cores();
   bool ok = read_whole(arguments, "seed", 0, INT64_MAX, &request->seed, error) &&
             read_whole(arguments, "mutants", 1, MOST_MUTANTS, &mutants, error) &&

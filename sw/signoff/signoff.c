@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <sys/resource.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
@@ -7,6 +6,7 @@
 #include "base/paths.h"
 #include "sw/signoff/page.h"
 #include "sw/signoff/step.h"
+#include "tb/formal/engine/budget.h"
 #include "tb/signoff/mutants.h"
 #include "tb/stimulus/sizes.h"
 
@@ -101,10 +101,10 @@ static bool describe_design(Signoff *signoff, Error *error) {
 
 static json_t *new_report(const SignoffRequest *request) {
   json_t *report = json_pack(
-      "{s:s,s:i,s:b,s:b,s:b,s:n,s:[],s:s,s:o,s:I,s:f,s:{}}", "format", "heddle-signoff", "version",
+      "{s:s,s:i,s:b,s:b,s:b,s:n,s:[],s:s,s:o,s:I,s:f,s:f,s:{}}", "format", "heddle-signoff", "version",
       SIGNOFF_VERSION, "passed", false, "complete", false, "goals_met", false, "fault",
       "no_time_for", "heddle", HEDDLE_VERSION, "command", json_text(request->command), "seed",
-      (json_int_t)request->seed, "minutes", request->minutes, "design");
+      (json_int_t)request->seed, "minutes", request->minutes, "effort", request->effort, "design");
   for (StepId id = 0; id < STEPS; id++)
     json_object_set_new(
         report, step_keys[id],
@@ -126,6 +126,17 @@ static bool cites_waiver(const json_t *value, int line) {
   return false;
 }
 
+/* The built-in policies share a file of waivers, and each has only some of the sources. */
+static bool is_for_another_policy(const Design *design, const Waiver *waiver) {
+  size_t length = strcspn(waiver->key, ":");
+  if (!design->built_in || waiver->kind == WAIVE_TOGGLE || !waiver->key[length]) return false;
+  for (size_t i = 0; i < arrlenu(design->sources); i++) {
+    const char *name = basename(design->sources[i]);
+    if (strlen(name) == length && has_prefix(waiver->key, name)) return false;
+  }
+  return true;
+}
+
 /* Only a step that ran to its end can tell that a waiver has nothing left to waive. */
 static void find_stale_waivers(Signoff *signoff) {
   for (const Waiver *waiver = signoff->waivers;
@@ -133,7 +144,7 @@ static void find_stale_waivers(Signoff *signoff) {
     StepId id = waiver->kind == WAIVE_LINT     ? STEP_LINT
                 : waiver->kind == WAIVE_MUTANT ? STEP_MUTANTS
                                                : STEP_COVERAGE;
-    if (signoff->results[id] > RESULT_SHORT ||
+    if (signoff->results[id] > RESULT_SHORT || is_for_another_policy(&signoff->dut.design, waiver) ||
         cites_waiver(json_object_get(signoff->report, step_keys[id]), waiver->line))
       continue;
     json_t *stale = add_item(json_object_get(signoff->report, "waivers"), "stale");
@@ -141,13 +152,6 @@ static void find_stale_waivers(Signoff *signoff) {
     set_text(stale, "kind", "%s", waiver_kind_names[waiver->kind]);
     set_text(stale, "name", "%s", waiver->key);
   }
-}
-
-static double processor_seconds(int who) {
-  struct rusage usage;
-  getrusage(who, &usage);
-  return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
 }
 
 static void conclude(Signoff *signoff) {
@@ -161,6 +165,7 @@ static void conclude(Signoff *signoff) {
     else if (!steps[id].conclude(signoff, step))
       *result = MAX(*result, RESULT_SHORT);
     set_result(step, *result);
+    if (*result != RESULT_SKIPPED) set_count(step, "processor_seconds", (uint64_t)signoff->seconds[id]);
     json_object_set_new(step, "passed", json_boolean(*result == RESULT_PASSED));
     worst = MAX(worst, *result);
   }
@@ -177,7 +182,7 @@ static void conclude(Signoff *signoff) {
   json_object_set_new(report, "goals_met", json_boolean(worst == RESULT_PASSED && !has_stale));
   set_count(report, "seconds", (uint64_t)(wall_seconds() - started));
   set_count(report, "processor_seconds",
-            (uint64_t)(processor_seconds(RUSAGE_SELF) + processor_seconds(RUSAGE_CHILDREN)));
+            (uint64_t)processor_seconds());
 }
 
 /* A file that is saved in the meantime would leave some steps with one design, and some another. */
@@ -199,6 +204,7 @@ static void run_steps(Signoff *signoff) {
   for (StepId id = 0; id < STEPS; id++)
     if (!request->skips[id])
       steps[id].start(signoff, json_object_get(signoff->report, step_keys[id]));
+  signoff->seconds_counted = processor_seconds();
   pool_run(&signoff->pool);
   check_unchanged(signoff);
   conclude(signoff);

@@ -32,7 +32,7 @@ typedef struct {
   const char *folder;     /* for the report, and for the evidence of a fault */
   const char *command;    /* that repeats this sign-off */
   double started;         /* on wall_seconds() */
-  double minutes;
+  double minutes, effort; /* the limit, and the minutes for which the work is sized */
   uint64_t seed;
   unsigned mutants, jobs;
   bool skips[STEPS];

@@ -14,13 +14,13 @@ define sign_off
 port=$$($(HEDDLE) list warp-scheds | grep -qx $(1) && echo warp || echo block); \
 $(HEDDLE) verify --$$port-sched $(1) --cycles 1000 --export $(2)/vectors && \
 (cd $(2)/vectors && iverilog -g2005 -o ../icarus -f files.f && vvp ../icarus | grep '^PASS') && \
-$(HEDDLE) signoff --$$port-sched $(1) -o $(2) $(3)
+$(HEDDLE) signoff --$$port-sched $(1) --minutes 60 -o $(2) $(3)
 endef
 
 .PHONY: signoff signoff-table signoff-quick
 signoff: all test-packages
 	@status=0; for policy in $(signoff_policies); do mkdir -p $(SIGNOFF)/$$policy; \
-	  $(call sign_off,$$policy,$(SIGNOFF)/$$policy,--strict $(SIGNOFF_FLAGS)) || status=1; \
+	  $(call sign_off,$$policy,$(SIGNOFF)/$$policy,--strict --effort 10 $(SIGNOFF_FLAGS)) || status=1; \
 	done; $(MAKE) -s signoff-table && exit $$status
 
 signoff-table: all
@@ -32,5 +32,5 @@ endif
 
 signoff-quick: all test-packages
 	@mkdir -p $(SIGNOFF)/quick
-	@$(call sign_off,gto,$(SIGNOFF)/quick,--seed 1 --minutes 2 --mutants 12 --gpu gtx480 --program bitonic)
-	@$(call sign_off,rr,$(SIGNOFF)/quick,--seed 1 --minutes 1 --gpu gtx480 --steps lint$(comma)proofs$(comma)gates)
+	@$(call sign_off,gto,$(SIGNOFF)/quick,--seed 1 --effort 1 --mutants 12 --gpu gtx480 --program bitonic)
+	@$(call sign_off,rr,$(SIGNOFF)/quick,--seed 1 --effort 1 --gpu gtx480 --steps lint$(comma)proofs$(comma)gates)

@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "tb/formal/engine/budget.h"
 #include "tb/signoff/mutants.h"
 #include "tb/stimulus/sizes.h"
 
@@ -116,6 +117,9 @@ static void done(void *context, json_t *filled, bool ended) {
   Signoff *signoff = running->signoff;
   json_t *item = running->item;
   json_object_update(item, filled);
+  double so_far = processor_seconds();
+  signoff->seconds[running->job->step] += so_far - signoff->seconds_counted;
+  signoff->seconds_counted = so_far;
   if (!filled) set_result(item, ended ? RESULT_ERROR : RESULT_UNFINISHED);
   if (!filled && ended) set_text(item, "message", "its process died, perhaps for lack of memory");
   Result result = RESULT_PASSED, *worst = &signoff->results[running->job->step];
@@ -154,7 +158,7 @@ double job_deadline(const Signoff *signoff, double share) {
 }
 
 uint64_t job_effort(const Signoff *signoff, uint64_t each_minute) {
-  return (uint64_t)ceil(signoff->request->minutes * (double)each_minute);
+  return (uint64_t)ceil(signoff->request->effort * (double)each_minute);
 }
 
 bool job_open(const Signoff *signoff, const PortParams *params, Dut *dut, Error *error) {

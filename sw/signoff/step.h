@@ -35,6 +35,7 @@ typedef struct {
   char *scratch;
   Pool pool;
   Result results[STEPS];
+  double seconds[STEPS], seconds_counted; /* of the processor */
   Error fault, trouble; /* the first of each */
   MutantPlan *mutants;
 } Signoff;
@@ -65,7 +66,7 @@ SIGNOFF_STEPS(DECLARE_STEP)
 /* When work that begins now must stop, if it may take this share of the whole time. */
 double job_deadline(const Signoff *signoff, double share);
 
-/* The amount of work for this sign-off's minutes. */
+/* The amount of work for this sign-off's effort. */
 uint64_t job_effort(const Signoff *signoff, uint64_t each_minute);
 
 /* The design at another size. Leaves a Dut to be freed, even when it fails. */

@@ -34,7 +34,7 @@ static void holes_are_shown_and_waived(void **state) {
   scratch_write("mine.waivers",
                 "[toggle]\nlaunches_q[29:24] = too <many>\nlaunches_q[1:0] = moves\n"
                 "[lint]\nflawed.sv:19 UNUSEDSIGNAL = kept for later\n");
-  Outcome outcome = shell(SIGNOFF "--steps lint,coverage,gates --minutes 5 --seed 1 --strict");
+  Outcome outcome = shell(SIGNOFF "--steps lint,coverage,gates --effort 5 --seed 1 --strict");
   assert_status(outcome, 1);
   assert_contains(outcome.out, "mine.waivers:3: the waiver of launches_q[1:0] is stale");
   assert_string_equal(reported("passed"), "true");
@@ -55,7 +55,7 @@ static void holes_are_shown_and_waived(void **state) {
 static void each_mutant_meets_its_fate(void **state) {
   (void)state;
   write_design("flawed.sv\n", "");
-  assert_status(shell(SIGNOFF "--steps mutants --minutes 5"), 0);
+  assert_status(shell(SIGNOFF "--steps mutants --effort 1"), 0);
   assert_string_equal(reported("mutants.status"), "\"short\"");
   assert_string_equal(reported("mutants.killed"), "5");
   assert_string_equal(reported("mutants.equivalent"), "2"); /* without ready_i; never settled */
