@@ -50,7 +50,8 @@ static bool read_whole(const Arguments *arguments, const char *name, uint64_t le
   return ok;
 }
 
-static bool read_minutes(const Arguments *arguments, const char *name, double usual, double *minutes, Error *error) {
+static bool read_minutes(const Arguments *arguments, const char *name, double usual,
+                         double *minutes, Error *error) {
   const char *text = option_value(arguments, name);
   char *end = "";
   *minutes = text ? strtod(text, &end) : usual;

@@ -19,9 +19,9 @@
 enum {
   GOAL_PERCENT = 99,
   FIRST_CYCLES = 100000,
-  LATER_CYCLES = 200000, /* for each minute */
-  PROOF_SECONDS = 4,
-  TINY_PROOF_SECONDS = 8,
+  LATER_CYCLES = 100000, /* for each minute */
+  SMALL_CYCLES = 300000, /* likewise */
+  PROOF_SECONDS = 2,
   HUNG_SECONDS = 30,
   PROGRESS_STEPS = 4,
 };
@@ -113,7 +113,7 @@ static bool small_bench(const Signoff *signoff, json_t *item, Error *error) {
   PortParams params = small_params(signoff);
   Dut dut;
   Design copy = {0};
-  Bench bench = {.unit = {&dut, .mutant = 1}, .cycles = job_effort(signoff, LATER_CYCLES)};
+  Bench bench = {.unit = {&dut, .mutant = 1}, .cycles = job_effort(signoff, SMALL_CYCLES)};
   int chosen = signoff->mutants->chosen[count_at(item, "selector") - 1];
   if (job_open(signoff, &params, &dut, error) &&
       (bench.unit.shim = mutants_combine(&signoff->mutants->mutants, &chosen, 1, &dut.design,
@@ -126,14 +126,14 @@ static bool small_bench(const Signoff *signoff, json_t *item, Error *error) {
 }
 
 /* One that Yosys refuses is not proved. */
-static Equivalence try_proof(const Signoff *signoff, const Design *design, unsigned seconds,
+static Equivalence try_proof(const Signoff *signoff, const Design *design, EquivalenceEffort effort,
                              json_t *item) {
   Error error = {0};
   char *folder = make_scratch_folder(&error);
   Design copy = {0};
   Equivalence verdict = EQUIVALENCE_UNKNOWN;
   if (!folder || !mutant_apply(mutant_of(signoff, item), design, folder, &copy, &error) ||
-      !equivalence_prove(design, &copy, seconds, &verdict, &error)) {
+      !equivalence_prove(design, &copy, effort, &verdict, &error)) {
     set_text(item, "how", "no proof could be tried: %s", error.message);
     verdict = EQUIVALENCE_UNKNOWN;
   }
@@ -146,14 +146,13 @@ static Equivalence try_proof(const Signoff *signoff, const Design *design, unsig
 static bool proof(const Signoff *signoff, json_t *item, Error *error) {
   static const char *const reasons[] = {
       [EQUIVALENCE_UNKNOWN] = NULL,
-      [EQUIVALENCE_REFUTED] = "some run tells it from the design, and no bench does",
       [EQUIVALENCE_IDENTICAL] = "it builds the same gates",
       [EQUIVALENCE_EACH_CYCLE] = "it has the same outputs and next state, from every state",
       [EQUIVALENCE_OVER_TIME] = "it has the same outputs in every run"};
   (void)error;
-  Equivalence verdict = try_proof(signoff, &signoff->dut.design, PROOF_SECONDS, item);
-  if (verdict > EQUIVALENCE_REFUTED) set_text(item, "fate", "equivalent");
-  if (verdict == EQUIVALENCE_REFUTED) json_object_set_new(item, "differs", json_true());
+  Equivalence verdict = try_proof(signoff, &signoff->dut.design,
+                                  (EquivalenceEffort){PROOF_SECONDS, .rounds = 2}, item);
+  if (verdict != EQUIVALENCE_UNKNOWN) set_text(item, "fate", "equivalent");
   if (reasons[verdict]) set_text(item, "how", "%s", reasons[verdict]);
   return true;
 }
@@ -162,8 +161,10 @@ static bool proof(const Signoff *signoff, json_t *item, Error *error) {
 static bool tiny_proof(const Signoff *signoff, json_t *item, Error *error) {
   PortParams params = tiny_params(signoff);
   Dut dut = {0};
-  if (!json_object_get(item, "differs") && job_open(signoff, &params, &dut, error) &&
-      try_proof(signoff, &dut.design, TINY_PROOF_SECONDS, item) > EQUIVALENCE_IDENTICAL) {
+  if (job_open(signoff, &params, &dut, error) &&
+      try_proof(signoff, &dut.design,
+                (EquivalenceEffort){PROOF_SECONDS, .rounds = 4, .with_promises = true},
+                item) > EQUIVALENCE_IDENTICAL) {
     char *size = size_text(&params);
     set_text(item, "fate", "equivalent_when_small");
     set_text(item, "how", "it has the same outputs in every run at %s", size);

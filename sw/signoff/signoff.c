@@ -101,8 +101,8 @@ static bool describe_design(Signoff *signoff, Error *error) {
 
 static json_t *new_report(const SignoffRequest *request) {
   json_t *report = json_pack(
-      "{s:s,s:i,s:b,s:b,s:b,s:n,s:[],s:s,s:o,s:I,s:f,s:f,s:{}}", "format", "heddle-signoff", "version",
-      SIGNOFF_VERSION, "passed", false, "complete", false, "goals_met", false, "fault",
+      "{s:s,s:i,s:b,s:b,s:b,s:n,s:[],s:s,s:o,s:I,s:f,s:f,s:{}}", "format", "heddle-signoff",
+      "version", SIGNOFF_VERSION, "passed", false, "complete", false, "goals_met", false, "fault",
       "no_time_for", "heddle", HEDDLE_VERSION, "command", json_text(request->command), "seed",
       (json_int_t)request->seed, "minutes", request->minutes, "effort", request->effort, "design");
   for (StepId id = 0; id < STEPS; id++)
@@ -144,7 +144,8 @@ static void find_stale_waivers(Signoff *signoff) {
     StepId id = waiver->kind == WAIVE_LINT     ? STEP_LINT
                 : waiver->kind == WAIVE_MUTANT ? STEP_MUTANTS
                                                : STEP_COVERAGE;
-    if (signoff->results[id] > RESULT_SHORT || is_for_another_policy(&signoff->dut.design, waiver) ||
+    if (signoff->results[id] > RESULT_SHORT ||
+        is_for_another_policy(&signoff->dut.design, waiver) ||
         cites_waiver(json_object_get(signoff->report, step_keys[id]), waiver->line))
       continue;
     json_t *stale = add_item(json_object_get(signoff->report, "waivers"), "stale");
@@ -165,7 +166,8 @@ static void conclude(Signoff *signoff) {
     else if (!steps[id].conclude(signoff, step))
       *result = MAX(*result, RESULT_SHORT);
     set_result(step, *result);
-    if (*result != RESULT_SKIPPED) set_count(step, "processor_seconds", (uint64_t)signoff->seconds[id]);
+    if (*result != RESULT_SKIPPED)
+      set_count(step, "processor_seconds", (uint64_t)signoff->seconds[id]);
     json_object_set_new(step, "passed", json_boolean(*result == RESULT_PASSED));
     worst = MAX(worst, *result);
   }
@@ -181,8 +183,7 @@ static void conclude(Signoff *signoff) {
   json_object_set_new(report, "complete", json_boolean(worst <= RESULT_SHORT));
   json_object_set_new(report, "goals_met", json_boolean(worst == RESULT_PASSED && !has_stale));
   set_count(report, "seconds", (uint64_t)(wall_seconds() - started));
-  set_count(report, "processor_seconds",
-            (uint64_t)processor_seconds());
+  set_count(report, "processor_seconds", (uint64_t)processor_seconds());
 }
 
 /* A file that is saved in the meantime would leave some steps with one design, and some another. */

@@ -36,7 +36,7 @@ typedef struct {
   Pool pool;
   Result results[STEPS];
   double seconds[STEPS], seconds_counted; /* of the processor */
-  Error fault, trouble; /* the first of each */
+  Error fault, trouble;                   /* the first of each */
   MutantPlan *mutants;
 } Signoff;
 

@@ -1,3 +1,7 @@
+/* The two designs share each register that has one name in both, and the proof is that they give it
+ * the same next value and have the same outputs. That is first tried from every state, and then
+ * from those that can be reached. If it fails, the registers whose next values are other gates get
+ * a copy in each design, and it is tried again. */
 #include "tb/signoff/equivalence.h"
 
 #include <string.h>
@@ -12,23 +16,27 @@
 #include "tb/formal/harness.h"
 #include "tb/signoff/logic.h"
 
-enum { ORIGINAL, MUTANT, PROMISES, PARTS, LOG_LIMIT = 16 << 20 };
+enum { ORIGINAL, MUTANT, PROMISES, PARTS };
+enum { LOG_LIMIT = 16 << 20 };
 
 /* One bit of a register. */
 typedef struct {
-  Lit stored; /* its leaf, which two designs may share */
+  Lit stored; /* its leaf */
   Net input;
+  Lit next, twins_next; /* its twin is the original's bit with the same leaf; LIT_NONE for none */
 } StateBit;
 
 typedef struct {
   const Design *design;
-  Aig aig;
   Circuit circuits[PARTS];
   Lit *unmade[PARTS]; /* their values when they were opened */
+  bool *is_apart;     /* for each of the mutant's bits: it has a leaf of its own */
+
+  Aig aig;
   SharedLit *shared;
   StateBit *bits[PARTS];
-  Lit reset_is_over, differ, kept; /* rst_ni; some output differs; the promises are kept */
   Lit *outputs;
+  Lit reset_is_over, differ, kept; /* rst_ni; the designs differ; the promises have been kept */
 } Miter;
 
 static void fix_wire(Circuit *circuit, const char *name, const Lit *values, size_t count) {
@@ -37,31 +45,36 @@ static void fix_wire(Circuit *circuit, const char *name, const Lit *values, size
     circuit_fix(circuit, wire->first + i, values[i]);
 }
 
-static Lit new_register(Aig *aig) {
-  Lit leaf = aig_leaf(aig, "", 0);
+static Lit as_register(Aig *aig, Lit leaf, Lit next) {
   aig_leaf_of(aig, leaf)->initial = LIT_FALSE;
+  aig_leaf_of(aig, leaf)->next = next;
   return leaf;
 }
 
-/* Registers of one name share a leaf. That is their value, or with `started` their first value. */
-static void place_registers(Miter *miter, int part, Lit started) {
+/* Until `started`, a register has its value from power-on, which is one for both designs. */
+static void place_register(Miter *miter, int part, Net net, Net input, Lit started) {
   Circuit *circuit = &miter->circuits[part];
   Aig *aig = &miter->aig;
+  const Wire *wire = netlist_wire_of(&circuit->netlist, net);
+  size_t number = arrlenu(miter->bits[part]), position = *wire->name ? net - wire->first : number;
+  char *name = xasprintf("first %d %s", part == PROMISES, wire->name);
+  Lit first = circuit->netlist.initial[net];
+  if (first == NET_X) first = shared_leaf(&miter->shared, aig, name, position);
+  if (part == MUTANT && arrlenu(miter->is_apart) == number) arrput(miter->is_apart, false);
+  Lit stored = part == MUTANT && miter->is_apart[number]
+                   ? aig_leaf(aig, "", 0)
+                   : shared_leaf(&miter->shared, aig, name + strlen("first"), position);
+  circuit_fix(circuit, net, aig_mux(aig, started, stored, first));
+  arrput(miter->bits[part], ((StateBit){stored, .input = input}));
+  free(name);
+}
+
+static void place_registers(Miter *miter, int part, Lit started) {
+  const Circuit *circuit = &miter->circuits[part];
   for (size_t c = 0; c < arrlenu(circuit->netlist.cells); c++) {
-    const Cell *cell = &circuit->netlist.cells[c];
-    for (size_t i = 0; circuit->operations[c] == OP_REGISTER && i < arrlenu(cell->pins[PIN_Y]);
-         i++) {
-      Net net = cell->pins[PIN_Y][i];
-      const Wire *wire = netlist_wire_of(&circuit->netlist, net);
-      char *name = xasprintf("%s %s", part == PROMISES ? "promised" : "register", wire->name);
-      Lit first = shared_leaf(&miter->shared, aig, name,
-                              *wire->name ? net - wire->first : arrlenu(miter->bits[part]));
-      StateBit bit = {started ? new_register(aig) : first, cell->pins[PIN_A][i]};
-      if (circuit->netlist.initial[net] != NET_X) first = circuit->netlist.initial[net];
-      circuit_fix(circuit, net, started ? aig_mux(aig, started, bit.stored, first) : bit.stored);
-      arrput(miter->bits[part], bit);
-      free(name);
-    }
+    Net *const *pins = circuit->netlist.cells[c].pins;
+    for (size_t i = 0; circuit->operations[c] == OP_REGISTER && i < arrlenu(pins[PIN_Y]); i++)
+      place_register(miter, part, pins[PIN_Y][i], pins[PIN_A][i], started);
   }
 }
 
@@ -91,14 +104,40 @@ static void forget_graph(Miter *miter) {
   for (int part = 0; part < PARTS; part++) arrfree(miter->bits[part]);
 }
 
-/* Builds a new graph, but for the registers' next values. Over time, its first cycle is a reset. */
-static void build(Miter *miter, bool over_time) {
+#define FOR_EACH_STATE_BIT(bit, miter, part) \
+  for (StateBit *bit = (miter)->bits[part];  \
+       bit < (miter)->bits[part] + arrlenu((miter)->bits[part]); bit++)
+
+/* Only registers on which an output depends, in either design, need to agree. */
+static void compare_registers(Miter *miter) {
+  Aig *aig = &miter->aig;
+  Lit either = aig_leaf(aig, "", 0);
+  for (int part = 0; part < PARTS; part++) {
+    FOR_EACH_STATE_BIT(bit, miter, part) {
+      bit->next = circuit_net(&miter->circuits[part], bit->input);
+      bit->twins_next = aig_leaf_of(aig, bit->stored)->next;
+      as_register(aig, bit->stored,
+                  bit->twins_next == LIT_NONE ? bit->next
+                                              : aig_mux(aig, either, bit->twins_next, bit->next));
+    }
+  }
+  bool *matters = aig_cone(aig, miter->outputs, arrlenu(miter->outputs), true);
+  FOR_EACH_STATE_BIT(bit, miter, MUTANT) {
+    if (bit->twins_next == LIT_NONE) continue;
+    as_register(aig, bit->stored, bit->twins_next);
+    if (!matters[bit->stored / 2]) bit->next = bit->twins_next;
+    miter->differ = aig_or(aig, miter->differ, aig_xor(aig, bit->next, bit->twins_next));
+  }
+  free(matters);
+}
+
+/* Builds a new graph: of the runs that begin with a reset, or else of one cycle from any state. */
+static void build(Miter *miter, bool from_reset) {
   Aig *aig = &miter->aig;
   forget_graph(miter);
   aig_start(aig);
-  Lit started = over_time ? new_register(aig) : LIT_FALSE;
-  if (over_time) aig_leaf_of(aig, started)->next = LIT_TRUE;
-  miter->reset_is_over = aig_and(aig, aig_leaf(aig, "", 0), over_time ? started : LIT_TRUE);
+  Lit started = from_reset ? as_register(aig, aig_leaf(aig, "", 0), LIT_TRUE) : LIT_TRUE;
+  miter->reset_is_over = aig_and(aig, aig_leaf(aig, "", 0), started);
   for (int part = 0; part < PARTS; part++) {
     Circuit *circuit = &miter->circuits[part];
     memcpy(circuit->values, miter->unmade[part], arrlenu(miter->unmade[part]) * sizeof(Lit));
@@ -108,53 +147,30 @@ static void build(Miter *miter, bool over_time) {
   }
   miter->differ = LIT_FALSE;
   FOR_EACH_SIGNAL(output, &miter->design->port.outputs) compare_output(miter, output);
+  compare_registers(miter);
+
   Word kept = circuit_wire(&miter->circuits[PROMISES], "kept_o");
-  miter->kept = aig_or(aig, kept[0], miter->reset_is_over ^ 1);
+  Lit was_broken = aig_leaf(aig, "", 0);
+  miter->kept = aig_and(aig, was_broken ^ 1, aig_or(aig, kept[0], miter->reset_is_over ^ 1));
+  as_register(aig, was_broken, miter->kept ^ 1);
   arrfree(kept);
+  for (size_t i = 0; !from_reset && i < arrlenu(aig->leaves); i++)
+    aig->leaves[i].next = aig->leaves[i].initial = LIT_NONE;
 }
 
-/* High if the outputs differ, or the next value of a register on which they depend. */
-static Lit differs_in_one_cycle(Miter *miter) {
-  Aig *aig = &miter->aig;
-  build(miter, false);
-  Lit either = aig_leaf(aig, "", 0), differ = miter->differ;
-  StateBit *differences = NULL; /* with a Lit for an input */
-  for (int part = ORIGINAL; part <= MUTANT; part++)
-    for (const StateBit *bit = miter->bits[part];
-         bit < miter->bits[part] + arrlenu(miter->bits[part]); bit++) {
-      Lit next = circuit_net(&miter->circuits[part], bit->input);
-      Lit twin = aig_leaf_of(aig, bit->stored)->next;
-      if (twin != LIT_NONE)
-        arrput(differences, ((StateBit){bit->stored, aig_xor(aig, twin, next)}));
-      aig_leaf_of(aig, bit->stored)->next =
-          twin == LIT_NONE ? next : aig_mux(aig, either, twin, next);
-    }
-  bool *matters = aig_cone(aig, miter->outputs, arrlenu(miter->outputs), true);
-  for (size_t i = 0; i < arrlenu(differences); i++)
-    if (matters[differences[i].stored / 2]) differ = aig_or(aig, differ, differences[i].input);
-  for (size_t i = 0; i < arrlenu(aig->leaves); i++) aig->leaves[i].next = LIT_NONE;
-  free(matters);
-  arrfree(differences);
-  return aig_and(aig, differ, miter->kept);
-}
-
-/* A cycle that breaks a promise changes no register, so equal registers stay equal through it. */
-static Lit differs_over_time(Miter *miter) {
-  Aig *aig = &miter->aig;
-  build(miter, true);
-  for (int part = 0; part < PARTS; part++)
-    for (const StateBit *bit = miter->bits[part];
-         bit < miter->bits[part] + arrlenu(miter->bits[part]); bit++) {
-      Lit next =
-          aig_mux(aig, miter->kept, circuit_net(&miter->circuits[part], bit->input), bit->stored);
-      aig_leaf_of(aig, bit->stored)->next = next;
-    }
-  return aig_and(aig, miter->differ, miter->kept);
+/* Returns whether there were any. */
+static bool set_differing_apart(Miter *miter) {
+  bool any = false;
+  FOR_EACH_STATE_BIT(bit, miter, MUTANT) {
+    if (bit->twins_next != LIT_NONE && bit->next != bit->twins_next)
+      any = miter->is_apart[bit - miter->bits[MUTANT]] = true;
+  }
+  return any;
 }
 
 /* ABC exits with 0 whatever it finds, and overruns its own time limits. */
-static bool ask_abc(const Aig *aig, Lit differs, const char *script, unsigned seconds,
-                    Equivalence if_proved, Equivalence *verdict, Error *error) {
+static bool ask_abc(const Aig *aig, Lit differs, const char *script, unsigned seconds, bool *proved,
+                    Error *error) {
   char *folder = make_scratch_folder(error), *said = NULL;
   if (!folder) return false;
   char *path = xasprintf("%s/miter.aig", folder), *log = xasprintf("%s/log.txt", folder);
@@ -167,10 +183,7 @@ static bool ask_abc(const Aig *aig, Lit differs, const char *script, unsigned se
     process_wait(&abc);
     ok = (said = file_read(log, LOG_LIMIT, NULL, error));
   }
-  *verdict = !ok                          ? EQUIVALENCE_UNKNOWN
-             : strstr(said, "Status = 1") ? if_proved
-             : strstr(said, "Status = 0") ? EQUIVALENCE_REFUTED
-                                          : EQUIVALENCE_UNKNOWN;
+  *proved = ok && strstr(said, "Status = 1");
   process_free(&abc);
   free(said);
   free(log);
@@ -194,19 +207,25 @@ static bool is_faithful(Miter *miter, Error *error) {
   return true;
 }
 
-static bool decide(Miter *miter, unsigned seconds, Equivalence *verdict, Error *error) {
-  Lit differs = differs_in_one_cycle(miter);
-  *verdict = EQUIVALENCE_IDENTICAL;
+static bool decide(Miter *miter, EquivalenceEffort effort, Equivalence *verdict, Error *error) {
+  Aig *aig = &miter->aig;
+  build(miter, false);
   if (!is_faithful(miter, error)) return false;
-  if (differs == LIT_FALSE) return true;
-  if (!ask_abc(&miter->aig, differs, "comb; cone -O 0; iprove", seconds, EQUIVALENCE_EACH_CYCLE,
-               verdict, error))
+  bool proved = miter->differ == LIT_FALSE;
+  *verdict = proved ? EQUIVALENCE_IDENTICAL : EQUIVALENCE_EACH_CYCLE;
+  if (!proved && !ask_abc(aig, aig_and(aig, miter->differ, miter->kept), "comb; cone -O 0; iprove",
+                          effort.seconds, &proved, error))
     return false;
-  if (*verdict == EQUIVALENCE_EACH_CYCLE) return true;
-  differs = differs_over_time(miter);
-  return is_faithful(miter, error) &&
-         ask_abc(&miter->aig, differs, "&get; &scl; &lcorr; &scorr; &put; dc2; pdr", seconds,
-                 EQUIVALENCE_OVER_TIME, verdict, error);
+  for (unsigned round = 0;
+       !proved && round < effort.rounds && (!round || set_differing_apart(miter)); round++) {
+    *verdict = EQUIVALENCE_OVER_TIME;
+    build(miter, true);
+    Lit differs = aig_and(aig, miter->differ, effort.with_promises ? miter->kept : LIT_TRUE);
+    if (!ask_abc(aig, differs, "&get; &scl; &put; dc2; pdr", effort.seconds, &proved, error))
+      return false;
+  }
+  if (!proved) *verdict = EQUIVALENCE_UNKNOWN;
+  return true;
 }
 
 static bool read_promises(Circuit *circuit, Aig *aig, const Design *design, Error *error) {
@@ -225,7 +244,7 @@ static bool read_promises(Circuit *circuit, Aig *aig, const Design *design, Erro
   return ok;
 }
 
-bool equivalence_prove(const Design *original, const Design *mutant, unsigned seconds,
+bool equivalence_prove(const Design *original, const Design *mutant, EquivalenceEffort effort,
                        Equivalence *verdict, Error *error) {
   Miter miter = {.design = original};
   aig_start(&miter.aig);
@@ -236,8 +255,9 @@ bool equivalence_prove(const Design *original, const Design *mutant, unsigned se
     size_t nets = arrlenu(miter.circuits[part].netlist.initial);
     memcpy(arraddnptr(miter.unmade[part], nets), miter.circuits[part].values, nets * sizeof(Lit));
   }
-  ok = ok && decide(&miter, seconds, verdict, error);
+  ok = ok && decide(&miter, effort, verdict, error);
   forget_graph(&miter);
+  arrfree(miter.is_apart);
   for (int part = 0; part < PARTS; part++) {
     circuit_free(&miter.circuits[part]);
     arrfree(miter.unmade[part]);

@@ -7,12 +7,16 @@
 
 typedef enum {
   EQUIVALENCE_UNKNOWN,
-  EQUIVALENCE_REFUTED,    /* some run tells them apart */
   EQUIVALENCE_IDENTICAL,  /* they are the same gates: the change is to nothing that is built */
   EQUIVALENCE_EACH_CYCLE, /* from any one state, they have the same outputs and the same next */
   EQUIVALENCE_OVER_TIME,  /* only the outputs are the same, or only in states that can be reached */
 } Equivalence;
 
-/* ABC gets `seconds` of the processor for each of the last two kinds. */
-bool equivalence_prove(const Design *original, const Design *mutant, unsigned seconds,
+typedef struct {
+  unsigned seconds;   /* of the processor, for each of ABC's attempts */
+  unsigned rounds;    /* attempts over time, each of which lets more registers differ */
+  bool with_promises; /* in those too: they then prove more, but only of a small design */
+} EquivalenceEffort;
+
+bool equivalence_prove(const Design *original, const Design *mutant, EquivalenceEffort effort,
                        Equivalence *verdict, Error *error);
