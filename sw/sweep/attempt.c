@@ -84,6 +84,7 @@ static void add_verilog_found(Digest *digest, const RunOptions *options) {
     Error ignored = {0};
     design_from_file(&design, options->cosim.rtl_files[i], params, &ignored);
     for (size_t j = 0; j < arrlenu(design.sources); j++) digest_text(digest, design.sources[j]);
+    for (size_t j = 0; j < arrlenu(design.defines); j++) digest_text(digest, design.defines[j]);
     design_free(&design);
     error_clear(&ignored);
   }

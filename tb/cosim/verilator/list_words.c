@@ -45,7 +45,7 @@ static bool skip_blanks(Scanner *scanner) {
 
 static bool copy_variable(Scanner *scanner, FILE *word) {
   const char *start = scanner->at + 1, *end;
-  char closing = *start == '{' ? '}' : *start == '(' ? ')' : '\0';
+  int closing = *start == '{' ? '}' : *start == '(' ? ')' : '\0';
   start += closing != '\0';
   for (end = start; isalnum((unsigned char)*end) || *end == '_';) end++;
   if (end == start || (closing && *end != closing)) return fputc(*scanner->at++, word), true;
@@ -65,7 +65,7 @@ static bool copy_variable(Scanner *scanner, FILE *word) {
  * at the start of a word, since numbers and people's names have one. */
 static bool copy_word(Scanner *scanner, FILE *word) {
   bool is_macro = has_prefix(scanner->at, "+define+") || has_prefix(scanner->at, "-D");
-  char quote = *scanner->at == '\'' ? *scanner->at++ : '\0';
+  int quote = *scanner->at == '\'' ? *scanner->at++ : '\0';
   for (const char *at; *(at = scanner->at) && *at != '\r' && *at != '\n';) {
     if (!quote && (is_space(*at) || is_continuation(at))) break;
     if (*at == '$' && quote != '\'') {

@@ -101,6 +101,11 @@ static const char *rewrite(FILE *out, Token token, Token before, bool keep_asser
             token.end[-1] == '0' ? "<=" : "==");
     return end;
   }
+  if (!keep_assertions && is(token, "bind")) {
+    Token last = token;
+    while (*last.start && *last.start != ';') last = next(last);
+    return replace(out, token.start, last.end, "");
+  }
   if (keep_assertions || !is(token, "@(sequence|property)")) return NULL;
   if (is(before, "@(assert|assume|cover|restrict)"))
     return *next(token).start == '('

@@ -5,7 +5,7 @@
  *   $display, $finish and their like      nothing
  *   $isunknown and plusargs               0, since hardware has neither
  *   $onehot, $onehot0                     by $countones
- *   sequences, properties, $error, $stop  nothing, unless assertions are wanted
+ *   properties, bind, $error, $stop       nothing, unless assertions are wanted
  */
 #pragma once
 

@@ -112,7 +112,7 @@ static void print_place(FILE *stream, const char *folder, const char *place, int
     length -= (int)strlen(COPIES "/");
   }
   for (; length > 3 && has_prefix(place, "../"); place += 3, length -= 3)
-    while (kept && folder[--kept] != '/') continue;
+    kept = kept ? (int)((char *)memrchr(folder, '/', (size_t)kept) - folder) : 0;
   fprintf(stream, "%.*s/%.*s", kept, folder, length, place);
 }
 
@@ -159,13 +159,14 @@ static void fail_as_yosys(const Design *design, const char *folder, char *output
 static bool run(const Design *design, const YosysReading *reading, const char *folder,
                 Error *error) {
   char *script = install_path("share/heddle/tb/cosim/yosys/read.tcl");
-  char *link = xasprintf("%s/" LINKS "/read.tcl", folder);
+  static const char script_link[] = LINKS "/read.tcl";
+  char *link = xasprintf("%s/%s", folder, script_link);
   Process yosys = {.folder = folder};
   bool ok = bundled_program(&yosys, "yosys", error) && links_make(design, folder, error) &&
             (!symlink(script, link) || fail_on(error, "create", link));
   free(script);
   free(link);
-  process_add(&yosys, "-q", "-l", "log.txt", "-c", LINKS "/read.tcl", "--",
+  process_add(&yosys, "-q", "-l", "log.txt", "-c", script_link, "--",
               reading->top ? "harness" : "design", "--top", design->top);
   if (reading->assertions)
     process_add(&yosys, "--no-synthesis-define", "-DFORMAL");
