@@ -44,6 +44,18 @@ static void each_command_finds_its_files(void **state) {
   assert_contains(outcome.out, "speed-up over gto");
 }
 
+/* As on a machine that had no micromamba. */
+static void the_built_in_schedulers_need_no_bundled_tool(void **state) {
+  (void)state;
+  assert_status(shell("mv moved/lib/heddle/tools aside"), 0);
+  Outcome run = shell(INSTALLED "heddle run walsh 1"), synth = shell(INSTALLED "heddle synth");
+  assert_status(shell("mv aside moved/lib/heddle/tools"), 0);
+  assert_status(run, 0);
+  assert_contains(run.err, "all agreed");
+  assert_status(synth, STATUS_UNABLE);
+  assert_contains(synth.err, "put micromamba on PATH");
+}
+
 static void the_example_builds_against_the_library(void **state) {
   (void)state;
   Outcome run = shell(
@@ -114,6 +126,7 @@ int main(void) {
       cmocka_unit_test(no_link_leads_out_of_it),
       cmocka_unit_test(it_builds_and_runs_a_program),
       cmocka_unit_test(each_command_finds_its_files),
+      cmocka_unit_test(the_built_in_schedulers_need_no_bundled_tool),
       cmocka_unit_test(the_example_builds_against_the_library),
       cmocka_unit_test(the_library_exports_only_what_its_headers_declare),
       cmocka_unit_test(the_man_page_formats_and_has_the_options),

@@ -9,7 +9,7 @@ static Outcome synthesize(const char *files, const char *top, const char *parame
   bool whole = !strcmp(top, "warp_gto") || !strcmp(top, "dispatch_rr");
   return shell(
       "ln -sfn \"$ROOT/build/share/heddle/rtl\" rtl &&"
- " \"$ROOT\"/build/lib/heddle/tools/bin/yosys -q -p 'read_verilog -defer -Irtl/ports"
+      " \"$ROOT\"/build/lib/heddle/tools/bin/yosys -q -p 'read_verilog -defer -Irtl/ports"
       " -Irtl/common -Irtl/warp/core -Irtl/dispatch/core %s; chparam %s $abstract\\%s;"
       " hierarchy -check -top %s; %s; check -assert;"
       " select -assert-none t:$*latch* t:$*LATCH* t:$assert t:$check t:$print'",

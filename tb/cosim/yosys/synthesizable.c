@@ -95,10 +95,17 @@ static const char *rewrite(FILE *out, Token token, Token before, bool keep_asser
                      is(before, "@(final|always*)") ? "begin end" : "");
     if (is(token, "$@(isunknown|@(test|value)$plusargs)"))
       return replace(out, token.start, end_of_call(token), "1'b0");
+    if (is(token, "$?(s|real)time")) return replace(out, token.start, end_of_call(token), "0");
     if (!is(token, "$onehot?(0)")) return NULL;
     const char *end = end_of_call(token);
     fprintf(out, "($countones%.*s %s 1)", (int)(end - token.end), token.end,
             token.end[-1] == '0' ? "<=" : "==");
+    return end;
+  }
+  if (is(token, "repeat")) {
+    const char *end = end_of_call(token);
+    fprintf(out, "for (int repeats$ = 0; repeats$ < %.*s; repeats$++)", (int)(end - token.end),
+            token.end);
     return end;
   }
   if (!keep_assertions && is(token, "bind")) {

@@ -3,8 +3,9 @@
  * number.
  *
  *   $display, $finish and their like      nothing
- *   $isunknown and plusargs               0, since hardware has neither
+ *   $isunknown, $time and plusargs        0, since hardware has none
  *   $onehot, $onehot0                     by $countones
+ *   repeat                                a for loop
  *   properties, bind, $error, $stop       nothing, unless assertions are wanted
  */
 #pragma once

@@ -208,5 +208,10 @@ char *yosys_read(const Design *design, const YosysReading *reading, Error *error
   char *rtlil = read_in(folder, design, reading, error);
   remove_scratch_folder(scratch);
   free(folder);
-  return rtlil;
+  if (rtlil || reading->flat || !strstr(error->message, "across preserved module boundary"))
+    return rtlil;
+  YosysReading flat = *reading;
+  flat.flat = true;
+  error_clear(error);
+  return yosys_read(design, &flat, error);
 }

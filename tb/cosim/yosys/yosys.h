@@ -12,8 +12,8 @@
 /* {0} reads the hardware alone, as synthesis does. The arrays are stb_ds's. */
 typedef struct {
   bool assertions;   /* defines FORMAL in place of SYNTHESIS, and keeps assertions and covers */
-  bool flat;         /* one module, in which hierarchical references work */
   bool no_memories;  /* an array is one wide register, unless the design loads tables */
+  bool flat;         /* one module, as a design with hierarchical references always is */
   char **defines;    /* "NAME" or "NAME=VALUE", besides the design's own */
   char **files;      /* absolute paths of further Verilog, such as a harness */
   char **folders;    /* where that finds its own modules and included files */
