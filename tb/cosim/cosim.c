@@ -20,6 +20,7 @@ struct Cosim {
   CosimOptions options;
   Side sides[PORT_KINDS];
   Findings findings;
+  Cover *last_covers; /* as they were at a failure, whose explanation plays it many times again */
   Window window;
   Wave *wave;
   unsigned sms;
@@ -175,6 +176,7 @@ Schedulers *cosim_schedulers(Cosim *cosim) { return &cosim->schedulers; }
 bool cosim_explain(Cosim *cosim, Error *error) {
   const CosimOptions *options = &cosim->options;
   if (!cosim->findings.explanation) return false;
+  if (!cosim->last_covers) cosim->last_covers = cosim_covers(cosim);
   EvidencePlace place = options->evidence;
   place.spared = options->wave.path;
   findings_explain(&cosim->findings, &place, options->command ? options->command : "PROGRAM",
@@ -198,6 +200,8 @@ CosimReport cosim_report(const Cosim *cosim) {
 
 Cover *cosim_covers(const Cosim *cosim) {
   Cover *all = NULL;
+  for (size_t i = 0; i < arrlenu(cosim->last_covers); i++) covers_add(&all, &cosim->last_covers[i]);
+  if (all) return all;
   for (const Side *side = cosim->sides; side < cosim->sides + PORT_KINDS; side++) {
     const Shim *variants[] = {side->plain.shim, side->traced.shim};
     for (size_t v = 0; !side->dut.design.built_in && v < COUNT_OF(variants); v++) {
@@ -215,6 +219,7 @@ bool cosim_close(Cosim *cosim, Error *error) {
   probe_free(&cosim->dispatcher_probe);
   for (PortKind kind = 0; kind < PORT_KINDS; kind++) dut_free(&cosim->sides[kind].dut);
   findings_free(&cosim->findings);
+  covers_free(cosim->last_covers);
   window_free(&cosim->window);
   free(cosim);
   return ok;

@@ -117,15 +117,14 @@ static void a_design_may_refuse_its_parameters(void **state) {
   assert_contains(late.err, "too few SMs");
 }
 
-/* What the shell finds first is what runs, whatever is in the cache. */
+/* What the shell finds first compiles a run's built-in schedulers, whatever is in the cache. */
 static void another_verilator_gets_no_cached_design(void **state) {
   (void)state;
-  assert_status(shell(VERIFY "--block-sched rr && mkdir other"), 0);
+  assert_status(shell("heddle run walsh 1 && mkdir other"), 0);
   scratch_write("other/verilator",
                 "#!/bin/sh\n[ $1 = --version ] && echo Verilator 5.999 ||"
                 " { echo the other one; exit 1; }\n");
-  Outcome outcome =
-      shell("chmod +x other/verilator && PATH=$PWD/other:$PATH " VERIFY "--block-sched rr");
+  Outcome outcome = shell("chmod +x other/verilator && PATH=$PWD/other:$PATH heddle run walsh 1");
   assert_status(outcome, STATUS_UNABLE);
   assert_contains(outcome.err, "the other one");
 }

@@ -1,4 +1,6 @@
 /* The designs of teams/, written as chip teams write theirs, in each command. */
+#include <string.h>
+
 #include "tests/support/test.h"
 
 #define SMALL " --set gpu.sms=2 --set sm.warps=8 --set sm.blocks=2 --set sm.slots=2 "
@@ -100,7 +102,10 @@ static void a_failed_assertion_is_named_with_its_place(void **state) {
   passes(shell(
       "cp -r spread wrong && sed -i 's/|=> !idle_o/|-> ##2 idle_o/' wrong/dv/spread_checks.sv"));
   assert_fails_with(shell(VERIFY "--rtl wrong/sim/files.f"), STATUS_MISMATCH, place);
-  assert_fails_with(shell(RUN "--rtl wrong/sim/files.f" PROGRAM), STATUS_MISMATCH, place);
+  Outcome run = shell(RUN "--rtl wrong/sim/files.f" PROGRAM);
+  assert_fails_with(run, STATUS_MISMATCH, place);
+  const char *count = strstr(run.err, " u_checks.c_block"); /* not those of the replays too */
+  assert_true(count && count[-2] == ' ' && count[-1] <= '3');
 }
 
 /* Verilator's make refuses a folder with a space in its path. */
