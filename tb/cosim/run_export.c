@@ -38,7 +38,10 @@ static bool begin(RunExport *export, const char *folder, uint64_t cycles,
   const Design *design = &export->dut.design;
   bool is_warp = design->port.params.kind == PORT_WARP;
   unsigned sm = is_warp && options->record ? (unsigned)strtoul(options->record + 2, NULL, 10) : 0;
-  export->who = is_warp ? xasprintf("SM %u's warp scheduler", sm) : xstrdup("the block dispatcher");
+  bool is_every_sm = is_warp && !options->record;
+  export->who = is_every_sm ? xstrdup("the SMs' warp schedulers")
+                : is_warp   ? xasprintf("SM %u's warp scheduler", sm)
+                            : xstrdup("the block dispatcher");
   export->setup = (UnitSetup){&export->dut,
                               variant_load(design, VARIANT_FAST, error),
                               .no_reference = options->engine == COSIM_RTL,
@@ -47,7 +50,8 @@ static bool begin(RunExport *export, const char *folder, uint64_t cycles,
                               .seed = sm + 1};
   if (!export->setup.shim || !(export->scratch = make_scratch_folder(error))) return false;
   export->limit = cycles;
-  export->feed = traffic_request(design->port.params.kind, sm, cycles + 1, export->scratch);
+  export->feed = traffic_request(design->port.params.kind, is_every_sm ? TRAFFIC_EVERY_SM : sm,
+                                 cycles + 1, export->scratch);
   export->has_vectors = vectors_open(&export->vectors, design, folder, error);
   return export->has_vectors;
 }
@@ -66,7 +70,7 @@ const char *run_export_feed(const RunExport *export) { return export->feed; }
 
 typedef struct {
   RunExport *export;
-  char **programs; /* the names of their files, the first last */
+  char **episodes; /* the names of their files, the first last */
   FILE *file;
   TrafficStep last;
   uint64_t steps, decisions;
@@ -77,11 +81,11 @@ static int later_first(const void *a, const void *b) {
   return strverscmp(*(char *const *)b, *(char *const *)a);
 }
 
-static bool next_program(Player *player) {
+static bool next_episode(Player *player) {
   if (player->file) fclose(player->file);
   player->file = NULL;
-  if (!arrlenu(player->programs)) return false;
-  char *name = arrpop(player->programs);
+  if (!arrlenu(player->episodes)) return false;
+  char *name = arrpop(player->episodes);
   char *path = xasprintf("%s/%s" TRAFFIC_SUFFIX, player->export->scratch, name);
   player->file = fopen(path, "rbe");
   player->last = (TrafficStep){0};
@@ -94,7 +98,7 @@ static bool next_step(void *context, const SchedulerUnit *unit, Step *step) {
   (void)unit;
   Player *player = context;
   step->reset = !player->file || !traffic_next(player->file, &player->last);
-  if (step->reset && !next_program(player)) return false;
+  if (step->reset && !next_episode(player)) return false;
   player->is_cut = player->steps == player->export->limit;
   step->cycle = ++player->steps;
   step->in = player->last.in;
@@ -108,17 +112,17 @@ static void see(void *context, const SchedulerUnit *unit, const Step *step) {
 }
 
 bool run_export_write(RunExport *export, Error *error) {
-  Player player = {export, .programs = list_folder(export->scratch, TRAFFIC_SUFFIX)};
-  if (player.programs)
-    qsort(player.programs, arrlenu(player.programs), sizeof *player.programs, later_first);
-  next_program(&player);
+  Player player = {export, .episodes = list_folder(export->scratch, TRAFFIC_SUFFIX)};
+  if (player.episodes)
+    qsort(player.episodes, arrlenu(player.episodes), sizeof *player.episodes, later_first);
+  next_episode(&player);
   SchedulerUnit unit;
   Step step;
   unit_start(&unit, &export->setup);
   drive(&unit, (Source){next_step, &player}, (Watcher){see, &player}, &step);
   unit_end(&unit);
   if (player.file) fclose(player.file);
-  strings_free(player.programs);
+  strings_free(player.episodes);
   const char *folder = export->vectors.folder.path;
   uint64_t count = export->vectors.count;
   if (!player.decisions)
@@ -126,8 +130,8 @@ bool run_export_write(RunExport *export, Error *error) {
                 export->who, count);
   export->has_vectors = false;
   if (!vectors_close(&export->vectors, error)) return false;
-  fprintf(stderr, "heddle: %s is a bench of %s, in the %s%" PRIu64 " cycles that it was awake\n",
-          folder, export->who, player.is_cut ? "first " : "", count);
+  fprintf(stderr, "heddle: %s is a bench of %s, in the %s%" PRIu64 " waking cycles\n", folder,
+          export->who, player.is_cut ? "first " : "", count);
   return true;
 }
 

@@ -1,9 +1,8 @@
-/* heddle run --export: one unit's traffic in a real program, as the bench of replay/vectors.h.
+/* heddle run --export: a port's traffic in a real program, as the bench of replay/vectors.h.
  *
- * The unit is that of --record. Otherwise it is SM 0's warp scheduler, or the dispatcher if that
- * alone is the user's. Its inputs are kept during the run and played again afterwards, so the
- * bench of a run that fails ends with the failure. Several programs follow each other, with a reset
- * between. */
+ * It is that of the unit of --record. Otherwise it is the dispatcher's if that alone is the user's,
+ * or else the warp schedulers'. The inputs are kept during the run and played again afterwards, up
+ * to any failure. SMs and programs follow each other, with a reset between. */
 #pragma once
 
 #include "tb/cosim/cosim.h"

@@ -67,6 +67,7 @@ static void packages_are_found_beside_a_lone_top(void **state) {
   assert_status(run, 0);
   assert_contains(run.err, "2 of 2 were hit");
   assert_contains(passes(shell("cd lone" ICARUS)), "PASS");
+  assert_string_equal(shell("grep -c ^1 lone/inputs.hex").out, "1\n"); /* a reset between two SMs */
   assert_fails_with(
       shell("cp thrifty/types.sv thrifty/old.sv && " VERIFY "--rtl thrifty/thrifty.sv"),
       STATUS_UNABLE, "declare thrifty_types; name the right one");
@@ -126,7 +127,7 @@ static void a_runs_bench_is_bounded_and_fails_a_broken_design(void **state) {
   (void)state;
   Outcome run = shell(RUN "--export traffic --export-cycles 300 --record sm1" PROGRAM);
   assert_status(run, 0);
-  assert_contains(run.err, "SM 1's warp scheduler, in the first 300 cycles");
+  assert_contains(run.err, "SM 1's warp scheduler, in the first 300 waking cycles");
   assert_contains(passes(shell("cd traffic" ICARUS)), "PASS: 300 cycles");
   Outcome broken = shell(
       "cd traffic && sed -i \"s/.ready_i *(ready_i)/.ready_i(ready_i \\& ~8'd2)/\" "

@@ -34,14 +34,15 @@ static void give_up(void) {
 }
 
 static Tap *open_tap(const char *request, const PortParams *params, unsigned sm, InputSet reads) {
-  char *unit = xasprintf("%s %u ", port_infos[params->kind].name, sm), *folder;
-  size_t length = request && has_prefix(request, unit) ? strlen(unit) : 0;
-  free(unit);
-  if (!length) return NULL;
+  const char *port = port_infos[params->kind].name;
+  if (!request || !has_prefix(request, port)) return NULL;
+  char *folder;
+  unsigned long wanted = strtoul(request + strlen(port), &folder, 10);
+  if (wanted != sm && wanted != TRAFFIC_EVERY_SM) return NULL;
   Tap *tap = xaligned(sizeof *tap);
-  tap->steps_left = strtoull(request + length, &folder, 10);
+  tap->steps_left = strtoull(folder, &folder, 10) / (wanted == sm ? 1 : sm + 1);
   tap->port = port_reading(params, reads);
-  char *path = xasprintf("%s/%d" TRAFFIC_SUFFIX, folder + (*folder == ' '), (int)getpid());
+  char *path = xasprintf("%s/%d.%u" TRAFFIC_SUFFIX, folder + (*folder == ' '), (int)getpid(), sm);
   if (!(tap->file = fopen(path, "wbe"))) give_up();
   free(path);
   return tap;

@@ -1,6 +1,6 @@
 /* A unit's traffic in a real run: its inputs and outputs in every cycle in which it is clocked,
  * from power-on, under any engine that keeps time. Each process of the program has a GPU of its
- * own, and writes a file FOLDER/PID.traffic. The files are for this build alone, and are not to be
+ * own, and writes FOLDER/PID.SM.traffic. The files are for this build alone, and are not to be
  * kept. */
 #pragma once
 
@@ -12,6 +12,10 @@
 /* A run records if its environment has this, as traffic_request makes it. */
 #define TRAFFIC_ENVIRONMENT "HEDDLE_TRAFFIC"
 #define TRAFFIC_SUFFIX ".traffic"
+
+/* SM n then records a share of the steps, 1 in n + 1: enough to make them up, if all are as busy.
+ */
+#define TRAFFIC_EVERY_SM UINT32_MAX
 
 /* For the first `steps` clocks of the dispatcher, or of one SM's scheduler. The caller frees it. */
 char *traffic_request(PortKind kind, unsigned sm, uint64_t steps, const char *folder);
