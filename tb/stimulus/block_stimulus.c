@@ -7,6 +7,8 @@ typedef struct {
   uint32_t blocks;   /* the most in a grid for each SM; 0 for grids too large to finish */
   bool flat;         /* grids have one dimension */
   bool alone;        /* a block needs a whole SM */
+  bool tiny;         /* an SM holds as many blocks as it can of any kernel */
+  bool in_waves;     /* blocks finish only while the dispatcher is quiet */
   uint8_t same_grid; /* launches that repeat the last */
   uint8_t launch;    /* idle cycles with a launch */
   uint8_t ready;     /* cycles in which a busy SM becomes ready */
@@ -52,6 +54,11 @@ static const struct {
     {"long kernels displaced",
      {10, .launch = 100, .ready = 60, .done = 30, .slow = 30, .same_grid = 60, .alternate = 50,
       .overlap = 1, .waiting = 4, .urgent = 60, .cooperative = 30}},
+    {"waves of tiny blocks",
+     {40, .launch = 100, .ready = 100, .done = 100, .flat = true, .tiny = true, .in_waves = true,
+      .overlap = 1, .waiting = 1}},
+    {"the largest grids, all at once",
+     {0, .launch = 100, .ready = 100, .done = 60, .overlap = 100, .waiting = 16, .urgent = 50}},
     {"the largest grids", {0, .launch = 100, .ready = 100, .done = 60}},
 };
 
@@ -59,6 +66,7 @@ enum {
   SCENARIOS = COUNT_OF(scenarios),
   STREAM_BITS = 8,
   PRIORITIES = 8,
+  LONGEST_WAVE = 4096, /* cycles, for a dispatcher that is never quiet */
   ORDINARY_CYCLES = 200000,
   ENDLESS = 4096 /* blocks for each SM in a grid that is not run to its end */
 };
@@ -79,7 +87,7 @@ typedef struct {
   SmMask slow;
   uint32_t cycles_left; /* before a grid that cannot finish is given up; 0 for any other */
   bool is_long;
-  uint32_t cycle, large_grids; /* so far, in the long episode */
+  uint32_t cycle, large_grids; /* so far; the second, in the long episode */
 } Chip;
 
 static bool chance(Chip *chip, uint32_t percent) { return random_chance(&chip->random, percent); }
@@ -102,6 +110,8 @@ static void redraw_mix(Chip *chip) {
   mix->blocks = !chip->is_long && chance(chip, 10) ? 0 : up_to(chip, 1, 128);
   mix->flat = chance(chip, 30);
   mix->alone = chance(chip, 10);
+  mix->tiny = !mix->alone && chance(chip, 10);
+  mix->in_waves = chance(chip, 10);
   mix->waiting = chance(chip, 40) ? 0 : (uint8_t)up_to(chip, 1, BLOCK_MAX_KERNELS);
   if (mix->waiting && mix->blocks) mix->blocks = up_to(chip, 1, 16);
 }
@@ -115,7 +125,8 @@ static void draw_grid(Chip *chip, Launched *in) {
     uint32_t *side = sides[(first + i) % 3];
     uint32_t most = MIN(left, side == &in->grid_x ? chip->longest_x : chip->longest_yz);
     if (chip->mix.flat && i) most = 1;
-    *side = chip->mix.flat || i == 2 ? 1 + random_below(&chip->random, most) : up_to(chip, 1, most);
+    bool is_even = chip->mix.flat || i == 2 || (!chip->mix.blocks && chance(chip, 60));
+    *side = is_even ? 1 + random_below(&chip->random, most) : up_to(chip, 1, most);
     left /= *side;
   }
 }
@@ -136,6 +147,10 @@ static void draw_kernel(Chip *chip, Launched *kernel) {
   needs->registers = draw_need(chip, chip->params.sm_registers);
   needs->shared = draw_need(chip, chip->params.sm_shared);
   needs->barriers = chance(chip, 70) ? 1 : up_to(chip, 0, BLOCK_MAX_BARRIERS);
+  if (chip->mix.tiny) {
+    uint32_t blocks = chip->params.sm_blocks;
+    *needs = (SmAmounts){1, 1, needs->registers / blocks, needs->shared / blocks, 1};
+  }
   if (chip->mix.alone || needs->barriers < 2 || chance(chip, 50)) return;
   needs->warps = 1; /* so that the barriers are what limits it */
   needs->registers = needs->shared = 0;
@@ -199,6 +214,7 @@ static void lengthen(Chip *chip) {
   mix->launch = mix->ready = 100;
   mix->done = MAX(mix->done, 30);
   mix->still = 0;
+  mix->in_waves = false;
   if (chip->cycle < ORDINARY_CYCLES) return;
   chip->redraws = false;
   *mix = (BlockMix){1, .launch = 100, .ready = 100, .done = 100, .same_grid = 100, .slow = 30};
@@ -239,11 +255,11 @@ static bool launches(Chip *chip, const BlockMonitor *seen) {
 }
 
 /* The monitor drops a done_i from an SM that has no block of the kernel drawn. */
-static void run_sms(Chip *chip, const BlockMonitor *seen, BlockIn *in) {
+static void run_sms(Chip *chip, const BlockMonitor *seen, bool may_finish, BlockIn *in) {
   for (unsigned sm = 0; sm < chip->params.sms; sm++) {
     if (!sm_mask_has(&in->ready, sm) && chance(chip, chip->mix.ready))
       sm_mask_set(&in->ready, sm, true);
-    if (seen->used[sm].blocks && chance(chip, chip->mix.done) &&
+    if (may_finish && seen->used[sm].blocks && chance(chip, chip->mix.done) &&
         (!sm_mask_has(&chip->slow, sm) || chance(chip, 10)))
       sm_mask_set(&in->done, sm, true);
   }
@@ -266,7 +282,9 @@ static bool next(void *stimulus, const SchedulerUnit *unit, PortIn *inputs) {
     launch(chip, seen, in);
   else if (was_launch && chance(chip, 50))
     scramble_kernel(chip, in);
-  if (!chance(chip, chip->mix.still)) run_sms(chip, seen, in);
+  bool may_finish = !chip->mix.in_waves || unit->out.block.quiet || !seen->undelivered ||
+                    chip->cycle % LONGEST_WAVE == 0;
+  if (!chance(chip, chip->mix.still)) run_sms(chip, seen, may_finish, in);
   if (!chip->cycles_left) return true;
   return --chip->cycles_left > 0;
 }

@@ -15,6 +15,9 @@ typedef struct {
 } Faulty;
 
 static Spoiler *spoiler;
+static BlockPort *stepped;
+
+SharingCore *faulty_core(void) { return (SharingCore *)stepped; }
 
 /* A unit keeps its inputs and outputs in the unions, so the casts are sound. */
 static bool step_warp(WarpPort *port, const WarpIn *in, WarpOut *out) {
@@ -25,7 +28,7 @@ static bool step_warp(WarpPort *port, const WarpIn *in, WarpOut *out) {
 }
 
 static bool step_block(BlockPort *port, const BlockIn *in, BlockOut *out) {
-  BlockPort *sound = ((Faulty *)port)->sound_block;
+  BlockPort *sound = stepped = ((Faulty *)port)->sound_block;
   sound->step(sound, in, out);
   spoiler((const PortIn *)in, (PortOut *)out);
   return true;

@@ -41,7 +41,7 @@ static void every_reference_obeys_the_rules_at_every_size(void **state) {
   static void name(const PortIn *inputs, PortOut *outputs) { \
     typeof(&inputs->port) in = &inputs->port;                \
     typeof(&outputs->port) out = &outputs->port;             \
-    (void)in;                                                \
+    (void)in, (void)out;                                     \
     action;                                                  \
   }
 #include "tests/tb/faults.def"
@@ -73,9 +73,9 @@ static void write_spoiler(const Port *port) {
 }
 
 /* Icarus is slow, so it gets only the faults that a short bench finds. */
-static bool check_on_icarus(const Dut *dut) {
+static bool check_on_icarus(const Dut *dut, uint64_t seed) {
   enum { CYCLES = 1000 };
-  const char *rule = rule_broken_by(dut, 1, CYCLES);
+  const char *rule = rule_broken_by(dut, seed, CYCLES);
   if (!strcmp(rule, "none")) return false;
   Error error = {0};
   Design design;
@@ -84,7 +84,7 @@ static bool check_on_icarus(const Dut *dut) {
   Vectors vectors;
   assert_ok(vectors_open(&vectors, &design, scratch_path("vectors"), &error), &error);
   Bench bench = {
-      .unit.dut = dut, .seed = 1, .cycles = CYCLES, .watcher = vectors_watcher(&vectors)};
+      .unit.dut = dut, .seed = seed, .cycles = CYCLES, .watcher = vectors_watcher(&vectors)};
   assert_false(bench_run(&bench, &(BenchTally){0}));
   assert_ok(vectors_close(&vectors, &error), &error);
   write_spoiler(&design.port);
@@ -100,9 +100,18 @@ static void the_checkers_find_the_same_faults(void **state) {
   (void)state;
   const PortKind warp = PORT_WARP, block = PORT_BLOCK;
   unsigned checked = 0;
-#define FAULT(name, port, rule, action) checked += check_on_icarus(faulty_dut(port, name));
+#define FAULT(name, port, rule, action) checked += check_on_icarus(faulty_dut(port, name), 1);
 #include "tests/tb/faults.def"
   assert_in_range(checked, 18, UINT_MAX); /* most of them */
+}
+
+/* A short bench seldom comes to these, so seeds are tried until one does. */
+static void the_checker_finds_the_faults_of_sharing(void **state) {
+  (void)state;
+  Spoiler *const faults[] = {never_ages, splits_cooperative, ignores_barriers};
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+    for (uint64_t seed = 1; !check_on_icarus(faulty_dut(PORT_BLOCK, faults[i]), seed); seed++)
+      assert_in_range(seed, 1, 5000);
 }
 
 int main(void) {
@@ -110,6 +119,7 @@ int main(void) {
       cmocka_unit_test(every_reference_obeys_the_rules_at_every_size),
       cmocka_unit_test(each_fault_breaks_its_rule),
       cmocka_unit_test(the_checkers_find_the_same_faults),
+      cmocka_unit_test(the_checker_finds_the_faults_of_sharing),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
