@@ -36,6 +36,7 @@ module block_core #(
     output wire [SMS*CW-1:0] resident_o
 );
   wire empty;
+  wire [SMS-1:0] unused_next_room;
 
   sm_occupancy #(
       .SMS         (SMS),
@@ -55,8 +56,10 @@ module block_core #(
       .fits_i          ({SMS{1'b0}}),
       .picking_i       (picking_i),
       .pick_i          (pick_i),
+      .picked_i        ({SMS{1'b0}}),
       .done_i          (done_i),
       .room_o          (room_o),
+      .next_room_o     (unused_next_room),
       .blocks_o        (resident_o),
       .empty_o         (empty)
   );

@@ -50,6 +50,7 @@ module sharing_core #(
     output wire              cooperative_o,
     output wire              open_o,
     output wire [   SMS-1:0] room_o,
+    output wire [   SMS-1:0] next_room_o,
     output wire [SMS*CW-1:0] resident_o
 );
   `include "sm_needs.vh"
@@ -126,7 +127,8 @@ module sharing_core #(
       .SM_BLOCKS   (SM_BLOCKS),
       .SM_WARPS    (SM_WARPS),
       .SM_REGISTERS(SM_REGISTERS),
-      .SM_SHARED   (SM_SHARED)
+      .SM_SHARED   (SM_SHARED),
+      .LATE        (1)
   ) u_occupancy (
       .clk_i           (clk_i),
       .rst_ni          (rst_ni),
@@ -139,8 +141,10 @@ module sharing_core #(
       .fits_i          (fits & ~picked),
       .picking_i       (picking_i),
       .pick_i          (pick_i),
+      .picked_i        (picked),
       .done_i          (done_i),
       .room_o          (room_o),
+      .next_room_o     (next_room_o),
       .blocks_o        (resident_o),
       .empty_o         (empty)
   );
@@ -148,6 +152,6 @@ module sharing_core #(
   assign {kernel_o, position_o} = valid_i ? {head_o, block_i} : {KW + BW{1'b0}};
 
   `include "heddle_assert.vh"
-  `HEDDLE_ASSERT(picks_need_an_open_head, !picking_i || open_o && unfinished_i)
+  `HEDDLE_ASSERT(picks_are_of_the_head, !picking_i || unfinished_i)
   `HEDDLE_ASSERT(delivery_follows_a_pick, !valid_i || picking_i || !empty)
 endmodule

@@ -8,7 +8,7 @@ localparam CW = $clog2(SM_BLOCKS + 1);        // of a count of one SM's blocks
 
 // The policy drives valid_o, sm_o, stolen_o and these:
 wire [SMS-1:0] pick;        // the SM, if any, that gets a block within four cycles; it must have room
-wire           picking;     // |pick, which a policy often knows earlier; it needs `open`
+wire           picking;     // |pick, which a policy often knows earlier
 wire [ BW-1:0] block;       // the block that valid_o delivers
 wire           unfinished;  // from the cycle after a start, to that of the head's last delivery
 wire           may_start;   // a change may begin, to a kernel that has not started
@@ -28,6 +28,7 @@ wire [    KW-1:0] head;         // the id of the kernel that started last
 wire              cooperative;  // the head is
 wire              open;         // no change forbids a pick
 wire [   SMS-1:0] room;         // the SMs that could hold another block of the head
+wire [   SMS-1:0] next_room;    // the same in the next cycle, unless they are picked
 wire [SMS*CW-1:0] resident;     // how many blocks each holds, of all kernels
 // verilator lint_on UNUSEDSIGNAL
 
@@ -75,5 +76,6 @@ sharing_core #(
     .cooperative_o       (cooperative),
     .open_o              (open),
     .room_o              (room),
+    .next_room_o         (next_room),
     .resident_o          (resident)
 );

@@ -28,8 +28,21 @@ module sm_account #(
     SM_SHARED[SHARED_W-1:0]
   };
 
+  localparam [NW-1:0] ONE = 1;
+  localparam [NW-1:0] INNER = ~(ONE << BLOCKS_AT | ONE << BARRIERS_AT | ONE << WARPS_AT | ONE << REGISTERS_AT);
+
+  // The five sums at once, as in prefix_adder; a carry goes only to a bit inside the same amount.
   function [NW-1:0] plus(input [NW-1:0] a, input [NW-1:0] b);
-    plus = `HEDDLE_EACH_NEED(a, +, b);
+    integer distance;
+    reg [NW-1:0] carries, passes;
+    begin
+      {carries, passes} = {(a & b) << 1 & INNER, (a | b) << 1 & INNER};
+      for (distance = 1; distance < 24; distance = 2 * distance) begin
+        carries = carries | passes & carries << distance;
+        passes  = passes & passes << distance;
+      end
+      plus = a ^ b ^ carries;
+    end
   endfunction
 
   always @(posedge clk_i)

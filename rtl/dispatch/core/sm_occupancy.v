@@ -12,6 +12,7 @@ module sm_occupancy #(
     parameter SM_WARPS     = 48,
     parameter SM_REGISTERS = 32768,
     parameter SM_SHARED    = 49152,
+    parameter LATE         = 0,                     // counts a pick a cycle late, for a faster clock
     parameter CW           = $clog2(SM_BLOCKS + 1)  // bits of a count of blocks
 ) (
     input  wire              clk_i,
@@ -25,8 +26,10 @@ module sm_occupancy #(
     input  wire [   SMS-1:0] fits_i,     // none without shared_i
     input  wire              picking_i,  // |pick_i, which the policy knows earlier
     input  wire [   SMS-1:0] pick_i,     // one-hot: the SM that takes a block
+    input  wire [   SMS-1:0] picked_i,   // with LATE: pick_i of the last cycle
     input  wire [   SMS-1:0] done_i,
     output reg  [   SMS-1:0] room_o,
+    output wire [   SMS-1:0] next_room_o,  // in the next cycle, of those that are not picked
     output wire [SMS*CW-1:0] blocks_o,   // on each SM, or picked for it
     output wire              empty_o     // no SM holds a block
 );
@@ -36,7 +39,17 @@ module sm_occupancy #(
   reg [CW-1:0] last_q;  // the limit, less one
   wire [3:0] fits;
   wire can_grow = last_q != SM_BLOCKS[CW-1:0] - 1'b1 && &fits;
-  wire grow = picking_i && can_grow;
+  wire grow;
+
+  generate
+    if (LATE) begin : g_late
+      reg due_q;  // a step after the launch makes up for the lateness of the others
+      assign grow = due_q && can_grow;
+      always @(posedge clk_i) due_q <= rst_ni && (launch_i || picking_i);
+    end else begin : g_prompt
+      assign grow = picking_i && can_grow;
+    end
+  endgenerate
 
   always @(posedge clk_i)
     if (launch_i) last_q <= 0;
@@ -66,48 +79,42 @@ module sm_occupancy #(
   endgenerate
 
   // The counts, as planes: plane p holds bit p of each, so that a simulator steps all at once.
-  reg [CW*SMS-1:0] planes_q;
+  reg [CW*SMS-1:0] planes_q, planes_d, planes;  // the last lacks no pick
+  reg [SMS-1:0] ones, zeros;  // the counts whose lower bits are all so
   reg [SMS-1:0] occupied, at_last;
-
-  function [CW*SMS-1:0] counted(input [CW*SMS-1:0] planes, input [SMS-1:0] pick, done);
-    integer b;
-    reg [SMS-1:0] ones, zeros;  // the counts whose lower bits are all so
-    begin
-      {ones, zeros} = {2{~NONE}};
-      for (b = 0; b < CW; b = b + 1) begin
-        counted[b*SMS+:SMS] = planes[b*SMS+:SMS] ^ (pick & (~done & ones) | ~pick & (done & zeros));
-        ones  = ones & planes[b*SMS+:SMS];
-        zeros = zeros & ~planes[b*SMS+:SMS];
-      end
-    end
-  endfunction
+  wire [SMS-1:0] counted = LATE ? picked_i : pick_i, uncounted = LATE ? picked_i : NONE;
 
   integer plane;
   always @* begin
-    {occupied, at_last} = {NONE, ~NONE};
+    {ones, zeros, occupied, at_last} = {~NONE, ~NONE, uncounted, ~NONE};
     for (plane = 0; plane < CW; plane = plane + 1) begin
+      planes[plane*SMS+:SMS] = planes_q[plane*SMS+:SMS] ^ uncounted & ones;
+      planes_d[plane*SMS+:SMS] =
+          planes_q[plane*SMS+:SMS] ^ (counted & ~done_i & ones | ~counted & done_i & zeros);
+      ones = ones & planes_q[plane*SMS+:SMS];
+      zeros = zeros & ~planes_q[plane*SMS+:SMS];
       occupied = occupied | planes_q[plane*SMS+:SMS];
-      at_last  = at_last & ~(planes_q[plane*SMS+:SMS] ^ {SMS{last_q[plane]}});
+      at_last = at_last & ~(planes[plane*SMS+:SMS] ^ {SMS{last_q[plane]}});
     end
   end
 
   // Both outcomes are ready before the pick, which comes last.
-  wire [SMS-1:0] if_picked = shared_i ? NONE : can_grow ? ~NONE : done_i | ~at_last;
-  wire [SMS-1:0] if_not = fits_i | (shared_i ? NONE : launch_i ? ~NONE : done_i | room_o);
+  wire [SMS-1:0] if_picked = shared_i || !rst_ni ? NONE : can_grow ? ~NONE : done_i | ~at_last;
+  wire [SMS-1:0] if_not = rst_ni ? next_room_o : NONE;
 
-  always @(posedge clk_i)
-    if (!rst_ni) {planes_q, room_o} <= 0;
-    else begin
-      planes_q <= counted(planes_q, pick_i, done_i);
-      room_o   <= pick_i & if_picked | ~pick_i & if_not;
-    end
+  assign next_room_o = fits_i | (shared_i ? NONE : launch_i ? ~NONE : done_i | room_o);
+
+  always @(posedge clk_i) begin
+    planes_q <= rst_ni ? planes_d : {CW{NONE}};
+    room_o   <= pick_i & if_picked | ~pick_i & if_not;
+  end
 
   assign empty_o = ~|occupied;
 
   generate
     for (s = 0; s < SMS; s = s + 1) begin : g_sm
       for (p = 0; p < CW; p = p + 1) begin : g_bit
-        assign blocks_o[s*CW+p] = planes_q[p*SMS+s];
+        assign blocks_o[s*CW+p] = planes[p*SMS+s];
       end
     end
   endgenerate

@@ -24,20 +24,21 @@ module dispatch_in_turn #(
     output wire [XW+2*YW-1:0] block_o,
     output wire               unfinished_o
 );
-  wire [SMS-1:0] unused_turn, unused_first;
-
-  assign picking_o = |candidates_i && open_i && unfinished_o;
+  wire [SMS-1:0] unused_ahead, unused_first;
 
   sm_turn #(.ROTATE(1), .SMS(SMS)) u_turn (
       .clk_i    (clk_i),
       .rst_ni   (rst_ni),
       .restart_i(start_i && !from_queue_i),
       .done_i   (done_i),
-      .sets_i   (candidates_i),
-      .use_i    (picking_o),
+      .set_i    (candidates_i),
+      .enable_i (open_i && unfinished_o),
+      .picking_o(picking_o),
       .pick_o   (pick_o),
       .sm_o     (sm_o),
-      .turn_o   (unused_turn),
+      .move_i   (1'b0),
+      .ahead_i  ({SMS{1'b0}}),
+      .ahead_o  (unused_ahead),
       .first_o  (unused_first)
   );
 

@@ -16,6 +16,7 @@ module dispatch_ranges #(
     input  wire               clk_i,
     input  wire               rst_ni,
     input  wire               launch_i,
+    input  wire [XW+2*YW-1:0] launch_grid_i,
     input  wire [     KW-1:0] launch_kernel_i,
     input  wire [        7:0] launch_stream_i,
     input  wire [    SMS-1:0] ready_i,
@@ -28,6 +29,7 @@ module dispatch_ranges #(
     input  wire               has_head_i,
     input  wire               open_i,
     input  wire [    SMS-1:0] room_i,
+    input  wire [    SMS-1:0] next_room_i,
     output wire               picking_o,
     output wire [    SMS-1:0] pick_o,
     output wire               valid_o,
@@ -39,23 +41,23 @@ module dispatch_ranges #(
     output wire               may_resume_o,
     output wire               busy_o
 );
-  localparam BW = XW + 2 * YW, SETS = QUEUE > 0 ? 2 : 1;
-  localparam [SMS-1:0] NONE = 0;
+  localparam BW = XW + 2 * YW;
 
   // Plan and cut.
   wire take_plan, swap, resume, cut, both_held, plan, backward, queue_full, cutter_busy, load;
   wire [1:0] early;
   wire [BW-1:0] grid, load_low, load_high;
-  wire [SMS-1:0] first, turn;
+  wire [SMS-1:0] first, ahead;
   wire [SM_BITS-1:0] first_sm, turn_sm, plan_first_sm, load_sm;
 
   sm_encoder #(.SMS(SMS)) u_first_sm (.one_hot_i(first), .sm_o(first_sm));
-  sm_encoder #(.SMS(SMS)) u_turn_sm (.one_hot_i(turn), .sm_o(turn_sm));
+  sm_encoder #(.SMS(SMS)) u_turn_sm (.one_hot_i(ahead & ~(ahead << 1)), .sm_o(turn_sm));
 
   range_plans #(.FLIP(FLIP), .BW(BW), .KW(KW), .SM_BITS(SM_BITS)) u_plans (
       .clk_i          (clk_i),
       .rst_ni         (rst_ni),
       .launch_i       (launch_i),
+      .launch_grid_i  (launch_grid_i),
       .launch_kernel_i(launch_kernel_i),
       .launch_stream_i(launch_stream_i),
       .start_i        (start_i),
@@ -64,6 +66,7 @@ module dispatch_ranges #(
       .grid_i         (grid_i),
       .next_head_i    (next_head_i),
       .has_head_i     (has_head_i),
+      .open_i         (open_i),
       .first_sm_i     (first_sm),
       .spoiled_i      (queue_full),
       .early_o        (early),
@@ -94,143 +97,154 @@ module dispatch_ranges #(
 
   wire cutting = cut || cutter_busy;
 
-  // Pick.
-  reg [SMS-1:0] awaiting_q;  // the SMs with a block in transit
+  // Pick. A thief is chosen in this stage too, but takes its room and its turn in the next, which is
+  // as good, since nothing is picked while its block is in transit.
+  reg [SMS-1:0] offered_q;  // the SMs that are candidates if they are ready
   reg read_q, select_q, deliver_q;  // the stage holds a block
   wire search, stealing;  // so does the search; the block in transit is stolen, and travels alone
   wire in_transit = search || read_q || select_q || deliver_q;
 
-  wire [SMS-1:0] range_pending, queue_pending;
-  wire [SMS-1:0] pending = range_pending | queue_pending;
-  wire [SMS-1:0] free = ready_i & room_i & ~awaiting_q;
-  wire [SMS-1:0] candidates = free & pending;
-  wire own_pick = |candidates && open_i && !stealing;
-  wire [SETS*SMS-1:0] sets;
-  wire [SETS-1:0] used;
-  wire [SM_BITS-1:0] pick_sm;
+  wire [SMS-1:0] range_pending, queue_pending, owner, above_thief;
+  wire [SMS-1:0] next_range_pending, next_queue_pending;
+  wire [SM_BITS-1:0] owner_sm, pick_sm;
+  wire own_pick;
 
-  sm_turn #(.ROTATE(ROTATE), .SETS(SETS), .SMS(SMS)) u_turn (
+  sm_turn #(.ROTATE(ROTATE), .SMS(SMS)) u_turn (
       .clk_i    (clk_i),
       .rst_ni   (rst_ni),
       .restart_i(start_i && !from_queue_i),
       .done_i   (done_i),
-      .sets_i   (sets),
-      .use_i    (used),
-      .pick_o   (pick_o),
-      .sm_o     (pick_sm),
-      .turn_o   (turn),
+      .set_i    (ready_i & offered_q),
+      .enable_i (open_i && !stealing),
+      .picking_o(own_pick),
+      .pick_o   (owner),
+      .sm_o     (owner_sm),
+      .move_i   (search),
+      .ahead_i  (above_thief),
+      .ahead_o  (ahead),
       .first_o  (first)
   );
 
-  // Transit. Each stage has the SM that its block goes to, as a mask and as a number, or zeros.
-  reg [SMS-1:0] read_to_q, select_to_q, deliver_to_q;
+  assign picking_o = own_pick || search;
+
+  // Transit. Each stage has the SM that its block goes to, as a number and as a mask, or zeros.
+  reg [SMS-1:0] read_to_q, select_to_q;
   reg [SM_BITS-1:0] read_sm_q, select_sm_q, deliver_sm_q;
   wire [SMS-1:0] source;  // the SM that the block being read comes from
   wire [SM_BITS-1:0] source_sm;
 
-  always @(posedge clk_i) begin
-    if (!search) {read_to_q, read_sm_q} <= {pick_o, pick_sm};
-    {select_to_q, select_sm_q} <= search ? {NONE, {SM_BITS{1'b0}}} : {read_to_q, read_sm_q};
-    {deliver_to_q, deliver_sm_q} <= {select_to_q, select_sm_q};
-    {read_q, select_q, deliver_q} <= {own_pick || search, read_q, select_q};
-    awaiting_q <= awaiting_q & ~deliver_to_q | pick_o;
+  always @(posedge clk_i)
     if (!rst_ni) begin
-      {read_to_q, select_to_q, deliver_to_q, awaiting_q} <= 0;
-      {read_sm_q, select_sm_q, deliver_sm_q, read_q, select_q, deliver_q} <= 0;
+      {read_q, read_to_q, read_sm_q, select_q, select_to_q, select_sm_q} <= 0;
+      {deliver_q, deliver_sm_q} <= 0;
+    end else begin
+      {read_q, read_to_q, read_sm_q}       <= {picking_o, pick_o, pick_sm};
+      {select_q, select_to_q, select_sm_q} <= {read_q, read_to_q, read_sm_q};
+      {deliver_q, deliver_sm_q}            <= {select_q, select_sm_q};
     end
-  end
+
+  wire [SMS-1:0] awaiting = read_to_q | select_to_q;  // in the next cycle, but for this one's pick
+  wire [SMS-1:0] free = rst_ni ? next_room_i & ~awaiting : {SMS{1'b0}};
+
+  always @(posedge clk_i) offered_q <= free & (next_range_pending | next_queue_pending) & ~owner;
 
   wire from_queue;
   wire [BW-1:0] range_block;
 
   range_table #(.SMS(SMS), .XW(XW), .YW(YW)) u_table (
-      .clk_i      (clk_i),
-      .rst_ni     (rst_ni),
-      .early_i    (early),
-      .take_plan_i(take_plan),
-      .swap_i     (swap),
-      .resume_i   (resume),
-      .cut_i      (cut),
-      .plan_i     (plan),
-      .grid_i     (grid),
-      .backward_i (backward),
-      .load_i     (load),
-      .load_sm_i  (load_sm),
-      .load_low_i (load_low),
-      .load_high_i(load_high),
-      .take_i     (read_q && !from_queue),
-      .steal_i    (stealing),
-      .take_sm_i  (source_sm),
-      .take_from_i(source),
-      .block_o    (range_block),
-      .pending_o  (range_pending)
+      .clk_i         (clk_i),
+      .rst_ni        (rst_ni),
+      .early_i       (early),
+      .take_plan_i   (take_plan),
+      .swap_i        (swap),
+      .resume_i      (resume),
+      .cut_i         (cut),
+      .plan_i        (plan),
+      .grid_i        (grid),
+      .backward_i    (backward),
+      .load_i        (load),
+      .load_sm_i     (load_sm),
+      .load_low_i    (load_low),
+      .load_high_i   (load_high),
+      .read_i        (read_q),
+      .take_i        (read_q && !from_queue),
+      .steal_i       (stealing),
+      .take_sm_i     (source_sm),
+      .take_from_i   (source),
+      .block_o       (range_block),
+      .pending_o     (range_pending),
+      .next_pending_o(next_range_pending)
   );
 
   generate
     if (QUEUE > 0) begin : g_steal
       reg search_q, stealing_q;
-      reg [SMS-1:0] source_q;
+      reg [SMS-1:0] victim_q;
       reg [SM_BITS-1:0] source_sm_q;
-      wire has_victim;
-      wire [SMS-1:0] victim;
-      wire [SM_BITS-1:0] victim_sm;
-      wire may_steal = |free && has_victim && open_i && !cutting && !in_transit;
-      wire steal = may_steal && ~|candidates;
+      wire could_steal;
+      wire [SMS-1:0] thief, victim;
+      wire [SM_BITS-1:0] thief_sm, victim_sm;
+      wire steal = could_steal && !own_pick;
 
       always @(posedge clk_i) begin
-        {source_q, source_sm_q} <= search_q ? {victim, victim_sm} : {pick_o, pick_sm};
-        {search_q, stealing_q}  <= {steal, steal || stealing_q && !deliver_q};
-        if (!rst_ni) {source_q, source_sm_q, search_q, stealing_q} <= 0;
+        if (search_q) victim_q <= victim;
+        source_sm_q <= search_q ? victim_sm : owner_sm;
+        {search_q, stealing_q} <= {steal, steal || stealing_q && !deliver_q};
+        if (!rst_ni) {source_sm_q, search_q, stealing_q} <= 0;
       end
 
-      sm_encoder #(.SMS(SMS)) u_victim_sm (.one_hot_i(victim), .sm_o(victim_sm));
-
       work_stealing #(.SMS(SMS), .DEPTH(QUEUE), .W(BW)) u_steal (
-          .clk_i           (clk_i),
-          .rst_ni          (rst_ni),
-          .early_i         (early),
-          .take_plan_i     (take_plan),
-          .swap_i          (swap),
-          .resume_i        (resume),
-          .cut_i           (cut),
-          .plan_i          (plan),
-          .backward_i      (backward),
-          .room_i          (room_i),
-          .range_pending_i (range_pending),
-          .queue_pending_o (queue_pending),
-          .full_o          (queue_full),
-          .has_victim_o    (has_victim),
-          .may_steal_i     (may_steal),
-          .search_i        (search_q),
-          .thief_i         (read_to_q),
-          .victim_o        (victim),
-          .read_i          (read_q),
-          .read_stolen_i   (stealing_q),
-          .source_i        (source_q),
-          .from_queue_o    (from_queue),
-          .deliver_stolen_i(stolen_o),
-          .range_block_i   (range_block),
-          .block_o         (block_o)
+          .clk_i               (clk_i),
+          .rst_ni              (rst_ni),
+          .early_i             (early),
+          .take_plan_i         (take_plan),
+          .swap_i              (swap),
+          .resume_i            (resume),
+          .cut_i               (cut),
+          .plan_i              (plan),
+          .backward_i          (backward),
+          .room_i              (room_i),
+          .range_pending_i     (range_pending),
+          .queue_pending_o     (queue_pending),
+          .next_queue_pending_o(next_queue_pending),
+          .full_o              (queue_full),
+          .may_steal_i         (open_i && !cutting && !in_transit),
+          .free_i              (ready_i & room_i),
+          .ahead_i             (ahead),
+          .could_steal_o       (could_steal),
+          .thief_o             (thief),
+          .thief_sm_o          (thief_sm),
+          .above_thief_o       (above_thief),
+          .victim_o            (victim),
+          .victim_sm_o         (victim_sm),
+          .read_i              (read_q),
+          .read_stolen_i       (stealing_q),
+          .source_i            (source),
+          .from_queue_o        (from_queue),
+          .deliver_stolen_i    (stolen_o),
+          .range_block_i       (range_block),
+          .block_o             (block_o)
       );
 
-      assign {search, stealing, source, source_sm} = {search_q, stealing_q, source_q, source_sm_q};
-      assign {sets, used, picking_o} = {free, candidates, steal, own_pick, own_pick || may_steal};
+      assign {search, stealing, source_sm} = {search_q, stealing_q, source_sm_q};
+      assign source = stealing_q ? victim_q : read_to_q;
+      assign {pick_o, pick_sm} = {owner, owner_sm} | (search_q ? {thief, thief_sm} : 0);
+      assign busy_o = cutting || in_transit || could_steal;
     end else begin : g_no_steal
-      assign {search, stealing, queue_pending, queue_full, from_queue} = 0;
+      assign {search, stealing, above_thief, queue_pending, next_queue_pending, queue_full, from_queue} = 0;
       assign {source, source_sm, block_o} = {read_to_q, read_sm_q, range_block};
-      assign {sets, used, picking_o} = {candidates, own_pick, own_pick};
+      assign {pick_o, pick_sm, busy_o} = {owner, owner_sm, cutting || in_transit};
     end
   endgenerate
 
   assign valid_o      = deliver_q;
   assign sm_o         = deliver_sm_q;
   assign stolen_o     = deliver_q && stealing;
-  assign busy_o       = cutting || in_transit;
-  assign unfinished_o = take_plan || busy_o || |pending;
+  assign unfinished_o = take_plan || cutting || in_transit || |(range_pending | queue_pending);
   assign may_resume_o = !cutting;
   assign may_start_o  = !cutting && !both_held;
 
   `include "heddle_assert.vh"
   `HEDDLE_ASSERT(start_finds_it_at_rest, !start_i || !busy_o)
-  `HEDDLE_ASSERT(awaited_blocks_are_in_transit, awaiting_q == (read_to_q | select_to_q | deliver_to_q))
+  `HEDDLE_ASSERT(offers_are_sound, stealing || ~|(offered_q & ~(room_i & (range_pending | queue_pending))))
 endmodule

@@ -20,6 +20,7 @@ module dispatch_resources #(
     output wire           empty_o            // no SM holds a block
 );
   wire [SMS*$clog2(SM_BLOCKS+1)-1:0] unused_blocks;
+  wire [SMS-1:0] unused_next_room;
 
   sm_occupancy #(
       .SMS         (SMS),
@@ -39,8 +40,10 @@ module dispatch_resources #(
       .fits_i          ({SMS{1'b0}}),
       .picking_i       (picking_i),
       .pick_i          (pick_i),
+      .picked_i        ({SMS{1'b0}}),
       .done_i          (done_i),
       .room_o          (room_o),
+      .next_room_o     (unused_next_room),
       .blocks_o        (unused_blocks),
       .empty_o         (empty_o)
   );

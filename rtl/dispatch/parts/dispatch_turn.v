@@ -11,23 +11,27 @@ module dispatch_turn #(
     input  wire [    SMS-1:0] done_i,
     input  wire [    SMS-1:0] request_i,
     input  wire [    SMS-1:0] second_i,
-    input  wire               use_second_i,  // pick from second_i, which is then not empty
+    input  wire               use_second_i,  // pick from second_i instead
     output wire [    SMS-1:0] pick_o,        // one-hot, or zero if there is none to pick
     output wire [SM_BITS-1:0] sm_o,          // the number of pick_o, or zero
     output wire [SM_BITS-1:0] first_o        // the first SM of a launch in this cycle
 );
-  wire [SMS-1:0] first, unused_turn;
+  wire [SMS-1:0] first, unused_ahead;
+  wire unused_picking;
 
-  sm_turn #(.ROTATE(ROTATE), .SETS(2), .SMS(SMS)) u_turn (
+  sm_turn #(.ROTATE(ROTATE), .SMS(SMS)) u_turn (
       .clk_i    (clk_i),
       .rst_ni   (rst_ni),
       .restart_i(launch_i),
       .done_i   (done_i),
-      .sets_i   ({second_i, request_i}),
-      .use_i    ({use_second_i, |request_i && !use_second_i}),
+      .set_i    (use_second_i ? second_i : request_i),
+      .enable_i (1'b1),
+      .picking_o(unused_picking),
       .pick_o   (pick_o),
       .sm_o     (sm_o),
-      .turn_o   (unused_turn),
+      .move_i   (1'b0),
+      .ahead_i  ({SMS{1'b0}}),
+      .ahead_o  (unused_ahead),
       .first_o  (first)
   );
 

@@ -14,8 +14,23 @@ module radix_accumulator #(
 );
   reg  [W-1:0] wrap_q;  // step_i - radix_i, which is negative
 
-  wire [W-1:0] plain = value_o + step_i + {{W - 1{1'b0}}, carry_i};
-  wire [  W:0] wrapped = {1'b0, value_o} + {1'b0, wrap_q} + {{W{1'b0}}, carry_i};
+  wire [W-1:0] plain;
+  wire [  W:0] wrapped;
+  wire         unused_carry;
+
+  prefix_adder #(.W(W)) u_plain (
+      .a_i    (value_o),
+      .b_i    (step_i),
+      .carry_i(carry_i),
+      .sum_o  ({unused_carry, plain})
+  );
+
+  prefix_adder #(.W(W)) u_wrapped (
+      .a_i    (value_o),
+      .b_i    (wrap_q),
+      .carry_i(carry_i),
+      .sum_o  (wrapped)
+  );
 
   always @(posedge clk_i)
     if (clear_i) begin

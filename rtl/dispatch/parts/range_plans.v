@@ -13,14 +13,16 @@ module range_plans #(
     input  wire               clk_i,
     input  wire               rst_ni,
     input  wire               launch_i,
+    input  wire [     BW-1:0] launch_grid_i,
     input  wire [     KW-1:0] launch_kernel_i,
     input  wire [        7:0] launch_stream_i,
-    input  wire               start_i,       // this and the next five are sharing_core.vh's
+    input  wire               start_i,       // this and the next six are sharing_core.vh's
     input  wire               from_queue_i,
     input  wire               resume_i,
     input  wire [     BW-1:0] grid_i,
     input  wire [     KW-1:0] next_head_i,
     input  wire               has_head_i,
+    input  wire               open_i,
     input  wire [SM_BITS-1:0] first_sm_i,
     input  wire               spoiled_i,     // a queue of the current plan is full
     output wire [        1:0] early_o,       // such a kernel keeps the {other, current} plan
@@ -36,22 +38,30 @@ module range_plans #(
 );
   // A plan is known by its {stream, grid}, which is zero, and so no kernel's, after reset.
   reg [7:0] streams_q[0:2**KW-1];
+  reg [7:0] next_stream_q;
   reg [BW+7:0] key_q, other_key_q, old_key_q;  // the last is the current plan's, until take_o
   reg [SM_BITS-1:0] other_first_q, new_first_q;
   reg other_held_q, other_spoiled_q;
 
-  wire [BW+7:0] key = {from_queue_i ? streams_q[next_head_i] : launch_stream_i, grid_i};
+  wire [BW+7:0] key = {from_queue_i ? next_stream_q : launch_stream_i, grid_i};
   wire matches_current = key == key_q, matches_other = key == other_key_q;
   wire swap = resume_i || !other_held_q && (has_head_i || !matches_current);
-  wire keeps_current = matches_current && first_sm_i == first_sm_o && !spoiled_i;
-  wire keeps_other = matches_other && first_sm_i == other_first_q && !other_spoiled_q;
+  wire current_holds = first_sm_i == first_sm_o && !spoiled_i;
+  wire other_holds = first_sm_i == other_first_q && !other_spoiled_q;
+  wire keeps = swap ? matches_other && other_holds : matches_current && current_holds;
 
+  // The early choice has no time for the multiplexer of `key`.
+  wire at_launch = start_i && !from_queue_i;
+  wire [BW+7:0] launch_key = {launch_stream_i, launch_grid_i};
+
+  assign early_o[0]  = at_launch && current_holds && launch_key == key_q;
+  assign early_o[1]  = at_launch && other_holds && launch_key == other_key_q && launch_key != key_q;
   assign both_held_o = has_head_i && other_held_q;
   assign grid_o      = key_q[BW-1:0];
-  assign early_o     = start_i && !from_queue_i ? {keeps_other && !matches_current, keeps_current} : 2'b00;
 
   always @(posedge clk_i) begin
     if (launch_i) streams_q[launch_kernel_i] <= launch_stream_i;
+    if (!open_i) next_stream_q <= streams_q[next_head_i];
     if (start_i) {key_q, old_key_q, new_first_q} <= {key, key_q, first_sm_i};
     if (start_i) {swap_o, resume_o} <= {swap, resume_i};
     if (take_o) first_sm_o <= resume_o ? other_first_q : new_first_q;
@@ -59,7 +69,7 @@ module range_plans #(
       {other_key_q, other_first_q, other_spoiled_q, plan_o} <= {old_key_q, first_sm_o, spoiled_i, !plan_o};
 
     take_o <= start_i;
-    cut_o  <= start_i && !resume_i && !(swap ? keeps_other : keeps_current);
+    cut_o  <= start_i && !resume_i && !keeps;
     if (start_i && swap) other_held_q <= has_head_i;
     if (!rst_ni) {key_q, other_key_q, other_held_q, plan_o, take_o, cut_o} <= 0;
   end

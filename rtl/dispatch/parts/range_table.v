@@ -22,12 +22,14 @@ module range_table #(
     input  wire [SM_BITS-1:0] load_sm_i,
     input  wire [XW+2*YW-1:0] load_low_i,   // its first block and its last, a cycle later
     input  wire [XW+2*YW-1:0] load_high_i,
+    input  wire               read_i,       // take_i may be high; it is known later
     input  wire               take_i,       // take the next pending block of an SM
     input  wire               steal_i,      // with take_i: its last instead, and for good
     input  wire [SM_BITS-1:0] take_sm_i,    // that SM,
     input  wire [    SMS-1:0] take_from_i,  // and the same, one-hot
     output reg  [XW+2*YW-1:0] block_o,      // the block taken, two cycles after take_i
-    output reg  [    SMS-1:0] pending_o     // shows a take three cycles after take_i
+    output wire [    SMS-1:0] pending_o,    // shows a take three cycles after take_i
+    output wire [    SMS-1:0] next_pending_o
 );
   localparam BW = XW + 2 * YW;
   localparam AW = $clog2(2 * SMS);  // an address is {SM, plan}
@@ -38,9 +40,7 @@ module range_table #(
   wire [SM_BITS:0] take_at = {take_sm_i, plan_i}, load_at = {load_sm_i, plan_i};
   // verilator lint_on UNUSEDSIGNAL
 
-  reg [SMS-1:0] filled_q, other_filled_q;  // the range is not empty
-  reg [SMS-1:0] started_q, other_started_q;  // its cursor holds the next block, and not its bound
-  reg [SMS-1:0] other_pending_q;
+  reg [SMS-1:0] started_q, other_started_q;  // the range's cursor holds the next block, and not its bound
 
   reg select_q, step_q, write_q;  // the stage holds a take
   reg select_steal_q, step_steal_q, write_steal_q;
@@ -50,16 +50,19 @@ module range_table #(
   reg [SMS-1:0] select_from_q, step_from_q;
 
   // Read.
+  wire [BW-1:0] low, high, cursor;
+  reg [BW-1:0] low_q, high_q, cursor_q;
+
   always @(posedge clk_i)
-    if (take_i) begin
+    if (read_i) begin
       {select_steal_q, select_at_q, select_from_q} <= {steal_i, take_at[AW-1:0], take_from_i};
+      {low_q, high_q, cursor_q} <= {low, high, cursor};
       select_started_q <= |(started_q & take_from_i);
     end
 
   // Select: the pending blocks are those from near to far.
-  wire [BW-1:0] low, high, cursor;
-  wire [BW-1:0] near = select_started_q ? cursor : backward_i ? high : low;
-  wire [BW-1:0] far = backward_i ? low : high;
+  wire [BW-1:0] near = select_started_q ? cursor_q : backward_i ? high_q : low_q;
+  wire [BW-1:0] far = backward_i ? low_q : high_q;
   reg  [BW-1:0] limit_q;
 
   always @(posedge clk_i)
@@ -96,54 +99,56 @@ module range_table #(
 
   wire [SMS-1:0] loaded = load_i ? SM_0 << load_sm_i : NONE;
   wire [SMS-1:0] drained = step_q && block_o == limit_q ? step_from_q : NONE;
-  wire [SMS-1:0] emptied = step_steal_q ? drained & ~started_q : NONE;
-  wire [SMS-1:0] early = filled_q & {SMS{early_i[0]}} | other_filled_q & {SMS{early_i[1]}};
-  wire [SMS-1:0] kept = cut_i ? NONE : swap_i ? other_filled_q : filled_q;
+
+  plan_flags #(.SMS(SMS)) u_flags (
+      .clk_i         (clk_i),
+      .rst_ni        (rst_ni),
+      .early_i       (early_i),
+      .take_plan_i   (take_plan_i),
+      .swap_i        (swap_i),
+      .resume_i      (resume_i),
+      .cut_i         (cut_i),
+      .filled_i      (loaded),
+      .emptied_i     (step_steal_q ? drained & ~started_q : NONE),
+      .offered_i     (loaded),
+      .drained_i     (drained),
+      .pending_o     (pending_o),
+      .next_pending_o(next_pending_o)
+  );
 
   always @(posedge clk_i) begin
-    if (take_plan_i) begin
-      filled_q  <= kept;
-      pending_o <= resume_i ? other_pending_q : kept;
-      started_q <= resume_i ? other_started_q : NONE;
-      if (swap_i) {other_filled_q, other_pending_q, other_started_q} <= {filled_q, pending_o, started_q};
-    end else begin
-      filled_q  <= filled_q & ~emptied | loaded;
-      pending_o <= pending_o & ~drained | loaded | early;
-      if (step_q && !step_steal_q) started_q <= started_q | step_from_q;
-    end
-    {load_q, select_q, step_q, write_q} <= {load_i, take_i, select_q, step_q};
-    if (!rst_ni) {pending_o, load_q, select_q, step_q, write_q} <= 0;
+    if (take_plan_i) started_q <= resume_i ? other_started_q : NONE;
+    else if (step_q && !step_steal_q) started_q <= started_q | step_from_q;
+    if (take_plan_i && swap_i) other_started_q <= started_q;
+    {load_q, select_q, step_q, write_q} <= rst_ni ? {load_i, take_i, select_q, step_q} : 4'd0;
   end
 
   // Write back. Nothing is stolen while ranges are loaded, so each bound needs one write port.
   wire shrink = write_q && write_steal_q;
 
-  banked_ram #(.DEPTH(2 * SMS), .W(BW)) u_low (
+  word_ram #(.DEPTH(2 * SMS), .W(BW)) u_low (
       .clk_i          (clk_i),
       .write_i        (load_q || shrink && backward_i),
       .write_address_i(bound_at_q),
       .data_i         (shrink ? stepped_q : load_low_i),
-      .read_i         (take_i),
       .read_address_i (take_at[AW-1:0]),
       .data_o         (low)
   );
 
-  banked_ram #(.DEPTH(2 * SMS), .W(BW)) u_high (
+  word_ram #(.DEPTH(2 * SMS), .W(BW)) u_high (
       .clk_i          (clk_i),
       .write_i        (load_q || shrink && !backward_i),
       .write_address_i(bound_at_q),
       .data_i         (shrink ? stepped_q : load_high_i),
-      .read_i         (take_i),
       .read_address_i (take_at[AW-1:0]),
       .data_o         (high)
   );
 
-  banked_ram #(.DEPTH(2 * SMS), .W(BW)) u_cursor (
+  word_ram #(.DEPTH(2 * SMS), .W(BW)) u_cursor (
       .clk_i          (clk_i),
       .write_i        (write_q && !write_steal_q),
       .write_address_i(write_at_q),
       .data_i         (stepped_q),
-      .read_i         (take_i),
       .read_address_i (take_at[AW-1:0]),
       .data_o         (cursor)
   );

@@ -58,12 +58,15 @@ module room_search #(
       {too_much_q, wanted_o} <= {1'b0, `HEDDLE_EACH_NEED(wanted_o, -, need_i)};
 
   wire [SMS-1:0] first, unused_above;
+  wire [(SMS > 128 ? 8 : 7)-1:0] unused_sm;
 
   sm_search #(.SMS(SMS)) u_first (
-      .set_i  (round_q),
-      .ahead_i(EVENS_FIRST ? EVENS[SMS-1:0] : NONE),
-      .first_o(first),
-      .above_o(unused_above)
+      .set_i   (round_q),
+      .ahead_i (EVENS_FIRST ? EVENS[SMS-1:0] : NONE),
+      .enable_i(1'b1),
+      .first_o (first),
+      .sm_o    (unused_sm),
+      .above_o (unused_above)
   );
 
   always @(posedge clk_i) begin

@@ -26,13 +26,11 @@ module sm_throttle #(
   localparam [31:0] IDLE_SUM = IDLE * SAMPLES, LOW_SUM = LOW * SAMPLES, HIGH_SUM = HIGH * SAMPLES;
   localparam [CW-1:0] MOST = SM_BLOCKS[CW-1:0];
 
-  reg [TW-1:0] idle_q, stalls_q;
+  reg  [TW-1:0] idle_q, stalls_q;
+  wire [TW-1:0] idle = {{TW - 8{1'b0}}, idle_i}, stalls = {{TW - 8{1'b0}}, stalls_i};
 
   always @(posedge clk_i)
-    if (sample_i) begin
-      idle_q   <= (first_sample_i ? {TW{1'b0}} : idle_q) + {{TW - 8{1'b0}}, idle_i};
-      stalls_q <= (first_sample_i ? {TW{1'b0}} : stalls_q) + {{TW - 8{1'b0}}, stalls_i};
-    end
+    if (sample_i) {idle_q, stalls_q} <= first_sample_i ? {idle, stalls} : {idle_q + idle, stalls_q + stalls};
 
   // The appended bits keep a comparison from being constant at a threshold of 0 or 255.
   reg [CW-1:0] limit_q;
@@ -44,23 +42,19 @@ module sm_throttle #(
   assign throttled_o = review_i && !restart_i && may_throttle_i && !wants_more && wants_fewer &&
                        |(holds_i >> 1) && |(limit_q >> 1);
 
-  // Whether holds + pick - done < limit + raised, from comparisons that wait for none of the three.
-  // A throttled SM is never below its new limit.
-  function below(input [CW:0] holds, limit, input pick, done, more);
-    reg [3:0] under;  // bit n: holds < limit + n - 1
-    begin
-      under = {holds <= limit + 1'b1, holds <= limit, holds < limit, holds + 1'b1 < limit};
-      below  = pick ? (done && more ? under[2] : done || more ? under[1] : under[0]) :
-                      (done && more ? under[3] : done || more ? under[2] : under[1]);
-    end
-  endfunction
+  // The count crosses the limit only from next to it, so tests for equality do, which are quick.
+  // Only an SM that is below its limit is picked, and one that is throttled never is below it.
+  wire one_below = holds_i == limit_q - 1'b1;
+  wire at_limit = holds_i == limit_q;
+  wire one_above = holds_i == limit_q + 1'b1;
+  wire eased = done_i || raised;
 
   always @(posedge clk_i)
     if (restart_i) {limit_q, below_limit_o} <= {MOST, 1'b1};
-    else if (throttled_o)
-      {limit_q, below_limit_o} <= {holds_i < limit_q ? holds_i - 1'b1 : limit_q - 1'b1, 1'b0};
-    else if (raised || pick_i || done_i) begin
+    else if (throttled_o) {limit_q, below_limit_o} <= {(below_limit_o ? holds_i : limit_q) - 1'b1, 1'b0};
+    else begin
       if (raised) limit_q <= limit_q + 1'b1;
-      below_limit_o <= below({1'b0, holds_i}, {1'b0, limit_q}, pick_i, done_i, raised);
+      if (pick_i) below_limit_o <= eased || !one_below;
+      else if (eased && at_limit || done_i && raised && one_above) below_limit_o <= 1'b1;
     end
 endmodule

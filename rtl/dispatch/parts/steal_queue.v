@@ -7,9 +7,11 @@ module steal_queue #(
     parameter W     = 63
 ) (
     input  wire         clk_i,
+    // verilator lint_off UNUSEDSIGNAL
+    // Waived: only the assertions read it. A first cut defines the state.
     input  wire         rst_ni,
-    input  wire [  1:0] early_i,      // this and the next six are range_plans'
-    input  wire         take_plan_i,
+    // verilator lint_on UNUSEDSIGNAL
+    input  wire         take_plan_i,  // this and the next five are range_plans'
     input  wire         swap_i,
     input  wire         resume_i,
     input  wire         cut_i,
@@ -22,7 +24,8 @@ module steal_queue #(
     input  wire         store_i,      // block_i is the value of the entry last pushed
     input  wire [W-1:0] block_i,
     output reg  [W-1:0] block_o,
-    output reg          pending_o,    // registered, since the pick waits for it
+    output wire         one_pending_o,
+    output wire         one_entry_o,
     output wire         full_o
 );
   localparam AW = DEPTH > 1 ? $clog2(DEPTH) : 1;
@@ -36,17 +39,19 @@ module steal_queue #(
   wire [AW-1:0] after_back = front_q + size_q[AW-1:0];
   wire [AW-1:0] pending = pending_q[AW-1:0];
   wire [CW-1:0] kept = cut_i ? {CW{1'b0}} : swap_i ? other_size_q : size_q;
-  wire [CW-1:0] to_do = resume_i ? other_pending_q : kept;
   wire [W-1:0] entry;
 
-  assign full_o = size_q == DEPTH[CW-1:0];
+  assign one_pending_o = pending_q == 1;
+  assign one_entry_o   = size_q == 1;
+  assign full_o        = size_q == DEPTH[CW-1:0];
 
-  // A full queue is forgotten by the next kernel, so a store to it may overwrite anything.
+  // A full queue is forgotten by the next kernel, so a store to it may overwrite anything. The
+  // gates on the data keep the other queues' RAMs from loading it.
   word_ram #(.DEPTH(2 * 2 ** AW), .W(W)) u_ram (
       .clk_i          (clk_i),
       .write_i        (store_i),
       .write_address_i(address_q),
-      .data_i         (block_i),
+      .data_i         (store_i ? block_i : {W{1'b0}}),
       .read_address_i (address_q),
       .data_o         (entry)
   );
@@ -54,16 +59,10 @@ module steal_queue #(
   always @(posedge clk_i) if (fetch_i) block_o <= entry;
 
   always @(posedge clk_i)
-    if (!rst_ni) pending_o <= 1'b0;
-    else if (|early_i) pending_o <= early_i[0] ? |size_q : |other_size_q;
-    else if (take_plan_i) pending_o <= |to_do;
-    else if (take_i || rob_i) pending_o <= pending_q != 1;
-
-  always @(posedge clk_i)
     if (take_plan_i) begin
       if (swap_i) {other_front_q, other_size_q, other_pending_q} <= {front_q, size_q, pending_q};
       front_q <= cut_i ? {AW{1'b0}} : swap_i ? other_front_q : front_q;
-      {size_q, pending_q} <= {kept, to_do};
+      {size_q, pending_q} <= {kept, resume_i ? other_pending_q : kept};
     end else if (take_i) begin
       address_q <= {plan_i, backward_i ? front_q + pending - 1'b1 : after_back - pending};
       pending_q <= pending_q - 1'b1;
@@ -79,6 +78,6 @@ module steal_queue #(
     end
 
   `include "heddle_assert.vh"
-  `HEDDLE_ASSERT(take_finds_an_entry, !(take_i || rob_i) || pending_o)
-  `HEDDLE_ASSERT(push_finds_none_pending, !(push_i && pending_o))
+  `HEDDLE_ASSERT(take_finds_an_entry, !(take_i || rob_i) || |pending_q)
+  `HEDDLE_ASSERT(push_finds_none_pending, !(push_i && |pending_q))
 endmodule
