@@ -1,6 +1,6 @@
 // Each live warp's rank: the number of older live warps in the SM. A launched warp is the youngest,
-// and after an exit the warps younger than that one move up. It takes a cycle to find them, so a
-// warp still counts, here and in count_o, in the cycle after its exit.
+// and after an exit the warps younger than that one move up. It takes a cycle to read its rank, so
+// a warp still counts, here and in count_o, in the cycle after its exit.
 module warp_ranks #(
     parameter WARPS = 48
 ) (
@@ -17,29 +17,33 @@ module warp_ranks #(
   `include "warp_masks.vh"
 
   wire [BITS*WARPS-1:0] ranks;
-  wire [BITS-1:0] vacated;
-  wire [WARPS-1:0] younger;
+  wire [BITS-1:0] exit_rank;
+  wire [WARPS-1:0] exiting = WARP_0 << exit_warp_i;
+  wire [WARPS-1:0] rising;
+
   reg exited_q;
-  reg [WARPS-1:0] rising_q;  // the warps that are younger than the one that has just exited
+  reg [BITS-1:0] vacated_q;  // the rank of the warp that has just exited,
+  reg rose_q;                // which is one too high if it was rising as it did
   wire [6:0] staying = count_o - {6'd0, exited_q};
 
   planes_read #(.N(WARPS), .BITS(BITS)) rank_of_exit (
       .planes_i(ranks),
-      .entry_i (WARP_0 << exit_warp_i),
-      .value_o (vacated)
+      .entry_i (exiting),
+      .value_o (exit_rank)
   );
 
-  planes_above #(.N(WARPS), .BITS(BITS)) behind_exit (
-      .enable_i (exit_i),
-      .planes_i (ranks),
-      .value_i  (vacated),
-      .entries_o(younger)
+  // An extra lowest bit turns "above" into "at or above", with no subtraction.
+  planes_above #(.N(WARPS), .BITS(BITS + 1)) behind_exit (
+      .enable_i (exited_q),
+      .planes_i ({ranks, ~NO_WARPS}),
+      .value_i  ({vacated_q, !rose_q}),
+      .entries_o(rising)
   );
 
   plane_registers #(.N(WARPS), .BITS(BITS)) registers (
       .clk_i      (clk_i),
       .enable_i   (exited_q || launch_i),
-      .decrement_i(rising_q),
+      .decrement_i(rising),
       .write_i    (launched_i),
       .value_i    (staying[BITS-1:0]),
       .clear_i    (NO_WARPS),
@@ -48,7 +52,7 @@ module warp_ranks #(
 
   always @(posedge clk_i) begin
     exited_q <= rst_ni && exit_i;
-    rising_q <= rst_ni && exit_i ? younger | launched_i : NO_WARPS;
+    if (exit_i) {vacated_q, rose_q} <= {exit_rank, |(rising & exiting)};
     count_o  <= rst_ni ? staying + {6'd0, launch_i} : 7'd0;
   end
 

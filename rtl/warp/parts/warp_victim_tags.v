@@ -18,8 +18,9 @@ module warp_victim_tags #(
     // verilator lint_on UNUSEDSIGNAL
     input  wire [TAG_BITS-1:0] evict_tag_i,
     input  wire [TAG_BITS-1:0] miss_tag_i,
-    output reg  [   WARPS-1:0] missed_o,     // the warp of the latest miss
-    output wire                lost_o        // a cycle ago, it was live and missed on a victim
+    output wire                lost_o,       // two cycles ago, a live warp missed on a victim
+    output reg  [   WARPS-1:0] loser_o,      // that warp
+    output wire                settled_o
 );
   localparam WARP_BITS = WARPS > 1 ? $clog2(WARPS) : 1;
   localparam WAY_BITS = VICTIMS > 1 ? $clog2(VICTIMS) : 1;
@@ -44,51 +45,45 @@ module warp_victim_tags #(
     full_q <= (full_q | warp_if(evict_i && wraps, evict_warp_i)) & ~launched_i;
   end
 
-  // Finding the way takes most of a cycle, so the latest victim stays here, standing in for its
-  // word of the RAM, until the next one comes.
-  reg [WARP_BITS-1:0] latest_warp_q;
-  reg [ WAY_BITS-1:0] latest_way_q;
-  reg [ TAG_BITS-1:0] latest_tag_q;
-
-  always @(posedge clk_i)
-    if (evict_i)
-      {latest_warp_q, latest_way_q, latest_tag_q} <= {evict_warp, evict_way, evict_tag_i};
-
-  wire [VICTIMS-1:0] same_tag, valid;
+  // A miss is looked up in one cycle and compared in the next. The ways' answers meet in the third.
+  reg missed_q, evicted_q;
+  reg [WARP_BITS-1:0] miss_warp_q;
+  reg [TAG_BITS-1:0] miss_tag_q;
+  reg [VICTIMS-1:0] valid_q, found_q;
+  wire [VICTIMS-1:0] valid, same_tag;
   wire [WAY_BITS:0] top_way = {full_q[miss_warp], newest_q[miss_warp]};
 
   genvar w;
   generate
     for (w = 0; w < VICTIMS; w = w + 1) begin : g_way
       localparam [31:0] WAY = w;
-      wire has_latest = latest_way_q == WAY[WAY_BITS-1:0];
-      wire [TAG_BITS-1:0] tag;
 
-      word_ram #(.DEPTH(WARPS), .W(TAG_BITS)) tags (
-          .clk_i          (clk_i),
-          .write_i        (evict_i && has_latest),
-          .write_address_i(latest_warp_q),
-          .data_i         (latest_tag_q),
-          .read_address_i (miss_warp),
-          .data_o         (tag)
+      warp_victim_way #(.WARPS(WARPS), .TAG_BITS(TAG_BITS)) way (
+          .clk_i        (clk_i),
+          .evict_i      (evict_i),
+          .store_i      (rst_ni && evict_i && evict_way == WAY[WAY_BITS-1:0]),
+          .store_warp_i (evict_warp),
+          .store_tag_i  (evict_tag_i),
+          .search_i     (miss_i),
+          .search_warp_i(miss_warp),
+          .sought_i     (miss_tag_q),
+          .found_o      (same_tag[w])
       );
 
-      assign same_tag[w] =
-          has_latest && latest_warp_q == miss_warp ? latest_tag_q == miss_tag_i : tag == miss_tag_i;
-      assign valid[w] = w == 0 || top_way >= WAY[WAY_BITS:0];
+      assign valid[w] =
+          live_i[miss_warp] && any_q[miss_warp] && (w == 0 || top_way >= WAY[WAY_BITS:0]);
     end
   endgenerate
 
-  // Reading and comparing the tags fills the cycle, so the ways' results meet in the next.
-  reg [VICTIMS-1:0] found_q;
-  wire searches = rst_ni && miss_i && live_i[miss_warp] && any_q[miss_warp];
-
   always @(posedge clk_i) begin
-    if (miss_i) missed_o <= WARP_0 << miss_warp_i;
-    found_q <= searches ? same_tag & valid : {VICTIMS{1'b0}};
+    {missed_q, evicted_q} <= rst_ni ? {miss_i, evict_i} : 2'b00;
+    if (miss_i) {miss_warp_q, miss_tag_q, valid_q} <= {miss_warp, miss_tag_i, valid};
+    if (missed_q) loser_o <= WARP_0 << miss_warp_q;
+    found_q <= rst_ni && missed_q ? same_tag & valid_q : {VICTIMS{1'b0}};
   end
 
-  assign lost_o = |found_q;
+  assign lost_o    = |found_q;
+  assign settled_o = ~|{miss_i, evict_i, missed_q, evicted_q, lost_o};
 
   `include "heddle_assert.vh"
   `HEDDLE_ASSERT(events_name_warps,

@@ -18,8 +18,8 @@ module warp_ccws #(
   wire [WARPS*WARPS-1:0] by_age;
   wire [6*WARPS-1:0] ranks;
   wire [6:0] live_count;
-  wire [WARPS-1:0] missed, denied;
-  wire lost, jammed;
+  wire [WARPS-1:0] loser, denied;
+  wire lost, victims_settled, jammed;
 
   // Whether a cycle issues is known too late to reach every score in it.
   reg issued_q;
@@ -60,8 +60,9 @@ module warp_ccws #(
       .miss_i      (miss_i),
       .miss_warp_i (miss_warp_i),
       .miss_tag_i  (miss_tag_i[TAG_BITS-1:0]),
-      .missed_o    (missed),
-      .lost_o      (lost)
+      .lost_o      (lost),
+      .loser_o     (loser),
+      .settled_o   (victims_settled)
   );
 
   warp_locality_scores #(.WARPS(WARPS), .K(CCWS_K), .DECAY(CCWS_DECAY)) throttle (
@@ -74,7 +75,7 @@ module warp_ccws #(
       .ranks_i     (ranks),
       .live_count_i(live_count),
       .lost_i      (lost),
-      .loser_i     (missed),
+      .loser_i     (loser),
       .denied_o    (denied),
       .jammed_o    (jammed)
   );
@@ -90,5 +91,5 @@ module warp_ccws #(
 
   assign fetch_o  = fetch_in_turn;
   assign demand_o = 8'd0;
-  assign settled  = ~|{miss_i, evict_i, lost, jammed, issued_q};
+  assign settled  = victims_settled && !jammed && !issued_q;
 endmodule
