@@ -30,20 +30,45 @@ module warp_victim_tags #(
   wire [WARP_BITS-1:0] evict_warp = evict_warp_i[WARP_BITS-1:0];
   wire [WARP_BITS-1:0] miss_warp = miss_warp_i[WARP_BITS-1:0];
 
-  // Each warp fills its ways in turn. The two masks stand in for a valid bit on every tag, so that
-  // a launch writes to no memory.
-  reg [WAY_BITS-1:0] newest_q[0:WARPS-1];  // the way written last
-  reg [WARPS-1:0] any_q, full_q;           // some way is valid; all of them are
+  // Each warp fills its ways in turn, from the last down. That stands in for a valid bit on every
+  // tag, so that a launch writes to no memory.
+  wire [WAY_BITS*WARPS-1:0] next_ways;
+  wire [WAY_BITS-1:0] evict_way, miss_way;
+  wire [WARPS-1:0] descending;
+  wire [WARPS-1:0] evicting = warp_if(evict_i, evict_warp_i);
+  wire [WARPS-1:0] wrapping = evicting & ~descending;
+  reg  [WARPS-1:0] full_q;  // every way is valid; otherwise those above the next are
 
-  wire wraps = any_q[evict_warp] && newest_q[evict_warp] == LAST_WAY[WAY_BITS-1:0];
-  wire [WAY_BITS-1:0] evict_way =
-      any_q[evict_warp] && !wraps ? newest_q[evict_warp] + 1'b1 : {WAY_BITS{1'b0}};
+  planes_above #(.N(WARPS), .BITS(WAY_BITS)) above_way_0 (
+      .enable_i (1'b1),
+      .planes_i (next_ways),
+      .value_i  ({WAY_BITS{1'b0}}),
+      .entries_o(descending)
+  );
 
-  always @(posedge clk_i) begin
-    if (evict_i) newest_q[evict_warp] <= evict_way;
-    any_q  <= (any_q | warp_if(evict_i, evict_warp_i)) & ~launched_i;
-    full_q <= (full_q | warp_if(evict_i && wraps, evict_warp_i)) & ~launched_i;
-  end
+  plane_registers #(.N(WARPS), .BITS(WAY_BITS)) ways (
+      .clk_i      (clk_i),
+      .enable_i   (1'b1),
+      .decrement_i(evicting),
+      .write_i    (wrapping | launched_i),
+      .value_i    (LAST_WAY[WAY_BITS-1:0]),
+      .clear_i    (NO_WARPS),
+      .planes_o   (next_ways)
+  );
+
+  always @(posedge clk_i) full_q <= (full_q | wrapping) & ~launched_i;
+
+  planes_read #(.N(WARPS), .BITS(WAY_BITS)) way_of_evict (
+      .planes_i(next_ways),
+      .entry_i (evicting),
+      .value_o (evict_way)
+  );
+
+  planes_read #(.N(WARPS), .BITS(WAY_BITS)) way_of_miss (
+      .planes_i(next_ways),
+      .entry_i (WARP_0 << miss_warp_i),
+      .value_o (miss_way)
+  );
 
   // A miss is looked up in one cycle and compared in the next. The ways' answers meet in the third.
   reg missed_q, evicted_q;
@@ -51,7 +76,6 @@ module warp_victim_tags #(
   reg [TAG_BITS-1:0] miss_tag_q;
   reg [VICTIMS-1:0] valid_q, found_q;
   wire [VICTIMS-1:0] valid, same_tag;
-  wire [WAY_BITS:0] top_way = {full_q[miss_warp], newest_q[miss_warp]};
 
   genvar w;
   generate
@@ -70,8 +94,8 @@ module warp_victim_tags #(
           .found_o      (same_tag[w])
       );
 
-      assign valid[w] =
-          live_i[miss_warp] && any_q[miss_warp] && (w == 0 || top_way >= WAY[WAY_BITS:0]);
+      assign valid[w] = live_i[miss_warp] &&
+                        (full_q[miss_warp] || w > 0 && miss_way < WAY[WAY_BITS-1:0]);
     end
   endgenerate
 
