@@ -11,11 +11,8 @@ module warp_victim_tags #(
     input  wire [   WARPS-1:0] live_i,
     input  wire                evict_i,
     input  wire                miss_i,
-    // verilator lint_off UNUSEDSIGNAL
-    // Waived: these are wide enough for the largest SM.
     input  wire [         5:0] evict_warp_i,
     input  wire [         5:0] miss_warp_i,
-    // verilator lint_on UNUSEDSIGNAL
     input  wire [TAG_BITS-1:0] evict_tag_i,
     input  wire [TAG_BITS-1:0] miss_tag_i,
     output wire                lost_o,       // two cycles ago, a live warp missed on a victim
@@ -27,8 +24,15 @@ module warp_victim_tags #(
   localparam [31:0] LAST_WAY = VICTIMS - 1;
   `include "warp_masks.vh"
 
-  wire [WARP_BITS-1:0] evict_warp = evict_warp_i[WARP_BITS-1:0];
-  wire [WARP_BITS-1:0] miss_warp = miss_warp_i[WARP_BITS-1:0];
+  // The latest event of each kind, so that the ways' registers hold still between events.
+  reg  [WARP_BITS-1:0] evict_warp_q, miss_warp_q;
+  reg  [ TAG_BITS-1:0] evict_tag_q;
+  wire [WARP_BITS-1:0] evict_warp = evict_i ? evict_warp_i[WARP_BITS-1:0] : evict_warp_q;
+  wire [ TAG_BITS-1:0] evict_tag = evict_i ? evict_tag_i : evict_tag_q;
+  wire [WARP_BITS-1:0] miss_warp = miss_i ? miss_warp_i[WARP_BITS-1:0] : miss_warp_q;
+
+  always @(posedge clk_i)
+    {evict_warp_q, evict_tag_q, miss_warp_q} <= {evict_warp, evict_tag, miss_warp};
 
   // Each warp fills its ways in turn, from the last down. That stands in for a valid bit on every
   // tag, so that a launch writes to no memory.
@@ -36,6 +40,7 @@ module warp_victim_tags #(
   wire [WAY_BITS-1:0] evict_way, miss_way;
   wire [WARPS-1:0] descending;
   wire [WARPS-1:0] evicting = warp_if(evict_i, evict_warp_i);
+  wire [WARPS-1:0] missing = WARP_0 << miss_warp_i;
   wire [WARPS-1:0] wrapping = evicting & ~descending;
   reg  [WARPS-1:0] full_q;  // every way is valid; otherwise those above the next are
 
@@ -66,13 +71,12 @@ module warp_victim_tags #(
 
   planes_read #(.N(WARPS), .BITS(WAY_BITS)) way_of_miss (
       .planes_i(next_ways),
-      .entry_i (WARP_0 << miss_warp_i),
+      .entry_i (missing),
       .value_o (miss_way)
   );
 
   // A miss is looked up in one cycle and compared in the next. The ways' answers meet in the third.
   reg missed_q, evicted_q;
-  reg [WARP_BITS-1:0] miss_warp_q;
   reg [TAG_BITS-1:0] miss_tag_q;
   reg [VICTIMS-1:0] valid_q, found_q;
   wire [VICTIMS-1:0] valid, same_tag;
@@ -84,24 +88,22 @@ module warp_victim_tags #(
 
       warp_victim_way #(.WARPS(WARPS), .TAG_BITS(TAG_BITS)) way (
           .clk_i        (clk_i),
-          .evict_i      (evict_i),
           .store_i      (rst_ni && evict_i && evict_way == WAY[WAY_BITS-1:0]),
           .store_warp_i (evict_warp),
-          .store_tag_i  (evict_tag_i),
-          .search_i     (miss_i),
+          .store_tag_i  (evict_tag),
           .search_warp_i(miss_warp),
           .sought_i     (miss_tag_q),
           .found_o      (same_tag[w])
       );
 
-      assign valid[w] = live_i[miss_warp] &&
-                        (full_q[miss_warp] || w > 0 && miss_way < WAY[WAY_BITS-1:0]);
+      assign valid[w] =
+          |(missing & live_i) && (|(missing & full_q) || w > 0 && miss_way < WAY[WAY_BITS-1:0]);
     end
   endgenerate
 
   always @(posedge clk_i) begin
     {missed_q, evicted_q} <= rst_ni ? {miss_i, evict_i} : 2'b00;
-    if (miss_i) {miss_warp_q, miss_tag_q, valid_q} <= {miss_warp, miss_tag_i, valid};
+    if (miss_i) {miss_tag_q, valid_q} <= {miss_tag_i, valid};
     if (missed_q) loser_o <= WARP_0 << miss_warp_q;
     found_q <= rst_ni && missed_q ? same_tag & valid_q : {VICTIMS{1'b0}};
   end

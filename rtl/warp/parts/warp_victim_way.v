@@ -1,7 +1,7 @@
-// One victim tag for each warp, in a synchronous RAM: a tag given in one cycle is stored in the next,
-// and a search given in one is answered in the next.
+// One victim tag for each warp, in a synchronous RAM: a tag given in one cycle is stored in the
+// next, and the warp named in one is searched in the next.
 //
-// Synthesis keeps it whole. Otherwise all the ways would share one set of registers, and overload it.
+// Synthesis keeps it whole, or else all the ways would share one set of registers, and overload it.
 (* keep_hierarchy *)
 module warp_victim_way #(
     parameter WARPS     = 48,
@@ -9,13 +9,11 @@ module warp_victim_way #(
     parameter WARP_BITS = WARPS > 1 ? $clog2(WARPS) : 1
 ) (
     input  wire                 clk_i,
-    input  wire                 evict_i,
-    input  wire                 store_i,        // the eviction is for this way; it may come late
+    input  wire                 store_i,
     input  wire [WARP_BITS-1:0] store_warp_i,
     input  wire [ TAG_BITS-1:0] store_tag_i,
-    input  wire                 search_i,
     input  wire [WARP_BITS-1:0] search_warp_i,
-    input  wire [ TAG_BITS-1:0] sought_i,       // in the cycle of the answer
+    input  wire [ TAG_BITS-1:0] sought_i,       // in the cycle of the search
     output wire                 found_o
 );
   reg store_q;
@@ -23,11 +21,9 @@ module warp_victim_way #(
   reg  [TAG_BITS-1:0] store_tag_q;
   wire [TAG_BITS-1:0] tag;
 
-  always @(posedge clk_i) begin
-    store_q <= store_i;
-    if (evict_i) {store_warp_q, store_tag_q} <= {store_warp_i, store_tag_i};
-    if (search_i) search_warp_q <= search_warp_i;
-  end
+  always @(posedge clk_i)
+    {store_q, store_warp_q, store_tag_q, search_warp_q} <=
+        {store_i, store_warp_i, store_tag_i, search_warp_i};
 
   word_ram #(.DEPTH(WARPS), .W(TAG_BITS)) tags (
       .clk_i          (clk_i),
