@@ -25,7 +25,8 @@ typedef struct {
   StarvationGuard guard;
   Victims victims[WARP_MAX_WARPS];
   uint8_t score[WARP_MAX_WARPS];
-  WarpMask just_lost;        /* the warp that had a loss in the cycle before */
+  WarpMask just_lost, gains; /* the warp that had a loss one cycle ago, and two */
+  bool had_traffic;          /* a miss or an eviction, in the cycle before */
   WarpMask scored;           /* those whose score is not 0, and perhaps others */
   bool has_issued, has_exit; /* in the cycle before */
   unsigned exit_rank;
@@ -73,11 +74,11 @@ static void take_step(Ccws *self) {
 
 static void update_scores(Ccws *self, bool decays) {
   const WarpCore *core = &self->core;
-  FOR_EACH_BIT(warp, self->just_lost)
+  FOR_EACH_BIT(warp, self->gains)
     self->score[warp] = (uint8_t)MIN(self->score[warp] + core->params.ccws_k, MAX_SCORE);
-  self->scored |= self->just_lost;
+  self->scored |= self->gains;
   if (!decays) return;
-  FOR_EACH_BIT(warp, self->scored & ~self->just_lost)
+  FOR_EACH_BIT(warp, self->scored & ~self->gains)
     if (!self->score[warp] || !--self->score[warp]) self->scored &= ~warp_bit(warp);
 }
 
@@ -97,12 +98,15 @@ static WarpMask hold(const WarpCore *core, const WarpIn *in) {
 static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
   Ccws *self = (Ccws *)core;
   bool jammed = self->denied && !(warp_table_runnable(&core->table) & ~self->denied);
-  if (in->miss || in->evict || self->just_lost || self->has_issued || jammed) out->quiet = false;
+  if (in->miss || in->evict || self->had_traffic || self->gains || self->has_issued || jammed)
+    out->quiet = false;
 
   /* Each step comes before those that change what it reads. */
   if (self->has_issued) take_step(self);
   if (jammed) self->denied = 0;
   update_scores(self, self->has_issued && ++self->steps % core->params.ccws_decay == 0);
+  self->gains = self->just_lost;
+  self->had_traffic = in->miss || in->evict;
   self->just_lost = is_loss(self, in) ? warp_bit(in->miss_warp) : 0;
   if (in->evict)
     add_victim(&self->victims[in->evict_warp], in->evict_tag, core->params.ccws_victims);
