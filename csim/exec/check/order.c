@@ -113,8 +113,8 @@ bool order_is_handed_over(const BlockOrder *block, unsigned thread, Stamp access
   uint64_t place = access.thread % LAUNCH_MAX_THREADS, first_thread = access.thread - place;
   Scope scope = first_thread == block->first_thread ? SCOPE_BLOCK : SCOPE_DEVICE;
   const Handover *handovers = hmget(block->launch->handovers, first_thread);
-  for (size_t i = arrlenu(handovers); i-- > 0 && handovers[i].time > access.time;) {
-    const Handover *handover = &handovers[i];
+  for (size_t i = arrlenu(handovers); i > 0 && handovers[i - 1].time > access.time; i--) {
+    const Handover *handover = &handovers[i - 1];
     uint32_t own = handover->warp == place / WARP_LANES ? handover->own[scope] : 0;
     if (handover->time <= seen && access.time <= MAX(own, handover->block[scope])) return true;
   }
