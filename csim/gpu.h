@@ -36,6 +36,10 @@ typedef struct {
 Gpu *gpu_create(const GpuParts *parts);
 void gpu_destroy(Gpu *gpu);
 
+/* An empty GPU on the same memory, with this one's clock and L2, and the C references. This one's
+ * L1s give up what they own. */
+Gpu *gpu_create_alike(Gpu *gpu);
+
 typedef struct {
   /* From the caller. The GPU fills in the launch's memory, sm_count, warps_per_sm and gather. */
   Launch *launch;

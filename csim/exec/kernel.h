@@ -92,6 +92,7 @@ typedef struct {
   unsigned local_bytes;  /* per thread, before any call */
   unsigned slot_count;
   unsigned op_count;
+  bool may_wait; /* it has a loop that reads what other warps write */
   OpTiming *timing;
   OpOrigin *origins;
   BranchCount *branches; /* summed over all launches */

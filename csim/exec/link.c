@@ -151,7 +151,8 @@ static bool reads_other_warps(const Op *op) {
   }
 }
 
-static void mark_waiting_loops(Op *ops, uint32_t first, uint32_t end) {
+static void mark_waiting_loops(Kernel *kernel, uint32_t first, uint32_t end) {
+  Op *ops = kernel->code->ops;
   uint32_t after_read = 0, after_access = 0; /* the latest of each so far */
   for (uint32_t pc = first; pc < end; pc++) {
     Op *op = &ops[pc];
@@ -159,6 +160,7 @@ static void mark_waiting_loops(Op *ops, uint32_t first, uint32_t end) {
     if (reads_other_warps(op) && op->access_bytes) after_access = pc + 1;
     if (op->run != run_branch) continue;
     op->may_wait = op->target < after_read;
+    kernel->may_wait |= op->may_wait;
     op->poll = op->target < after_access ? &ops[after_access - 1] : NULL;
   }
 }
@@ -184,7 +186,7 @@ static bool decode_body(Linker *linker) {
     return fail(linker->error, "%s: in kernel %s: %s", where, linker->kernel->name,
                 linker->error->message);
   }
-  mark_waiting_loops(linker->kernel->code->ops, entry, pc);
+  mark_waiting_loops(linker->kernel, entry, pc);
   return true;
 }
 

@@ -31,6 +31,18 @@ Gpu *gpu_create(const GpuParts *parts) {
   return gpu;
 }
 
+Gpu *gpu_create_alike(Gpu *gpu) {
+  Gpu *copy = gpu_create(
+      &(GpuParts){&gpu->chip.config, gpu->parts.memory, .max_cycles = gpu->parts.max_cycles});
+  mem_host(gpu->chip.mem, MEM_HOST_TAKE, 0, MEM_UNBACKED);
+  mem_copy_l2(copy->chip.mem, gpu->chip.mem);
+  copy->moment.cycle = gpu->moment.cycle;
+  copy->code_bytes = gpu->code_bytes;
+  for (size_t i = 0; i < hmlenu(gpu->code_addresses); i++)
+    hmputs(copy->code_addresses, gpu->code_addresses[i]);
+  return copy;
+}
+
 void gpu_destroy(Gpu *gpu) {
   if (!gpu) return;
   Chip *chip = &gpu->chip;

@@ -40,6 +40,14 @@ void l2_empty(L2 *l2) {
   memset(l2->lines, 0, lines * sizeof *l2->lines);
 }
 
+void l2_copy(L2 *l2, const L2 *from) {
+  l2->clock = from->clock;
+  for (size_t i = 0; i < (size_t)l2->banks * l2->sets * l2->ways; i++) {
+    l2->tags[i] = from->tags[i];
+    l2->lines[i] = (L2Line){.valid = from->lines[i].valid, .dirty = from->lines[i].dirty};
+  }
+}
+
 static L2Line *search(const L2 *l2, size_t set, uint64_t address) {
   int way = tags_find(&l2->tags[set], l2->ways, address);
   return way < 0 ? NULL : &l2->lines[set + (size_t)way];

@@ -22,7 +22,9 @@ typedef struct {
 
 void l2_init(L2 *l2, const GpuConfig *config);
 void l2_free(L2 *l2);
-void l2_empty(L2 *l2); /* no word may be registered */
+void l2_empty(L2 *l2);
+void l2_copy(L2 *l2, const L2 *from);
+/* but no L1 owns a word of the copy */ /* no word may be registered */
 
 /* A bank numbers its lines as if its stripes lay side by side. */
 static inline L2Place l2_place(const L2 *l2, uint64_t address) {

@@ -141,6 +141,8 @@ void mem_begin_kernel(Mem *mem) {
   for (int sm = 0; sm < mem->sms; sm++) fence_launch(mem, &mem->l1[sm], true);
 }
 
+void mem_copy_l2(Mem *mem, const Mem *from) { l2_copy(&mem->l2, &from->l2); }
+
 /* NVIDIA's steps are 8, 16, 32 and 64 KB, and then every 32 KB, counted down from the most. */
 static uint32_t carve_out(const GpuConfig *config, uint32_t needed) {
   enum { SMALLEST = 8 << 10, LARGEST_DOUBLED = 64 << 10, STEP = 32 << 10 };

@@ -70,6 +70,9 @@ void mem_set_shared(Mem *mem, uint32_t bytes);
  * each of its SMs. */
 void mem_join_kernel(Mem *mem, uint32_t shared_bytes);
 
+/* For a new memory system: starts its L2 with the lines that another of the same shape holds. */
+void mem_copy_l2(Mem *mem, const Mem *from);
+
 /* Works out a kernel's energy from its other counters, the SMs' among them. */
 void mem_add_energy(const GpuConfig *config, Counters *counters);
 

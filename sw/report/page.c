@@ -59,7 +59,8 @@ bool report_write(const char *path, const char *script, json_t *data, Error *err
   fputs("<main></main>\n<script id=\"data\" type=\"application/json\">", stream);
   json_dump_callback(data, put_escaped, stream, JSON_COMPACT);
   fputs("</script>\n", stream);
-  const char *const scripts[] = {"plotly.js", "labels.js", "figure.js", "slots.js", script};
+  const char *const scripts[] = {"plotly.js", "labels.js",  "figure.js",
+                                 "slots.js",  "streams.js", script};
   for (size_t i = 0; ok && i < COUNT_OF(scripts); i++)
     ok = put_part(stream, "script", scripts[i], error);
   fputs("</html>\n", stream);

@@ -224,7 +224,8 @@ function settings() {
     ...set ?? [],
     [compiler, nvcc_prepend_flags, nvcc_append_flags].filter(Boolean).join(' '),
     `${engine} engine`,
-    ...Object.entries(options).map(([key, value]) => `--${key.replace(/_file$/, '').replace(/_/g, '-')} ${value}`),
+    ...Object.entries(options).map(
+        ([key, value]) => `--${key.replace(/_file$/, '').replace(/_/g, '-')} ${value}`),
   ];
 }
 
@@ -251,6 +252,7 @@ tiles([
   ['L2 hit rate', percent(total.l2_hits, total.l2_hits + total.l2_misses)],
   ['decisions checked', data.lockstep?.decisions ? grouped(data.lockstep.decisions) : '–'],
 ]);
+if (hasStreams) showStreams();
 if (spans.length)
   figure({
     id: 'timeline',

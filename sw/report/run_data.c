@@ -7,7 +7,7 @@ enum { SHOWN_LAUNCHES = 4096 }; /* the rows that the block map may have */
 
 typedef struct {
   json_t *kernels;  /* by name: each key's sum */
-  json_t *launches; /* by index in the stats: the name and blocks of the first timed ones */
+  json_t *launches; /* by index in the stats: the name, blocks and times of the first timed ones */
   size_t index;
 } Sums;
 
@@ -25,15 +25,22 @@ json_int_t timed_instructions(const json_t *launch) {
   return json_integer_value(json_object_get(launch, "warp_instructions"));
 }
 
+static json_t *shown_part(const json_t *launch, const char *name) {
+  static const char *const keys[] = {"grid",  "launch", "stream", "priority",
+                                     "ready", "start",  "end",    "slowdown"};
+  json_t *part = json_pack("{ss}", "name", name);
+  for (size_t i = 0; i < COUNT_OF(keys); i++)
+    json_object_set(part, keys[i], json_object_get(launch, keys[i]));
+  return part;
+}
+
 static void add_launch(void *context, json_t *launch) {
   Sums *all = context;
   const char *name = json_string_value(json_object_get(launch, "name")), *key;
   if (!name) name = "?";
   if (timed_instructions(launch) && json_object_size(all->launches) < SHOWN_LAUNCHES) {
     char *index = xasprintf("%zu", all->index);
-    json_object_set_new(
-        all->launches, index,
-        json_pack("{ss sO?}", "name", name, "grid", json_object_get(launch, "grid")));
+    json_object_set_new(all->launches, index, shown_part(launch, name));
     free(index);
   }
   all->index++;

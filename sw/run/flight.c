@@ -10,6 +10,8 @@
 /* A trial of a kernel that never ends must not keep it from starting. */
 #define MAX_TRIAL_INSTRUCTIONS (UINT64_C(1) << 30)
 
+enum { MAX_TIMED_ALONE = 1000 }; /* launches, each of which takes a fork */
+
 static bool is_timed(const Session *session, uint64_t number) {
   const RunOptions *options = &session->options;
   return session->cosim && number >= options->first_timed && number <= options->last_timed;
@@ -67,7 +69,10 @@ bool flight_is_possible(Session *session, Launch *launch, const KernelInfo *info
   return false;
 }
 
-Ticket flight_queue(Session *session, uint64_t parent) {
+Ticket flight_queue(Session *session, uint64_t parent, uint32_t stream) {
+  if (stream != session->last_stream && session->queued > session->summary.launches)
+    session->last_mixed = session->queued + 1;
+  session->last_stream = stream;
   membership_member();
   membership_ledger()->queued++;
   return (Ticket){++session->queued, parent, parent ? 0 : ++session->host_queued};
@@ -127,6 +132,17 @@ static void tell_clock(Session *session) {
   session->clock_told = clock;
 }
 
+/* Timing a launch twice is worth it only if it may share the GPU, and the figure is kept. */
+static void time_alone(Session *session, Flight *flight) {
+  const RunOptions *options = &session->options;
+  bool may_share = flight->company || flight->ticket.index <= session->last_mixed;
+  if (!may_share || !flight->run.timed || options->memory ||
+      !(options->stats || options->timeline) || session->timed_alone == MAX_TIMED_ALONE)
+    return;
+  session->timed_alone++;
+  flight->alone_cycles = trial_time(session->gpu, &session->parts, flight->run);
+}
+
 bool flight_start(Session *session, Flight *flight, Error *error) {
   Launch *launch = &flight->launch;
   flight->company = (uint32_t)arrlenu(session->flights);
@@ -149,7 +165,10 @@ bool flight_start(Session *session, Flight *flight, Error *error) {
   if (flight->run.timed && !flights_are_timed(session)) tell_clock(session);
   if (session->options.passes.count && !optimize(session, &flight->run, &flight->info, error))
     return false;
+  time_alone(session, flight);
   if (gpu_submit(session->gpu, &flight->run, error) != GPU_DONE) return false;
+  flight->has_shared = flight->company;
+  if (flight->company) session->flights[0]->has_shared = true; /* any others have already */
   arrput(session->flights, flight);
   return true;
 }
@@ -213,6 +232,7 @@ static void record_kernel(Session *session, const Flight *flight, bool is_finish
       .decisions = checks.decisions - session->summary.decisions,
       .mismatches = checks.mismatches - session->summary.mismatches,
       .cycles = cycles,
+      .alone_cycles = flight->has_shared ? flight->alone_cycles : cycles,
       .launch_cycles = MIN(cycles, session->options.config.gpu_launch_cycles),
       .counters = run->counters};
   session_record(session, &(Record){RECORD_KERNEL, flight->info.name, .kernel = kernel});

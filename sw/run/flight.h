@@ -25,6 +25,8 @@ typedef struct Flight {
   const Kernel *as_written;
   uint64_t submitted; /* in the program's time */
   uint32_t company;
+  bool has_shared;       /* with another kernel, at any time */
+  uint64_t alone_cycles; /* 0 if not known */
 } Flight;
 
 /* Whether the GPU could run the next launch, which has its kernel and shape; if not, says why. */
@@ -32,7 +34,7 @@ bool flight_is_possible(Session *session, Launch *launch, const KernelInfo *info
 
 /* `parent` is the index of the kernel that launches, or 0 for the host. A launch that has a ticket
  * is later started, or dropped. */
-Ticket flight_queue(Session *session, uint64_t parent);
+Ticket flight_queue(Session *session, uint64_t parent, uint32_t stream);
 void flight_drop(Session *session, const char *reason);
 
 /* The flight must stay in place until it is handed back. */

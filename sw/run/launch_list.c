@@ -34,6 +34,7 @@ void passage_write(FILE *stream, const Passage *passage) {
   fprintf(stream, "\"stream\": %u, \"priority\": %d", passage->stream, passage->priority);
   put_member(stream, ", \"", "queued", passage->queued);
   put_member(stream, ", \"", "ready", passage->ready);
+  put_member(stream, ", \"", "wait", passage->start - passage->ready);
   put_member(stream, ", \"", "start", passage->start);
   put_member(stream, ", \"", "end", passage->end);
 }
@@ -100,6 +101,11 @@ void launch_list_add(LaunchList *list, const char *name, const KernelRecord *rec
   begin_entry(stream, name, kernel);
   passage_write(stream, &kernel->passage);
   put_member(stream, ", \"", "launch", kernel->index);
+  if (kernel->alone_cycles) put_member(stream, ", \"", "alone_cycles", kernel->alone_cycles);
+  if (kernel->alone_cycles == kernel->cycles && kernel->cycles)
+    fputs_unlocked(", \"slowdown\": 1.0", stream);
+  else if (kernel->alone_cycles)
+    fprintf(stream, ", \"slowdown\": %.4f", (double)kernel->cycles / (double)kernel->alone_cycles);
   if (kernel->parent) put_member(stream, ", \"", "parent", kernel->parent);
   fputs_unlocked(", ", stream);
   counters_write(stream, &kernel->counters, &list->stat_names);

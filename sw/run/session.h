@@ -30,6 +30,9 @@ typedef struct {
   uint64_t time_told;           /* how much of `now` the ledger has */
   uint64_t others_launches;     /* of the programs that ran before this stretch */
   int64_t clock_told;           /* the last RECORD_CLOCK */
+  uint32_t last_stream;         /* of a launch */
+  uint64_t last_mixed; /* the index of the last launch that was queued beside another stream's */
+  unsigned timed_alone;
   double started;
   bool has_faulted;
 } Session;

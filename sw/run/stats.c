@@ -142,6 +142,12 @@ static void put_streams(FILE *stream, const Summary *summary) {
   fprintf(stream, " \"streams\": {\"elapsed_cycles\": %" PRIu64, summary->elapsed_cycles);
   put_number(stream, "most_kernels", summary->most_kernels);
   put_number(stream, "held_kernels", summary->held_kernels);
+  const Sharing *sharing = &summary->sharing;
+  double throughput = sharing_throughput(sharing, summary->total.cycles);
+  if (throughput)
+    fprintf(stream, ", \"throughput\": %.4f, \"worst_slowdown\": %.4f", throughput,
+            sharing->worst_slowdown);
+  if (sharing->has_urgent) put_number(stream, "urgent_wait", sharing->urgent_wait);
   put_number(stream, "copies", summary->copies);
   put_number(stream, "copy_bytes", summary->copy_bytes);
   put_number(stream, "copy_cycles", summary->copy_cycles);

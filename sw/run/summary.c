@@ -50,6 +50,7 @@ void summary_add(void *context, const Record *record) {
     const KernelRecord *kernel = &record->kernel;
     extend(summary, &kernel->passage);
     summary->most_kernels = MAX(summary->most_kernels, kernel->company + 1);
+    sharing_add(&summary->sharing, kernel);
     summary->held_kernels += kernel->was_held;
     summary->launches++;
     summary->timed_launches += kernel->is_timed;
@@ -166,6 +167,13 @@ static void print_streams(const Summary *summary, FILE *stream) {
   else if (summary->most_kernels > 1)
     fprintf(stream, ROW "up to %" PRIu64 " kernels were under way at once\n", "streams",
             summary->most_kernels);
+  if (summary->most_kernels > 1 && sharing_throughput(&summary->sharing, summary->total.cycles))
+    fprintf(stream, ROW "%.2f times the throughput of one at a time; the worst slow-down is %.2f\n",
+            "", sharing_throughput(&summary->sharing, summary->total.cycles),
+            summary->sharing.worst_slowdown);
+  if (summary->sharing.has_urgent)
+    fprintf(stream, ROW "the most urgent kernels waited up to %" PRIu64 " cycles\n", "",
+            summary->sharing.urgent_wait);
   if (summary->runs_ahead)
     fprintf(stream, ROW "the GPU went on %" PRIu64 " time%s without waiting for a busy thread\n",
             "host threads", summary->runs_ahead, summary->runs_ahead == 1 ? "" : "s");

@@ -3,6 +3,7 @@
 
 #include "sw/run/cover_records.h"
 #include "sw/run/options.h"
+#include "sw/run/sharing.h"
 #include "sw/run/stat_names.h"
 
 /* A user's scheduler on one port. */
@@ -24,6 +25,7 @@ typedef struct {
   uint64_t elapsed_cycles;             /* to the end of the last kernel or copy */
   uint64_t most_kernels, held_kernels; /* under way at once; and see KernelRecord.was_held */
   uint64_t copies, copy_bytes, copy_cycles, runs_ahead;
+  Sharing sharing;
   UserPort warp, block;
   StatNames stat_names;
   Cover *covers;

@@ -1,4 +1,5 @@
-/* The kernels are one process, and each SM is another, whose threads are its blocks and warps. */
+/* The kernels and copies are one process, whose threads are the streams, and each SM is another,
+ * whose threads are its blocks and warps. */
 #include "sw/run/timeline.h"
 
 #include <inttypes.h>
@@ -12,6 +13,7 @@
 
 /* Thread numbers are unique across processes, and order an SM's tracks. */
 enum { KERNEL_PROCESS = 1, FIRST_SM_PROCESS = 2, TRACKS_PER_SM = 1000, FIRST_WARP_TRACK = 900 };
+enum { FIRST_STREAM_TRACK = 1000000, TRACKS_PER_STREAM = 256 };
 
 struct Timeline {
   const RunOptions *options;
@@ -20,6 +22,10 @@ struct Timeline {
   uint64_t offset; /* from the GPU's clock to the run's time */
   uint64_t named_warps[BLOCK_MAX_SMS];
   uint64_t *block_track_ends[BLOCK_MAX_SMS]; /* stb_ds arrays */
+  struct {
+    uint64_t key;   /* a stream's track */
+    uint64_t value; /* the end of its last slice */
+  } *stream_ends;
 };
 
 static void put_track(FILE *stream, unsigned sm, unsigned track) {
@@ -38,14 +44,57 @@ static void put_times(FILE *stream, uint64_t start, uint64_t end) {
   fprintf(stream, ",\"ph\":\"X\",\"ts\":%" PRIu64 ",\"dur\":%" PRIu64, start, end - start);
 }
 
-static void put_kernel(FILE *stream, const char *name, const KernelRecord *kernel) {
-  fprintf(stream, ",\n{\"pid\":%d,\"tid\":%d,\"cat\":\"kernel\",\"name\":", KERNEL_PROCESS,
-          KERNEL_PROCESS);
+/* The branches of a graph, and launches from the device, overlap within a stream, and so may need
+ * more tracks than one. */
+static uint64_t stream_track(Timeline *timeline, uint32_t number, uint64_t start, uint64_t end) {
+  uint64_t first = FIRST_STREAM_TRACK + (uint64_t)number * TRACKS_PER_STREAM, track = first;
+  while (track + 1 < first + TRACKS_PER_STREAM && hmget(timeline->stream_ends, track) > start)
+    track++;
+  if (hmgeti(timeline->stream_ends, track) < 0)
+    fprintf(timeline->events.stream,
+            ",\n{\"pid\":%d,\"tid\":%" PRIu64
+            ",\"ph\":\"M\",\"name\":\"thread_name\",\"args\":{\"name\":\"stream %u\"}}",
+            KERNEL_PROCESS, track, number);
+  hmput(timeline->stream_ends, track, end);
+  return track;
+}
+
+static void begin_slice(FILE *stream, uint64_t track, const char *category, const char *name) {
+  fprintf(stream, ",\n{\"pid\":%d,\"tid\":%" PRIu64 ",\"cat\":\"%s\",\"name\":", KERNEL_PROCESS,
+          track, category);
   json_put_string(stream, name);
-  uint64_t end = kernel->passage.origin + kernel->passage.end;
-  put_times(stream, end - kernel->cycles, end);
-  fprintf(stream, ",\"args\":{\"launch\":%" PRIu64 ",\"warp_instructions\":%" PRIu64 "}}",
-          kernel->launch, kernel->counters.warp_instructions);
+}
+
+/* Its wait for a first block is a slice within it. */
+static void put_kernel(Timeline *timeline, const char *name, const KernelRecord *kernel) {
+  FILE *stream = timeline->events.stream;
+  const Passage *passage = &kernel->passage;
+  uint64_t end = passage->origin + passage->end, begin = end - kernel->cycles;
+  uint64_t start = passage->origin + passage->start;
+  uint64_t track = stream_track(timeline, passage->stream, begin, end);
+  begin_slice(stream, track, "kernel", name);
+  put_times(stream, begin, end);
+  fprintf(stream,
+          ",\"args\":{\"launch\":%" PRIu64 ",\"warp_instructions\":%" PRIu64
+          ",\"priority\":%d,\"wait\":%" PRIu64,
+          kernel->launch, kernel->counters.warp_instructions, passage->priority,
+          passage->start - passage->ready);
+  if (kernel->alone_cycles)
+    fprintf(stream, ",\"slowdown\":%.4f", (double)kernel->cycles / (double)kernel->alone_cycles);
+  fputs("}}", stream);
+  if (start <= begin) return;
+  begin_slice(stream, track, "wait", "waiting");
+  put_times(stream, begin, start);
+  fputc('}', stream);
+}
+
+static void put_copy(Timeline *timeline, const char *kind, const CopyRecord *copy) {
+  FILE *stream = timeline->events.stream;
+  const Passage *passage = &copy->passage;
+  uint64_t start = passage->origin + passage->start, end = passage->origin + passage->end;
+  begin_slice(stream, stream_track(timeline, passage->stream, start, end), "copy", kind);
+  put_times(stream, start, end);
+  fprintf(stream, ",\"args\":{\"bytes\":%" PRIu64 "}}", copy->bytes);
 }
 
 /* Slices on a track may not overlap. Blocks come in order of their ends, so giving each the track
@@ -68,8 +117,9 @@ static void put_block(Timeline *timeline, const BlockRun *block) {
   put_track(timeline->events.stream, block->sm, block_track(timeline, block));
   put_times(timeline->events.stream, timeline->offset + block->start,
             timeline->offset + block->end);
-  fprintf(timeline->events.stream, ",\"cat\":\"block\",\"name\":\"%sblock %" PRIu64 "\"}",
-          block->stolen ? "stolen " : "", block->number);
+  fprintf(timeline->events.stream,
+          ",\"cat\":\"block\",\"name\":\"%sblock %" PRIu64 "\",\"args\":{\"launch\":%" PRIu64 "}}",
+          block->stolen ? "stolen " : "", block->number, block->launch);
 }
 
 static void put_span(Timeline *timeline, const SpanRecord *span) {
@@ -99,7 +149,8 @@ void timeline_add(Timeline *timeline, const Record *record) {
   if (record->kind == RECORD_BLOCK) put_block(timeline, &record->block);
   if (record->kind == RECORD_SPAN) put_span(timeline, &record->span);
   if (record->kind == RECORD_KERNEL && record->kernel.is_timed)
-    put_kernel(timeline->events.stream, record->text, &record->kernel);
+    put_kernel(timeline, record->text, &record->kernel);
+  if (record->kind == RECORD_COPY) put_copy(timeline, record->text, &record->copy);
 }
 
 bool timeline_write(Timeline *timeline, Error *error) {
@@ -127,6 +178,7 @@ bool timeline_write(Timeline *timeline, Error *error) {
 void timeline_free(Timeline *timeline) {
   if (!timeline) return;
   for (unsigned sm = 0; sm < BLOCK_MAX_SMS; sm++) arrfree(timeline->block_track_ends[sm]);
+  hmfree(timeline->stream_ends);
   spool_close(&timeline->events);
   free(timeline);
 }

@@ -14,7 +14,8 @@
 /* In memory that the fork shares. */
 typedef struct {
   const Kernel *kernel;
-  uint64_t limit;
+  uint64_t limit;  /* of warp instructions */
+  uint64_t cycles; /* of a timed launch that ended */
   bool is_done;
   BranchCount branches[];
 } Trial;
@@ -53,14 +54,10 @@ static _Noreturn void finish(Trial *trial) {
   _exit(0);
 }
 
-/* It runs apart from the GPU, which may hold other kernels. */
-static _Noreturn void try_launch(Trial *trial, Gpu *gpu, const GpuParts *parts, KernelRun run) {
+/* Each runs apart from the GPU, which may hold other kernels. */
+static void count_branches(Trial *trial, Gpu *gpu, const GpuParts *parts, KernelRun run) {
   enum { STRIDE = 1 << 22 }; /* warp instructions */
-  if (!unshare_memory(trial)) _exit(1);
-  memset(trial->kernel->branches, 0, trial->kernel->op_count * sizeof(BranchCount));
   Launch *launch = run.launch;
-  launch->print = NULL;
-  launch->serve = NULL;
   launch->memory = parts->memory;
   launch->sm_count = parts->config->gpu_sms;
   launch->warps_per_sm = parts->config->sm_warps;
@@ -70,6 +67,29 @@ static _Noreturn void try_launch(Trial *trial, Gpu *gpu, const GpuParts *parts, 
   Functional *engine = functional_create(launch, room.blocks * launch->sm_count);
   while (functional_run(engine, STRIDE) == FUNCTIONAL_PAUSED)
     if (launch->warp_instructions > trial->limit) break;
+}
+
+static void count_cycles(Trial *trial, Gpu *busy, KernelRun run) {
+  enum { STRIDE = 10000 }; /* cycles */
+  Gpu *gpu = gpu_create_alike(busy);
+  KernelRun *ended = NULL;
+  Error error = {0};
+  if (gpu_submit(gpu, &run, &error) != GPU_DONE) return;
+  while (gpu_advance(gpu, gpu_moment(gpu)->cycle + STRIDE, &ended, &error) == GPU_PAUSED)
+    if (run.launch->warp_instructions > trial->limit) return;
+  if (ended) trial->cycles = run.end - run.start;
+}
+
+static _Noreturn void try_launch(Trial *trial, Gpu *gpu, const GpuParts *parts, KernelRun run) {
+  if (!unshare_memory(trial)) _exit(1);
+  memset(trial->kernel->branches, 0, trial->kernel->op_count * sizeof(BranchCount));
+  run.launch->print = NULL;
+  run.launch->serve = NULL;
+  run.launch->checker = NULL;
+  if (run.timed)
+    count_cycles(trial, gpu, run);
+  else
+    count_branches(trial, gpu, parts, run);
   finish(trial);
 }
 
@@ -86,12 +106,14 @@ static void reap(pid_t pid, const sigset_t *usual) {
   if (!other.si_pid) sigtimedwait(&child, NULL, &(struct timespec){0});
 }
 
-bool trial_run(Gpu *gpu, const GpuParts *parts, KernelRun run, uint64_t limit, Error *error) {
+/* Returns NULL, or the cause of a failure. Untimed, it sets the kernel's branch counts. */
+static const char *try_in_fork(Gpu *gpu, const GpuParts *parts, KernelRun run, uint64_t limit,
+                               uint64_t *cycles) {
   const Kernel *kernel = run.launch->kernel;
   size_t bytes = kernel->op_count * sizeof(BranchCount);
   Trial *trial =
       mmap(NULL, sizeof *trial + bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (trial == MAP_FAILED) return fail(error, "cannot take a profile: %s", strerror(errno));
+  if (trial == MAP_FAILED) return strerror(errno);
   trial->kernel = kernel;
   trial->limit = limit;
 
@@ -107,7 +129,22 @@ bool trial_run(Gpu *gpu, const GpuParts *parts, KernelRun run, uint64_t limit, E
   pthread_sigmask(SIG_SETMASK, &usual, NULL);
 
   bool is_done = trial->is_done;
-  memcpy(kernel->branches, trial->branches, bytes);
+  if (!run.timed) memcpy(kernel->branches, trial->branches, bytes);
+  *cycles = trial->cycles;
   munmap(trial, sizeof *trial + bytes);
-  return is_done || fail(error, "--opt cannot take a profile of %s: %s", kernel->name, cause);
+  return is_done ? NULL : cause;
+}
+
+bool trial_run(Gpu *gpu, const GpuParts *parts, KernelRun run, uint64_t limit, Error *error) {
+  run.timed = false;
+  const char *cause = try_in_fork(gpu, parts, run, limit, &(uint64_t){0});
+  return !cause ||
+         fail(error, "--opt cannot take a profile of %s: %s", run.launch->kernel->name, cause);
+}
+
+uint64_t trial_time(Gpu *gpu, const GpuParts *parts, KernelRun run) {
+  enum { PATIENCE = 1 << 22 }; /* warp instructions, for one that may be counting its polls */
+  uint64_t cycles = 0;
+  try_in_fork(gpu, parts, run, run.launch->kernel->may_wait ? PATIENCE : UINT64_MAX, &cycles);
+  return cycles;
 }

@@ -45,7 +45,7 @@ Work *work_create(Task task, Route route, const Work *parent) {
                  .waits = 1,
                  .older = newest};
   if (task.kind == TASK_KERNEL) {
-    work->ticket = flight_queue(runtime.session, parent ? parent->ticket.index : 0);
+    work->ticket = flight_queue(runtime.session, parent ? parent->ticket.index : 0, route.stream);
     if (task.kernel.has_priority) work->passage.priority = task.kernel.priority;
   }
   *(newest ? &newest->newer : &oldest) = work;

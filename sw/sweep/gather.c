@@ -9,6 +9,9 @@
 #include "sw/sweep/results.h"
 #include "sw/sweep/sweep.h"
 
+static const char *const sharing_names[] = {"elapsed_cycles", "throughput", "worst_slowdown",
+                                            "urgent_wait"};
+
 /* The schedulers' own counters, as the keys of an object. One run speaks for each combination. */
 static json_t *find_own_counters(const Sweep *sweep) {
   json_t *names = json_object();
@@ -49,6 +52,7 @@ static void add_header(Table *table, const Study *study, const Costs *costs, jso
   static const char *const last[] = {"stats", "version",        "failure",
                                      "log",   "output_differs", "launches_differ"};
   for (size_t i = 0; i < COUNT_OF(last); i++) table_add(table, "%s", last[i]);
+  for (size_t i = 0; i < COUNT_OF(sharing_names); i++) table_add(table, "%s", sharing_names[i]);
 }
 
 typedef struct {
@@ -149,6 +153,9 @@ static void add_row(Gathering *gathering, size_t job) {
   table_add(table, "%s", is_lost ? unreadable.message : receipt.failure);
   table_add(table, "logs/%s", basename(log));
   add_differences(gathering, job, status ? NULL : facts.stats, &receipt.inputs);
+  for (size_t i = 0; i < COUNT_OF(sharing_names); i++)
+    table_add_number(table,
+                     json_object_get(json_object_get(facts.stats, "streams"), sharing_names[i]));
   count_writes(gathering, &receipt.inputs);
 
   error_clear(&unreadable);
