@@ -321,6 +321,7 @@ static void the_timeline_has_kernels_blocks_and_warps(void **state) {
   json_array_foreach(events, i, event) {
     if (!json_object_get(event, "cat")) continue;
     const char *kind = json_string_value(stats_at(event, "cat"));
+    if (!strcmp(kind, "wait")) continue; /* it lies within its kernel */
     char track[24];
     snprintf(track, sizeof track, "%" JSON_INTEGER_FORMAT, stats_number(event, "tid"));
     json_int_t start = stats_number(event, "ts");

@@ -4,8 +4,8 @@
 
 #define RUN "heddle run --engine model --set gpu.sms=2 --set gpu.launch_cycles=100 "
 
-static double real_at(json_t *stats, const char *path) {
-  return json_number_value(stats_at(stats, path));
+static float real_at(json_t *stats, const char *path) {
+  return (float)json_number_value(stats_at(stats, path));
 }
 
 /* A dispatcher that takes one kernel at a time needs the sum of their times alone. */
@@ -19,9 +19,9 @@ static void a_kernel_is_compared_with_a_run_alone(void **state) {
              second = stats_number(stats, "kernels.1.alone_cycles");
   assert_true(stats_number(stats, "kernels.0.cycles") > first);
   assert_float_equal(real_at(stats, "kernels.0.slowdown"),
-                     real_at(stats, "kernels.0.cycles") / (double)first, 1e-4);
+                     real_at(stats, "kernels.0.cycles") / (float)first, 1e-4);
   assert_float_equal(real_at(stats, "streams.throughput"),
-                     (double)(first + second) / real_at(stats, "total.cycles"), 1e-4);
+                     (float)(first + second) / real_at(stats, "total.cycles"), 1e-4);
 
   assert_status(
       shell(RUN
