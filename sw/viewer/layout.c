@@ -140,10 +140,8 @@ static void add_diagnosis(Writer *writer, const Port *port) {
       const Signal *output = signals_find(&port->outputs, plain);
       add_signal(writer, output ? output : &(Signal){.name = plain}, true); /* or a counter */
       free(plain);
-    } else if (has_prefix(name, "cause.")) {
-      add_aliased(writer, AS_TEXT, "cause", trace);
-    } else if (has_prefix(name, "events.")) {
-      add_aliased(writer, AS_TEXT, has_prefix(last, "latest") ? "latest" : last, trace);
+    } else if (has_prefix(name, "text.") || has_prefix(name, "events.")) {
+      add_aliased(writer, AS_TEXT, last, trace);
     } else if (!strcmp(last, "remark")) {
       add_aliased(writer, AS_TEXT, "declared", trace);
     } else {
@@ -208,9 +206,9 @@ static Framing frame(const Survey *survey, const char *unit, uint64_t cycle, uns
     cycles = MAX(cycles, before + 1);
   }
   uint64_t from = cycle - MIN(cycle - survey->first_cycle, before);
-  return (Framing){from * CYCLE_PICOSECONDS, (from + cycles) * CYCLE_PICOSECONDS,
-                   cycle * CYCLE_PICOSECONDS,
-                   MIN(MAX(WINDOW_WIDTH, NAMES_WIDTH + (unsigned)cycles * CYCLE_WIDTH), WIDEST_PICTURE), height};
+  return (Framing){
+      from * CYCLE_PICOSECONDS, (from + cycles) * CYCLE_PICOSECONDS, cycle * CYCLE_PICOSECONDS,
+      MIN(MAX(WINDOW_WIDTH, NAMES_WIDTH + (unsigned)cycles * CYCLE_WIDTH), WIDEST_PICTURE), height};
 }
 
 static void print_window(Framing framing, FILE *stream) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
+#include "tb/cosim/verilator/links.h"
 
 enum { DECIMAL_BITS = 16 };
 
@@ -82,6 +83,17 @@ static void note_survivor(Diagnosis *diagnosis) {
   }
 }
 
+/* A picture should not tell the user's folders. */
+static char *broken_text(const SchedulerUnit *unit) {
+  if (!unit->failure.stop) return unit->failure.rule ? xstrdup(unit->failure.rule) : NULL;
+  char *said = verilator_real_paths(&unit->setup.dut->design, unit->failure.stop);
+  const char *folder_end = memrchr(said, '/', strcspn(said, ":"));
+  const char *start = folder_end ? folder_end + 1 : said;
+  char *text = xstrndup(start, strcspn(start, "\n"));
+  free(said);
+  return text;
+}
+
 Diagnosis *diagnose(const UnitSetup *setup, const Trace *trace) {
   UnitSetup silent = *setup;
   silent.silent = true;
@@ -90,6 +102,7 @@ Diagnosis *diagnose(const UnitSetup *setup, const Trace *trace) {
   registers_find_resets(setup->shim, diagnosis->registers);
   diagnosis->history = history_record(&silent, trace, diagnosis->registers);
   if (!unit_failed(&diagnosis->history->unit)) return diagnosis_free(diagnosis), NULL;
+  diagnosis->broken = broken_text(&diagnosis->history->unit);
   if (setup->shim) diagnosis->causes = causes_find(diagnosis->history);
   diagnosis->suspects = suspects_find(diagnosis->history, &diagnosis->causes);
   note_wraps(diagnosis);
@@ -100,6 +113,7 @@ Diagnosis *diagnose(const UnitSetup *setup, const Trace *trace) {
 
 void diagnosis_free(Diagnosis *diagnosis) {
   if (!diagnosis) return;
+  free(diagnosis->broken);
   arrfree(diagnosis->disputed);
   arrfree(diagnosis->suspects);
   causes_free(&diagnosis->causes);

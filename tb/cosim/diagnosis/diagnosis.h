@@ -8,6 +8,7 @@ enum { MOST_DISPUTED = 4 };
 typedef struct {
   Register *registers;
   History *history;
+  char *broken; /* the rule, or why the Verilog stopped; NULL for a mere mismatch */
   Causes causes;
   Suspect *suspects;
   const Signal *wrong; /* the output at fault, if that is known */

@@ -2,7 +2,8 @@
 
 #include "base/alloc.h"
 
-enum { LONGEST_SCENE = 120 }; /* cycles; in a picture of more, events are too narrow to see */
+/* In cycles. A picture of the first has room for values, and of the second for edges. */
+enum { SHORT_SCENE = 45, LONG_SCENE = 120 };
 
 typedef struct {
   uint64_t values[MOST_SUSPECTS];
@@ -47,8 +48,8 @@ static void declare_suspect(Spotlight *spotlight, size_t rank) {
           &spotlight->remarks[rank]);
 }
 
-static void reach_back(Spotlight *spotlight, uint64_t cycle) {
-  if (cycle + LONGEST_SCENE >= spotlight->diagnosis->history->last.cycle)
+static void reach_back(Spotlight *spotlight, uint64_t cycle, uint64_t limit) {
+  if (cycle + limit >= spotlight->diagnosis->history->last.cycle)
     spotlight->scene = MIN(spotlight->scene, cycle);
 }
 
@@ -59,13 +60,14 @@ static void set_scene(Spotlight *spotlight) {
   spotlight->scene = history->last.cycle;
   for (size_t i = 0; i < MIN(arrlenu(diagnosis->suspects), 2); i++) {
     const Suspect *suspect = &diagnosis->suspects[i];
-    reach_back(spotlight, history->steps[suspect_changed(suspect)].cycle);
+    uint64_t limit = i ? SHORT_SCENE : LONG_SCENE;
+    reach_back(spotlight, history->steps[suspect_changed(suspect)].cycle, limit);
     if (suspect->has_wrapped)
-      reach_back(spotlight, history->steps[suspect->history->wrapped].cycle);
+      reach_back(spotlight, history->steps[suspect->history->wrapped].cycle, limit);
   }
   for (size_t i = 0; i < arrlenu(diagnosis->disputed); i++) {
     uint64_t after = events_latest(&history->events, diagnosis->disputed[i]);
-    if (after) reach_back(spotlight, after - 1);
+    if (after) reach_back(spotlight, after - 1, SHORT_SCENE);
   }
 }
 
@@ -78,8 +80,11 @@ Spotlight *spotlight_attach(const Diagnosis *diagnosis, Wave *wave, const char *
   for (size_t kinds = 0; kinds < COUNT_OF(spotlight->labels); kinds++)
     spotlight->labels[kinds] = events_label(&spotlight->events, (uint8_t)kinds);
   declare(spotlight, xstrdup(""), xstrdup("scene"), offsetof(Shown, scene), 1, NULL);
+  if (diagnosis->broken)
+    declare(spotlight, xstrdup("text"), xstrdup("broken"), offsetof(Shown, zero), 8,
+            &diagnosis->broken);
   for (size_t i = 0; i < arrlenu(diagnosis->causes.sentences); i++)
-    declare(spotlight, xstrdup("cause"), xasprintf("n%zu", i + 1), offsetof(Shown, zero), 8,
+    declare(spotlight, xstrdup("text"), xasprintf("cause%zu", i + 1), offsetof(Shown, zero), 8,
             &diagnosis->causes.sentences[i]);
   if (diagnosis->wrong)
     declare(spotlight, xstrdup("output"), xasprintf("%s_o", diagnosis->wrong->name),
@@ -89,8 +94,8 @@ Spotlight *spotlight_attach(const Diagnosis *diagnosis, Wave *wave, const char *
     *strchr(name, ' ') = '_';
     declare(spotlight, xstrdup("events"), name, offsetof(Shown, events[i]), 8, spotlight->labels);
     spotlight->summaries[i] = events_summary(&diagnosis->history->events, diagnosis->disputed[i]);
-    declare(spotlight, xstrdup("events"), xasprintf("latest%zu", i + 1), offsetof(Shown, zero), 8,
-            &spotlight->summaries[i]);
+    declare(spotlight, xstrdup("events"), xasprintf("latest_of_%u", diagnosis->disputed[i]),
+            offsetof(Shown, zero), 8, &spotlight->summaries[i]);
   }
   for (size_t rank = 0; rank < arrlenu(diagnosis->suspects); rank++)
     declare_suspect(spotlight, rank);

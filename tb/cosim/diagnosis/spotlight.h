@@ -1,9 +1,10 @@
 /* A diagnosis in a waveform, as the scope UNIT.why, for `heddle wave` to lead with:
  *
  *   scene          rises where the picture should begin
- *   cause.N        each sentence of the causes
+ *   text.broken    the rule or the assertion
+ *   text.causeN    each sentence of the causes
  *   output.NAME_o  high throughout, for the wrong output
- *   events.MEMBER  the events of each warp or SM in dispute, and events.latestN, its summary
+ *   events.MEMBER  the events of each warp or SM in dispute, and events.latest_of_N, its summary
  *   rankN.NAME     each suspect, and rankN.remark, its line of the message
  */
 #pragma once

@@ -99,7 +99,9 @@ void probe_sample(Probe *probe, const SchedulerUnit *unit, const PortIn *in, boo
   wave_sample(probe->wave, &probe->failed, &(bool){unit_failed(unit)});
   wave_sample(probe->wave, &probe->reset, &(bool){!reset});
   wave_sample(probe->wave, &probe->inputs, in);
-  wave_sample(probe->wave, &probe->outputs, &unit->out);
+  PortOut out = unit->out; /* whose quiet_o is high only if the reference's is too */
+  *(unit->port->params.kind == PORT_WARP ? &out.warp.quiet : &out.block.quiet) = unit->claims_quiet;
+  wave_sample(probe->wave, &probe->outputs, &out);
   wave_sample(probe->wave, &probe->reference, &unit->expected);
   if (unit->rtl) wave_sample(probe->wave, &probe->rtl, unit->setup.shim->state(unit->rtl));
   if (unit_failed(unit)) wave_mark_mismatch(probe->wave);
