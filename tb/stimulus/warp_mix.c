@@ -73,8 +73,28 @@ const WarpScenario warp_scenarios[] = {
      {BUSY, .ready = HALF_OF_WARPS, .exit = 3, .arrive = 10, .numbering = IN_LAST_SLOT,
       .population = 12, .block_warps = 2}},
     {"a lone warp that waits for a unit",
-     {.launch = 100, .ready = ONE_WARP, .sfu = FEW_WARPS, .lsu = FEW_WARPS, .unit_busy = 100,
-      .still = 60, .exit = 1, .block_warps = 8, .report = 100}},
+     {.launch = 100,
+      .ready = ONE_WARP,
+      .sfu = FEW_WARPS,
+      .lsu = FEW_WARPS,
+      .unit_busy = 100,
+      .still = 60,
+      .exit = 1,
+      .block_warps = 8,
+      .report = 100}},
+    {"counts that overshoot while a block starts",
+     {.launch = 5,
+      .ready = FEW_WARPS,
+      .arrive = 100,
+      .exit = 4,
+      .counted = 100,
+      .passing = 100,
+      .wholes = 1,
+      .block_warps = 32,
+      .report = 100}},
+    {"two kinds of barrier in one block",
+     {BUSY, .ready = HALF_OF_WARPS, .arrive = 90, .exit = 20, .counted = 100, .passing = 60,
+      .wholes = 25, .block_warps = 4, .population = 8}},
     {"warps that stay", {BUSY, .ready = MOST_WARPS, .arrive = 1, .block_warps = 8}},
     {"kernels back to back",
      {BUSY, .kernel_blocks = 2, .ready = MOST_WARPS, .exit = 60, .arrive = 30, .block_warps = 4,
@@ -101,6 +121,7 @@ WarpMix warp_mix_random(Random *random, bool risky) {
   if (random_chance(random, 60)) mix.still = 0;
   if (!mix.report) mix.report = 1;
   mix.counted = risky ? mix.counted : 0;
+  mix.wholes = risky ? random_odds(random) / 3 : 0;
   mix.stray = risky ? mix.stray / 4 : 0;
   mix.scrambled = random_chance(random, 30) ? 20 : 0;
   mix.stays_ready = random_chance(random, 50);

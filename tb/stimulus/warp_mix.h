@@ -44,6 +44,7 @@ typedef struct {
   bool equal_blocks;   /* each has that many, as in a real kernel */
   uint8_t counted;     /* blocks whose barrier waits for a count of warps */
   uint8_t passing;     /* their arrivals that do not wait */
+  uint8_t wholes;      /* their arrivals that wait for the whole block, at either barrier */
   uint8_t stray;       /* arrivals at another barrier, or with another count */
 
   uint8_t miss, evict, report;
@@ -59,7 +60,7 @@ typedef struct {
   WarpMix mix;
 } WarpScenario;
 
-enum { WARP_SCENARIOS = 24 };
+enum { WARP_SCENARIOS = 26 };
 extern const WarpScenario warp_scenarios[WARP_SCENARIOS];
 
 /* A mix that is not `risky` cannot deadlock a block at its barriers. */

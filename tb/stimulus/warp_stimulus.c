@@ -149,7 +149,7 @@ static bool open_block(Sm *sm, const WarpMonitor *seen, WarpMask free, WarpIn *i
   plan->warps = chance(sm, sm->mix.counted) ? 1 + below(sm, bits_count(sm->unlaunched)) : 0;
   /* Warps that seldom wait can make up any count, however few they are. */
   if (plan->warps && sm->mix.passing >= 90 && chance(sm, 60))
-    plan->warps = chance(sm, 30) ? WARP_THREADS : 1 + below(sm, WARP_THREADS);
+    plan->warps = chance(sm, sm->mix.wholes ? 90 : 30) ? WARP_THREADS : 1 + below(sm, WARP_THREADS);
   in->launch_barriers = bit(plan->barrier) | bit(any_member(sm, barriers));
   return true;
 }
@@ -172,6 +172,13 @@ static void arrive(Sm *sm, const WarpMonitor *seen, WarpIn *in) {
   in->arrive_barrier =
       chance(sm, sm->mix.stray) ? any_member(sm, seen->block_barriers[block]) : plan->barrier;
   in->arrive_warps = chance(sm, sm->mix.stray) ? below(sm, WARP_THREADS + 1) : plan->warps;
+  /* A count passes the largest only by arrivals that give none. */
+  bool is_at_top = sm->mix.wholes && seen->arrived[in->arrive_barrier] >= WARP_THREADS - 2 &&
+                   bits_has(seen->counting, in->arrive_barrier);
+  if (is_at_top ? chance(sm, 70) : chance(sm, sm->mix.wholes)) {
+    in->arrive_warps = 0;
+    if (!is_at_top) in->arrive_barrier = (uint8_t)bits_first(seen->block_barriers[block]);
+  }
   in->arrive_waits = !in->arrive_warps || !chance(sm, sm->mix.passing);
 }
 
