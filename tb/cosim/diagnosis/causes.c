@@ -22,14 +22,15 @@ typedef struct {
 typedef struct {
   const History *history;
   Choice *choices;
-  Rtl *donor;    /* just powered on with another seed, */
+  size_t count;  /* of the choices that are being taken from the donor, besides the causes */
+  Rtl *donor;    /* a unit with another seed, */
   Ending ending; /* with which the trace ends so */
 } Search;
 
-static Ending finish(const History *history, SchedulerUnit *unit) {
+static Ending finish(const History *history, SchedulerUnit *unit, Watcher watcher) {
   TraceReader reader = {.trace = &history->trace};
   Step last;
-  drive(unit, source_from_trace(&reader), (Watcher){0}, &last);
+  drive(unit, source_from_trace(&reader), watcher, &last);
   unit_end(unit);
   if (!unit_failed(unit)) return PASSES;
   bool is_alike = reader.count == history->trace.steps &&
@@ -40,28 +41,43 @@ static Ending finish(const History *history, SchedulerUnit *unit) {
 static Ending ending_with(const History *history, const UnitSetup *setup) {
   SchedulerUnit unit;
   unit_start(&unit, setup);
-  return finish(history, &unit);
+  return finish(history, &unit, (Watcher){0});
 }
 
 /* ---- Power-on and 'x ---- */
 
-/* Whether the donor's values, for the causes so far and the first `count` choices, are enough. */
-static bool is_enough(const Search *search, size_t count) {
-  SchedulerUnit unit;
-  unit_start(&unit, &search->history->unit.setup);
-  const Shim *shim = unit.setup.shim;
-  char *state = shim->state(unit.rtl), *other = shim->state(search->donor);
+/* Registers are taken after the clock of reset where the trace allows. One with no reset takes in
+ * whatever its neighbours and the inputs hold during that clock, and is the one at fault. */
+static bool takes_after_reset(const History *history) { return history->trace.steps > 1; }
+
+static void take_from_donor(const Search *search, const SchedulerUnit *unit, bool with_registers) {
+  const Shim *shim = unit->setup.shim;
+  char *state = shim->state(unit->rtl), *other = shim->state(search->donor);
   for (size_t i = 0; i < arrlenu(search->choices); i++) {
     const Choice *choice = &search->choices[i];
-    if (i >= count && !choice->is_cause) continue;
-    if (choice->reg)
-      register_set(choice->reg, state, register_get(choice->reg, other));
-    else
+    if (i >= search->count && !choice->is_cause) continue;
+    if (choice->unknown)
       memcpy(state + choice->unknown->offset, other + choice->unknown->offset,
              choice->unknown->size);
+    else if (with_registers)
+      register_set(choice->reg, state, register_get(choice->reg, other));
   }
-  shim->settle(unit.rtl, &(PortOut){0});
-  return finish(search->history, &unit) >= search->ending;
+  shim->settle(unit->rtl, &(PortOut){0});
+}
+
+static void see_first_step(void *context, const SchedulerUnit *unit, const Step *step) {
+  const Search *search = context;
+  if (step->cycle == search->history->trace.first_cycle && takes_after_reset(search->history))
+    take_from_donor(search, unit, true);
+}
+
+/* Whether the donor's values, for the causes so far and the first `count` choices, are enough. */
+static bool is_enough(Search *search, size_t count) {
+  SchedulerUnit unit;
+  unit_start(&unit, &search->history->unit.setup);
+  search->count = count;
+  take_from_donor(search, &unit, !takes_after_reset(search->history));
+  return finish(search->history, &unit, (Watcher){see_first_step, search}) >= search->ending;
 }
 
 /* Bisection prefers what comes early, so the user's own come before Heddle's. */
@@ -129,6 +145,9 @@ static void vary_seed(const History *history, Causes *causes) {
   if (search.ending == FAILS_ALIKE) return;
   search.choices = list_choices(history);
   search.donor = setup.shim->create(best, true);
+  TraceReader reader = {.trace = &history->trace};
+  if (takes_after_reset(history) && trace_next(&reader))
+    setup.shim->step(search.donor, reader.step.reset, &reader.step.in, &(PortOut){0});
   narrow_down(&search, causes);
   setup.shim->destroy(search.donor);
   arrfree(search.choices);
