@@ -9,7 +9,7 @@
 #include "sw/cli/command.h"
 #include "sw/sweep/environment.h"
 #include "sw/sweep/interrupt.h"
-#include "sw/sweep/results.h"
+#include "sw/sweep/price.h"
 #include "sw/sweep/sweep.h"
 
 enum { MAX_JOBS = 4096 };
@@ -19,7 +19,7 @@ static const Option sweep_options[] = {
     {"jobs", "N", "runs at once (default: every core, or what Slurm allows)", 'j'},
     {"slurm", NULL, "run as a Slurm job array, and wait for it", 0},
     {"rtl", "FILE.v", "your scheduler, in every run", 0},
-    {"synth", "TARGET", "add each scheduler's area and delay: asic, ice40 or xilinx", 0},
+    {"synth", "TARGET", "add each scheduler's cost: asic, ice40 or xilinx", 0},
     {"task", "N", "do only task N of the job array; --slurm passes this", 0},
     {0}};
 
@@ -61,7 +61,10 @@ static int publish(const Sweep *sweep, Error *error) {
   char *mark = mark_path(sweep);
   if (is_written) remove(mark);
   free(mark);
-  if (is_written && results_read(&results, sweep->folder, error)) results_print(&results, stdout);
+  if (is_written && results_read(&results, sweep->folder, error)) {
+    results_print(&results, stdout);
+    prices_print(&results, stdout);
+  }
   results_free(&results);
   free(path);
   return (int)status;

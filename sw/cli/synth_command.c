@@ -7,6 +7,7 @@
 #include "sw/cli/gpu_options.h"
 #include "sw/sweep/words.h"
 #include "sw/synth/row.h"
+#include "sw/synth/row_text.h"
 #include "tb/cosim/verilator/design.h"
 
 static const Option options[] = {
@@ -22,13 +23,14 @@ static const Option options[] = {
     {"row", NULL, "add the iCE40, the power and the speed-up, as a row of the manual's table", 0},
     {"cells-only", NULL, "leave out the layout: no wires, RAMs or clock tree, in half the time", 0},
     {"no-clock-gates", NULL, "lay it out without clock gates", 0},
+    {"no-rams", NULL, "lay it out with every array in flip-flops", 0},
     {"json", "FILE", "also write the result there", 0},
     {0},
 };
 
 static bool check_options(const Arguments *arguments, SynthTarget target, Error *error) {
-  static const char *const for_asic[] = {"liberty",  "dont-use", "cells-only",
-                                         "activity", "row",      "no-clock-gates"};
+  static const char *const for_asic[] = {"liberty", "dont-use",       "cells-only", "activity",
+                                         "row",     "no-clock-gates", "no-rams"};
   enum { FIRST_FOR_LAYOUT = 3 };
   for (size_t i = 0; i < COUNT_OF(for_asic); i++) {
     if (!option_value(arguments, for_asic[i])) continue;
@@ -62,6 +64,7 @@ static bool read_request(const Arguments *arguments, SynthRequest *request, Erro
       (CellFiles){option_values(arguments, "liberty"), option_values(arguments, "dont-use")};
   request->scope = option_value(arguments, "cells-only") ? SYNTH_CELLS_ONLY : SYNTH_BOTH;
   request->has_no_gates = option_value(arguments, "no-clock-gates");
+  request->has_no_rams = option_value(arguments, "no-rams");
   return check_options(arguments, request->target, error);
 }
 

@@ -13,8 +13,9 @@ const words = (run, name) => run.cells[columnOf.get(name)] ?? '';
 const succeeded = run => cell(run, 'status') === 0;
 const speedup = (program, variant) => runs[program][variant]?.speedup ?? null;
 
-const ranked =
-    indices(variants).filter(variant => means[variant]).sort((a, b) => means[b] - means[a]);
+const rankedBy = values =>
+    indices(variants).filter(variant => values[variant]).sort((a, b) => values[b] - values[a]);
+const ranked = rankedBy(means);
 const shortNames = distinctLabels(variants, 40);
 
 const lineAtOne = {
@@ -35,18 +36,18 @@ function speedupRange(values, margin) {
 }
 
 // The bars start from 1: gains go right, and losses left.
-function drawMeans(means) {
-  const values = ranked.map(variant => means[variant]);
+function drawMeans(means, order = ranked) {
+  const values = order.map(variant => means[variant]);
   return {
     traces: [{
       type: 'bar',
       orientation: 'h',
       base: 1,
       x: values.map(value => value - 1),
-      y: indices(ranked),
+      y: indices(order),
       hoverinfo: 'none',
-      marker: {color: ranked.map(colourOf)},
-      text: ranked.map(variant => ` ${means[variant].toFixed(3)}× `),
+      marker: {color: order.map(colourOf)},
+      text: order.map(variant => ` ${means[variant].toFixed(3)}× `),
       textposition: 'outside',
       cliponaxis: false,
     }],
@@ -58,10 +59,10 @@ function drawMeans(means) {
         range: speedupRange(values, isNarrow() ? 0.35 : 0.16)
       },
     },
-    bands: {labels: ranked.map(variant => variants[variant]), height: 26},
+    bands: {labels: order.map(variant => variants[variant]), height: 26},
     rows: [
       ['variant', 'geometric_mean', 'programs'],
-      ...ranked.map(variant => [variants[variant], means[variant], comparable.length])
+      ...order.map(variant => [variants[variant], means[variant], comparable.length])
     ],
   };
 }
@@ -238,27 +239,53 @@ function drawCost(name, costOf) {
   };
 }
 
-function costFigures() {
-  // One figure for each scheduler that was synthesized.
-  const figures = (variant, suffix) => {
-    const run = runs.map(row => row[variant]).find(Boolean);
-    const names = [`warp_${suffix}`, `block_${suffix}`].filter(name => columnOf.has(name));
-    return names.map(name => cell(run, name));
-  };
-  const has = suffix => figures(0, suffix).length > 0;
-  if (!has('flip_flops'))
-    return section('Speed-up against area and delay', 'Sweep with --synth asic to see them here.');
-  const total = suffix => variant => sum(figures(variant, suffix));
-  const inMm2 = variant => total('area_um2')(variant) / 1e6;
-  const inFo4 = variant => Math.max(...figures(variant, 'fo4'));
-  const inNs = variant => 1e3 / Math.min(...figures(variant, 'fmax_mhz'));
-  const area = has('area_um2') ? ['area (mm²)', inMm2] : ['LUTs', total('luts')];
-  const delay = has('fo4') ? ['delay (FO4)', inFo4] : ['delay (ns)', inNs];
+// The columns that no variant has are left out.
+function priceTable(prices) {
+  const percentOf = share => share && 100 * share;
+  const shown = [
+    ['speed-up', 3, (_, variant) => means[variant]],
+    ['if it sets the clock', 3, price => price.speedup_in_time],
+    ['area (mm²)', 3, price => price.area_mm2],
+    ['LUTs', 0, price => price.luts],
+    ['power (mW)', 1, price => price.power_mw],
+    ['scaled, % of an SM', 3, price => percentOf(price.sm_share)],
+    ['scaled, mW', 2, price => price.scaled_power_mw],
+    ['Fmax (MHz)', 0, price => price.fmax_mhz],
+    ['delay (FO4)', 1, price => price.fo4],
+    ['GPU\'s cycle (FO4)', 1, price => price.cycle_fo4],
+    ['meets the clock', 0, price => ['no', 'yes'][price.meets_clock] ?? null],
+  ].filter(([, , get]) => prices.some((price, variant) => get(price, variant) !== null));
+  const rows = prices.map(
+      (price, variant) =>
+          [variants[variant], ...shown.map(([, , get]) => get(price, variant) ?? NaN)]);
+  table(
+      'prices', 'The price of each speed-up', [['variant', ...shown.map(([name]) => name)], ...rows],
+      Object.fromEntries(shown.map(([name, decimals]) => [name, decimals])));
+}
+
+function costFigures(prices) {
+  const has = key => prices.some(price => price[key]), of = key => variant => prices[variant][key];
+  const late = variants.filter((_, variant) => prices[variant].meets_clock === 0);
+  if (late.length) add(main, 'p', `Too slow for the GPU's clock: ${late.join(', ')}.`, 'warning');
+  priceTable(prices);
+  const inTime = prices.map(price => price.speedup_in_time);
+  if (has('speedup_in_time'))
+    figure({
+      id: 'time-means',
+      title: 'Speed-up if the scheduler sets the clock',
+      note: 'The cycles of each variant, and of the baseline, at its own Fmax. ' +
+          'Memory is taken to slow down with the clock.',
+      draw: () => drawMeans(inTime, rankedBy(inTime)),
+    });
   const note = 'Filled points are worth building: nothing is both cheaper and faster. ' +
       'Speed-ups assume that each design meets the GPU\'s clock.';
-  figure({id: 'area', title: 'Speed-up against area', note, draw: () => drawCost(...area)});
+  const against = (id, cost) =>
+      figure({id, title: `Speed-up against ${id}`, note, draw: () => drawCost(...cost)});
+  const inNs = variant => prices[variant].fmax_mhz && 1e3 / prices[variant].fmax_mhz;
+  against('area', has('area_mm2') ? ['area (mm²)', of('area_mm2')] : ['LUTs', of('luts')]);
+  if (has('power_mw')) against('power', ['power (mW)', of('power_mw')]);
   if (has('fmax_mhz'))
-    figure({id: 'delay', title: 'Speed-up against delay', note, draw: () => drawCost(...delay)});
+    against('delay', has('fo4') ? ['delay (FO4)', of('fo4')] : ['delay (ns)', inNs]);
 }
 
 function runRows() {
@@ -375,5 +402,8 @@ if (ranked.length && hasSlots)
   });
 else if (ranked.length)
   section('Where the issue slots go', 'This needs the runs\' stats, in the folder of results.csv.');
-if (ranked.length) costFigures();
+if (ranked.length && data.prices)
+  costFigures(data.prices);
+else if (ranked.length)
+  section('Speed-up against area and delay', 'Sweep with --synth asic to see them here.');
 table('runs', 'Runs', runRows(), {'speed-up': 3});

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "sw/report/report.h"
 #include "sw/run/stats.h"
-#include "sw/sweep/results.h"
+#include "sw/sweep/price.h"
 
 enum { SHOWN_LOGS = 200, LOG_END_BYTES = 4096 };
 
@@ -130,6 +130,21 @@ static void add_means(const Results *results, json_t *data) {
   free(is_counted);
 }
 
+static void add_prices(const Results *results, json_t *data) {
+  Price *prices = prices_of(results);
+  json_t *list = prices ? json_array() : json_null();
+  for (const Price *price = prices; price < prices + arrlen(prices); price++) {
+    json_t *object = json_object();
+#define PUT(figure) json_object_set_new(object, #figure, number_or_null(price->figure))
+    PUT(speedup_in_time), PUT(area_mm2), PUT(luts), PUT(power_mw), PUT(fo4), PUT(fmax_mhz);
+    PUT(sm_share), PUT(scaled_power_mw), PUT(cycle_fo4), PUT(meets_clock);
+#undef PUT
+    json_array_append_new(list, object);
+  }
+  json_object_set_new(data, "prices", list);
+  arrfree(prices);
+}
+
 json_t *report_sweep_data(const char *folder, Error *error) {
   Sweep sweep = {.folder = folder};
   const Results *results = &sweep.results;
@@ -146,6 +161,7 @@ json_t *report_sweep_data(const char *folder, Error *error) {
                      string_array(results->programs), "variants", string_array(results->variants),
                      "runs", runs);
     add_means(results, data);
+    add_prices(results, data);
     char *mark = file_in_folder(&sweep, UNFINISHED_MARK);
     json_object_set_new(data, "is_outdated", json_boolean(mark));
     free(mark);

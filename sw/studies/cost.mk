@@ -1,15 +1,11 @@
-# The table and the plot of docs/cost.md. Synthesis is cached, so only changed designs take time.
+# The table of docs/cost.md. Synthesis is cached, so only changed designs take long.
 COST := $(BUILD)/studies/cost
 
 .PHONY: cost
 studies: cost
 cost: all
-	@tools/need-packages.sh gnuplot-nox
-	@$(call run_studies,weave reuse)
 	@mkdir -p $(COST)
-	@$(TABLES) cost $(BUILD)/studies >$(COST)/table.md
+	@for port in warp block; do for policy in $$($(HEDDLE) list $$port-scheds); do \
+	  $(HEDDLE) synth --$$port-sched $$policy --row --json $(COST)/$$policy.json >/dev/null || exit; \
+	  rows="$$rows $(COST)/$$policy.json"; done; done; $(TABLES) cost $$rows >$(COST)/table.md
 	@$(TABLES) fill docs/cost.md cost <$(COST)/table.md
-	@$(TABLES) curves warp sm.warps '8 16 32 48 64' lrr gto baws oaws-dynamic >$(COST)/warps.dat
-	@$(TABLES) curves block gpu.sms '4 15 48 128' rr flip >$(COST)/sms.dat
-	@(cd $(COST) && gnuplot) <sw/studies/growth.gnuplot
-	@mv $(COST)/growth.svg docs/growth.svg

@@ -3,10 +3,26 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "sw/synth/result.h"
+#include "sw/synth/row.h"
 
 static const char *const port_names[PORT_KINDS] = {"warp", "block"};
-static const char *const figures[] = {"area_um2", "fo4",        "luts",
-                                      "fmax_mhz", "flip_flops", "memory_bits"};
+
+/* Keys of a result. A column has its key after the port's name, with '_' for '.'. */
+static const char *const figures[] = {"area_um2",
+                                      "fo4",
+                                      "luts",
+                                      "fmax_mhz",
+                                      "flip_flops",
+                                      "memory_bits",
+                                      "layout.area_um2",
+                                      "layout.fo4",
+                                      "layout.fmax_mhz",
+                                      "power_mw",
+                                      "scaled.sm_share",
+                                      "scaled.power_mw",
+                                      "cycle_fo4",
+                                      "meets_clock"};
 
 static bool varies(const Study *study, PortKind port) {
   for (const Axis *axis = study->axes; axis < study->axes + arrlen(study->axes); axis++)
@@ -16,13 +32,52 @@ static bool varies(const Study *study, PortKind port) {
   return false;
 }
 
+/* Those that make the GPU, its schedulers and its code, as words that end with NULL. */
+static char **options_for_activity(const RunOptions *options) {
+  static const char *const names[] = {"gpu",         "set", "coherence", "warp-sched",
+                                      "block-sched", "rtl", "opt"};
+  char **words = NULL;
+  for (const Setting *each = options->settings;
+       each < options->settings + arrlen(options->settings); each++)
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+      if (strcmp(each->name, names[i]) != 0) continue;
+      arrput(words, xasprintf("--%s", each->name));
+      arrput(words, xstrdup(each->value));
+    }
+  arrput(words, NULL);
+  return words;
+}
+
+/* The study's own programs are not run again for the power, since they may write files or take
+ * hours. A GPU too small for the usual workload still gets its other costs. */
+static json_t *synthesize(const Study *study, SynthRequest request, const RunOptions *options,
+                          Error *error) {
+  if (request.target != SYNTH_ASIC) return synth_run(&request, error);
+  char **words = options_for_activity(options);
+  request.run_options = (const char *const *)words;
+  request.run_folder = study->activity ? study->folder : NULL;
+  request.activity = study->activity ? (const char *const *)study->activity : usual_activity;
+  json_t *result = synth_run(&request, error);
+  if (!result && !study->activity && error->status != STATUS_MISMATCH) {
+    error_clear(error);
+    request.activity = NULL;
+    if ((result = synth_run(&request, error)))
+      fprintf(stderr,
+              "heddle: a variant has no power, since it cannot run %s; name a program in [study] "
+              "activity\n",
+              usual_activity[0]);
+  }
+  strings_free(words);
+  return result;
+}
+
 /* Appends a combination's result for each port: that of a user's file, else the built-in one's. */
 static bool measure(Costs *costs, const Study *study, const RunOptions *options, Error *error) {
   json_t *found[PORT_KINDS] = {0};
   SynthRequest request = {.config = &options->config, .target = study->synth};
   for (int i = 0; i < COSIM_MAX_RTL_FILES && (request.rtl_file = options->cosim.rtl_files[i]);
        i++) {
-    json_t *result = synth_run(&request, error);
+    json_t *result = synthesize(study, request, options, error);
     if (!result) return false;
     bool is_warp =
         !strcmp(json_string_value(json_object_get(result, "port")), port_names[PORT_WARP]);
@@ -32,7 +87,7 @@ static bool measure(Costs *costs, const Study *study, const RunOptions *options,
   request.rtl_file = NULL;
   for (request.port = 0; request.port < PORT_KINDS; request.port++) {
     json_t *result = found[request.port], *all = costs->results[request.port];
-    if (all && !result && !error->message) result = synth_run(&request, error);
+    if (all && !result && !error->message) result = synthesize(study, request, options, error);
     json_array_append_new(all, result); /* which frees it, if this port is not wanted */
   }
   return !error->message;
@@ -55,23 +110,30 @@ bool costs_measure(Costs *costs, const Study *study, Error *error) {
 
 static bool has_figure(const json_t *results, const char *figure) {
   for (size_t i = 0; i < json_array_size(results); i++)
-    if (json_object_get(json_array_get(results, i), figure)) return true;
+    if (result_find(json_array_get(results, i), figure)) return true;
   return false;
 }
 
 void costs_add_header(const Costs *costs, Table *table) {
   for (int port = 0; port < PORT_KINDS; port++)
-    for (size_t i = 0; i < COUNT_OF(figures); i++)
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+      const char *dot = strchrnul(figures[i], '.');
       if (has_figure(costs->results[port], figures[i]))
-        table_add(table, "%s_%s", port_names[port], figures[i]);
+        table_add(table, "%s_%.*s%s%s", port_names[port], (int)(dot - figures[i]), figures[i],
+                  *dot ? "_" : "", dot + !!*dot);
+    }
 }
 
 void costs_add_cells(const Costs *costs, size_t combination, Table *table) {
   for (int port = 0; port < PORT_KINDS; port++)
-    for (size_t i = 0; i < COUNT_OF(figures); i++)
-      if (has_figure(costs->results[port], figures[i]))
-        table_add_number(
-            table, json_object_get(json_array_get(costs->results[port], combination), figures[i]));
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+      const json_t *value =
+          result_find(json_array_get(costs->results[port], combination), figures[i]);
+      if (json_is_boolean(value))
+        table_add(table, "%d", json_is_true(value));
+      else if (has_figure(costs->results[port], figures[i]))
+        table_add_number(table, value);
+    }
 }
 
 void costs_free(Costs *costs) {

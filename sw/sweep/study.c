@@ -107,13 +107,21 @@ bool study_set_synth(Study *study, const char *target, Error *error) {
   return study->has_costs = index >= 0;
 }
 
+static bool read_activity(Study *study, const char *text, Error *error) {
+  if (study->activity) return fail(error, "activity is set twice");
+  bool ok = words_split(text, WORDS_OF_COMMAND, &study->activity, error);
+  arrput(study->activity, NULL);
+  return ok && (*study->activity || fail(error, "activity names no program"));
+}
+
 static bool read_setting(Study *study, const IniEntry *entry, Error *error) {
-  enum { VERSION, WORKLOADS, SYNTH };
-  static const char *const keys[] = {"version", "workloads", "synth"};
+  enum { VERSION, WORKLOADS, SYNTH, ACTIVITY };
+  static const char *const keys[] = {"version", "workloads", "synth", "activity"};
   int key = find_name("key", entry->key, keys, COUNT_OF(keys), error);
   if (key == VERSION) return read_version(entry->value, error);
   if (key == SYNTH && study->has_costs) return fail(error, "synth is set twice");
   if (key == SYNTH) return study_set_synth(study, entry->value, error);
+  if (key == ACTIVITY) return read_activity(study, entry->value, error);
   char **sets = NULL;
   bool ok = key == WORKLOADS && split_values(entry->key, entry->value, &sets, error);
   for (size_t i = 0; ok && i < arrlenu(sets); i++)
@@ -176,6 +184,7 @@ void study_free(Study *study) {
   }
   arrfree(study->axes);
   study_programs_free(study->programs);
+  strings_free(study->activity);
   free(study->path);
   free(study->folder);
 }

@@ -48,6 +48,7 @@ typedef struct {
   char *const *rtl_files; /* array, not owned: those given on the command line */
   bool has_costs;         /* and so a target for synthesis */
   SynthTarget synth;
+  char **activity; /* array that ends with NULL: the command that gives the power; or NULL */
 } Study;
 
 /* `rtl_files` is an stb_ds array of files for every run. Free the study even after an error. */

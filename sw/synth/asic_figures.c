@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sw/synth/census.h"
+#include "sw/synth/layout/routed.h"
 #include "sw/synth/result.h"
 #include "sw/synth/scaling.h"
 

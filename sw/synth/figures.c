@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "sw/synth/asic_figures.h"
 #include "sw/synth/census.h"
 #include "sw/synth/layout/flatten.h"
@@ -48,6 +49,14 @@ static void put(const Reader *reader, const char *key, double value, int decimal
 
 /* ---- Standard cells ---- */
 
+bool figures_write_timing(const Timing *timing, const char *folder, Error *error) {
+  char *path = xasprintf("%s/timing.txt", folder), *text = timing_describe(timing);
+  bool ok = file_write(path, text, strlen(text), error);
+  free(text);
+  free(path);
+  return ok;
+}
+
 static bool read_netlist(const Reader *reader, const char *name, Netlist *netlist) {
   char *path = xasprintf("%s/%s", reader->folder, name);
   bool ok = netlist_read(netlist, path, reader->flow->library, reader->error);
@@ -60,7 +69,7 @@ static bool read_asic(const Reader *reader) {
   Timing timing = {0};
   bool ok = read_netlist(reader, "cells.blif", &cells) &&
             timing_analyse(&timing, &cells, 0, reader->error) &&
-            flow_report_timing(&timing, reader->folder, reader->error) &&
+            figures_write_timing(&timing, reader->folder, reader->error) &&
             read_netlist(reader, "parts.blif", &parts);
   if (ok) put_cell_figures(reader->result, &timing, &parts, reader->flow->design->top);
   timing_free(&timing);

@@ -4,7 +4,10 @@
 #include <jansson.h>
 
 #include "sw/synth/flow.h"
+#include "sw/synth/layout/timer.h"
 
 /* Adds them to `result`. A figure that a report lacks is an error, and so is an unknown cell. For
  * standard cells it also writes timing.txt there. */
 bool figures_read(const Flow *flow, const char *folder, json_t *result, Error *error);
+
+bool figures_write_timing(const Timing *timing, const char *folder, Error *error);

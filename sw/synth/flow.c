@@ -96,8 +96,8 @@ bool flow_digest(Flow *flow, Digest *digest, Error *error) {
   free(wrapper);
   digest_text(digest, synth_target_names[flow->target]);
   digest_text(digest, FIGURES_VERSION);
-  if (flow->is_layout) digest_bytes(digest, &wire_model, sizeof wire_model);
-  if (flow->is_layout) digest_bytes(digest, &flow->has_no_gates, sizeof flow->has_no_gates);
+  if (flow->is_layout)
+    digest_bytes(digest, (bool[]){flow->has_no_gates, flow->has_no_rams}, 2 * sizeof(bool));
   digest_text(digest, design->top);
   for (size_t i = 0; i < arrlenu(design->parameters); i++)
     digest_text(digest, design->parameters[i]);
@@ -138,6 +138,7 @@ static bool run_yosys(const Flow *flow, const char *folder, const char *script, 
     const Cell *inverter = flow->library->inverter;
     process_setenv(&yosys, "INVERTER", inverter->name);
     set_number(&yosys, "LOAD", (unsigned)ceil(1e3 * inverter->pins->capacitance[RISE]));
+    set_number(&yosys, "RAMS", !flow->has_no_rams);
     set_number(&yosys, "GATE_GROUP", flow->has_no_gates ? 0 : layout_gate_group(flow->library));
   }
   return process_check(&yosys, error);
@@ -203,31 +204,22 @@ static bool prepare(Flow *flow, const char *folder, Error *error) {
   return ok;
 }
 
-bool flow_report_timing(const Timing *timing, const char *folder, Error *error) {
-  char *text;
-  size_t size;
-  FILE *stream = open_memstream(&text, &size);
-  timing_print(timing, stream);
-  fclose(stream);
-  bool ok = write_in(folder, "timing.txt", text, error);
-  free(text);
-  return ok;
-}
-
+/* It is timed without wires, so that the mapping does not change with their model. */
 static bool map_gated(const Flow *flow, const char *folder, Layout *layout, Error *error) {
   char *path = xasprintf("%s/trial.blif", folder);
-  bool ok =
-      run_yosys(flow, folder, "gated", error) && layout_read(layout, path, flow->library, error);
+  bool ok = run_yosys(flow, folder, "gated", error) &&
+            layout_read(layout, path, flow->library, error) &&
+            layout_estimate(layout, &(WireModel){0}, error);
   free(path);
   return ok;
 }
 
-static bool keep_trial(const Layout *layout, const char *folder, Error *error) {
+static bool keep_trial(const char *folder, Error *error) {
   char *trial = xasprintf("%s/trial.blif", folder), *kept = xasprintf("%s/gated.blif", folder);
   bool ok = !rename(trial, kept) || fail_on(error, "write", kept);
   free(trial);
   free(kept);
-  return ok && flow_report_timing(&layout->timing, folder, error);
+  return ok;
 }
 
 /* A gate needs its enable early. If that slows the clock, the unit is mapped again without the late
@@ -235,12 +227,11 @@ static bool keep_trial(const Layout *layout, const char *folder, Error *error) {
 static bool lay_out(const Flow *flow, const char *folder, Error *error) {
   Layout gated = {0}, fewer = {0};
   bool ok = run_yosys(flow, folder, "layout", error) && map_gated(flow, folder, &gated, error) &&
-            keep_trial(&gated, folder, error);
+            keep_trial(folder, error);
   char *late = ok ? layout_late_flip_flops(&gated) : NULL;
   if (late && *late)
     ok = write_in(folder, "late.txt", late, error) && map_gated(flow, folder, &fewer, error) &&
-         (fewer.timing.worst.period >= gated.timing.worst.period ||
-          keep_trial(&fewer, folder, error));
+         (fewer.timing.worst.period >= gated.timing.worst.period || keep_trial(folder, error));
   free(late);
   layout_free(&gated);
   layout_free(&fewer);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cache.h"
-#include "sw/synth/layout/timer.h"
+#include "sw/synth/cells/library.h"
 #include "sw/synth/target.h"
 #include "tb/cosim/verilator/design.h"
 
@@ -12,7 +12,7 @@ typedef struct {
   const char *liberty;        /* for SYNTH_ASIC: the merged file, */
   const CellLibrary *library; /* and what it holds */
   bool is_layout;             /* it leaves gated.blif and parts.blif, for a Layout each */
-  bool has_no_gates;
+  bool has_no_gates, has_no_rams;
   char *rtlil;            /* the elaborated design, once it has been needed; the caller frees it */
   char yosys_version[32]; /* set by flow_digest */
 } Flow;
@@ -22,6 +22,3 @@ bool flow_digest(Flow *flow, Digest *digest, Error *error);
 
 /* Runs the tools. They leave their reports and products in `folder`. */
 bool flow_run(Flow *flow, const char *folder, Error *error);
-
-/* Writes the worst path as timing.txt. */
-bool flow_report_timing(const Timing *timing, const char *folder, Error *error);

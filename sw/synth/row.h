@@ -11,10 +11,3 @@ extern const char *const usual_activity[];
  * run_options, without those that choose the scheduler. The speed-up is over the request's
  * activity, or if it has none, over a few quick workloads. */
 json_t *row_measure(const SynthRequest *request, const char *const *gpu_options, Error *error);
-
-/* The table with this one row, and its gist in a sentence. */
-void row_print_summary(const json_t *result, FILE *stream);
-
-/* The lines of a Markdown table. */
-void row_print_header(FILE *stream);
-void row_print(const json_t *result, FILE *stream);

@@ -136,6 +136,22 @@ static bool add_power(Job *job, const char *folder, const Layout *layout, const 
   return ok;
 }
 
+static bool store_timing(void *timing, const char *folder, Error *error) {
+  return figures_write_timing(timing, folder, error);
+}
+
+/* The cache has the netlist, and the wires are estimated anew. */
+static bool add_timing_report(json_t *object, const Timing *timing, Error *error) {
+  Digest key = {0};
+  char *text = timing_describe(timing);
+  digest_text(&key, text);
+  char *folder = cache_get("timing", key, store_timing, (void *)timing, error);
+  if (folder) add_product(object, "timing_report", folder, "timing.txt");
+  free(folder);
+  free(text);
+  return !error->message;
+}
+
 static bool add_layout(Job *job, const Workload *workload, Error *error) {
   char *folder = get_folder(job, true, error);
   Layout layout = {0};
@@ -143,7 +159,7 @@ static bool add_layout(Job *job, const Workload *workload, Error *error) {
   if (ok) {
     put_layout_figures(job->result, &layout);
     add_product(json_object_get(job->result, "layout"), "netlist", folder, "gated.blif");
-    add_product(json_object_get(job->result, "layout"), "timing_report", folder, "timing.txt");
+    ok = add_timing_report(json_object_get(job->result, "layout"), &layout.timing, error);
   }
   ok = ok && (!job->request->activity || add_power(job, folder, &layout, workload, error));
   if (ok) put_process_figures(job->result, job->flow.library, job->request->config);
@@ -192,7 +208,7 @@ static bool run_asic(Job *job, Error *error) {
       (library_read(&library, liberty, error) ||
        fail(error, "%s: %s", result_text(job->result, "liberty"), error->message)) &&
       (!request->activity || workload_record(&workload, job->flow.design, request->run_options,
-                                             request->activity, error)) &&
+                                             request->activity, request->run_folder, error)) &&
       (request->scope == SYNTH_CELLS_ONLY ? add_figures(job, error)
        : request->scope == SYNTH_BOTH     ? add_both(job, &workload, error)
                                           : add_layout(job, &workload, error));
@@ -213,7 +229,8 @@ static bool open_design(Design *design, const SynthRequest *request, Error *erro
 
 json_t *synth_run(const SynthRequest *request, Error *error) {
   Design design;
-  Job job = {request, .flow = {&design, request->target, .has_no_gates = request->has_no_gates}};
+  Job job = {request, .flow = {&design, request->target, .has_no_gates = request->has_no_gates,
+                               .has_no_rams = request->has_no_rams}};
   if (open_design(&design, request, error)) {
     job.result = describe(&design, request->target);
     if (!(request->target == SYNTH_ASIC ? run_asic : add_figures)(&job, error)) {

@@ -25,8 +25,9 @@ typedef struct {
   /* For SYNTH_ASIC. */
   CellFiles cells;
   SynthScope scope;
-  bool has_no_gates;
+  bool has_no_gates, has_no_rams; /* in the layout */
   const char *const *activity;    /* NULL, or a program and its arguments, to give the power */
+  const char *run_folder;         /* where it runs; NULL for here */
   const char *const *run_options; /* those of heddle run that give it the same GPU and scheduler */
 } SynthRequest;
 

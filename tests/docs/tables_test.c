@@ -13,9 +13,6 @@ static int fake_heddle(void **state) {
                 "case $1,$last in\n"
                 "  *,crash) echo it broke; exit 3 ;;\n"
                 "  list,warp-scheds) printf 'lrr\\ngto\\nnew\\n' ;;\n"
-                "  list,block-scheds) echo rr ;;\n"
-                "  synth,*) echo '{\"area_um2\": 5e5, \"flip_flops\": 7, \"memory_bits\": 0,"
-                " \"fmax_mhz\": 400, \"fo4\": 25}' >\"$last\" ;;\n"
                 "  run,*) echo '{\"total\": {\"cycles\": 99, \"warp_instructions\": 8e6},"
                 " \"host\": {\"peak_rss_bytes\": 5e6, \"seconds\": '$last'}}' >\"$3\" ;;\n"
                 "esac\n");
@@ -114,18 +111,15 @@ static void the_reference_s_jobs_run_on_its_gpu(void **state) {
   assert_string_equal(shell("grep registers=18 calls | grep -o 'nvcc\\|clang'").out, "nvcc\n");
 }
 
-static void a_policy_outside_its_study_has_no_speed_up(void **state) {
+static void a_cost_that_was_not_measured_is_a_dash(void **state) {
   (void)state;
-  shell("mkdir -p out/weave out/reuse");
-  scratch_write("out/weave/results.csv",
-                "program,gpu,warp-sched,status,cycles\n"
-                "a,g,gto,0,100\na,g,lrr,0,200\nb,g,gto,0,100\nb,g,lrr,0,800\n");
-  scratch_write("out/reuse/results.csv", "program,variant,status,cycles\na,rr,0,5\na,x,0,4\n");
-  assert_contains(shell(TABLES "cost out").out,
-                  "| `lrr` | 0.500 | 7 | 0 | 400 | 25.0 | 0.250 |\n"
-                  "| `gto` | 0.500 | 7 | 0 | 400 | 25.0 | 1.000 |\n"
-                  "| `new` | 0.500 | 7 | 0 | 400 | 25.0 | - |\n"
-                  "| `rr` | 0.500 | 7 | 0 | 400 | 25.0 | 1.000 |\n");
+  scratch_write(
+      "big.json",
+      "{\"policy\": \"big\", \"area_um2\": 5e5, \"fo4\": 25, \"layout\": {\"area_um2\": 4e5},"
+      " \"row\": {\"speedup\": 1.25, \"ice40\": {\"luts\": 9000}}}");
+  assert_contains(shell(TABLES "cost big.json").out,
+                  "| `big` | 0.500 | 25.0 | 0.400 | - | - | - | - | 9000 | - | 1.250 | - |\n");
+  assert_status(shell(TABLES "cost big.json absent.json"), STATUS_UNABLE);
 }
 
 int main(void) {
@@ -138,7 +132,7 @@ int main(void) {
       cmocka_unit_test(ten_times_the_input_may_take_twelve_times_as_long),
       cmocka_unit_test(a_failed_run_gives_no_table),
       cmocka_unit_test(the_reference_s_jobs_run_on_its_gpu),
-      cmocka_unit_test(a_policy_outside_its_study_has_no_speed_up),
+      cmocka_unit_test(a_cost_that_was_not_measured_is_a_dash),
   };
   return cmocka_run_group_tests(tests, fake_heddle, NULL);
 }

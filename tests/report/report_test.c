@@ -93,10 +93,11 @@ static double bar_length(json_t *seen, int row) {
 static void a_sweep_is_drawn_as_its_runs_stats_say(void **state) {
   (void)state;
   scratch_write("s.ini",
+                "[study]\nactivity = chain 0 1 32 16\n"
                 "[programs]\n@a = chain 0 30 32 16\nb = chain 1 30 64 16\ncut = chain 0 1 32 4096\n"
                 "[options]\nengine = model\ngpu = gtx480\nopt = none\n[variants]\n"
                 "small = sm.warps=2 sm.blocks=1 max-cycles=20000\n"
-                "<img>large = sm.warps=4 sm.blocks=2 max-cycles=20000\n");
+                "<img>large = sm.warps=4 sm.blocks=2 process.cycle_fo4=9 max-cycles=20000\n");
   assert_status(shell("heddle sweep s.ini -o out --synth asic"), 125);
   assert_status(
       shell("heddle report out -o r.html && "
@@ -115,9 +116,14 @@ static void a_sweep_is_drawn_as_its_runs_stats_say(void **state) {
   assert_near(bar_length(seen, 1), 100 / sqrt(a * b));
 
   json_t *cost = json_load_file(scratch_path("large.json"), 0, NULL);
-  assert_near(number_at(seen, "figures.area.traces.1.x.1"), number_at(cost, "area_um2") / 1e6);
+  assert_near(number_at(seen, "figures.area.traces.1.x.1"),
+              number_at(cost, "layout.area_um2") / 1e6);
   assert_near(number_at(seen, "figures.area.traces.1.y.1"), sqrt(a * b));
-  assert_contains(download(seen, "delay.csv"), xasprintf("large\",%.10g,", number_at(cost, "fo4")));
+  assert_contains(download(seen, "delay.csv"),
+                  xasprintf("large\",%.10g,", number_at(cost, "layout.fo4")));
+  assert_contains(download(seen, "power.csv"), "large\",");
+  assert_contains(stats_text(seen, "text"), "Too slow for the GPU's clock: <img>large.");
+  assert_contains(download(seen, "time-means.csv"), "\"small\",1,");
   assert_contains(download(seen, "speedups.csv"), "\n\"'@a\",1,1.");
   assert_contains(download(seen, "speedups.svg"), "&#60;img");
   assert_contains(json_string_value(stats_at(seen, "text")), "small\t1.000\t");

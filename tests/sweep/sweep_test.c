@@ -289,7 +289,10 @@ static void variants_get_their_costs(void **state) {
   scratch_write("s.ini",
                 "[programs]\na = chain\n[options]\nengine = model\n[variants]\n"
                 "small = sm.warps=2 sm.blocks=1\nlarge = sm.warps=4 sm.blocks=1\n");
-  assert_status(shell("heddle sweep s.ini -o out --synth asic"), 0);
+  Outcome outcome = shell("heddle sweep s.ini -o out --synth asic");
+  assert_status(outcome, 0);
+  assert_contains(outcome.err, "a variant has no power"); /* too few warps for the usual workload */
+  assert_contains(outcome.out, "speed-up if it sets the clock");
   Table table = read_results("out");
   double small = strtod(cell(&table, 1, "warp_area_um2"), NULL);
   assert_true(0 < small && small < strtod(cell(&table, 2, "warp_area_um2"), NULL));

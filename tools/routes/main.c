@@ -38,7 +38,8 @@ static bool fit(char **folders, size_t count, const CellLibrary *library, const 
     ok = routed_read(&designs[i], folders[i], library, liberty, error);
   if (ok && (ok = fit_wire_model(&model, designs, fitted, error)))
     printf(
-        "/* Written by `make routes`. wires.h explains the columns. */\nWIRE_MODEL(%.3f, %.3f, "
+        "/* Written by `make routes`. wires.h and routed.h explain the columns. "
+        "*/\nWIRE_MODEL(%.3f, %.3f, "
         "%.3f, %.3f, %.3f)\n",
         model.length, model.sinks_power, model.size_power, model.stretch, model.floor_area);
   for (size_t i = 0; ok && i < count; i++)

@@ -16,9 +16,15 @@ static void write_instance(const Netlist *netlist, const Instance *instance, Clo
     NetId net = inputs_of(netlist, instance)[pin];
     if (form == CLOCK_IDEAL && is_clocked(instance) && pin == clock_input(instance))
       net = netlist->clock;
-    fprintf(stream, "%s.%s(n%u)", pin ? ", " : "", instance->cell->pins[pin].name, net);
+    if (instance->role != ROLE_CLOCK_GATE || pin < instance->inputs)
+      fprintf(stream, "%s.%s(n%u)", pin ? ", " : "", instance->cell->pins[pin].name, net);
   }
   fputs(");\n", stream);
+  if (instance->role != ROLE_CLOCK_GATE || form != CLOCK_TREE) return;
+  const Cell *buffer = library_buffer_for(netlist->library, 0);
+  fprintf(stream, "  %s g%td (.%s(n%u), .%s(n%u));\n", buffer->name, instance - netlist->instances,
+          buffer->pins[0].name, inputs_of(netlist, instance)[clock_input(instance)],
+          buffer->pins[1].name, *outputs_of(netlist, instance));
 }
 
 static void write_verilog(const Netlist *netlist, ClockForm form, FILE *stream) {
@@ -34,7 +40,9 @@ static void write_constraints(const Netlist *netlist, ClockForm form, double per
   fprintf(stream, "create_clock -name clk -period %g n%u\nset_clock_transition %g clk\n", period_ns,
           netlist->clock, netlist->clock_slew);
   FOR_EACH_INSTANCE(instance, netlist) {
-    for (unsigned i = 0; !is_left_out(instance, form) && i < instance->outputs; i++) {
+    bool is_wired = form == CLOCK_TREE ||
+                    (instance->role != ROLE_CLOCK_BUFFER && instance->role != ROLE_CLOCK_GATE);
+    for (unsigned i = 0; is_wired && i < instance->outputs; i++) {
       NetId net = outputs_of(netlist, instance)[i];
       fprintf(stream, "set_load %g [get_nets n%u]\n", netlist->nets[net].wire, net);
     }

@@ -4,10 +4,9 @@
 
 #include "sw/synth/layout/netlist.h"
 
-/* A clock gate is written as its flip-flop. */
 typedef enum {
-  CLOCK_IDEAL, /* the clock reaches every register at once, and each gate by its lead sooner */
-  CLOCK_TREE,  /* through the buffers, which is right for power but not for time */
+  CLOCK_IDEAL, /* for time: it reaches every register at once, and each gate by its lead sooner */
+  CLOCK_TREE,  /* for power: it runs through the buffers, and a further one beside each gate */
 } ClockForm;
 
 /* Loads it in `folder`, with the clock `clk`, and runs the Tcl of `commands`. Returns what they

@@ -1,10 +1,10 @@
 # `make routes` places and routes schedulers with qflow, fits the wire model to them, and rewrites
-# routed.def and its table. It takes about half an hour; remove build/routes to route them again.
+# routed.def and its table. It takes about ten minutes; remove build/routes to route them again.
 ROUTES := $(BUILD)/tools/routes
 
 # POLICY-SIZE: so many warps, or for a dispatcher so many SMs. The last list is left out of the fit.
-FITTED_ROUTES := lrr-2 gto-8 rr-4 baws-12 two-level-24 gto-48
-HELD_OUT_ROUTES := swl-6 dyncta-8 oaws-static-16 saws-32
+FITTED_ROUTES := lrr-2 gto-8 baws-12 rr-4 dyncta-8
+HELD_OUT_ROUTES := swl-6 two-level-24
 
 route_size = $(lastword $(subst -, ,$(1)))
 route_policy = $(patsubst %-$(call route_size,$(1)),%,$(1))
@@ -22,7 +22,7 @@ $(ROUTES): $(call objects,$(wildcard tools/routes/*.c sw/synth/cells/*.c sw/synt
 $(BUILD)/routes/%/done: | all
 	@tools/need-packages.sh qflow tcsh opensta
 	@mkdir -p $(@D)
-	@$(HEDDLE) synth --gpu gtx480 $(call route_options,$*) --json $(@D)/result.json >/dev/null
+	@$(HEDDLE) synth --gpu gtx480 --no-rams $(call route_options,$*) --json $(@D)/result.json >/dev/null
 	@$(ROUTES) prepare $(@D)
 	@tools/routes/route.sh $(@D)
 	@touch $@

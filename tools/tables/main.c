@@ -18,9 +18,9 @@ static const struct {
     {"cycles", cycles_command, 2, "COMPILERS SET=JOBS.csv...", "ours and GPGPU-Sim's, as CSV"},
     {"errors", errors_command, 1, "CYCLES.csv", "each job's error"},
     {"accuracy", accuracy_command, 1, "CYCLES.csv", "their summary; fails if they are too large"},
-    {"cost", cost_command, 1, "RESULTS [POLICY...]", "area, delay and speed-up"},
-    {"curves", curves_command, 4, "PORT KEY SIZES POLICY...", "area and delay, for gnuplot"},
     {"signoff", signoff_command, 1, "SIGNOFF.json...", "a row for each design"},
+    {"cost", cost_command, 1, "ROW.json...", "the rows that heddle synth --row measured"},
+    {"routes", routes_command, 0, "", "the wire model against the routed designs"},
     {"compile-time", compile_time_command, 1, "WORKLOAD...", "CPU time of each pass"},
 };
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-const Yardsticks yardsticks_at_45_nm = {0.798, 17.39, 0.0200, 0.00170};
+const Yardsticks yardsticks_at_45_nm = {0.798, 17.39, 0.0214, 0.00170};
 
 enum { SETTLING_STAGES = 8 };
 

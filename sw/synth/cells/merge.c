@@ -12,7 +12,7 @@
 const char default_liberty[] = "/usr/share/qflow/tech/osu018/osu018_stdcells.lib";
 
 /* Of what is written, so that a change here renews the cache. */
-#define MERGE_VERSION "1"
+#define MERGE_VERSION "2"
 
 #define TEMPLATES "@(lu_table|power_lut)_template"
 #define TIME_TABLES "@(cell_@(rise|fall)|@(rise|fall)_@(transition|constraint))"
@@ -136,8 +136,16 @@ static void rename_templates(const Source *source, Liberty *group) {
   }
 }
 
+/* ABC would not see the load of a flip-flop's own enable pin, and so would not buffer it. */
+static bool has_logic_before_its_state(const Liberty *cell) {
+  const Liberty *flip_flop = liberty_find(cell, "ff");
+  const char *next = flip_flop ? liberty_text(flip_flop, "next_state") : NULL;
+  return next && strpbrk(next, "&*+|^");
+}
+
 static bool is_ordinary(const Liberty *cell) {
   if (!liberty_is(cell, "cell")) return true;
+  if (has_logic_before_its_state(cell)) return false;
   FOR_EACH_STATEMENT(child, cell) {
     if (child->form == LIBERTY_GROUP
             ? matches(SPECIAL_GROUPS, child->name)

@@ -1,7 +1,8 @@
 /* Makes the one Liberty file that every tool reads, from a user's files.
  *
  * It has only the cells that may be used, in ns, pF, V and nW, and no wire-load model: OpenSTA
- * would apply one unasked. Cells that a library marks as not for ordinary logic are left out. */
+ * would apply one unasked. Cells that a library marks as not for ordinary logic are left out,
+ * and so are flip-flops with an enable or a scan input. */
 #pragma once
 
 #include "base/error.h"

@@ -117,7 +117,10 @@ char *instance_rtl_name(const Instance *instance) {
                   strlen(instance->name) - (has_suffix(instance->name, ".ff") ? 3 : 0));
 }
 
-void timing_print(const Timing *timing, FILE *stream) {
+char *timing_describe(const Timing *timing) {
+  char *text;
+  size_t size;
+  FILE *stream = open_memstream(&text, &size);
   const Endpoint *end = &timing->worst;
   Arrival *steps = NULL, step = {.from = end->net, .from_edge = end->edge};
   for (; step.from != NET_LOW; step = timing->arrivals[step.from][step.from_edge])
@@ -138,4 +141,6 @@ void timing_print(const Timing *timing, FILE *stream) {
   fprintf(stream, "%28.3f %9.3f        set-up of %s\n", end->period - before, end->period,
           end->instance->role == ROLE_CLOCK_GATE ? "a clock gate" : end->instance->name);
   arrfree(steps);
+  fclose(stream);
+  return text;
 }

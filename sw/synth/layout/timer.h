@@ -39,5 +39,5 @@ const Instance *timing_start(const Timing *timing);
 /* An instance's name as the RTL has it. The caller frees it. */
 char *instance_rtl_name(const Instance *instance);
 
-/* The worst path, cell by cell. */
-void timing_print(const Timing *timing, FILE *stream);
+/* The worst path, cell by cell. The caller frees it. */
+char *timing_describe(const Timing *timing);

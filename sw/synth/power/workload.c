@@ -13,7 +13,7 @@ enum { SHOWN_BYTES = 2000 }; /* of what a failed program printed */
 
 /* A built-in policy's C reference is held to its Verilog in every cycle, and is quicker. */
 bool workload_record(Workload *workload, const Design *design, const char *const *options,
-                     const char *const *command, Error *error) {
+                     const char *const *command, const char *folder, Error *error) {
   *workload = (Workload){design, .folder = make_scratch_folder(error)};
   if (!workload->folder) return false;
   char *request =
@@ -21,7 +21,7 @@ bool workload_record(Workload *workload, const Design *design, const char *const
   char *stats = xasprintf("%s/stats.json", workload->folder), *output = NULL;
   bool has_verilog = false;
   for (const char *const *word = options; *word; word++) has_verilog |= !strcmp(*word, "--rtl");
-  Process run = {0};
+  Process run = {.folder = folder};
   arrput(run.argv, install_path("bin/heddle"));
   process_add(&run, "run");
   process_add_all(&run, options);

@@ -13,10 +13,10 @@ typedef struct {
   uint64_t cycles; /* of the whole run */
 } Workload;
 
-/* Runs the program. `options` and `command` are heddle run's, and end with NULL; the options must
- * choose the design. It is to be freed even after an error. */
+/* Runs the program, in `folder` unless that is NULL. `options` and `command` are heddle run's, and
+ * end with NULL; the options must choose the design. It is to be freed even after an error. */
 bool workload_record(Workload *workload, const Design *design, const char *const *options,
-                     const char *const *command, Error *error);
+                     const char *const *command, const char *folder, Error *error);
 void workload_free(Workload *workload);
 
 typedef struct {

@@ -1,0 +1,12 @@
+/* A result of row_measure, as Markdown. */
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* The table with this one row, and its gist in a sentence. */
+void row_print_summary(const json_t *result, FILE *stream);
+
+/* The lines of the table. */
+void row_print_header(FILE *stream);
+void row_print(const json_t *result, FILE *stream);
