@@ -1,4 +1,6 @@
 // How many SMs were in a set two cycles ago: by groups in one cycle, and over the groups in the next.
+// Synthesis keeps it apart, or it would let every other path grow as deep as these.
+(* keep_hierarchy *)
 module sm_counter #(
     parameter SMS = 15
 ) (
