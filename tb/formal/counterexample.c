@@ -9,7 +9,8 @@
 /* A seed gives the registers' values at power-on, and each 'x. Seed 0 gives zeros. */
 enum { MOST_SEEDS = 1000, MOST_CLOCKS = 200000 };
 
-Trace witness_trace(const Port *port, const bool *witness, unsigned cycles) {
+/* `witness` has the harness's struct of inputs in each cycle, of which the first is the reset. */
+static Trace witness_trace(const Port *port, const bool *witness, unsigned cycles) {
   Port whole = port_describe(&port->params);
   Trace trace = {0};
   for (unsigned cycle = 0; cycle < cycles; cycle++) {
@@ -23,6 +24,8 @@ Trace witness_trace(const Port *port, const bool *witness, unsigned cycles) {
     }
     trace_add(&trace, &port->layout, cycle, cycle == 0, &in);
   }
+  /* A simulator checks a cycle's assertions as the next one begins. */
+  trace_add(&trace, &port->layout, cycles, false, &(PortIn){0});
   return trace;
 }
 
@@ -41,7 +44,7 @@ bool counterexample_write(const Dut *dut, const Goal *goal, const char *origin, 
                           Confirmation *confirmation, Error *error) {
   const Design *design = &dut->design;
   *confirmation = (Confirmation){0};
-  UnitSetup setup = {dut, variant_load(design, VARIANT_FAST, error), .no_reference = true,
+  UnitSetup setup = {dut, variant_load(design, VARIANT_BENCH, error), .no_reference = true,
                      .silent = true};
   if (!setup.shim) return false;
   Trace trace = witness_trace(&design->port, goal->witness, goal->cycles);

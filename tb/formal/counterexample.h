@@ -2,11 +2,7 @@
 #pragma once
 
 #include "tb/cosim/lockstep/dut.h"
-#include "tb/cosim/replay/trace.h"
 #include "tb/formal/engine/goals.h"
-
-/* `witness` has the harness's struct of inputs in each cycle, of which the first is the reset. */
-Trace witness_trace(const Port *port, const bool *witness, unsigned cycles);
 
 typedef struct {
   char *failure;   /* what the simulator says of it, for the caller to free; NULL if it passes */

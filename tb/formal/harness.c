@@ -44,6 +44,7 @@ static void print_macros(FILE *verilog, const Design *design) {
   const Port *port = &design->port;
   Port whole = port_describe(&port->params);
   fprintf(verilog, "`define PORT_IS_%s\n", port->info->name);
+  fputs("`define MODEL proof.promises\n`define CHECKS proof.checks\n", verilog);
   if (design->built_in) fputs("`define BUILT_IN\n", verilog);
   fprintf(verilog,
           "`define PORT_PROMISES %s_promises\n`define PORT_CHECKS %s_checks\n`define PORT_WIRES",

@@ -9,6 +9,8 @@
 #include "tb/formal/harness.h"
 #include "tb/formal/reading.h"
 
+enum { CONTRACT_LEVEL = 10, LAST_LEVEL = 100 }; /* see lemmas.svh */
+
 typedef struct {
   Model *model;
   Property **properties;
@@ -39,7 +41,7 @@ static void add_goal(Builder *builder, Lit broken, const char *name, Role role, 
                                    [ROLE_QUIET] = GOAL_DEFERRED};
   bool is_cover = role != ROLE_LEMMA && (*builder->properties)[property].kind == PROPERTY_COVER;
   Goal goal = {aig_and(&model->aig, model->goals.running, broken) ^ 1, name,
-               .kind = is_cover ? GOAL_DOUBTFUL : kinds[role],
+               .level = role == ROLE_LEMMA ? 0 : !is_cover && role == ROLE_CHECKED && (*builder->properties)[property].kind == PROPERTY_CONTRACT ? CONTRACT_LEVEL : LAST_LEVEL, .kind = is_cover ? GOAL_DOUBTFUL : kinds[role],
                .wants_witness = role != ROLE_LEMMA && role != ROLE_STILL && !is_cover};
   arrput(model->goals.goals, goal);
   arrput(model->purposes, ((Purpose){role, property}));
@@ -72,7 +74,7 @@ static void add_assertion(Builder *builder, const Assertion *assertion, Lit enab
   const char *name = (*builder->properties)[property].name;
   add_goal(builder, aig_and(&model->aig, enable, value ^ !assertion->is_cover), name, ROLE_CHECKED,
            property);
-  if (assertion->is_cover || value == LIT_FALSE || enable == LIT_TRUE ||
+  if (assertion->is_cover || assertion->is_complaint || enable == LIT_TRUE ||
       enable == model->goals.running)
     return;
   if (enable == LIT_FALSE && is_in_library(assertion->file)) return;
@@ -85,13 +87,13 @@ static void add_assertion(Builder *builder, const Assertion *assertion, Lit enab
 static void add_harness_check(Builder *builder, const Cell *cell, Lit enable, Lit value) {
   Lit broken = aig_and(&builder->model->aig, enable, value ^ !cell->is_cover);
   const char *dot = strrchr(cell->name, '.'), *label = dot ? dot + 1 : cell->name;
-  if (!*label || strstr(cell->name, ".lemmas.")) {
+  bool is_claim = strstr(cell->name, ".claims.");
+  if (!is_claim && (!*label || strstr(cell->name, ".lemmas."))) {
     add_goal(builder, broken, cell->name, ROLE_LEMMA, 0);
     arrlast(builder->model->goals.goals).level = cell->level;
     return;
   }
   if (enable == LIT_FALSE) return;
-  bool is_claim = strstr(cell->name, ".claims.");
   PropertyKind kind = cell->is_cover ? PROPERTY_COVER
                       : is_claim     ? PROPERTY_CONTRACT
                                      : PROPERTY_RULE;
@@ -100,6 +102,8 @@ static void add_harness_check(Builder *builder, const Cell *cell, Lit enable, Li
            : strcmp(label, "quiet_lasts") ? ROLE_CHECKED
                                           : ROLE_QUIET,
            property_of(builder, kind, xstrdup(label), NULL));
+  Goal *goal = &arrlast(builder->model->goals.goals);
+  if (cell->is_given) *goal = (Goal){goal->holds, label, GOAL_GIVEN, .wants_witness = true};
 }
 
 static void add_checks(Builder *builder) {

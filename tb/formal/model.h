@@ -3,7 +3,8 @@
 
 #include "tb/formal/circuit/circuit.h"
 #include "tb/formal/engine/simulation.h"
-#include "tb/formal/prove.h"
+#include "tb/formal/property.h"
+#include "tb/cosim/verilator/design.h"
 
 /* What a goal is for. Those of one property are its instances, and all must hold. A cover's goal is
  * that it is never reached. */

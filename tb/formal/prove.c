@@ -12,15 +12,6 @@
 #include "tb/formal/solve.h"
 #include "tb/stimulus/sizes.h"
 
-const char *verdict_name(Verdict verdict) {
-  return (const char *[]){
-      "unknown", "bounded", "proved", "failed", "reached", "unreachable"}[verdict];
-}
-
-const char *property_kind_name(PropertyKind kind) {
-  return (const char *[]){"rule", "contract", "assertion", "cover"}[kind];
-}
-
 /* What a property's goals come to. */
 typedef struct {
   const Goal *broken; /* the one with the shortest run */
@@ -29,6 +20,8 @@ typedef struct {
   unsigned cycles; /* that all the open ones have been searched for */
   unsigned depth;
   bool by_pdr;
+  size_t conditional; /* of the open ones */
+  const char *given;  /* what those rely on */
 } Tally;
 
 static Tally tally_of(const Model *model, const uint64_t *shapes, size_t number, Digest *digest) {
@@ -37,6 +30,7 @@ static Tally tally_of(const Model *model, const uint64_t *shapes, size_t number,
   for (size_t g = 0; g < arrlenu(model->goals.goals); g++) {
     const Goal *goal = &model->goals.goals[g];
     Purpose purpose = model->purposes[g];
+    if (goal->kind == GOAL_GIVEN) tally.given = goal->name;
     if (purpose.role == ROLE_LEMMA || purpose.role == ROLE_STILL || purpose.property != number)
       continue;
     if (purpose.role != ROLE_QUIET || all == LIT_TRUE)
@@ -45,6 +39,7 @@ static Tally tally_of(const Model *model, const uint64_t *shapes, size_t number,
     tally.depth = MAX(tally.depth, goal->depth);
     tally.by_pdr |= goal->state == GOAL_PROVED && !goal->depth;
     tally.open += goal->state == GOAL_OPEN;
+    tally.conditional += goal->state == GOAL_OPEN && goal->is_conditional;
     if (goal->state == GOAL_OPEN) tally.cycles = MIN(tally.cycles, goal->cycles);
     if (goal->state == GOAL_BROKEN && (!tally.broken || goal->cycles < tally.broken->cycles)) {
       tally.broken = goal;
@@ -81,11 +76,11 @@ static bool judge_broken(Property *property, Tally tally, const Dut *dut,
     property->method = confirmation.failure;
   else if (is_register)
     property->method = xasprintf(
-        "%s changes after the replay's last cycle, although quiet_o is high and the inputs are "
+        "%s changes at the end of the replay, although quiet_o is high and the inputs are "
         "steady",
         tally.broken->name + strlen(HARNESS_DESIGN));
   else if (tally.role == ROLE_CLAIM)
-    property->method = xstrdup("it is false in the replay's last cycle");
+    property->method = xstrdup("it is false at the end of the replay");
   else
     property->method = xasprintf(
         "the solver breaks it in %u cycles%s, but the replay passes in the simulator",
@@ -102,7 +97,7 @@ static void judge_unbroken(Property *property, Tally tally) {
   } else if (tally.cycles > 1) {
     property->verdict = VERDICT_BOUNDED;
     property->depth = tally.cycles;
-    property->method = xstrdup("bounded model checking");
+    property->method = tally.conditional == tally.open ? xasprintf("induction shows that it holds for as long as %s does", tally.given) : xstrdup("bounded model checking");
   } else {
     property->method = xstrdup("there was no time for it");
   }

@@ -1,16 +1,20 @@
 #include "tb/formal/solve.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "base/alloc.h"
-#include "base/cache.h"
+#include "base/file.h"
 #include "base/output.h"
+#include "base/paths.h"
 #include "tb/formal/engine/guesses.h"
 #include "tb/formal/engine/induction.h"
+#include "tb/formal/engine/memory.h"
 #include "tb/formal/engine/pdr.h"
 #include "tb/formal/engine/search.h"
 
-enum { SIMULATED_GATES = 200 << 20, FEWEST_CYCLES = 300, MOST_CYCLES = 3000, SHORT_RUN = 12 };
+enum { SIMULATED_GATES = 200 << 20, FEWEST_CYCLES = 300, MOST_CYCLES = 3000, MAX_HINTS_BYTES = 1 << 20 };
+enum { WORTH_REMEMBERING = 3 }; /* seconds */
 
 static void announce(const ProofOptions *options, const char *step) {
   if (options->progress) options->progress(options->context, step);
@@ -32,16 +36,33 @@ static void simulate(Model *model, Budget budget) {
     arrput(model->purposes, ((Purpose){ROLE_LEMMA, 0}));
 }
 
-/* ---- The steps ---- */
+static bool read_hints(Hints *hints, const ProofOptions *options, Error *error) {
+  char *path = options->hints ? xstrdup(options->hints) : install_path("share/heddle/tb/formal/lemmas/hints.txt");
+  char *text = file_read(path, MAX_HINTS_BYTES, NULL, error);
+  bool ok = text;
+  if (ok) hints_parse(hints, text);
+  free(text);
+  free(path);
+  return ok;
+}
+
+static bool write_hints(const Hints *hints, const char *path, Error *error) {
+  Output output;
+  if (!output_open(&output, path, FILE_UNGUARDED, error)) return false;
+  fputs("# Made by `make proof-hints`. engine/hints.h explains the lines.\n", output.stream);
+  hints_print(hints, output.stream);
+  return output_commit(&output, error);
+}
 
 /* With no register changing, the next cycle is the same one again. */
 static bool settle_quiet(Model *model) {
   Goal *goals = model->goals.goals;
   unsigned depth = 1;
-  bool is_still = true;
+  bool is_still = true, is_conditional = false;
   for (size_t g = 0; g < arrlenu(goals); g++) {
     if (model->purposes[g].role != ROLE_STILL) continue;
-    is_still &= goals[g].state == GOAL_PROVED;
+    is_still &= goals[g].state == GOAL_PROVED || goals[g].is_conditional;
+    is_conditional |= goals[g].is_conditional;
     depth = MAX(depth, goals[g].depth);
   }
   for (size_t g = 0; g < arrlenu(goals); g++) {
@@ -50,7 +71,8 @@ static bool settle_quiet(Model *model) {
     if (model->purposes[g].role != ROLE_QUIET || goals[g].state != GOAL_OPEN) continue;
     if (is_still ||
         (g && model->purposes[g - 1].role == ROLE_STILL && goals[g - 1].state == GOAL_PROVED)) {
-      goals[g].state = GOAL_PROVED;
+      goals[g].is_conditional = is_still && is_conditional;
+      goals[g].state = goals[g].is_conditional ? GOAL_OPEN : GOAL_PROVED;
       goals[g].depth = depth;
     } else {
       goals[g].kind = GOAL_DOUBTFUL;
@@ -63,7 +85,7 @@ static Goal **open_goals(Model *model) {
   Goal **open = NULL;
   for (size_t g = 0; g < arrlenu(model->goals.goals); g++) {
     Role role = model->purposes[g].role;
-    if (model->goals.goals[g].state == GOAL_OPEN && role != ROLE_LEMMA && role != ROLE_STILL)
+    if (model->goals.goals[g].state == GOAL_OPEN && !model->goals.goals[g].is_conditional && role != ROLE_LEMMA && role != ROLE_STILL)
       arrput(open, &model->goals.goals[g]);
   }
   return open;
@@ -87,14 +109,37 @@ static void search(Model *model, Budget budget) {
   arrfree(open);
 }
 
+/* They are as sure as the given goals are. */
+static void settle_conditionals(Goals *goals) {
+  Goal *all = goals->goals, *end = all + arrlenu(all);
+  unsigned cycles = UINT_MAX;
+  for (const Goal *goal = all; goal < end; goal++)
+    if (goal->kind == GOAL_GIVEN && goal->state != GOAL_PROVED) cycles = MIN(cycles, goal->state == GOAL_OPEN ? goal->cycles : 0);
+  for (Goal *goal = all; goal < end; goal++) {
+    if (!goal->is_conditional) continue;
+    goal->is_conditional = cycles && cycles < UINT_MAX;
+    if (cycles == UINT_MAX) goal->state = GOAL_PROVED;
+    if (goal->is_conditional) goal->cycles = MAX(goal->cycles, cycles);
+  }
+}
+
 bool model_solve(Model *model, Budget budget, const ProofOptions *options, Error *error) {
   announce(options, "random runs");
   simulate(model, budget_part(budget, 0.15));
   announce(options, "induction");
-  induct(&model->goals, budget_part(budget, 0.8));
-  if (!settle_quiet(model)) induct(&model->goals, budget_part(budget, 0.2));
+  double start = processor_seconds();
+  recall_proofs(&model->goals);
+  Hints hints;
+  if (!read_hints(&hints, options, error)) return false;
+  induct(&model->goals, &hints, budget_part(budget, 0.8));
+  if (!settle_quiet(model)) induct(&model->goals, &hints, budget_part(budget, 0.2));
+  bool ok = !options->hints || write_hints(&hints, options->hints, error);
+  hints_free(&hints);
   announce(options, "bounded search");
   search(model, budget_part(budget, 0.5));
   announce(options, "PDR");
-  return try_pdr(model, budget, error);
+  ok = ok && try_pdr(model, budget, error);
+  settle_conditionals(&model->goals);
+  if (processor_seconds() - start > WORTH_REMEMBERING) remember_proofs(&model->goals);
+  return ok;
 }

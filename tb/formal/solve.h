@@ -5,5 +5,6 @@
 
 #include "tb/formal/engine/budget.h"
 #include "tb/formal/model.h"
+#include "tb/formal/options.h"
 
 bool model_solve(Model *model, Budget budget, const ProofOptions *options, Error *error);

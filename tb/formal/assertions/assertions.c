@@ -64,7 +64,7 @@ static Assertion *next_assertion(Rewriter *rewriter, const Token *label, const T
                      : xasprintf("%.*s.line_%u", unit->length, unit->text, keyword->line);
   arrput(*rewriter->assertions,
          ((Assertion){name, xstrndup(keyword->file, (size_t)file_length(keyword)), keyword->line,
-                      token_in(keyword, "cover"), NULL}));
+                      token_in(keyword, "cover"), token_in(keyword, COMPLAINTS), NULL}));
   return &arrlast(*rewriter->assertions);
 }
 

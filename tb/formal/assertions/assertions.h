@@ -9,6 +9,7 @@ typedef struct {
   char *file;
   unsigned line;
   bool is_cover;
+  bool is_complaint; /* it fails wherever it is reached */
   char *problem; /* why it is left out, or NULL */
 } Assertion;
 

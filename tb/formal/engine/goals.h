@@ -11,6 +11,7 @@ typedef enum { GOAL_OPEN, GOAL_PROVED, GOAL_BROKEN } GoalState;
 
 /* Its part in an induction. */
 typedef enum {
+  GOAL_GIVEN, /* it is never tried, and those that rely on it stay open */
   GOAL_GUESS, /* these two are tried only when another goal needs them */
   GOAL_LEMMA,
   GOAL_WANTED,
@@ -23,13 +24,15 @@ typedef struct {
   Lit holds;
   const char *name; /* borrowed */
   GoalKind kind;
-  unsigned level; /* above 0, it is a lemma that follows from lower ones within a cycle */
+  unsigned level; /* above 0, it may follow from lower ones within a cycle */
   bool wants_witness;
 
   GoalState state;
   unsigned
       cycles; /* while open, no run this long breaks it; once broken, the length of one that does */
   unsigned depth;     /* of the induction that proved it; 0 for another method */
+  bool is_conditional; /* it is open, but holds for as long as the given goals do */
+  bool is_recalled; /* its proof is from the cache */
   double seconds;     /* that the solver has spent on it */
   bool *witness;      /* an stb_ds array: the watched literals in each cycle of that run */
   bool needs_unreset; /* some register of that run powers on high */

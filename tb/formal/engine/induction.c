@@ -10,14 +10,7 @@
 
 enum { FIRST_CONFLICTS = 4000, MOST_CONFLICTS = 1 << 28 };
 
-typedef enum { SET_ASIDE, UNWANTED, UNTRIED, UNDECIDED, PASSED } Progress;
-
-/* What one of a family of goals needed, in a form that fits the others. */
-typedef struct {
-  size_t family;
-  unsigned cycle;
-  bool is_near; /* only the member in the same generate block */
-} FamilyNeed;
+typedef enum { SET_ASIDE, UNWANTED, UNTRIED, UNDECIDED, PASSED, GIVEN } Progress;
 
 typedef struct {
   Progress progress;
@@ -26,12 +19,14 @@ typedef struct {
   size_t family,
       family_size; /* the goals whose names differ only in their indices; the first's number */
   size_t *needs;   /* the goals that its step relied on */
-  FamilyNeed *family_needs; /* kept by the first */
+  size_t key; /* of its hints */
+  const char *block;          /* the first generate block in its name, as in "g_sm[3]..."; or NULL */
   InductionStep step;
 } Attempt;
 
 typedef struct {
   Goals *goals;
+  Hints *hints;
   size_t count;
   Attempt *attempts;
   Unrolling runs, steps;
@@ -50,23 +45,19 @@ static void set_aside(Induction *induction, size_t goal) {
       if (user->needs[i] == goal) user->progress = UNTRIED;
 }
 
-static bool are_in_one_block(const char *a, const char *b) {
-  const char *end = strrchr(a, ']');
-  return end && !strncmp(a, b, (size_t)(end - a + 1));
-}
+/* Lemmas about one SM, say, need each other, in whichever module they are; and seldom another SM's. */
+typedef enum { KIN_STRANGERS, KIN_SIBLINGS, KIN_COUSINS } Kinship;
+enum { COUSIN_PENALTY = 100 };
 
-static bool is_likely(const FamilyNeed *needs, FamilyNeed need) {
-  for (const FamilyNeed *each = needs; each < needs + arrlenu(needs); each++)
-    if (each->family == need.family && each->cycle == need.cycle &&
-        (need.is_near || !each->is_near))
-      return true;
-  return false;
+static Kinship kinship_of(const Attempt *a, const Attempt *b) {
+  if (!a->block || !b->block || strncmp(a->block, b->block, strcspn(a->block, "[") + 1) != 0) return KIN_STRANGERS;
+  return strncmp(a->block, b->block, strcspn(a->block, "]") + 1) ? KIN_COUSINS : KIN_SIBLINGS;
 }
 
 /* A fixed order lets one goal rely on another in the same cycle, with no circle. */
 static bool comes_before(const Goal *a, const Goal *b) {
-  if (a->kind != b->kind) return a->kind < b->kind;
   if (a->level != b->level) return a->level < b->level;
+  if (a->kind != b->kind) return a->kind < b->kind;
   return a->kind == GOAL_LEMMA ? strverscmp(a->name, b->name) < 0 : a < b;
 }
 
@@ -91,49 +82,57 @@ static void mark_cuts(Induction *induction, unsigned depth) {
   arrfree(terms);
 }
 
-/* Notes what the step needs, and then those are wanted too. */
-static Answer try_step(Induction *induction, size_t goal) {
-  Attempt *attempt = &induction->attempts[goal];
+static Hint hint_for(const Induction *induction, const Attempt *attempt, const Hypothesis *hypothesis) {
+  const Attempt *other = &induction->attempts[hypothesis->goal];
+  return (Hint){other->key, hypothesis->cycle, other == attempt || kinship_of(attempt, other) == KIN_SIBLINGS};
+}
+
+static Hypothesis *hypotheses_for(Induction *induction, size_t goal) {
+  const Attempt *attempt = &induction->attempts[goal];
   const Goal *goals = induction->goals->goals;
-  Attempt *first = &induction->attempts[attempt->family];
   Hypothesis *hypotheses = NULL;
   for (size_t g = 0; g < induction->count; g++) {
     const Attempt *other = &induction->attempts[g];
-    bool is_near = g == goal || are_in_one_block(goals[goal].name, goals[g].name);
-    Hypothesis hypothesis = {
-        .goal = g,
-        .cost = g == goal ? 0 : other->gates * (is_near ? 1 : other->family_size),
-        .is_proved = goals[g].state == GOAL_PROVED};
-    for (unsigned cycle = cycles_to_assume(induction, g, goal); cycle--;) {
-      hypothesis.cycle = cycle;
-      hypothesis.is_likely =
-          g == goal || is_likely(first->family_needs, (FamilyNeed){other->family, cycle, is_near});
-      hypothesis.term = unrolling_term(&induction->steps, goals[g].holds, cycle);
-      arrput(hypotheses, hypothesis);
+    Kinship kinship = kinship_of(attempt, other);
+    size_t copies = g == goal ? 0 : kinship == KIN_SIBLINGS ? 1 : other->family_size;
+    Hypothesis each = {.goal = g, .group = other->family, .cost = other->gates * copies * (kinship == KIN_COUSINS ? COUSIN_PENALTY : 1)};
+    for (each.cycle = cycles_to_assume(induction, g, goal); each.cycle--;) {
+      each.term = unrolling_term(&induction->steps, goals[g].holds, each.cycle);
+      each.is_likely = g == goal || hints_have(induction->hints, attempt->key, attempt->depth, hint_for(induction, attempt, &each));
+      arrput(hypotheses, each);
     }
   }
-  Term term = unrolling_term(&induction->steps, goals[goal].holds, attempt->depth);
-  mark_cuts(induction, attempt->depth);
-  StepQuestion question = {&induction->steps.flat, induction->is_cut, term,
-                           first->family_needs,    hypotheses,        induction->conflicts,
-                           induction->budget};
-  Answer answer = step_try(&attempt->step, &question);
-  arrfree(attempt->needs);
-  if (answer == ANSWER_IMPOSSIBLE) arrfree(first->family_needs);
+  return hypotheses;
+}
+
+/* What a step has needed is wanted too. */
+static void note_needs(Induction *induction, Attempt *attempt, const Hypothesis *hypotheses) {
+  induction->hints->keys[attempt->key].has_passed[attempt->depth] = true;
   for (const Hypothesis *each = hypotheses; each < hypotheses + arrlenu(hypotheses); each++) {
     if (!each->is_needed) continue;
+    Attempt *other = &induction->attempts[each->goal];
     arrput(attempt->needs, each->goal);
-    FamilyNeed need = {induction->attempts[each->goal].family, each->cycle,
-                       are_in_one_block(goals[goal].name, goals[each->goal].name)};
-    if (attempt->family_size > 1 && !is_likely(first->family_needs, need))
-      arrput(first->family_needs, need);
-    if (induction->attempts[each->goal].progress == UNWANTED)
-      induction->attempts[each->goal].progress = UNTRIED;
+    if (other != attempt) hints_add(induction->hints, attempt->key, attempt->depth, hint_for(induction, attempt, each));
+    if (other->progress == UNWANTED) other->progress = UNTRIED;
   }
-  if (getenv("PROOF_STEPS"))
-    printf("%6.2f %-50s k%u gates %zu vars %d used %zu needs %zu answer %d\n", processor_seconds(),
-           goals[goal].name, attempt->depth, attempt->gates, attempt->step.sat.variable_count,
-           arrlenu(attempt->step.used), arrlenu(attempt->needs), answer);
+}
+
+static Answer try_step(Induction *induction, size_t goal) {
+  Attempt *attempt = &induction->attempts[goal];
+  const Goal *goals = induction->goals->goals;
+  Hypothesis *hypotheses = hypotheses_for(induction, goal);
+  Term term = unrolling_term(&induction->steps, goals[goal].holds, attempt->depth);
+  mark_cuts(induction, attempt->depth);
+  StepQuestion question = {&induction->steps.flat, induction->is_cut, term, induction->hints->keys[attempt->key].has_passed[attempt->depth], hypotheses, induction->conflicts, induction->budget};
+  Answer answer = step_try(&attempt->step, &question);
+  arrfree(attempt->needs);
+  if (answer == ANSWER_IMPOSSIBLE) note_needs(induction, attempt, hypotheses);
+  if (getenv("PROOF_STEPS")) printf("%6.2f %-50s k%u gates %zu vars %d used %zu needs %zu answer %d\n", processor_seconds(), goals[goal].name, attempt->depth, attempt->gates, attempt->step.sat.variable_count, arrlenu(attempt->step.used), arrlenu(attempt->needs), answer);
+  if (getenv("PROOF_WHY") && answer == ANSWER_POSSIBLE && attempt->depth && strstr(goals[goal].name, getenv("PROOF_WHY"))) { //DEBUG
+    const Aig *aig = induction->goals->aig; struct {const char *key; unsigned long value[2];} *m = NULL; //DEBUG
+    for (size_t i = 0; i < arrlenu(aig->leaves); i++) for (unsigned c = 0; c < 2; c++) { const Leaf *l = &aig->leaves[i]; if (l->next == LIT_NONE || l->bit > 63) continue; //DEBUG
+      if (sat_value(&attempt->step.sat, unrolling_term(&induction->steps, l->self, c))) { if (hmgeti(m, l->name) < 0) hmputs(m, (typeof(*m)){.key = l->name}); hmgetp(m, l->name)->value[c] |= 1ul << l->bit; } } //DEBUG
+    printf("WHY %s:", goals[goal].name); for (size_t i = 0; i < hmlenu(m); i++) printf("\nWHY %s=%lx>%lx", m[i].key, m[i].value[0], m[i].value[1]); puts(""); exit(0); } //DEBUG
   if (answer != ANSWER_UNDECIDED) step_free(&attempt->step);
   arrfree(hypotheses);
   return answer;
@@ -175,11 +174,14 @@ static void try_goal(Induction *induction, size_t g) {
 
 /* ---- All of them ---- */
 
-static void prove_closed_set(Induction *induction) {
-  Goal *goals = induction->goals->goals;
+/* The goals that have passed, and rely only on each other and on what is proved. */
+static bool *closed_set(const Induction *induction, bool with_givens) {
+  const Goal *goals = induction->goals->goals;
   bool *stands = xcalloc(induction->count, sizeof *stands);
-  for (size_t g = 0; g < induction->count; g++)
-    stands[g] = induction->attempts[g].progress == PASSED || goals[g].state == GOAL_PROVED;
+  for (size_t g = 0; g < induction->count; g++) {
+    Progress progress = induction->attempts[g].progress;
+    stands[g] = progress == PASSED || goals[g].state == GOAL_PROVED || (with_givens && progress == GIVEN);
+  }
   for (bool has_shrunk = true; has_shrunk;) {
     has_shrunk = false;
     for (size_t g = 0; g < induction->count; g++)
@@ -189,13 +191,22 @@ static void prove_closed_set(Induction *induction) {
           has_shrunk = true;
         }
   }
+  return stands;
+}
+
+static void settle(Induction *induction) {
+  bool *is_proved = closed_set(induction, false), *may_hold = closed_set(induction, true);
   for (size_t g = 0; g < induction->count; g++) {
-    if (!stands[g] || goals[g].state == GOAL_PROVED) continue;
-    goals[g].state = GOAL_PROVED;
-    goals[g].depth = MAX(induction->attempts[g].depth, 1);
-    induction->attempts[g].progress = SET_ASIDE;
+    Goal *goal = &induction->goals->goals[g];
+    Attempt *attempt = &induction->attempts[g];
+    if (attempt->progress != GIVEN) goal->is_conditional = attempt->progress == PASSED && may_hold[g] && !is_proved[g];
+    if (attempt->progress == PASSED) goal->depth = MAX(attempt->depth, 1);
+    if (attempt->progress != PASSED || !is_proved[g]) continue;
+    goal->state = GOAL_PROVED;
+    attempt->progress = SET_ASIDE;
   }
-  free(stands);
+  free(is_proved);
+  free(may_hold);
 }
 
 /* Guesses come first, since they may be false, and large families last, so that they hold up
@@ -219,7 +230,7 @@ static void try_untried(Induction *induction) {
     if (next == SIZE_MAX) break;
     try_goal(induction, next);
   }
-  prove_closed_set(induction);
+  settle(induction);
 }
 
 static bool reopen_the_rest(Induction *induction) {
@@ -235,7 +246,7 @@ static bool reopen_the_rest(Induction *induction) {
 static bool give_up_the_rest(Induction *induction) {
   size_t *unfinished = NULL;
   for (size_t g = 0; g < induction->count; g++)
-    if (induction->attempts[g].progress != PASSED && induction->attempts[g].progress != SET_ASIDE)
+    if (induction->attempts[g].progress < PASSED && induction->attempts[g].progress != SET_ASIDE)
       arrput(unfinished, g);
   for (size_t i = 0; i < arrlenu(unfinished); i++) set_aside(induction, unfinished[i]);
   bool has_any = unfinished;
@@ -276,26 +287,29 @@ static void start_attempts(Induction *induction) {
     if (goal->kind != GOAL_LEMMA || shgeti(families, stem) < 0) shput(families, stem, g);
     induction->attempts[g] = (Attempt){
         goal->state != GOAL_OPEN || goal->kind == GOAL_DEFERRED ? SET_ASIDE
-        : goal->kind <= GOAL_LEMMA                              ? UNWANTED
+        : goal->kind == GOAL_GIVEN || goal->is_conditional ? GIVEN : goal->kind <= GOAL_LEMMA ? UNWANTED
                                                                 : UNTRIED,
         .depth = goal->kind <= GOAL_LEMMA && !goal->level,
         .gates = gates_up_to_cuts(induction->goals->aig, goal->holds, marks, (uint32_t)g + 1),
         .family = shget(families, stem)};
     induction->attempts[shget(families, stem)].family_size++;
+    induction->attempts[g].block = goal->kind == GOAL_LEMMA ? strstr(goal->name, ".g_") : NULL;
+    induction->attempts[g].key = hints_key(induction->hints, goal->name, goal->kind == GOAL_ALONE ? "still:" : "");
     free(stem);
   }
   for (Attempt *each = induction->attempts; each < induction->attempts + induction->count; each++) {
+    const bool *has_passed = induction->hints->keys[each->key].has_passed;
     each->family_size = induction->attempts[each->family].family_size;
+    if (!has_passed[0] && has_passed[1]) each->depth = 1;
   }
   shfree(families);
   free(marks);
 }
 
 /* The last of the time is for the goals that relied on one that proves too hard. */
-void induct(Goals *goals, Budget budget) {
+void induct(Goals *goals, Hints *hints, Budget budget) {
   size_t count = arrlenu(goals->goals);
-  Induction induction = {goals,
-                         count,
+  Induction induction = {goals, hints, count,
                          xcalloc(count, sizeof(Attempt)),
                          .conflicts = FIRST_CONFLICTS,
                          .deepest = 1,
@@ -317,7 +331,6 @@ void induct(Goals *goals, Budget budget) {
   unrolling_free(&induction.steps);
   for (size_t g = 0; g < count; g++) {
     arrfree(induction.attempts[g].needs);
-    arrfree(induction.attempts[g].family_needs);
     step_free(&induction.attempts[g].step);
   }
   arrfree(induction.is_cut);

@@ -8,7 +8,8 @@
 
 #include "tb/formal/engine/budget.h"
 #include "tb/formal/engine/goals.h"
+#include "tb/formal/engine/hints.h"
 
 /* Works on the open goals. In the last cycle of its step, each may rely on those of an earlier
  * kind, or a lower level. Among lemmas the name then decides, and among the others the place. */
-void induct(Goals *goals, Budget budget);
+void induct(Goals *goals, Hints *hints, Budget budget);

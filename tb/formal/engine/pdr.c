@@ -51,7 +51,10 @@ bool pdr_goal(const Goals *goals, Goal *goal, Budget budget, Error *error) {
   char *said = NULL;
   bool ok = run_abc(goals->aig, goal->holds ^ 1, seconds, &said, error);
   const char *frame = ok ? strstr(said, broken) : NULL;
-  if (ok && strstr(said, "Property proved")) goal->state = GOAL_PROVED;
+  if (ok && strstr(said, "Property proved")) {
+    goal->state = GOAL_PROVED;
+    goal->depth = 0;
+  }
   if (frame) find_run(goals, goal, (unsigned)strtoul(frame + strlen(broken), NULL, 10), budget);
   free(said);
   return ok;

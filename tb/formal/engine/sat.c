@@ -19,7 +19,7 @@ void sat_start(Sat *sat, const Aig *flat) {
 void sat_free(Sat *sat) {
   if (sat->solver) ccadical_release(sat->solver);
   arrfree(sat->variables);
-  arrfree(sat->values);
+  free(sat->values);
   arrfree(sat->cuts);
   *sat = (Sat){0};
 }
@@ -134,7 +134,7 @@ static int has_rung(void *context) {
 Answer sat_solve(Sat *sat, const Lit *lits, size_t count, int conflicts, Budget budget) {
   if (budget_is_spent(budget)) return ANSWER_UNDECIDED;
   load(sat, lits, count);
-  arrfree(sat->values);
+  sat->value_count = 0;
   for (size_t i = 0; i < count; i++) ccadical_assume(sat->solver, literal(sat, lits[i]));
   Alarm alarm = {budget, 0};
   ccadical_set_terminate(sat->solver, &alarm, has_rung);
@@ -148,18 +148,32 @@ Answer sat_solve(Sat *sat, const Lit *lits, size_t count, int conflicts, Budget 
 
 bool sat_needed(const Sat *sat, Lit lit) { return ccadical_failed(sat->solver, literal(sat, lit)); }
 
-static bool value_of(const bool *values, Lit lit) { return values[lit / 2] != (lit & 1); }
+/* 0 or 1; or else -1, and then it goes on the stack of those to be worked out. */
+static int value_of(Sat *sat, Lit lit, Lit **stack) {
+  uint8_t *value = &sat->values[lit / 2];
+  int variable = !*value && lit / 2 < arrlenu(sat->variables) ? sat->variables[lit / 2] : 0;
+  if (!*value && (variable || !aig_is_gate(sat->flat, lit))) *value = variable && ccadical_val(sat->solver, variable) > 0 ? 2 : 1;
+  if (!*value) arrput(*stack, lit);
+  return *value ? (*value - 1) ^ (int)(lit & 1) : -1;
+}
 
 bool sat_value(Sat *sat, Lit lit) {
-  for (Lit node = (Lit)arrlenu(sat->values); node <= lit / 2; node++) {
-    Node gate = sat->flat->nodes[node];
-    int variable = node < arrlenu(sat->variables) ? sat->variables[node] : 0;
-    bool value = variable ? ccadical_val(sat->solver, variable) > 0
-                          : gate.left != LIT_NONE && value_of(sat->values, gate.left) &&
-                                value_of(sat->values, gate.right);
-    arrput(sat->values, value);
+  size_t nodes = arrlenu(sat->flat->nodes);
+  if (sat->value_count < nodes) {
+    sat->values = xrealloc(sat->values, nodes);
+    memset(sat->values + sat->value_count, 0, nodes - sat->value_count);
+    sat->value_count = nodes;
   }
-  return value_of(sat->values, lit);
+  Lit *stack = NULL;
+  for (value_of(sat, lit, &stack); arrlenu(stack);) {
+    Node gate = aig_node(sat->flat, arrlast(stack));
+    int value = value_of(sat, gate.left, &stack);
+    if (value == 1) value = value_of(sat, gate.right, &stack);
+    if (value >= 0) sat->values[arrpop(stack) / 2] = (uint8_t)(1 + value);
+  }
+  bool value = value_of(sat, lit, &stack);
+  arrfree(stack);
+  return value;
 }
 
 bool sat_open_false_cuts(Sat *sat) {

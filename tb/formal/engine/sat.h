@@ -11,7 +11,8 @@ typedef struct {
   const Aig *flat;
   struct CCaDiCaL *solver;
   int *variables, variable_count; /* of each node, or 0; an stb_ds array */
-  bool *values;
+  uint8_t *values; /* of each node in the solver's case, and 1 more; 0 until it is asked for */
+  size_t value_count;
   const bool
       *is_cut; /* NULL, or for each node: the solver takes it for an input, until it is opened */
   Lit *cuts;   /* those that it does so now */

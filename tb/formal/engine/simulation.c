@@ -68,11 +68,16 @@ static void drive_group(Simulation *simulation, const InputGroup *group, const M
 }
 
 void simulation_step(Simulation *simulation) {
-  const Aig *aig = simulation->aig;
-  if (simulation->cycles++ % MOOD_CYCLES == 0) change_moods(simulation);
+  if (simulation->cycles % MOOD_CYCLES == 0) change_moods(simulation);
   Lanes repeats = simulation->hesitant & ~quarter(simulation);
   for (size_t g = 0; g < arrlenu(simulation->groups); g++)
     drive_group(simulation, &simulation->groups[g], &simulation->moods[g], repeats);
+  simulation_clock(simulation);
+}
+
+void simulation_clock(Simulation *simulation) {
+  const Aig *aig = simulation->aig;
+  simulation->cycles++;
   size_t leaves = arrlenu(aig->leaves), nodes = arrlenu(aig->nodes);
   for (size_t i = 0; i < leaves; i++) {
     const Leaf *leaf = &aig->leaves[i];

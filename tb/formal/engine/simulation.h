@@ -36,6 +36,9 @@ void simulation_free(Simulation *simulation);
 /* Works out the next cycle. In the lower half of the runs every register powers on low. */
 void simulation_step(Simulation *simulation);
 
+/* The same, with the groups' inputs as the caller has set them in `values`. */
+void simulation_clock(Simulation *simulation);
+
 static inline Lanes simulation_value(const Simulation *simulation, Lit lit) {
   return simulation->values[lit / 2] ^ -(Lanes)(lit & 1);
 }

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 
-enum { SMALL_GATES = 500 };
+enum { SMALL_GATES = 500, SPARING_CONFLICTS = 100 };
 enum { READS_KNOWN = 1, READS_UNKNOWN = 2 };
 
 #define FOR_EACH_HYPOTHESIS(each, question)       \
@@ -33,14 +33,11 @@ static bool is_used(const InductionStep *step, Lit term) {
   return false;
 }
 
-static void take_local(InductionStep *step, const StepQuestion *question) {
-  uint8_t *reads = supports(&step->sat);
+static void take_first(InductionStep *step, const StepQuestion *question) {
+  uint8_t *reads = question->knows_likely ? NULL : supports(&step->sat);
   FOR_EACH_HYPOTHESIS(each, question) {
-    bool is_local = reads[each->term / 2] == READS_KNOWN &&
-                    each->cost <= (size_t)step->sat.variable_count + SMALL_GATES;
-    if ((question->knows_likely ? each->is_likely : is_local || !each->cost) &&
-        !is_used(step, each->term))
-      arrput(step->used, each->term);
+    bool is_local = reads && reads[each->term / 2] == READS_KNOWN && each->cost <= SMALL_GATES;
+    if ((is_local || each->is_likely) && !is_used(step, each->term)) arrput(step->used, each->term);
   }
   free(reads);
 }
@@ -60,42 +57,62 @@ static bool take_broken(InductionStep *step, const StepQuestion *question, bool 
     least = MIN(least, each->cost);
   }
   for (size_t i = 0; i < arrlenu(broken); i++)
-    if (broken[i]->cost <= 2 * least + SMALL_GATES) arrput(step->used, broken[i]->term);
+    if (broken[i]->cost <= least + least / 2) arrput(step->used, broken[i]->term);
   arrfree(broken);
   free(reads);
   return least != SIZE_MAX;
 }
 
-/* A proved hypothesis speeds a hard step as a plain fact, but then it is not reported as needed. */
-static Answer solve(InductionStep *step, const StepQuestion *question, bool is_hard) {
+static bool refine(InductionStep *step, const StepQuestion *question) {
+  if (!step->has_searched && sat_open_false_cuts(&step->sat)) return true;
+  step->has_searched = true;
+  return take_broken(step, question, true) || sat_open_false_cuts(&step->sat) || take_broken(step, question, false);
+}
+
+/* With those marked as needed, but for the group of `spared`. If it follows, it marks those that it did
+ * need. */
+static Answer solve(InductionStep *step, const StepQuestion *question, const Hypothesis *spared) {
   Lit *assumed = NULL;
+  Hypothesis **given = NULL;
   FOR_EACH_HYPOTHESIS(each, question) {
-    if (!is_used(step, each->term)) continue;
-    if (each->is_proved && is_hard)
-      sat_add_clause(&step->sat, &each->term, 1);
-    else
-      arrput(assumed, each->term);
+    if (!each->is_needed || (spared && each->group == spared->group && each->cycle == spared->cycle)) continue;
+    arrput(assumed, each->term);
+    arrput(given, each);
   }
-  Answer answer =
-      sat_solve(&step->sat, assumed, arrlenu(assumed), question->conflicts, question->budget);
-  FOR_EACH_HYPOTHESIS(each, question)
-  each->is_needed = answer == ANSWER_IMPOSSIBLE && !(each->is_proved && is_hard) &&
-                    is_used(step, each->term) && sat_needed(&step->sat, each->term);
+  Answer answer = sat_solve(&step->sat, assumed, arrlenu(assumed), spared ? SPARING_CONFLICTS : question->conflicts, question->budget);
+  if (answer == ANSWER_IMPOSSIBLE) {
+    FOR_EACH_HYPOTHESIS(each, question) each->is_needed = false;
+    for (size_t i = 0; i < arrlenu(given); i++) given[i]->is_needed = sat_needed(&step->sat, given[i]->term);
+  }
   arrfree(assumed);
+  arrfree(given);
   return answer;
+}
+
+/* A search picks up much that plays a part by chance, and all that would have to be proved. */
+static void spare(InductionStep *step, const StepQuestion *question) {
+  FOR_EACH_HYPOTHESIS(each, question) {
+    bool is_first = each->is_needed && each->cost;
+    for (const Hypothesis *earlier = question->hypotheses; is_first && earlier < each; earlier++)
+      is_first = !earlier->is_needed || earlier->group != each->group || earlier->cycle != each->cycle;
+    if (is_first) solve(step, question, each);
+  }
 }
 
 Answer step_try(InductionStep *step, const StepQuestion *question) {
   if (question->goal == LIT_TRUE) return ANSWER_IMPOSSIBLE;
-  bool is_hard = step->sat.solver;
-  if (!is_hard) sat_start(&step->sat, question->flat);
+  if (!step->sat.solver) {
+    sat_start(&step->sat, question->flat);
+    step->has_searched = !question->knows_likely;
+  }
   step->sat.is_cut = question->is_cut;
   sat_add_clause(&step->sat, &(Lit){question->goal ^ 1}, 1);
-  take_local(step, question);
+  take_first(step, question);
   Answer answer;
-  do answer = solve(step, question, is_hard);
-  while (answer == ANSWER_POSSIBLE &&
-         (take_broken(step, question, true) || sat_open_false_cuts(&step->sat) ||
-          take_broken(step, question, false)));
+  do {
+    FOR_EACH_HYPOTHESIS(each, question) each->is_needed = is_used(step, each->term);
+    answer = solve(step, question, NULL);
+  } while (answer == ANSWER_POSSIBLE && refine(step, question));
+  if (answer == ANSWER_IMPOSSIBLE && step->has_searched) spare(step, question);
   return answer;
 }

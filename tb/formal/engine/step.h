@@ -11,8 +11,8 @@ typedef struct {
   Lit term;
   size_t goal; /* these two are the caller's own */
   unsigned cycle;
+  size_t group; /* the like of it, in the same cycle, are needed or spared together */
   size_t cost;    /* in gates */
-  bool is_proved; /* it will never be withdrawn */
   bool is_likely; /* to be needed */
   bool is_needed; /* set by step_try */
 } Hypothesis;
@@ -30,6 +30,7 @@ typedef struct {
 /* Start from {0}. It keeps what the solver has learned, for another try with more conflicts. */
 typedef struct {
   Sat sat;
+  bool has_searched; /* for hypotheses beyond the likely ones */
   Lit *used; /* the hypotheses that it has been given */
 } InductionStep;
 

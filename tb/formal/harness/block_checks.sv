@@ -13,7 +13,6 @@ module block_checks
     input logic [2:0][31:0] followed_block_i
 );
   `PORT_WIRES
-  `define MODEL proof.promises
   localparam SHARING = READS.launch_kernel != 0;
   localparam XW = `HEDDLE_XW, YW = `HEDDLE_YW, K = SHARING ? 2 ** `HEDDLE_KW : 1;
 
@@ -63,7 +62,7 @@ module block_checks
   wire repeated = is_block && was_delivered_q, left = is_due_q && !was_delivered_q;
   wire sm_ready = |(`MODEL.delivered & in.ready), all_ready = &in.ready, running = |`MODEL.occupied;
   wire gets_one = `MODEL.gets_one;
-  wire [6:0] sm_blocks_used = gets_one ? 7'(`MODEL.followed_blocks) + 1'b1 : '0;
+  wire [6:0] sm_blocks_used = gets_one ? 7'(`MODEL.followed_blocks_q) + 1'b1 : '0;
   wire [24:0] sm_shared_used = gets_one ? 25'(`MODEL.g_resource[0].with_taken) : '0;
   wire [24:0] sm_registers_used = gets_one ? 25'(`MODEL.g_resource[1].with_taken) : '0;
   wire [7:0] sm_warps_used = gets_one ? 8'(`MODEL.g_resource[2].with_taken) : '0;
@@ -79,12 +78,11 @@ module block_checks
     a_later_block_is_delivered : cover (is_block && block_q != 0);
     a_kernel_ends : cover (out.idle && was_delivered_q);
     an_sm_is_not_ready : cover (out.valid && !all_ready || SMS == 1);
-    if (SM_BLOCKS > 1) an_sm_gets_a_second_block : cover (gets_one && `MODEL.followed_blocks != 0);
+    if (SM_BLOCKS > 1) an_sm_gets_a_second_block : cover (gets_one && `MODEL.followed_blocks_q != 0);
     if (SHARING) begin
       if (SM_BLOCKS > 1) kernels_share_an_sm : cover (gets_one && |(`MODEL.followed_holds & ~serves));
       a_kernel_is_overtaken : cover (overtakes_q != 0);
       if (READS.launch_cooperative) a_kernel_waits_for_a_cooperative_one : cover (|half_placed_q && |(waiting & ~half_placed_q));
     end
   end
-  `undef MODEL
 endmodule

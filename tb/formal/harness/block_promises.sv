@@ -41,7 +41,7 @@ module block_promises
 
   // ---- Kernels. Each one's deliveries are counted in the radices of its grid, so nothing multiplies.
 
-  kernels_t known_q, waiting_q, served_q, launched, serves, finishes, resident;
+  kernels_t known_q, latest_q, waiting_q, served_q, launched, serves, finishes, resident;
   place_t grid_q[K], count_q[K], its_grid, its_count, next_count;
   logic may_be_busy_q;
 
@@ -71,8 +71,9 @@ module block_promises
     known_q <= known_q | launched;
     waiting_q <= waiting_q & ~(is_last ? serves : '0) | launched;
     served_q <= serves;
+    if (in.launch) latest_q <= launched;
     may_be_busy_q <= in.launch || may_be_busy_q && !out.idle;
-    if (!rst_ni) {known_q, waiting_q, served_q, may_be_busy_q} <= '0;
+    if (!rst_ni) {known_q, latest_q, waiting_q, served_q, may_be_busy_q} <= '0;
   end
 
   // ---- SMs
@@ -80,9 +81,8 @@ module block_promises
   sms_t promised_q, followed, occupied, may_finish;
   kernels_t holds[SMS];
   logic [7:0] followed_q;
-  (* heddle_cut *) wire sms_t delivered = sms_t'(out.valid) << out.sm;
-
   assign followed = sms_t'(1) << followed_q;
+  (* heddle_cut *) wire sms_t delivered = sms_t'(out.valid) << out.sm;
 
   always_ff @(posedge clk_i) begin
     promised_q <= rst_ni ? in.ready & ~delivered : '0;
@@ -116,7 +116,7 @@ module block_promises
 
   wire [23:0] needs[4] = '{in.need_shared, in.need_registers, 24'(in.need_warps), 24'(in.need_barriers)};
   (* heddle_cut *) wire gets_one = |(delivered & followed), loses_one = |(in.done & followed);
-  (* heddle_cut *) logic [CW-1:0] followed_blocks;
+  logic [CW-1:0] followed_blocks_q;
   logic [SMS-1:0][CW-1:0] blocks;
   kernels_t followed_holds;
   logic [3:0] adds_up;
@@ -124,12 +124,16 @@ module block_promises
   for (genvar s = 0; s < SMS; s++) assign blocks[s] = g_sm[s].blocks_q;
 
   always_comb begin
-    {resident, followed_blocks, followed_holds} = '0;
+    {resident, followed_holds} = '0;
     for (int s = 0; s < SMS; s++) begin
       resident |= holds[s];
-      {followed_blocks, followed_holds} |= followed[s] ? {blocks[s], holds[s]} : '0;
+      followed_holds |= followed[s] ? holds[s] : '0;
     end
   end
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni) followed_blocks_q <= '0;
+    else if (gets_one != loses_one) followed_blocks_q <= followed_blocks_q + (gets_one ? CW'(1) : '1);
 
   for (genvar r = 0; r < 4; r++) begin : g_resource
     localparam W = CAPACITY[r] > 0 ? $clog2(CAPACITY[r] + 1) : 1;
@@ -146,7 +150,7 @@ module block_promises
     end
 
     wire [W:0] with_taken = used_q + {1'b0, taken};
-    assign adds_up[r] = followed_blocks == 1 ? used_q == {1'b0, returned} : used_q >= {1'b0, returned};
+    assign adds_up[r] = followed_blocks_q == 1 ? used_q == {1'b0, returned} : used_q >= {1'b0, returned};
 
     always_ff @(posedge clk_i) begin
       for (int k = 0; k < K; k++) if (launched[k]) need_q[k] <= W'(needs[r]);
@@ -163,6 +167,7 @@ module block_promises
   (* heddle_cut *) wire is_too_large = product >> 31 != 0;
   (* heddle_cut *) wire kernels_t on_an_sm = resident;
   (* heddle_cut *) wire sms_t can_finish = may_finish;
+  (* heddle_cut *) wire all_add_up = &adds_up && followed_blocks_q != 0;
   wire kernels_t in_flight = waiting_q | on_an_sm | served_q;  // the last is always among the second
 
   always_comb begin
@@ -182,7 +187,7 @@ module block_promises
     kept.ready |= promised_q;
     kept.done &= can_finish & occupied;
     if (~|(finishes & known_q)) kept.done = '0;  // always true of a kernel with a block on an SM
-    if (!(&adds_up)) kept.done &= ~followed;  // likewise
+    if (!all_add_up) kept.done &= ~followed;  // likewise
   end
 
   assign in = rst_ni ? kept : any_i & READS;

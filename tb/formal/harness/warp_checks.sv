@@ -35,4 +35,10 @@ module warp_checks
       several_slots_fetch : cover (|(out.fetch & out.fetch - 1'b1));
     if (SLOTS > 1 && WARPS > 1) a_warp_waits_for_its_turn : cover (|rules.overlooked_q && |out.issue);
   end
+
+`ifdef BUILT_IN
+  if (1) begin : claims
+    always_comb some_warp_is_fetched : assert (|out.fetch == |in.fetchable);
+  end
+`endif
 endmodule

@@ -24,7 +24,7 @@ module warp_promises
   endfunction
 
   warps_t live_q, waiting_q, loading_q, issued_q, unreported_q;
-  logic is_open_q, in_kernel_q;
+  logic is_open_q, in_kernel_q, has_run_q, slot_fetch_q;
   logic [4:0] open_block_q;
   logic [WARPS-1:0][4:0] block_of_q;
   logic [BLOCKS-1:0][7:0] block_size_q;
@@ -79,6 +79,7 @@ module warp_promises
     if (READS.load != 0) kept.load = kept.load & live_q | loading_q;
     kept.lsu |= kept.load;
     kept.sfu &= ~kept.lsu;
+    kept.slot_fetch = READS.slot_fetch && (has_run_q ? slot_fetch_q : kept.slot_fetch);
     kept.sp_free  = 3'(at_most(6'(kept.sp_free), 6'(SLOTS)));
     kept.sfu_free = 3'(at_most(6'(kept.sfu_free), 6'(SLOTS)));
     kept.lsu_free = 3'(at_most(6'(kept.lsu_free), 6'(SLOTS)));
@@ -126,6 +127,7 @@ module warp_promises
 
   always_ff @(posedge clk_i) begin
     before_q <= in;
+    {has_run_q, slot_fetch_q} <= {rst_ni, in.slot_fetch};
     live_q <= live_q & ~exited | launched;
     waiting_q <= waiting_q & ~out.released | warp_if(in.arrive && in.arrive_waits, in.event_warp);
     loading_q <= in.load & ~out.issue & ~exited;

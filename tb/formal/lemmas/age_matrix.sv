@@ -1,5 +1,4 @@
-// The entries that have been moved are in a total order. With one bit for each pair, that is so exactly
-// if no three of them form a cycle.
+// The entries that have been moved are in a total order.
 module age_matrix_lemmas #(
     parameter N = 1,
     parameter GROUPS = 1
@@ -11,11 +10,16 @@ module age_matrix_lemmas #(
   logic [N-1:0] placed_q = '0;
   always_ff @(posedge clk_i) placed_q <= placed_q | move_i;
 
-  total_order #(N, GROUPS) lemmas (.order_i(order_o), .members_i(placed_q));
+  (* heddle_cut *) wire [N-1:0] cuts = move_i;
 
+  total_order #(N, GROUPS) order (.order_i(order_o), .members_i(placed_q));
+
+  // Guesses at which those are.
   always_comb all_are_placed : assert (&placed_q);
 `ifdef PORT_IS_warp
-  always_comb live_warps_are_placed : assert ((N'(proof.promises.live_q) & ~placed_q) == 0);
+  always_comb live_warps_are_placed : assert ((N'(`MODEL.live_q) & ~placed_q) == 0);
+`else
+  always_comb kernels_are_placed : assert ((N'(`MODEL.known_q) & ~placed_q) == 0);
 `endif
 endmodule
 

@@ -1,4 +1,5 @@
-// Asserts that an order matrix (see age_matrix) has no cycle of three members.
+// An order matrix (see age_matrix) has one bit for each pair. So it is a total order on some members
+// exactly if no three of them form a cycle.
 module total_order #(
     parameter N = 1,
     parameter GROUPS = 1
@@ -6,20 +7,16 @@ module total_order #(
     input logic [N*N-1:0] order_i,
     input logic [  N-1:0] members_i
 );
-  logic is_total;
-  always_comb begin
-    is_total = 1'b1;
-    for (int a = 0; a < N; a++)
+  `include "matrix_peers.vh"
+
+  for (genvar a = 0; a < N; a++) begin : g_entry
+    logic [N-1:0] cycles;  // the third members of those in which `a` has the highest number
+
+    always_comb begin
+      cycles = '0;
       for (int b = a % GROUPS; b < a; b += GROUPS)
-        is_total &= ~|({N{members_i[a] & members_i[b]}} & members_i & peers(b) &
-            (order_i[a*N+b] ? order_i[b*N+:N] & ~order_i[a*N+:N] : ~order_i[b*N+:N] & order_i[a*N+:N]));
+        cycles |= {N{members_i[b]}} & peers(b) & (order_i[a*N+b] ? order_i[b*N+:N] & ~order_i[a*N+:N] : ~order_i[b*N+:N] & order_i[a*N+:N]);
+      it_is_in_no_cycle : assert (!members_i[a] || (cycles & members_i) == 0);
+    end
   end
-
-  // The lower-numbered entries of a row's group.
-  function automatic logic [N-1:0] peers(int row);
-    peers = '0;
-    for (int c = row % GROUPS; c < row; c += GROUPS) peers[c] = 1'b1;
-  endfunction
-
-  always_comb has_no_cycle : assert (is_total);
 endmodule

@@ -13,10 +13,12 @@ module warp_core_lemmas #(
 
   (* heddle_cut *) wire [3*WARPS-1:0] choices = {issue_i, held_i, eligible_o};
 
-  `COROLLARY(8, only_eligible_warps_issue, (issue_i & ~eligible_o) == 0)
+  always_comb only_live_warps_load : assert ((`MODEL.loading_q & ~`MODEL.live_q) == 0);
+
+  `COROLLARY(18, only_eligible_warps_issue, (issue_i & ~eligible_o) == 0)
 
   for (genvar s = 0; s < SLOTS; s++) begin : g_slot
-    `COROLLARY(8, it_issues_if_it_can, |(issue_i & slot_warps(s)) || ~|(eligible_o & slot_warps(s)))
+    `COROLLARY(18, it_issues_if_it_can, |(issue_i & slot_warps(s)) || ~|(eligible_o & slot_warps(s)))
   end
 endmodule
 

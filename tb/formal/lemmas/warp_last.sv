@@ -9,7 +9,7 @@ module warp_last_lemmas #(
 
   for (genvar s = 0; s < SLOTS; s++) begin : g_slot
     wire [WARPS-1:0] last = last_o & slot_warps(s);
-    always_comb one_last_warp : assert (~|(last & proof.promises.live_q) || ~|(last & last - 1'b1));
+    always_comb one_last_warp : assert (~|(last & `MODEL.live_q) || ~|(last & last - 1'b1));
   end
 endmodule
 

@@ -39,11 +39,17 @@ module warp_table_lemmas
   wire checks_dead_block = check_due && !arrival && size[check_block] == 0 && !checks_open_block &&
                            !owned[check_barrier];
 
+  // An exit checks a barrier even as that completes, where the rules do not.
+  wire [BITS-1:0] checked = warp_table.barriers.barrier_o;
+  logic [WARPS-1:0] at_checked;
+
   always_comb begin
+    at_checked = '1;
+    for (int p = 0; p < BITS; p++) at_checked &= checked[p] ? barrier_of[p*WARPS+:WARPS] : ~barrier_of[p*WARPS+:WARPS];
     only_cleared_barriers_are_used : assert (((owned | counting) & ~cleared_q) == 0);
     the_same_blocks_wait : assert (warp_table.barriers.has_whole_q == has_whole);
     the_same_block_is_open : assert (is_open ? 32'(open_block) < BLOCKS && 5'(warp_table.sizes.open_block_q) == open_block : warp_table.sizes.open_warps_q == 0);
-    the_same_check_is_due : assert (may_complete == (check_due && (check_warps != 0 || !checks_open_block)) && (check_due || !arrival));
+    the_same_check_is_due : assert (check_due ? may_complete == (check_warps != 0 || !checks_open_block) : !arrival);
     if (check_due) begin
       the_same_barrier_is_checked :
       assert (6'(warp_table.barriers.barrier_o) == check_barrier && 5'(warp_table.barriers.block_o) == check_block && 32'(check_block) < BLOCKS &&
@@ -52,7 +58,11 @@ module warp_table_lemmas
       a_checked_barrier_is_in_use : assert (counting[check_barrier] && (checks_dead_block || owned[check_barrier] && owner[check_barrier] == check_block));
       if (has_whole[check_block]) whole_is_told_apart : assert (warp_table.barriers.is_whole_q == (whole[check_block] == 8'(check_barrier)));
     end
-    if (may_complete)
+    if (may_complete && !check_due)
+      a_needless_check_finds_nothing :
+      assert (32'(checked) < BARRIERS && warp_table.barriers.checked_q == BARRIERS'(1) << checked && !counting[checked] &&
+              !has_whole[warp_table.barriers.block_o] && (waiting_o & at_checked) == 0);
+    if (may_complete && check_due)
       as_many_are_needed : assert (8'(warp_table.barriers.needed_q) + 8'(arrival) == (check_warps != 0 ? 8'(check_warps) : size[check_block]));
   end
 
@@ -92,7 +102,7 @@ module warp_table_lemmas
     end
   end
 
-  `COROLLARY(1, the_same_barriers_complete, complete_o == completes)
+  `COROLLARY(1, the_same_barriers_complete, completes == (complete_o && check_due))
 endmodule
 
 bind warp_table warp_table_lemmas #(BARRIERS, BITS) lemmas (.*);
