@@ -1,6 +1,6 @@
-/* prove SECONDS POLICY|FILE [SECTION.KEY=VALUE | -DMACRO=VALUE]...: the proofs of `heddle signoff` alone, at the
- * default GPU's size, a line for each property. Replays go to the working folder. It exits with 123
- * if a property is false, and with 1 if one is neither proved nor reached. */
+/* prove SECONDS POLICY|FILE [SECTION.KEY=VALUE | -DMACRO=VALUE]...: the proofs of `heddle signoff`
+ * alone, at the default GPU's size, a line for each property. Replays go to the working folder. It
+ * exits with 123 if a property is false, and with 1 if one is neither proved nor reached. */
 #include "tb/formal/prove.h"
 
 #include <stdio.h>
@@ -17,7 +17,8 @@ static void show_step(void *context, const char *step) {
 static bool open_dut(Dut *dut, const char *name, char **settings, Error *error) {
   GpuConfig config;
   bool ok = config_load(&config, NULL, error);
-  for (char **setting = settings; ok && *setting; setting++) ok = has_prefix(*setting, "-D") || config_assign(&config, *setting, error);
+  for (char **setting = settings; ok && *setting; setting++)
+    ok = has_prefix(*setting, "-D") || config_assign(&config, *setting, error);
   if (!ok || !config_check(&config, error)) return false;
   PortParams params[PORT_KINDS] = {port_params(&config, PORT_WARP),
                                    port_params(&config, PORT_BLOCK)};
@@ -49,7 +50,8 @@ int main(int argc, char **argv) {
   if (argc < 3)
     return fail(&error, "usage: prove SECONDS POLICY|FILE [SECTION.KEY=VALUE | -DMACRO=VALUE]..."),
            error_report(&error);
-  ProofOptions options = {".", strtod(argv[1], NULL), .progress = show_step, .hints = getenv("HINTS")};
+  ProofOptions options = {".", strtod(argv[1], NULL), .progress = show_step,
+                          .hints = getenv("HINTS")};
   bool ok = open_dut(&dut, argv[2], argv + 3, &error);
   for (int i = 3; i < argc; i++)
     if (has_prefix(argv[i], "-D")) arrput(dut.design.defines, xstrdup(argv[i] + 2));

@@ -41,7 +41,12 @@ static void add_goal(Builder *builder, Lit broken, const char *name, Role role, 
                                    [ROLE_QUIET] = GOAL_DEFERRED};
   bool is_cover = role != ROLE_LEMMA && (*builder->properties)[property].kind == PROPERTY_COVER;
   Goal goal = {aig_and(&model->aig, model->goals.running, broken) ^ 1, name,
-               .level = role == ROLE_LEMMA ? 0 : !is_cover && role == ROLE_CHECKED && (*builder->properties)[property].kind == PROPERTY_CONTRACT ? CONTRACT_LEVEL : LAST_LEVEL, .kind = is_cover ? GOAL_DOUBTFUL : kinds[role],
+               .level = role == ROLE_LEMMA ? 0
+                        : !is_cover && role == ROLE_CHECKED &&
+                                (*builder->properties)[property].kind == PROPERTY_CONTRACT
+                            ? CONTRACT_LEVEL
+                            : LAST_LEVEL,
+               .kind = is_cover ? GOAL_DOUBTFUL : kinds[role],
                .wants_witness = role != ROLE_LEMMA && role != ROLE_STILL && !is_cover};
   arrput(model->goals.goals, goal);
   arrput(model->purposes, ((Purpose){role, property}));

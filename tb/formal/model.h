@@ -1,10 +1,10 @@
 /* A design in its harness as one graph, and its properties as goals on that. */
 #pragma once
 
+#include "tb/cosim/verilator/design.h"
 #include "tb/formal/circuit/circuit.h"
 #include "tb/formal/engine/simulation.h"
 #include "tb/formal/property.h"
-#include "tb/cosim/verilator/design.h"
 
 /* What a goal is for. Those of one property are its instances, and all must hold. A cover's goal is
  * that it is never reached. */

@@ -97,7 +97,10 @@ static void judge_unbroken(Property *property, Tally tally) {
   } else if (tally.cycles > 1) {
     property->verdict = VERDICT_BOUNDED;
     property->depth = tally.cycles;
-    property->method = tally.conditional == tally.open ? xasprintf("induction shows that it holds for as long as %s does", tally.given) : xstrdup("bounded model checking");
+    property->method =
+        tally.conditional == tally.open
+            ? xasprintf("induction shows that it holds for as long as %s does", tally.given)
+            : xstrdup("bounded model checking");
   } else {
     property->method = xstrdup("there was no time for it");
   }

@@ -80,7 +80,8 @@ static char *read_once(const Design *design, const char *rewritten, const char *
   Design whole = *design;
   whole.file = path;
   whole.listed = whole.libraries = NULL;
-  YosysReading reading = {.assertions = true, .flat = true, .no_memories = true, .files = lemmas, .top = HARNESS_TOP};
+  YosysReading reading = {
+      .assertions = true, .flat = true, .no_memories = true, .files = lemmas, .top = HARNESS_TOP};
   arrput(reading.folders, install_path("share/heddle/tb/checkers"));
   arrput(reading.folders, install_path("share/heddle/tb/formal/lemmas"));
   if (file_write(path, text, strlen(text), error)) rtlil = yosys_read(&whole, &reading, error);
@@ -91,13 +92,16 @@ static char *read_once(const Design *design, const char *rewritten, const char *
   return rtlil;
 }
 
-/* A complaint is a line with "error: WORDS", and then the line of Verilog. Returns those words, or NULL. */
+/* A complaint is a line with "error: WORDS", and then the line of Verilog. Returns those words, or
+ * NULL. */
 static char *complaint_about(const char *refusal, size_t tag) {
   static const char mark[] = "error: ";
   char *attribute = xasprintf("heddle_tag = \"%zu\"", tag), *complaint = NULL;
   for (const char *at = refusal; !complaint && (at = strstr(at, mark));) {
-    const char *words = at + strlen(mark), *end = strchrnul(words, '\n'), *found = strstr(end, attribute);
-    if (found && found < strchrnul(end + 1, '\n')) complaint = xasprintf("Yosys refuses it: %.*s", (int)(end - words), words);
+    const char *words = at + strlen(mark), *end = strchrnul(words, '\n'),
+               *found = strstr(end, attribute);
+    if (found && found < strchrnul(end + 1, '\n'))
+      complaint = xasprintf("Yosys refuses it: %.*s", (int)(end - words), words);
     at = end;
   }
   free(attribute);
@@ -107,7 +111,8 @@ static char *complaint_about(const char *refusal, size_t tag) {
 static bool leave_out_the_refused(const char *refusal, Assertion *assertions, char **lemmas) {
   bool has_any = false;
   for (size_t i = 0; i < arrlenu(assertions); i++)
-    if (!assertions[i].problem && (assertions[i].problem = complaint_about(refusal, i))) has_any = true;
+    if (!assertions[i].problem && (assertions[i].problem = complaint_about(refusal, i)))
+      has_any = true;
   bool names_one = false; /* if not, the fault may be in a module that they share */
   for (size_t i = 0; i < arrlenu(lemmas); i++) names_one |= strstr(refusal, lemmas[i]) != NULL;
   for (size_t i = arrlenu(lemmas); i--;) {

@@ -13,7 +13,12 @@
 #include "tb/formal/engine/pdr.h"
 #include "tb/formal/engine/search.h"
 
-enum { SIMULATED_GATES = 200 << 20, FEWEST_CYCLES = 300, MOST_CYCLES = 3000, MAX_HINTS_BYTES = 1 << 20 };
+enum {
+  SIMULATED_GATES = 200 << 20,
+  FEWEST_CYCLES = 300,
+  MOST_CYCLES = 3000,
+  MAX_HINTS_BYTES = 1 << 20
+};
 enum { WORTH_REMEMBERING = 3 }; /* seconds */
 
 static void announce(const ProofOptions *options, const char *step) {
@@ -37,7 +42,8 @@ static void simulate(Model *model, Budget budget) {
 }
 
 static bool read_hints(Hints *hints, const ProofOptions *options, Error *error) {
-  char *path = options->hints ? xstrdup(options->hints) : install_path("share/heddle/tb/formal/lemmas/hints.txt");
+  char *path = options->hints ? xstrdup(options->hints)
+                              : install_path("share/heddle/tb/formal/lemmas/hints.txt");
   char *text = file_read(path, MAX_HINTS_BYTES, NULL, error);
   bool ok = text;
   if (ok) hints_parse(hints, text);
@@ -85,7 +91,8 @@ static Goal **open_goals(Model *model) {
   Goal **open = NULL;
   for (size_t g = 0; g < arrlenu(model->goals.goals); g++) {
     Role role = model->purposes[g].role;
-    if (model->goals.goals[g].state == GOAL_OPEN && !model->goals.goals[g].is_conditional && role != ROLE_LEMMA && role != ROLE_STILL)
+    if (model->goals.goals[g].state == GOAL_OPEN && !model->goals.goals[g].is_conditional &&
+        role != ROLE_LEMMA && role != ROLE_STILL)
       arrput(open, &model->goals.goals[g]);
   }
   return open;
@@ -114,7 +121,8 @@ static void settle_conditionals(Goals *goals) {
   Goal *all = goals->goals, *end = all + arrlenu(all);
   unsigned cycles = UINT_MAX;
   for (const Goal *goal = all; goal < end; goal++)
-    if (goal->kind == GOAL_GIVEN && goal->state != GOAL_PROVED) cycles = MIN(cycles, goal->state == GOAL_OPEN ? goal->cycles : 0);
+    if (goal->kind == GOAL_GIVEN && goal->state != GOAL_PROVED)
+      cycles = MIN(cycles, goal->state == GOAL_OPEN ? goal->cycles : 0);
   for (Goal *goal = all; goal < end; goal++) {
     if (!goal->is_conditional) continue;
     goal->is_conditional = cycles && cycles < UINT_MAX;

@@ -1,5 +1,5 @@
-/* Each form of assertion is proved where it is true, broken where it is nearly so, or else listed with
- * the reason. */
+/* Each form of assertion is proved where it is true, broken where it is nearly so, or else listed
+ * with the reason. */
 #include "base/file.h"
 #include "base/paths.h"
 #include "tests/formal/models.h"
@@ -26,7 +26,8 @@ static size_t check_all(const char *prefix, GoalState expected) {
   size_t count = 0;
   for (const Property *each = properties; each < properties + arrlenu(properties); each++) {
     if (!has_prefix(each->name, prefix) || has_suffix(each->name, "'s antecedent")) continue;
-    if (worst_goal(&model, properties, each->name)->state != expected) fail_msg("%s came out wrong", each->name);
+    if (worst_goal(&model, properties, each->name)->state != expected)
+      fail_msg("%s came out wrong", each->name);
     count++;
   }
   return count;
@@ -49,14 +50,19 @@ static void covers_are_reached_or_shown_unreachable(void **state) {
 
 static void an_antecedent_that_never_holds_is_shown(void **state) {
   (void)state;
-  assert_int_equal(worst_goal(&model, properties, "timed.t_vacuous's antecedent")->state, GOAL_PROVED);
-  assert_int_equal(worst_goal(&model, properties, "timed.t_window's antecedent")->state, GOAL_BROKEN);
+  assert_int_equal(worst_goal(&model, properties, "timed.t_vacuous's antecedent")->state,
+                   GOAL_PROVED);
+  assert_int_equal(worst_goal(&model, properties, "timed.t_window's antecedent")->state,
+                   GOAL_BROKEN);
 }
 
 static void the_rest_are_listed_with_a_reason_and_a_place(void **state) {
   (void)state;
-  static const char *const reasons[][2] = {{"timed.u_eventually", "s_eventually"}, {"timed.u_endless", "no bound"}, {"timed.u_unknown", "$isunknown"},
-                                           {"timed.u_falling", "rising edge"}, {"timed.u_empty", "Yosys refuses it"}};
+  static const char *const reasons[][2] = {{"timed.u_eventually", "s_eventually"},
+                                           {"timed.u_endless", "no bound"},
+                                           {"timed.u_unknown", "$isunknown"},
+                                           {"timed.u_falling", "rising edge"},
+                                           {"timed.u_empty", "Yosys refuses it"}};
   for (size_t i = 0; i < COUNT_OF(reasons); i++) {
     const Property *property = property_named(properties, reasons[i][0]);
     assert_int_equal(property->verdict, VERDICT_UNKNOWN);

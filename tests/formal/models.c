@@ -13,13 +13,16 @@ void open_dut(Dut *dut, const char *name, const char *settings) {
   for (char *rest, *each = strtok_r(copy, " ", &rest); each; each = strtok_r(NULL, " ", &rest))
     assert_ok(config_assign(&config, each, &error), &error);
   free(copy);
-  PortParams params[PORT_KINDS] = {port_params(&config, PORT_WARP), port_params(&config, PORT_BLOCK)};
+  PortParams params[PORT_KINDS] = {port_params(&config, PORT_WARP),
+                                   port_params(&config, PORT_BLOCK)};
   if (file_exists(name)) {
     assert_ok(dut_from_file(dut, name, params, (bool[]){false, false}, &error), &error);
     return;
   }
   PortKind kind = port_set_policy(&params[PORT_WARP], name, &error) ? PORT_WARP : PORT_BLOCK;
-  assert_ok(port_set_policy(&params[kind], name, &error) && dut_built_in(dut, &params[kind], &error), &error);
+  assert_ok(
+      port_set_policy(&params[kind], name, &error) && dut_built_in(dut, &params[kind], &error),
+      &error);
   error_clear(&error);
 }
 
@@ -37,7 +40,9 @@ const Goal *worst_goal(const Model *model, const Property *properties, const cha
   for (size_t g = 0; g < arrlenu(model->goals.goals); g++) {
     const Goal *goal = &model->goals.goals[g];
     Purpose purpose = model->purposes[g];
-    if (purpose.role == ROLE_LEMMA || purpose.role == ROLE_STILL || &properties[purpose.property] != property) continue;
+    if (purpose.role == ROLE_LEMMA || purpose.role == ROLE_STILL ||
+        &properties[purpose.property] != property)
+      continue;
     if (!worst || badness[goal->state] > badness[worst->state]) worst = goal;
   }
   if (!worst) fail_msg("%s has no goal: %s", name, property->method);

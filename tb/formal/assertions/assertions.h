@@ -10,7 +10,7 @@ typedef struct {
   unsigned line;
   bool is_cover;
   bool is_complaint; /* it fails wherever it is reached */
-  char *problem; /* why it is left out, or NULL */
+  char *problem;     /* why it is left out, or NULL */
 } Assertion;
 
 /* `text` is preprocessed, with `line marks. The checks that come of an assertion have the attribute

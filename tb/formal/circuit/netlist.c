@@ -133,7 +133,10 @@ bool netlist_parse(Netlist *netlist, char *text, Error *error) {
       continue;
     }
     if (is(keyword, "cell")) {
-      Cell cell = {.type = next_word(&parser), .is_given = parser.is_given, .level = parser.level, .tag = parser.tag};
+      Cell cell = {.type = next_word(&parser),
+                   .is_given = parser.is_given,
+                   .level = parser.level,
+                   .tag = parser.tag};
       cell.name = public_name(next_word(&parser));
       arrput(netlist->cells, cell);
       in_cell = true;

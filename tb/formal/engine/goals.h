@@ -30,12 +30,12 @@ typedef struct {
   GoalState state;
   unsigned
       cycles; /* while open, no run this long breaks it; once broken, the length of one that does */
-  unsigned depth;     /* of the induction that proved it; 0 for another method */
+  unsigned depth;      /* of the induction that proved it; 0 for another method */
   bool is_conditional; /* it is open, but holds for as long as the given goals do */
-  bool is_recalled; /* its proof is from the cache */
-  double seconds;     /* that the solver has spent on it */
-  bool *witness;      /* an stb_ds array: the watched literals in each cycle of that run */
-  bool needs_unreset; /* some register of that run powers on high */
+  bool is_recalled;    /* its proof is from the cache */
+  double seconds;      /* that the solver has spent on it */
+  bool *witness;       /* an stb_ds array: the watched literals in each cycle of that run */
+  bool needs_unreset;  /* some register of that run powers on high */
 } Goal;
 
 typedef struct {

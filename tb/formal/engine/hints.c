@@ -25,7 +25,9 @@ size_t hints_key(Hints *hints, const char *name, const char *prefix) {
 bool hints_have(const Hints *hints, size_t key, unsigned depth, Hint need) {
   const Hint *needs = hints->keys[key].needs[depth];
   for (const Hint *each = needs; each < needs + arrlenu(needs); each++)
-    if (each->key == need.key && each->cycle == need.cycle && (need.is_sibling || !each->is_sibling)) return true;
+    if (each->key == need.key && each->cycle == need.cycle &&
+        (need.is_sibling || !each->is_sibling))
+      return true;
   return false;
 }
 
@@ -51,7 +53,8 @@ void hints_parse(Hints *hints, const char *text) {
   *hints = (Hints){0};
   sh_new_strdup(hints->keys);
   char *copy = xstrdup(text ? text : "");
-  for (char *rest, *line = strtok_r(copy, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) parse_line(hints, line);
+  for (char *rest, *line = strtok_r(copy, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+    parse_line(hints, line);
   free(copy);
 }
 
@@ -60,8 +63,10 @@ void hints_print(const Hints *hints, FILE *stream) {
     for (unsigned depth = 0; depth < HINT_DEPTHS; depth++) {
       if (!each->has_passed[depth] || !*each->key || strchr(each->key, ' ')) continue;
       fprintf(stream, "%s %u:", each->key, depth);
-      for (const Hint *need = each->needs[depth]; need < each->needs[depth] + arrlenu(each->needs[depth]); need++)
-        fprintf(stream, " %s%c%u", hints->keys[need->key].key, need->is_sibling ? '=' : '@', need->cycle);
+      for (const Hint *need = each->needs[depth];
+           need < each->needs[depth] + arrlenu(each->needs[depth]); need++)
+        fprintf(stream, " %s%c%u", hints->keys[need->key].key, need->is_sibling ? '=' : '@',
+                need->cycle);
       fputc('\n', stream);
     }
 }

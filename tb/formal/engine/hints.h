@@ -1,8 +1,8 @@
 /* What each kind of goal needed in its induction before, so that the solver can be given just that.
  * Hints only save time: one that is missing or wrong changes no verdict.
  *
- * As text, a hint is a line "GOAL DEPTH: GOAL@CYCLE ...". A "=" in place of the "@" stands for the one
- * goal of that name whose generate block has the same index. */
+ * As text, a hint is a line "GOAL DEPTH: GOAL@CYCLE ...". A "=" in place of the "@" stands for the
+ * one goal of that name whose generate block has the same index. */
 #pragma once
 #include <stdbool.h>
 #include <stdio.h>

@@ -123,7 +123,7 @@ static Answer try_step(Induction *induction, size_t goal) {
   Hypothesis *hypotheses = hypotheses_for(induction, goal);
   Term term = unrolling_term(&induction->steps, goals[goal].holds, attempt->depth);
   mark_cuts(induction, attempt->depth);
-  StepQuestion question = {&induction->steps.flat, induction->is_cut, term, induction->hints->keys[attempt->key].has_passed[attempt->depth], hypotheses, induction->conflicts, induction->budget};
+  StepQuestion question = {&induction->steps.flat, induction->is_cut, term, induction->hints->keys[attempt->key].has_passed[attempt->depth], hypotheses, induction->conflicts, budget_part(induction->budget, 0.2)};
   Answer answer = step_try(&attempt->step, &question);
   arrfree(attempt->needs);
   if (answer == ANSWER_IMPOSSIBLE) note_needs(induction, attempt, hypotheses);
@@ -209,13 +209,12 @@ static void settle(Induction *induction) {
   free(may_hold);
 }
 
-/* Guesses come first, since they may be false, and large families last, so that they hold up
- * nothing else. */
+/* Guesses come first, since they may be false, and then the steps that have hints. Large families come after small ones, so that they hold up nothing else. */
 static size_t turn_of(const Induction *induction, size_t g) {
   const Attempt *attempt = &induction->attempts[g];
-  return induction->goals->goals[g].kind == GOAL_GUESS
-             ? 0
-             : MAX(attempt->depth, 1) * 1000 + MIN(attempt->family_size, 999);
+  bool is_new = attempt->depth && !induction->hints->keys[attempt->key].has_passed[attempt->depth];
+  if (induction->goals->goals[g].kind == GOAL_GUESS) return 0;
+  return (is_new ? attempt->depth * 1000 : 1) + MIN(attempt->family_size, 999);
 }
 
 static void try_untried(Induction *induction) {

@@ -1,5 +1,5 @@
-/* Proofs are remembered in the cache, by the digest of a goal's cone. So a part that designs share, such
- * as the barriers, is proved once. */
+/* Proofs are remembered in the cache, by the digest of a goal's cone. So a part that designs share,
+ * such as the barriers, is proved once. */
 #pragma once
 
 #include "tb/formal/engine/goals.h"

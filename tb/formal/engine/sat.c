@@ -152,7 +152,8 @@ bool sat_needed(const Sat *sat, Lit lit) { return ccadical_failed(sat->solver, l
 static int value_of(Sat *sat, Lit lit, Lit **stack) {
   uint8_t *value = &sat->values[lit / 2];
   int variable = !*value && lit / 2 < arrlenu(sat->variables) ? sat->variables[lit / 2] : 0;
-  if (!*value && (variable || !aig_is_gate(sat->flat, lit))) *value = variable && ccadical_val(sat->solver, variable) > 0 ? 2 : 1;
+  if (!*value && (variable || !aig_is_gate(sat->flat, lit)))
+    *value = variable && ccadical_val(sat->solver, variable) > 0 ? 2 : 1;
   if (!*value) arrput(*stack, lit);
   return *value ? (*value - 1) ^ (int)(lit & 1) : -1;
 }

@@ -66,23 +66,28 @@ static bool take_broken(InductionStep *step, const StepQuestion *question, bool 
 static bool refine(InductionStep *step, const StepQuestion *question) {
   if (!step->has_searched && sat_open_false_cuts(&step->sat)) return true;
   step->has_searched = true;
-  return take_broken(step, question, true) || sat_open_false_cuts(&step->sat) || take_broken(step, question, false);
+  return take_broken(step, question, true) || sat_open_false_cuts(&step->sat) ||
+         take_broken(step, question, false);
 }
 
-/* With those marked as needed, but for the group of `spared`. If it follows, it marks those that it did
- * need. */
+/* With those marked as needed, but for the group of `spared`. If it follows, it marks those that it
+ * did need. */
 static Answer solve(InductionStep *step, const StepQuestion *question, const Hypothesis *spared) {
   Lit *assumed = NULL;
   Hypothesis **given = NULL;
   FOR_EACH_HYPOTHESIS(each, question) {
-    if (!each->is_needed || (spared && each->group == spared->group && each->cycle == spared->cycle)) continue;
+    if (!each->is_needed ||
+        (spared && each->group == spared->group && each->cycle == spared->cycle))
+      continue;
     arrput(assumed, each->term);
     arrput(given, each);
   }
-  Answer answer = sat_solve(&step->sat, assumed, arrlenu(assumed), spared ? SPARING_CONFLICTS : question->conflicts, question->budget);
+  Answer answer = sat_solve(&step->sat, assumed, arrlenu(assumed),
+                            spared ? SPARING_CONFLICTS : question->conflicts, question->budget);
   if (answer == ANSWER_IMPOSSIBLE) {
     FOR_EACH_HYPOTHESIS(each, question) each->is_needed = false;
-    for (size_t i = 0; i < arrlenu(given); i++) given[i]->is_needed = sat_needed(&step->sat, given[i]->term);
+    for (size_t i = 0; i < arrlenu(given); i++)
+      given[i]->is_needed = sat_needed(&step->sat, given[i]->term);
   }
   arrfree(assumed);
   arrfree(given);
@@ -94,7 +99,8 @@ static void spare(InductionStep *step, const StepQuestion *question) {
   FOR_EACH_HYPOTHESIS(each, question) {
     bool is_first = each->is_needed && each->cost;
     for (const Hypothesis *earlier = question->hypotheses; is_first && earlier < each; earlier++)
-      is_first = !earlier->is_needed || earlier->group != each->group || earlier->cycle != each->cycle;
+      is_first =
+          !earlier->is_needed || earlier->group != each->group || earlier->cycle != each->cycle;
     if (is_first) solve(step, question, each);
   }
 }

@@ -11,7 +11,7 @@ typedef struct {
   Lit term;
   size_t goal; /* these two are the caller's own */
   unsigned cycle;
-  size_t group; /* the like of it, in the same cycle, are needed or spared together */
+  size_t group;   /* the like of it, in the same cycle, are needed or spared together */
   size_t cost;    /* in gates */
   bool is_likely; /* to be needed */
   bool is_needed; /* set by step_try */
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
   Sat sat;
   bool has_searched; /* for hypotheses beyond the likely ones */
-  Lit *used; /* the hypotheses that it has been given */
+  Lit *used;         /* the hypotheses that it has been given */
 } InductionStep;
 
 /* ANSWER_IMPOSSIBLE means that the goal follows from the hypotheses marked as needed. */

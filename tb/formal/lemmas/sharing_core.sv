@@ -4,10 +4,15 @@
 module sharing_core_lemmas
   import port::*;
 (
-    input logic open_o,
+    input logic clk_i, rst_ni, from_queue_o, open_o,
     input logic [SMS-1:0] room_o
 );
-  wire [SMS-1:0] offered = open_o && sharing_core.u_queue.shared_q ? room_o : '0;
+  // In the cycle after a change it is still for the old head.
+  logic has_changed_q;
+  always_ff @(posedge clk_i) has_changed_q <= rst_ni && from_queue_o;
+  always_comb a_change_ends_closed : assert (!(has_changed_q && (open_o || |sharing_core.u_queue.change_q)));
+
+  wire [SMS-1:0] offered = !has_changed_q && sharing_core.u_queue.shared_q ? room_o : '0;
 
   for (genvar s = 0; s < SMS; s++) begin : g_sm
     always_comb if (offered[s]) it_has_a_place : assert (sharing_core.u_ledger.lemmas.has_a_place[s]);

@@ -94,12 +94,13 @@ module sm_ledger_lemmas
     always_comb begin
       same_needs = 1'b1;
       for (int k = 0; k < K; k++)
-        same_needs &= !known[k] || sm_ledger.needs_q[k][AT[r]+:W] == `MODEL.g_resource[r].need_q[k] &&
+        same_needs &= !known[k] || `MODEL.g_resource[r].need_q[k] <= CAPACITY[r] && sm_ledger.needs_q[k][AT[r]+:W] == `MODEL.g_resource[r].need_q[k] &&
             (!u_queue.head_q[k] || need[W-1:0] == `MODEL.g_resource[r].need_q[k]);
 
       the_needs_are_kept : assert (same_needs);
       if (known != 0) a_pick_takes_the_need : assert (taken_q[AT[r]+:W] == W'(-need));
       the_booked_is_used_or_awaited : assert (booked_q == (awaits_q ? used + need : used) && used <= booked_q);
+      if (`MODEL.followed_blocks_q == 0) nothing_is_used : assert (used == 0);
       it_is_never_too_much : assert (booked_q <= CAPACITY[r] && settled_q <= CAPACITY[r]);
       only_a_pick_adds_to_it : assert (was_picked_q || booked_q <= settled_q);
       the_change_settles_it : assert (was_picked_q || was_done_q ? W'(booked_q) + change[AT[r]+:W] == W'(settled_q) : booked_q == settled_q);

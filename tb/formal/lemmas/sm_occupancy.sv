@@ -5,10 +5,11 @@
 module sm_occupancy_lemmas
   import port::*;
 #(
-    parameter CW = 1
+    parameter CW = 1,
+    parameter LATE = 0
 ) (
-    input logic clk_i, rst_ni, launch_i, shared_i, empty_o,
-    input logic [SMS-1:0] pick_i, done_i, room_o,
+    input logic clk_i, rst_ni, launch_i, shared_i, empty_o, can_grow,
+    input logic [SMS-1:0] pick_i, picked_i, done_i, room_o,
     input logic [SMS*CW-1:0] blocks_o,
     input logic [CW-1:0] last_q
 );
@@ -22,10 +23,14 @@ module sm_occupancy_lemmas
     shared_q   <= rst_ni && shared_i;
   end
 
-  (* heddle_cut *) wire [SMS:0] cuts = {pick_i, empty_o};
+  (* heddle_cut *) wire [SMS+1:0] cuts = {pick_i, empty_o, can_grow};
   wire [K-1:0] latest = `MODEL.latest_q;
   wire is_alone = !shared_q && latest != 0;
   wire [5:0] limit = 6'(last_q) + 1'b1, held = 6'(`MODEL.followed_blocks_q);
+
+  wire is_due;
+  if (LATE) assign is_due = sm_occupancy.g_late.due_q;
+  else assign is_due = 1'b0;
 
   always_comb begin
     one_was_launched_last : assert (`MODEL.known_q == 0 ? latest == 0 : `ONE_HOT(latest) && |(latest & `MODEL.known_q));
@@ -44,10 +49,12 @@ module sm_occupancy_lemmas
 
     always_comb begin
       its_blocks_are_counted :
-      assert (count == 7'(`MODEL.blocks[s]) + 7'(awaiting_q[s]) && count <= SM_BLOCKS &&
+      assert (count == 7'(`MODEL.blocks[s]) + 7'(awaiting_q[s]) && count <= SM_BLOCKS && count >= 7'(picked_i[s]) &&
               (!`MODEL.followed[s] || `MODEL.blocks[s] == `MODEL.followed_blocks_q));
       if (!shared_q)
         it_keeps_the_limit : assert (count + 7'(room_o[s]) <= (is_alone ? 7'(limit) : '0) && (`MODEL.holds[s] & ~latest) == 0);
+      if (is_alone && count == 0) an_empty_sm_has_room : assert (room_o[s]);
+      if (LATE && is_alone && can_grow) the_limit_runs_ahead : assert (count + 7'd2 <= 7'(limit) + 7'(is_due));
     end
   end
 
@@ -87,4 +94,4 @@ module sm_occupancy_lemmas
   end
 endmodule
 
-bind sm_occupancy sm_occupancy_lemmas #(CW) lemmas (.*);
+bind sm_occupancy sm_occupancy_lemmas #(CW, LATE) lemmas (.*);
