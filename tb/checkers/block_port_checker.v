@@ -36,13 +36,14 @@ module block_port_checker #(
     input  wire [           3:0] launch_kernel_i, done_kernel_i, kernel_o
 );
   localparam [SMS-1:0] SM_0 = 1;
-  localparam KERNELS = SHARING ? 16 : 1;
+  localparam KERNELS = SHARING ? 16 : 1, KW = SHARING ? 4 : 1;
 
   // Blocks, warps, registers, bytes and barriers side by side, with room for one block too many.
   localparam AMOUNT = 7 + 8 + 25 + 25 + 7;
 
-  wire [31:0] launched = SHARING ? {28'd0, launch_kernel_i} : 0;
-  wire [31:0] finished = SHARING ? {28'd0, done_kernel_i} : 0;
+  wire [KW-1:0] launched = SHARING ? launch_kernel_i[KW-1:0] : 0;
+  wire [KW-1:0] finished = SHARING ? done_kernel_i[KW-1:0] : 0;
+  wire [7:0] unused_ids = {launch_kernel_i, done_kernel_i};
   wire [31:0] kernel = SHARING ? {28'd0, kernel_o} : 0;
 
   // The kernels, by id.
@@ -60,7 +61,7 @@ module block_port_checker #(
   wire [SMS-1:0] delivered = valid_o ? SM_0 << sm_o : {SMS{1'b0}};
   wire is_last = undelivered_q[kernel] == 1;
 
-  function is_oldest(input [31:0] id);
+  function is_oldest(input [KW-1:0] id);
     integer k;
     begin
       is_oldest = 1'b1;
@@ -76,7 +77,7 @@ module block_port_checker #(
       undelivered_q[kernel] <= undelivered_q[kernel] - 1;
       has_left_q[kernel] <= !is_last;
       half_placed_q[kernel] <= cooperative_q[kernel] && !is_last;
-      overtakes <= is_oldest(kernel) ? 5'd0 : overtakes + {4'd0, is_last};
+      overtakes <= is_oldest(kernel[KW-1:0]) ? 5'd0 : overtakes + {4'd0, is_last};
     end
     if (launch_i) begin
       grid_x_q[launched] <= {1'b0, grid_x_i};
