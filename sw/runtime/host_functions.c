@@ -41,8 +41,8 @@ static void *serve(void *unused) {
   return unused;
 }
 
-void host_functions_start(void) {
-  if (is_running || !work_is_ready_for_host()) return;
+bool host_functions_start(void) {
+  if (is_running || !work_is_ready_for_host()) return false;
   if (!exists) {
     sem_init(&go, false, 0);
     runtime_spawn(serve);
@@ -50,6 +50,7 @@ void host_functions_start(void) {
   exists = is_running = true;
   threads_note_call(thread);
   sem_post(&go);
+  return true;
 }
 
 bool host_functions_are_running(void) { return is_running; }

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Sets the thread going if a function is ready. */
-void host_functions_start(void);
+/* Sets the thread going if a function is ready, and says whether it did. */
+bool host_functions_start(void);
 
 bool host_functions_are_running(void);
 pid_t host_functions_thread(void); /* or 0 */

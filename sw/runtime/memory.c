@@ -34,6 +34,15 @@ uint64_t memory_shared_digest(void) {
   return digest;
 }
 
+uint64_t memory_flags_digest(void) {
+  enum { MOST_RANGES = 64, MOST_BYTES = 4096, MOST_IN_ALL = 16384 }; /* as docs/streams.md says */
+  uint64_t digest = 0;
+  for (size_t i = 0, bytes = 0; i < MIN(hmlenu(shared), MOST_RANGES); i++)
+    if (shared[i].value <= MOST_BYTES && (bytes += shared[i].value) <= MOST_IN_ALL)
+      digest = XXH3_64bits_withSeed(shared[i].key, shared[i].value, digest);
+  return digest;
+}
+
 size_t memory_bytes_left(void) {
   return session_memory_bytes(runtime.session) - plain_bytes - pooled_bytes;
 }

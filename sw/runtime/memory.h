@@ -52,6 +52,9 @@ void memory_share(const void *pointer, size_t bytes);
 bool memory_is_shared(void);
 uint64_t memory_shared_digest(void);
 
+/* The same for the few small ranges among those, in which flags are likely to be; 0 with none. */
+uint64_t memory_flags_digest(void);
+
 /* Tells the model what the host is about to do to a range. Memory that no kernel can reach is
  * ignored. */
 void memory_touch(MemHostAction action, const void *pointer, size_t bytes);

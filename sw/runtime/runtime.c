@@ -26,6 +26,7 @@ void runtime_settle(void) {
 }
 
 static void end_work(void) {
+  if (owner != getpid()) runtime_settle(); /* what a fork inherited may never end */
   runtime_lock();
   if (work_count() && owner == getpid() && runtime_is_usable()) turn_wait_for_all();
   runtime_unlock();

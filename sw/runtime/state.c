@@ -31,6 +31,7 @@ void runtime_unlock(void) {
 
 unsigned runtime_lock_depth(void) { return depth; }
 bool runtime_is_wanted(void) { return knocking; }
+bool runtime_lock_is_at(uintptr_t address) { return address - (uintptr_t)&lock < sizeof lock; }
 
 void runtime_nap(double seconds) {
   double end = wall_seconds() + seconds;

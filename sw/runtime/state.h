@@ -23,6 +23,7 @@ unsigned runtime_lock_depth(void);
 /* Whether another thread is trying to take the lock. runtime_lock_humbly does not count. */
 bool runtime_is_wanted(void);
 void runtime_lock_humbly(void);
+bool runtime_lock_is_at(uintptr_t address);
 
 /* Gives up the lock until runtime_ring, or for so long. */
 void runtime_nap(double seconds);

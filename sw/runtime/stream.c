@@ -151,7 +151,7 @@ void stream_close(Stream *stream, Work *last) {
     stream->is_unjoined = true;
     arrput(unjoined, stream);
   }
-  turn_note_work();
+  if (!last->is_done) turn_note_work();
 }
 
 cudaError_t stream_capture(Stream *stream, NodeContent content) {

@@ -48,6 +48,7 @@ static Activity activity_of(pid_t thread) {
   for (size_t i = 0; i < COUNT_OF(arguments); i++) arguments[i] = strtoull(at, &at, 16);
   uint64_t operation = arguments[1] & (uint32_t)FUTEX_CMD_MASK;
   bool waits = operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET;
+  if (call == SYS_futex && runtime_lock_is_at(arguments[0])) return RUNNING;
   return call == SYS_futex && waits && !arguments[3] ? BLOCKED : READING;
 }
 
@@ -135,5 +136,15 @@ void threads_note_call(pid_t thread) {
   if (threads) (void)hmdel(threads, thread);
 }
 
-void threads_start_afresh(void) { hmfree(threads); }
+bool threads_may_be_polling(void) {
+  for (size_t i = 0; i < hmlenu(threads); i++)
+    if (has_idled(&threads[i], false)) return true;
+  return false;
+}
+
+void threads_start_afresh(void) {
+  for (size_t i = 0; i < hmlenu(threads); i++)
+    if (has_idled(&threads[i], false)) threads[i] = (Thread){threads[i].key, .look = looks};
+}
+
 void threads_lose_patience(void) { patience = MAX(patience / 2, LEAST_PATIENCE); }

@@ -26,7 +26,9 @@ Stillness threads_look(const pid_t *known, size_t known_count, bool is_anyone_wa
 /* The thread has given the GPU work or waited for it, so it is not idle. */
 void threads_note_call(pid_t thread);
 
-/* No thread is idle any longer. */
+/* Whether any is idle for running or polling, and not for a long sleep. The second makes those
+ * busy again. */
+bool threads_may_be_polling(void);
 void threads_start_afresh(void);
 
 /* The program has been seen to wait without a call, so be quicker to think so next time. */

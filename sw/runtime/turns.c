@@ -11,7 +11,7 @@
 #include "sw/runtime/host_functions.h"
 #include "sw/runtime/memory.h"
 
-/* docs/streams.md states the first six. */
+/* docs/streams.md states all but the last. */
 enum {
   CALLS_IN_A_TURN = 1024, /* so that a thread which polls with any call lets the others in */
   MOST_WORK = 4096,
@@ -19,6 +19,7 @@ enum {
   FIRST_POLL_CYCLES = 256,
   MOST_POLL_CYCLES = 1 << 18,
   FIRST_STRIDE_CYCLES = 1 << 20,
+  MOST_SIGNALS = 256,
   SLICE_CYCLES = 1 << 14, /* after which a thread that wants the lock gets it */
 };
 
@@ -42,11 +43,16 @@ typedef struct {
 static Wait **waits; /* stb_ds array */
 static pid_t holder; /* of the turn; at first the main thread */
 static bool is_handing_over;
-static unsigned calls, polls; /* in this turn; and in a row, that found their work not done */
+static unsigned calls; /* in this turn */
 
 /* When threads wait without a call, nothing tells when they are satisfied. So the engines run for a
  * stride, in which nobody has a turn, and then give them time to answer. */
 static uint64_t stride_left, stride_cycles = FIRST_STRIDE_CYCLES;
+
+/* A thread that spins may answer a flag that a kernel sets. So the clock stops in that very cycle,
+ * a limited number of times, until the thread is idle again. */
+static unsigned signals_left = MOST_SIGNALS;
+static bool has_strode; /* since work was last queued */
 
 static struct {
   bool exists, is_asleep;
@@ -88,8 +94,7 @@ static Stillness look(void) {
   if (watcher.thread) arrput(known, watcher.thread);
   if (host_functions_thread() && !host_functions_are_running())
     arrput(known, host_functions_thread());
-  Stillness stillness = threads_look(known, arrlenu(known), arrlenu(waits));
-  return runtime_is_wanted() ? THREADS_BUSY : stillness; /* our lock is no reason to be blocked */
+  return threads_look(known, arrlenu(known), arrlenu(waits));
 }
 
 static uint64_t next_slice(void) {
@@ -99,25 +104,38 @@ static uint64_t next_slice(void) {
   return cycles;
 }
 
+static void let_threads_answer(void) {
+  stride_left = 0;
+  threads_start_afresh();
+  threads_lose_patience();
+}
+
 /* Returns whether a stride has ended. */
 static bool spend(uint64_t cycles) {
   for (size_t i = 0; i < arrlenu(waits); i++) waits[i]->cycles -= MIN(waits[i]->cycles, cycles);
   if (!stride_left || (stride_left -= MIN(stride_left, cycles))) return false;
   stride_cycles *= 2;
   memory_after_launch();
-  threads_start_afresh();
+  let_threads_answer();
   return true;
 }
 
 /* Runs the engines for as long as no thread can have stirred. Returns whether anything moved. */
-static bool run(void) {
+static bool run(bool may_be_spinning) {
+  uint64_t flags = may_be_spinning && signals_left ? memory_flags_digest() : 0, cycles = 0;
   for (bool has_moved = false;; has_moved = true) {
-    Progress progress = engines_advance(next_slice());
+    Progress progress = engines_advance(flags && flights_are_timed(runtime.session) ? 1 : next_slice());
     if (!progress.has_moved) return has_moved;
     deadlock_forget();
-    host_functions_start();
-    if (spend(progress.cycles) || pass_turn()) return true;
-    if (host_functions_are_running() || runtime_is_wanted()) return true;
+    bool has_stirred = host_functions_start() | spend(progress.cycles);
+    if (flags && flags != memory_flags_digest()) {
+      signals_left--;
+      let_threads_answer();
+      return true;
+    }
+    if (pass_turn() || has_stirred) return true;
+    cycles += progress.cycles;
+    if (cycles >= SLICE_CYCLES && runtime_is_wanted()) return true;
   }
 }
 
@@ -136,16 +154,16 @@ static bool give_up(Stillness stillness) {
 
 /* Returns false if there is nothing to do until some thread has done something. */
 static bool step(void) {
-  if (is_handing_over || runtime_is_wanted()) return false;
+  if (is_handing_over) return false;
   Stillness stillness = look();
   if (stillness == THREADS_BUSY) return false;
   if (pass_turn()) return true;
-  bool begins_stride = !stride_left && !arrlenu(waits) && stillness >= THREADS_ASLEEP;
-  if (begins_stride) stride_left = stride_cycles;
-  if (begins_stride) holder = -1;
-  if (!run()) return give_up(stillness);
-  if (begins_stride) threads_lose_patience();
-  return true;
+  if (!stride_left && !arrlenu(waits) && stillness >= THREADS_ASLEEP) {
+    stride_left = stride_cycles;
+    holder = -1;
+    has_strode = true;
+  }
+  return run(stillness >= THREADS_ASLEEP && threads_may_be_polling()) || give_up(stillness);
 }
 
 static void wait_for(Wait wait) {
@@ -155,7 +173,7 @@ static void wait_for(Wait wait) {
   arrput(waits, &wait);
   for (double nap = SHORTEST_NAP; !wait.has_turn;) {
     nap = step() ? 0 : MIN(MAX(2 * nap, SHORTEST_NAP), LONGEST_NAP);
-    if (nap > 0) runtime_nap(nap);
+    if (!wait.has_turn && (nap > 0 || runtime_is_wanted())) runtime_nap(MAX(nap, SHORTEST_NAP));
   }
   size_t place = 0;
   while (waits[place] != &wait) place++;
@@ -187,9 +205,8 @@ cudaError_t turn_wait_for_all(void) { return wait_unless_over((Wait){.sequence =
 void turn_settle(void) { wait_unless_over((Wait){.sequence = work_newest(), .may_give_up = true}); }
 
 cudaError_t turn_poll(Work *work) {
-  polls = work_is_pending(work) ? polls + 1 : 0;
-  if (!polls) return cudaSuccess;
-  work->is_watched = true;
+  if (!work_is_pending(work)) return cudaSuccess;
+  unsigned polls = work->polls += work->polls < UINT32_MAX;
   if (polls <= FREE_POLLS) return cudaErrorNotReady;
   uint64_t cycles = (uint64_t)FIRST_POLL_CYCLES << MIN(polls - FREE_POLLS - 1, 32);
   cudaError_t status = wait_unless_over((Wait){.work = work,
@@ -210,16 +227,19 @@ static void *watch(void *unused) {
     if (sleeps) sem_wait(&watcher.alarm);
     usleep((useconds_t)(rest * 1e6));
     runtime_lock_humbly();
-    double began;
-    bool has_moved = false;
-    while (began = wall_seconds(), work_count() && !arrlenu(waits) && step()) has_moved = true;
+    double began = wall_seconds();
+    bool has_moved = work_count() && !arrlenu(waits) && step();
     rest = has_moved ? SHORTEST_NAP : MAX(MIN(2 * rest, LONGEST_NAP), wall_seconds() - began);
   }
   return unused;
 }
 
 void turn_note_work(void) {
-  polls = 0;
+  if (has_strode) {
+    signals_left = MOST_SIGNALS;
+    threads_lose_patience();
+  }
+  has_strode = false;
   stride_cycles = FIRST_STRIDE_CYCLES;
   deadlock_forget();
   host_functions_start();
@@ -242,5 +262,4 @@ void turns_forget_threads(void) {
   stride_left = 0;
   memset(&watcher, 0, sizeof watcher);
   host_functions_forget_thread();
-  threads_start_afresh();
 }

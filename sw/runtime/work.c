@@ -80,7 +80,7 @@ static void retire(Work *work) {
   *(work->newer ? &work->newer->older : &newest) = work->older;
   count--;
   bytes -= work->task.byte_count;
-  watched_ends += work->is_watched;
+  watched_ends += work->polls > 0;
   free(work->task.bytes);
   work->task.bytes = NULL;
   arrfree(work->followers);

@@ -23,7 +23,7 @@ struct Work {
   Ticket ticket;     /* of a kernel */
   uint64_t sequence; /* the order of making, which decides among work that is ready together */
   bool is_done;
-  bool is_watched; /* the program polls for it */
+  unsigned polls; /* queries that found it not done */
   Work *sequel;    /* of a kernel: it is submitted as the grid ends, and sees to finishing this */
 
   /* Private. */
@@ -51,7 +51,7 @@ size_t work_bytes(void);
 uint64_t work_oldest(void); /* UINT64_MAX if there is none */
 uint64_t work_newest(void); /* the last sequence that was given out */
 
-uint64_t work_watched_ends(void); /* how often watched work has ended */
+uint64_t work_watched_ends(void); /* how often work that was polled for has ended */
 
 /* Each takes out the ready work with the lowest sequence, or gives NULL. */
 Work *work_next_for_host(void);

@@ -27,6 +27,14 @@ __global__ void idle(int cycles) {
   __syncthreads();
 }
 
+__global__ void converse(volatile int *flags, int rounds) {
+  for (int i = 1; i <= rounds; i++) {
+    flags[0] = i;
+    __threadfence_system();
+    while (flags[1] != i) continue;
+  }
+}
+
 __global__ void greet() { printf("ok\n"); }
 
 static unsigned seed;
@@ -71,6 +79,7 @@ static void polls() {
   launch_toil(streams[1], 2, 5);
   for (unsigned i = 0; cudaStreamQuery(streams[1]) == cudaErrorNotReady; i++) dawdle(i);
   launch_toil(streams[1], 3, 5);
+  while (cudaStreamQuery(streams[1]) || cudaStreamQuery(streams[0])) continue;
 }
 
 static void host_sets() {
@@ -102,6 +111,27 @@ static void host_spins() {
   dawdle(2);
   launch_toil(streams[1], 3, 5);
   flags[1] = 1;
+}
+
+static void *answer(void *) {
+  for (int i = 1; i <= 5; i++) {
+    while (*(volatile int *)flags != i) cudaPeekAtLastError();
+    dawdle(i);
+    *(volatile int *)(flags + 1) = i;
+  }
+  return NULL;
+}
+
+static void host_answers() {
+  converse<<<1, 1>>>(flags, 5);
+  answer(NULL);
+}
+
+static void thread_answers() {
+  pthread_t thread;
+  pthread_create(&thread, NULL, answer, NULL);
+  converse<<<1, 1>>>(flags, 5);
+  OK(cudaDeviceSynchronize());
 }
 
 static sem_t told;
@@ -151,6 +181,8 @@ int main(int argc, char **argv) {
   if (!strcmp(how, "host_sets")) host_sets();
   if (!strcmp(how, "thread_sets")) thread_sets();
   if (!strcmp(how, "host_spins")) host_spins();
+  if (!strcmp(how, "host_answers")) host_answers();
+  if (!strcmp(how, "thread_answers")) thread_answers();
   if (!strcmp(how, "host_blocks")) host_blocks();
   if (!strcmp(how, "bystander")) bystander();
   if (!strcmp(how, "apart")) halves(streams[0], streams[1]);
