@@ -11,6 +11,7 @@ static Journal *journal;
 static Ledger own_ledger;
 static Member member;
 static pid_t announced;
+static bool is_identified; /* since the last fork; getpid would cost each launch a system call */
 
 static void announce(void) {
   announced = getpid();
@@ -19,6 +20,8 @@ static void announce(void) {
 
 /* A fork starts after whatever its parent has seen. */
 static void note_turns(void) { member.turns_seen = membership_ledger()->turns; }
+
+static void note_birth(void) { is_identified = false; }
 
 void membership_start(void) {
   const char *text = getenv(RUN_ENVIRONMENT);
@@ -29,7 +32,7 @@ void membership_start(void) {
   if (name) journal = journal_join(name);
   if (!journal) ledger_init(&own_ledger);
   note_turns();
-  pthread_atfork(note_turns, NULL, NULL);
+  pthread_atfork(note_turns, NULL, note_birth);
   announce();
 }
 
@@ -66,9 +69,9 @@ static void watch_for_death(void) {
 }
 
 Member *membership_member(void) {
-  pid_t pid = getpid();
-  if (announced != pid) announce();
-  if (member.birth.pid == pid) return &member;
+  if (is_identified) return &member;
+  is_identified = true;
+  if (announced != getpid()) announce();
   member_identify(&member);
   if (journal) watch_for_death();
   return &member;

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -31,6 +32,7 @@ typedef struct {
 static Thread *threads; /* stb_ds map */
 static double patience = PATIENCE;
 static uint64_t looks;
+static int task_folder = -1;
 
 /* The file has "running", or the number and arguments of the system call that the thread is in. */
 static Activity activity_of(pid_t thread) {
@@ -123,11 +125,23 @@ static Stillness look_at_all(const pid_t *known, size_t known_count, bool is_any
   return stillness;
 }
 
+/* The folder has two links, and one for each thread. It is kept open, since finding it would double
+ * the cost of a small launch; but the program may have closed it. */
+static size_t thread_count(void) {
+  static struct stat opened;
+  struct stat now;
+  if (task_folder >= 0 && fstat(task_folder, &now) == 0 && now.st_ino == opened.st_ino &&
+      now.st_dev == opened.st_dev)
+    return now.st_nlink - 2;
+  task_folder = open("/proc/self/task", O_PATH | O_CLOEXEC);
+  return fstat(task_folder, &opened) == 0 ? opened.st_nlink - 2 : 0;
+}
+
+void threads_forget(void) { task_folder = -1; }
+
 /* One thread may wake another behind the look's back, so a second must find that none has run. */
 Stillness threads_look(const pid_t *known, size_t known_count, bool is_anyone_waiting) {
-  struct stat folder; /* it has two links, and one for each thread */
-  if (stat("/proc/self/task", &folder) == 0 && folder.st_nlink == 2 + known_count)
-    return THREADS_NONE;
+  if (__libc_single_threaded || thread_count() == known_count) return THREADS_NONE;
   Stillness first = look_at_all(known, known_count, is_anyone_waiting, false);
   return first == THREADS_BUSY ? first : look_at_all(known, known_count, is_anyone_waiting, true);
 }

@@ -33,3 +33,5 @@ void threads_start_afresh(void);
 
 /* The program has been seen to wait without a call, so be quicker to think so next time. */
 void threads_lose_patience(void);
+
+void threads_forget(void); /* in the child of a fork */

@@ -124,7 +124,8 @@ static bool spend(uint64_t cycles) {
 static bool run(bool may_be_spinning) {
   uint64_t flags = may_be_spinning && signals_left ? memory_flags_digest() : 0, cycles = 0;
   for (bool has_moved = false;; has_moved = true) {
-    Progress progress = engines_advance(flags && flights_are_timed(runtime.session) ? 1 : next_slice());
+    Progress progress =
+        engines_advance(flags && flights_are_timed(runtime.session) ? 1 : next_slice());
     if (!progress.has_moved) return has_moved;
     deadlock_forget();
     bool has_stirred = host_functions_start() | spend(progress.cycles);
@@ -262,4 +263,5 @@ void turns_forget_threads(void) {
   stride_left = 0;
   memset(&watcher, 0, sizeof watcher);
   host_functions_forget_thread();
+  threads_forget();
 }

@@ -24,7 +24,7 @@ struct Work {
   uint64_t sequence; /* the order of making, which decides among work that is ready together */
   bool is_done;
   unsigned polls; /* queries that found it not done */
-  Work *sequel;    /* of a kernel: it is submitted as the grid ends, and sees to finishing this */
+  Work *sequel;   /* of a kernel: it is submitted as the grid ends, and sees to finishing this */
 
   /* Private. */
   unsigned references, waits;

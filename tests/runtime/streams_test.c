@@ -69,15 +69,16 @@ static void sleeps_change_no_cycle(void **state) {
   static const struct {
     const char *how;
     bool spins;
-  } ways[] = {{"threads", false},     {"polls", false},     {"host_sets", false},
-              {"thread_sets", false}, {"host_blocks", false}, {"host_spins", true},
+  } ways[] = {{"threads", false},     {"polls", false},        {"host_sets", false},
+              {"thread_sets", false}, {"host_blocks", false},  {"host_spins", true},
               {"host_answers", true}, {"thread_answers", true}};
   int seed = (int)(test_seed(1) % 1000) + 1;
   for (size_t i = 0; i < COUNT_OF(ways); i++) {
     json_t *prompt = stats_of("model", ways[i].how, 0);
     assert_int_equal(stats_number(prompt, "host.runs_ahead") > 0, ways[i].spins);
     for (int n = 0; n < (ways[i].spins ? 1 : 3); n++)
-      if (!json_equal(stats_at(prompt, "kernels"), stats_at(stats_of("model", ways[i].how, seed + n), "kernels")))
+      if (!json_equal(stats_at(prompt, "kernels"),
+                      stats_at(stats_of("model", ways[i].how, seed + n), "kernels")))
         fail_msg("%s has other kernels with seed %d", ways[i].how, seed + n);
     stats_of("functional", ways[i].how, seed);
   }

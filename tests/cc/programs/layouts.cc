@@ -19,6 +19,17 @@ int main() {
   FIELD(cudaMemcpy3DParms, kind);
   FIELD(cudaResourceDesc, res.pitch2D.pitchInBytes);
   FIELD(cudaTextureDesc, normalizedCoords);
+  FIELD(cudaGraphNodeParams, kernel.kernelParams);
+  FIELD(cudaGraphNodeParams, memcpy.copyParams.kind);
+  FIELD(cudaGraphNodeParams, memset.height);
+  FIELD(cudaGraphNodeParams, alloc.dptr);
+  FIELD(cudaGraphInstantiateParams, result_out);
+  FIELD(cudaGraphExecUpdateResultInfo, errorFromNode);
+  FIELD(cudaLaunchAttribute, val.priority);
+  FIELD(cudaLaunchConfig_t, numAttrs);
+  FIELD(cudaMemPoolProps, maxSize);
+  VALUE(cudaGraphNodeTypeMemFree), VALUE(cudaGraphExecUpdateErrorAttributesChanged);
+  VALUE(cudaLaunchAttributeMemSyncDomain), VALUE(cudaMemPoolAttrUsedMemHigh);
   VALUE(cudaErrorInvalidConfiguration), VALUE(cudaErrorMisalignedAddress), VALUE(cudaMemcpyDefault);
   VALUE(cudaDevAttrComputeCapabilityMinor), VALUE(cudaLimitMallocHeapSize);
   VALUE(cudaMemAdviseUnsetAccessedBy), VALUE(cudaMemLocationTypeHost), VALUE(cudaAddressModeBorder);

@@ -72,7 +72,9 @@ typedef struct cudaGraphNodeParams {
   int reserved0[3];
   union {
     long long reserved1[29];
+#if !defined __cplusplus || __cplusplus >= 201103L /* dim3 has a constructor */
     cudaKernelNodeParams kernel;
+#endif
     cudaMemcpyNodeParams memcpy;
     cudaMemsetParams memset;
     cudaHostNodeParams host;
