@@ -70,12 +70,13 @@ bool flight_is_possible(Session *session, Launch *launch, const KernelInfo *info
 }
 
 Ticket flight_queue(Session *session, uint64_t parent, uint32_t stream) {
+  static _Thread_local uint64_t own_launches;
   if (stream != session->last_stream && session->queued > session->summary.launches)
     session->last_mixed = session->queued + 1;
   session->last_stream = stream;
   membership_member();
   membership_ledger()->queued++;
-  return (Ticket){++session->queued, parent, parent ? 0 : ++session->host_queued};
+  return (Ticket){++session->queued, parent, parent ? 0 : ++own_launches};
 }
 
 void flight_drop(Session *session, const char *reason) {

@@ -7,7 +7,7 @@
 /* What a launch is given when it is queued. It is numbered in that order. */
 typedef struct {
   uint64_t index, parent; /* as in KernelRecord */
-  uint64_t place;         /* among the host's launches; 0 for a kernel's, whose order may vary */
+  uint64_t place; /* among its thread's, an order that no scheduler changes; 0 from a kernel */
 } Ticket;
 
 /* The caller fills in the first part: of the launch its kernel, shape and parameters, and of the

@@ -67,7 +67,7 @@ typedef struct {
   bool is_timed, is_finished, is_from_nvcc;
   bool was_held;    /* by a dispatcher that takes one kernel at a time */
   uint32_t company; /* other kernels that were under way as it began */
-  uint64_t digest;  /* of its name and shape, and its place among its process's launches */
+  uint64_t digest;  /* of its name and shape, and its place among its thread's launches */
   uint64_t decisions, mismatches;
   uint64_t cycles, launch_cycles; /* its own; those in `counters` are its share of the GPU's */
   uint64_t alone_cycles; /* what `cycles` would be with the GPU to itself; 0 if not known */

@@ -25,12 +25,12 @@ typedef struct {
   Cover *covers_sent;
   Summary summary; /* of this process alone */
   Optimizer optimizer;
-  Profile unsent;               /* what the journal has yet to hear of the profile */
-  uint64_t queued, host_queued; /* launches, and those of them that the host made */
-  uint64_t time_told;           /* how much of `now` the ledger has */
-  uint64_t others_launches;     /* of the programs that ran before this stretch */
-  int64_t clock_told;           /* the last RECORD_CLOCK */
-  uint32_t last_stream;         /* of a launch */
+  Profile unsent;           /* what the journal has yet to hear of the profile */
+  uint64_t queued;          /* launches */
+  uint64_t time_told;       /* how much of `now` the ledger has */
+  uint64_t others_launches; /* of the programs that ran before this stretch */
+  int64_t clock_told;       /* the last RECORD_CLOCK */
+  uint32_t last_stream;     /* of a launch */
   uint64_t last_mixed; /* the index of the last launch that was queued beside another stream's */
   unsigned timed_alone;
   double started;

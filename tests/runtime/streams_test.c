@@ -103,6 +103,33 @@ static void kernels_overlap_in_two_streams_and_not_in_one(void **state) {
   assert_int_equal(stats_number(apart, "total.cycles"), stats_number(apart, "kernels.2.end"));
 }
 
+static void an_urgent_kernel_and_a_copy_pass_a_long_kernel(void **state) {
+  (void)state;
+  json_t *stats = stats_of("model", "urgent", 0);
+  assert_int_equal(stats_number(stats, "kernels.0.launch"), 2);
+  assert_int_equal(stats_number(stats, "kernels.0.priority"), -1);
+  assert_true(stats_number(stats, "kernels.0.end") < stats_number(stats, "kernels.1.end") * 2 / 3);
+  assert_string_equal(stats_text(stats, "copies.0.kind"), "to_device");
+  assert_int_equal(stats_number(stats, "copies.0.start"), 0);
+  assert_int_equal(stats_number(stats, "copies.0.end"),
+                   1500 + 6183); /* 64 KB at 12 GB/s and 1,132 MHz */
+  assert_int_equal(stats_number(stats, "streams.elapsed_cycles"),
+                   stats_number(stats, "total.cycles"));
+}
+
+static void the_order_of_threads_launches_is_not_in_the_digest(void **state) {
+  (void)state;
+  const char *usual = stats_text(stats_of("model", "threads", 0), "launch_digest");
+  assert_string_equal(stats_text(stats_of("functional", "threads", 0), "launch_digest"), usual);
+}
+
+static void the_summary_tells_of_a_dispatcher_that_takes_one_kernel(void **state) {
+  (void)state;
+  Outcome outcome = run_waits("lockstep --rtl \"$ROOT/tests/stored/v1/dealer.v\"", "apart", 0);
+  assert_says_ok(outcome);
+  assert_contains(outcome.err, "one kernel at a time; 1 waited");
+}
+
 static void a_true_deadlock_is_explained(void **state) {
   (void)state;
   for (int is_timed = 0; is_timed < 2; is_timed++) {
@@ -142,6 +169,9 @@ int main(void) {
       cmocka_unit_test(sleeps_change_no_cycle),
       cmocka_unit_test(a_thread_that_only_sleeps_is_waited_for_once),
       cmocka_unit_test(kernels_overlap_in_two_streams_and_not_in_one),
+      cmocka_unit_test(an_urgent_kernel_and_a_copy_pass_a_long_kernel),
+      cmocka_unit_test(the_order_of_threads_launches_is_not_in_the_digest),
+      cmocka_unit_test(the_summary_tells_of_a_dispatcher_that_takes_one_kernel),
       cmocka_unit_test(a_true_deadlock_is_explained),
       cmocka_unit_test(launches_that_never_ran_are_not_passed_over),
       cmocka_unit_test(memory_does_not_grow_with_the_launches),

@@ -166,6 +166,18 @@ static void halves(cudaStream_t first, cudaStream_t second) {
     idle<<<device.multiProcessorCount, device.maxThreadsPerMultiProcessor / 2, 0, stream>>>(20000);
 }
 
+// A long kernel of many waves, then a short one in an urgent stream, and a copy beside them.
+static void urgent() {
+  cudaStream_t first;
+  void *device, *host;
+  OK(cudaStreamCreateWithPriority(&first, 0, -1));
+  OK(cudaMalloc(&device, 1 << 16));
+  OK(cudaMallocHost(&host, 1 << 16));
+  idle<<<24, 1024, 0, streams[0]>>>(3000);
+  idle<<<4, 1024, 0, first>>>(3000);
+  OK(cudaMemcpyAsync(device, host, 1 << 16, cudaMemcpyHostToDevice, streams[1]));
+}
+
 static void block_for_ever(void *) {
   sem_init(&told, 0, 0);
   sem_wait(&told);
@@ -185,6 +197,7 @@ int main(int argc, char **argv) {
   if (!strcmp(how, "thread_answers")) thread_answers();
   if (!strcmp(how, "host_blocks")) host_blocks();
   if (!strcmp(how, "bystander")) bystander();
+  if (!strcmp(how, "urgent")) urgent();
   if (!strcmp(how, "apart")) halves(streams[0], streams[1]);
   if (!strcmp(how, "in_line")) halves(streams[0], streams[0]);
   if (!strcmp(how, "stuck")) {  // the flag's kernel is behind the one that waits for it
