@@ -26,6 +26,43 @@ module warp_weave #(
       .order_o(by_age)
   );
 
+  wire [BITS*WARPS-1:0] block_of;
+  wire [WARPS-1:0] freed, awaited;  // of a block whose barrier completes, or gains a waiter
+  reg [WARPS-1:0] urgent_q;  // defined for live warps
+
+  plane_registers #(.N(WARPS), .BITS(BITS)) blocks (
+      .clk_i      (clk_i),
+      .enable_i   (1'b1),
+      .decrement_i(NO_WARPS),
+      .write_i    (launched),
+      .value_i    (launch_block_i[BITS-1:0]),
+      .clear_i    (NO_WARPS),
+      .planes_o   (block_of)
+  );
+
+  planes_equal #(.N(WARPS), .BITS(BITS)) completing (
+      .enable_i (complete),
+      .planes_i (block_of),
+      .value_i  (complete_block[BITS-1:0]),
+      .entries_o(freed)
+  );
+
+  planes_equal #(.N(WARPS), .BITS(BITS)) arriving (
+      .enable_i (arrive_i && arrive_waits_i),
+      .planes_i (block_of),
+      .value_i  (event_block_i[BITS-1:0]),
+      .entries_o(awaited)
+  );
+
+  always @(posedge clk_i) urgent_q <= (urgent_q & ~freed | awaited) & ~launched;
+
+  // The order depends on registers alone, so it is known by the time that the requests are.
+  integer w;
+  always @*
+    for (w = 0; w < WARPS; w = w + 1)
+      urgent_first[w*WARPS+:WARPS] = urgent_q[w] ? urgent_q & by_age[w*WARPS+:WARPS]
+                                                 : urgent_q | by_age[w*WARPS+:WARPS];
+
   matrix_arbiter #(.N(WARPS), .GROUPS(SLOTS)) in_order (
       .order_i  (urgent_first),
       .request_i(eligible),
@@ -82,43 +119,6 @@ module warp_weave #(
       .rank_i      (rank),
       .cached_o    (cached)
   );
-
-  wire [BITS*WARPS-1:0] block_of;
-  wire [WARPS-1:0] freed, awaited;  // of a block whose barrier completes, or gains a waiter
-  reg [WARPS-1:0] urgent_q;  // defined for live warps
-
-  plane_registers #(.N(WARPS), .BITS(BITS)) blocks (
-      .clk_i      (clk_i),
-      .enable_i   (launch_i),
-      .decrement_i(NO_WARPS),
-      .write_i    (launched),
-      .value_i    (launch_block_i[BITS-1:0]),
-      .clear_i    (NO_WARPS),
-      .planes_o   (block_of)
-  );
-
-  planes_equal #(.N(WARPS), .BITS(BITS)) completing (
-      .enable_i (complete),
-      .planes_i (block_of),
-      .value_i  (complete_block[BITS-1:0]),
-      .entries_o(freed)
-  );
-
-  planes_equal #(.N(WARPS), .BITS(BITS)) arriving (
-      .enable_i (arrive_i && arrive_waits_i),
-      .planes_i (block_of),
-      .value_i  (event_block_i[BITS-1:0]),
-      .entries_o(awaited)
-  );
-
-  always @(posedge clk_i) urgent_q <= (urgent_q & ~freed | awaited) & ~launched;
-
-  // The order depends on registers alone, so it is known by the time that the requests are.
-  integer w;
-  always @*
-    for (w = 0; w < WARPS; w = w + 1)
-      urgent_first[w*WARPS+:WARPS] = urgent_q[w] ? urgent_q & by_age[w*WARPS+:WARPS]
-                                                 : urgent_q | by_age[w*WARPS+:WARPS];
 
   wire [WARPS-1:0] next_to_issue, one_fetch;
 
