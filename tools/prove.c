@@ -1,6 +1,7 @@
 /* prove SECONDS POLICY|FILE [SECTION.KEY=VALUE | -DMACRO=VALUE]...: the proofs of `heddle signoff`
- * alone, at the default GPU's size, a line for each property. Replays go to the working folder. It
- * exits with 123 if a property is false, and with 1 if one is neither proved nor reached. */
+ * alone, at the default GPU's size, a line for each property. Replays go to the working folder.
+ * $HINTS may name a file of hints to add to. It exits with 123 if a property is false, and with 1
+ * if one is neither proved nor reached. */
 #include "tb/formal/prove.h"
 
 #include <stdio.h>

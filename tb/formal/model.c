@@ -9,6 +9,7 @@
 #include "tb/formal/harness.h"
 #include "tb/formal/reading.h"
 
+enum { WRITE_DEPTH = 4 };
 enum { CONTRACT_LEVEL = 10, LAST_LEVEL = 100 }; /* see lemmas.svh */
 
 typedef struct {
@@ -148,7 +149,7 @@ static Lit harness_bit(Model *model, const char *name) {
 }
 
 /* The design's registers that can ever reach an output have a goal each, or an array of them one.
- */
+ * That they are not even written is easier to prove than that they do not change. */
 static void add_stillness(Builder *builder) {
   Model *model = builder->model;
   Aig *aig = &model->aig;
@@ -158,7 +159,7 @@ static void add_stillness(Builder *builder) {
   struct {
     char *key;
     const char *name;
-    Word changes;
+    Word changes, writes;
   } *groups = NULL;
   sh_new_strdup(groups);
   for (const Leaf *leaf = aig->leaves; leaf < aig->leaves + arrlenu(aig->leaves); leaf++) {
@@ -166,18 +167,22 @@ static void add_stillness(Builder *builder) {
         (*leaf->name && !has_prefix(leaf->name, HARNESS_DESIGN)))
       continue;
     char *key = name_without_indices(leaf->name);
-    if (shgeti(groups, key) < 0) shputs(groups, ((typeof(*groups)){key, leaf->name, NULL}));
+    if (shgeti(groups, key) < 0) shputs(groups, ((typeof(*groups)){key, leaf->name, NULL, NULL}));
     typeof(groups) group = shgetp(groups, key);
     arrput(group->changes, aig_xor(aig, leaf->self, leaf->next));
+    arrput(group->writes, aig_keeps(aig, leaf->next, leaf->self, WRITE_DEPTH) ^ 1);
     free(key);
   }
   size_t property = property_of(builder, PROPERTY_RULE, xstrdup("quiet_keeps_the_state"), NULL);
   add_goal(builder, LIT_FALSE, "", ROLE_QUIET, property);
   for (size_t i = 0; i < shlenu(groups); i++) {
     Lit changes = word_any(aig, groups[i].changes, arrlenu(groups[i].changes));
-    add_goal(builder, aig_and(aig, claims_quiet, changes), groups[i].name, ROLE_STILL, property);
+    Lit writes = word_any(aig, groups[i].writes, arrlenu(groups[i].writes));
+    add_goal(builder, aig_and(aig, claims_quiet, writes), groups[i].name, ROLE_STILL, property);
+    arrlast(model->goals.goals).weaker = aig_and(aig, claims_quiet, changes) ^ 1;
     add_goal(builder, aig_and(aig, may_be_skipped, changes), groups[i].name, ROLE_QUIET, property);
     arrfree(groups[i].changes);
+    arrfree(groups[i].writes);
   }
   shfree(groups);
   free(matters);

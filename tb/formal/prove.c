@@ -142,19 +142,6 @@ bool prove_design(Proofs *proofs, const Dut *dut, const ProofOptions *options, E
             (model.circuit.problem.message ||
              model_solve(&model, budget_part(budget, 0.9), options, error)) &&
             judge(proofs, &model, dut, options, error);
-  if (getenv("PROOF_TRACE")) {
-    printf("%zu nodes %zu leaves %zu goals\n", arrlenu(model.aig.nodes), arrlenu(model.aig.leaves),
-           arrlenu(model.goals.goals));
-    for (size_t g = 0; g < arrlenu(model.goals.goals); g++) {
-      const Goal *goal = &model.goals.goals[g];
-      if (goal->seconds > 0.3 ||
-          (goal->state != GOAL_PROVED && model.purposes[g].role != ROLE_CHECKED &&
-           model.purposes[g].role != ROLE_QUIET &&
-           (goal->seconds > 0 || (goal->state == GOAL_BROKEN && goal->kind))))
-        printf("  goal %-60s role %d state %d k %u cycles %u %.1f s\n", goal->name,
-               model.purposes[g].role, goal->state, goal->depth, goal->cycles, goal->seconds);
-    }
-  }
   model_free(&model);
   proofs->seconds = processor_seconds() - start;
   return ok;

@@ -131,7 +131,6 @@ char *read_for_proofs(const Design *design, Assertion **assertions, Error *error
     char *rewritten = assertions_rewrite(text, HARNESS_FREE_BIT, assertions);
     rtlil = read_once(design, rewritten, harness, lemmas, error);
     again = !rtlil && leave_out_the_refused(error->message, *assertions, lemmas);
-    if (again && getenv("PROOF_TRACE")) puts(error->message);
     if (again) error_clear(error);
     free(rewritten);
   }

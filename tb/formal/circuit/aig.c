@@ -75,6 +75,34 @@ Lit aig_xor(Aig *aig, Lit a, Lit b) {
   return aig_mux(aig, a & ~1u, b | 1, b & ~1u) ^ ((a ^ b) & 1);
 }
 
+bool aig_is_multiplexer(const Aig *aig, Lit lit, Lit parts[3]) {
+  Node gate = aig_node(aig, lit);
+  if (!(gate.left & gate.right & 1) || !aig_is_gate(aig, gate.left) ||
+      !aig_is_gate(aig, gate.right))
+    return false;
+  Node a = aig_node(aig, gate.left), b = aig_node(aig, gate.right);
+  for (unsigned i = 0; i < 4; i++) {
+    parts[0] = i & 1 ? a.left : a.right;
+    parts[1] = i & 1 ? a.right : a.left;
+    parts[2] = i & 2 ? b.right : b.left;
+    if ((parts[0] ^ 1) == (i & 2 ? b.left : b.right)) return true;
+  }
+  return false;
+}
+
+Lit aig_keeps(Aig *aig, Lit lit, Lit kept, unsigned depth) {
+  Lit parts[3];
+  if (lit == kept || !depth || !aig_is_gate(aig, lit)) return lit == kept;
+  if (aig_is_multiplexer(aig, lit, parts)) {
+    Lit invert = ~lit & 1, high = aig_keeps(aig, parts[1] ^ invert, kept, depth - 1);
+    return aig_mux(aig, parts[0], high, aig_keeps(aig, parts[2] ^ invert, kept, depth - 1));
+  }
+  Node gate = aig_node(aig, lit);
+  Lit left = aig_and(aig, gate.right, aig_keeps(aig, gate.left, kept ^ (lit & 1), depth - 1));
+  return aig_or(aig, left,
+                aig_and(aig, gate.left, aig_keeps(aig, gate.right, kept ^ (lit & 1), depth - 1)));
+}
+
 bool *aig_cone(const Aig *aig, const Lit *roots, size_t count, bool through_registers) {
   bool *inside = xcalloc(arrlenu(aig->nodes), sizeof *inside);
   Lit *pending = NULL;

@@ -51,6 +51,13 @@ static inline Leaf *aig_leaf_of(const Aig *aig, Lit lit) {
   return lit > LIT_TRUE && !aig_is_gate(aig, lit) ? &aig->leaves[aig_node(aig, lit).right] : NULL;
 }
 
+/* Whether a gate's node is the inverse of parts[0] ? parts[1] : parts[2]. */
+bool aig_is_multiplexer(const Aig *aig, Lit lit, Lit parts[3]);
+
+/* A condition under which `lit` only passes `kept` on, through at most `depth` gates or
+ * multiplexers. For a register and its next value, that it is not written. */
+Lit aig_keeps(Aig *aig, Lit lit, Lit kept, unsigned depth);
+
 /* A flag for each node: whether one of `roots` depends on it, in this cycle or, with
  * `through_registers`, in any earlier one. The caller frees them. */
 bool *aig_cone(const Aig *aig, const Lit *roots, size_t count, bool through_registers);

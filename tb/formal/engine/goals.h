@@ -24,6 +24,7 @@ typedef struct {
   Lit holds;
   const char *name; /* borrowed */
   GoalKind kind;
+  Lit weaker;     /* takes its place if a random run breaks it; or LIT_FALSE */
   unsigned level; /* above 0, it may follow from lower ones within a cycle */
   bool wants_witness;
 
@@ -33,7 +34,6 @@ typedef struct {
   unsigned depth;      /* of the induction that proved it; 0 for another method */
   bool is_conditional; /* it is open, but holds for as long as the given goals do */
   bool is_recalled;    /* its proof is from the cache */
-  double seconds;      /* that the solver has spent on it */
   bool *witness;       /* an stb_ds array: the watched literals in each cycle of that run */
   bool needs_unreset;  /* some register of that run powers on high */
 } Goal;

@@ -1,6 +1,5 @@
 #include "tb/formal/engine/induction.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -8,19 +7,20 @@
 #include "tb/formal/engine/search.h"
 #include "tb/formal/engine/step.h"
 
-enum { FIRST_CONFLICTS = 4000, MOST_CONFLICTS = 1 << 28 };
+enum { FIRST_CONFLICTS = 4000, HINTED_CONFLICTS = 60000, MOST_CONFLICTS = 1 << 28 };
 
 typedef enum { SET_ASIDE, UNWANTED, UNTRIED, UNDECIDED, PASSED, GIVEN } Progress;
 
 typedef struct {
   Progress progress;
   unsigned depth;
+  bool is_doubted;
   size_t gates;
   size_t family,
-      family_size; /* the goals whose names differ only in their indices; the first's number */
-  size_t *needs;   /* the goals that its step relied on */
-  size_t key; /* of its hints */
-  const char *block;          /* the first generate block in its name, as in "g_sm[3]..."; or NULL */
+      family_size;   /* the goals whose names differ only in their indices; the first's number */
+  size_t *needs;     /* the goals that its step relied on */
+  size_t key;        /* of its hints */
+  const char *block; /* the first generate block in its name, as in "g_sm[3]..."; or NULL */
   InductionStep step;
 } Attempt;
 
@@ -38,19 +38,55 @@ typedef struct {
 
 /* ---- One goal ---- */
 
-static void set_aside(Induction *induction, size_t goal) {
-  induction->attempts[goal].progress = SET_ASIDE;
+static void reopen_users(Induction *induction, size_t goal) {
   for (Attempt *user = induction->attempts; user < induction->attempts + induction->count; user++)
     for (size_t i = 0; user->progress == PASSED && i < arrlenu(user->needs); i++)
       if (user->needs[i] == goal) user->progress = UNTRIED;
 }
 
-/* Lemmas about one SM, say, need each other, in whichever module they are; and seldom another SM's. */
+static void set_aside(Induction *induction, size_t goal) {
+  induction->attempts[goal].progress = SET_ASIDE;
+  reopen_users(induction, goal);
+}
+
+/* The rest of a wanted goal's family would fail too. One that has failed, with no hint that it will
+ * pass later, is not to be relied on. */
+static void deepen(Induction *induction, size_t goal) {
+  static const unsigned deepest[] = {[GOAL_GUESS] = 1,
+                                     [GOAL_LEMMA] = 1,
+                                     [GOAL_WANTED] = MAX_DEPTH,
+                                     [GOAL_ALONE] = MAX_DEPTH,
+                                     [GOAL_DOUBTFUL] = 2};
+  Attempt failed = induction->attempts[goal];
+  GoalKind kind = induction->goals->goals[goal].kind;
+  bool has_hope = !failed.depth;
+  for (unsigned depth = failed.depth + 1; depth <= MAX_DEPTH; depth++)
+    has_hope |= induction->hints->keys[failed.key].has_passed[depth];
+  for (size_t g = 0; g < induction->count; g++) {
+    Attempt *each = &induction->attempts[g];
+    bool is_like = kind == GOAL_WANTED && failed.depth && each->family == failed.family &&
+                   each->depth == failed.depth &&
+                   (each->progress == UNTRIED || each->progress == UNDECIDED);
+    if (g != goal && !is_like) continue;
+    step_free(&each->step);
+    each->depth += each->depth < 4 ? 1 : 2;
+    each->is_doubted = !has_hope;
+    if (each->depth > deepest[kind]) each->progress = SET_ASIDE;
+    if (each->is_doubted || each->progress == SET_ASIDE) reopen_users(induction, g);
+  }
+}
+
+/* Lemmas about one SM, say, need each other, in whichever module they are; and seldom another SM's.
+ */
 typedef enum { KIN_STRANGERS, KIN_SIBLINGS, KIN_COUSINS } Kinship;
-enum { COUSIN_PENALTY = 100 };
+enum {
+  COUSIN_PENALTY = 100,
+  USUAL_FAMILY = 64
+}; /* so that a small design's hints suit a large one */
 
 static Kinship kinship_of(const Attempt *a, const Attempt *b) {
-  if (!a->block || !b->block || strncmp(a->block, b->block, strcspn(a->block, "[") + 1) != 0) return KIN_STRANGERS;
+  if (!a->block || !b->block || strncmp(a->block, b->block, strcspn(a->block, "[") + 1) != 0)
+    return KIN_STRANGERS;
   return strncmp(a->block, b->block, strcspn(a->block, "]") + 1) ? KIN_COUSINS : KIN_SIBLINGS;
 }
 
@@ -67,7 +103,8 @@ static unsigned cycles_to_assume(const Induction *induction, size_t other, size_
   if (other == goal) return depth;
   if (known->kind >= GOAL_ALONE) return 0;
   if (known->state == GOAL_PROVED) return depth + 1;
-  if (induction->attempts[other].progress == SET_ASIDE) return 0;
+  if (induction->attempts[other].progress == SET_ASIDE || induction->attempts[other].is_doubted)
+    return 0;
   return depth + comes_before(known, own);
 }
 
@@ -82,9 +119,11 @@ static void mark_cuts(Induction *induction, unsigned depth) {
   arrfree(terms);
 }
 
-static Hint hint_for(const Induction *induction, const Attempt *attempt, const Hypothesis *hypothesis) {
+static Hint hint_for(const Induction *induction, const Attempt *attempt,
+                     const Hypothesis *hypothesis) {
   const Attempt *other = &induction->attempts[hypothesis->goal];
-  return (Hint){other->key, hypothesis->cycle, other == attempt || kinship_of(attempt, other) == KIN_SIBLINGS};
+  return (Hint){other->key, hypothesis->cycle,
+                other == attempt || kinship_of(attempt, other) == KIN_SIBLINGS};
 }
 
 static Hypothesis *hypotheses_for(Induction *induction, size_t goal) {
@@ -94,11 +133,18 @@ static Hypothesis *hypotheses_for(Induction *induction, size_t goal) {
   for (size_t g = 0; g < induction->count; g++) {
     const Attempt *other = &induction->attempts[g];
     Kinship kinship = kinship_of(attempt, other);
-    size_t copies = g == goal ? 0 : kinship == KIN_SIBLINGS ? 1 : other->family_size;
-    Hypothesis each = {.goal = g, .group = other->family, .cost = other->gates * copies * (kinship == KIN_COUSINS ? COUSIN_PENALTY : 1)};
+    size_t copies = g == goal                 ? 0
+                    : kinship == KIN_SIBLINGS ? 1
+                    : other->block            ? MAX(other->family_size, USUAL_FAMILY)
+                                              : other->family_size;
+    Hypothesis each = {
+        .goal = g,
+        .group = other->family,
+        .cost = other->gates * copies * (kinship == KIN_COUSINS ? COUSIN_PENALTY : 1)};
     for (each.cycle = cycles_to_assume(induction, g, goal); each.cycle--;) {
       each.term = unrolling_term(&induction->steps, goals[g].holds, each.cycle);
-      each.is_likely = g == goal || hints_have(induction->hints, attempt->key, attempt->depth, hint_for(induction, attempt, &each));
+      each.is_likely = g == goal || hints_have(induction->hints, attempt->key, attempt->depth,
+                                               hint_for(induction, attempt, &each));
       arrput(hypotheses, each);
     }
   }
@@ -112,7 +158,8 @@ static void note_needs(Induction *induction, Attempt *attempt, const Hypothesis 
     if (!each->is_needed) continue;
     Attempt *other = &induction->attempts[each->goal];
     arrput(attempt->needs, each->goal);
-    if (other != attempt) hints_add(induction->hints, attempt->key, attempt->depth, hint_for(induction, attempt, each));
+    if (other != attempt)
+      hints_add(induction->hints, attempt->key, attempt->depth, hint_for(induction, attempt, each));
     if (other->progress == UNWANTED) other->progress = UNTRIED;
   }
 }
@@ -123,16 +170,19 @@ static Answer try_step(Induction *induction, size_t goal) {
   Hypothesis *hypotheses = hypotheses_for(induction, goal);
   Term term = unrolling_term(&induction->steps, goals[goal].holds, attempt->depth);
   mark_cuts(induction, attempt->depth);
-  StepQuestion question = {&induction->steps.flat, induction->is_cut, term, induction->hints->keys[attempt->key].has_passed[attempt->depth], hypotheses, induction->conflicts, budget_part(induction->budget, 0.2)};
+  StepQuestion question = {
+      &induction->steps.flat,
+      induction->is_cut,
+      term,
+      induction->hints->keys[attempt->key].has_passed[attempt->depth],
+      induction->deepest > 1,
+      hypotheses,
+      MAX(induction->conflicts,
+          induction->hints->keys[attempt->key].has_passed[attempt->depth] ? HINTED_CONFLICTS : 0),
+      budget_part(induction->budget, 0.2)};
   Answer answer = step_try(&attempt->step, &question);
   arrfree(attempt->needs);
   if (answer == ANSWER_IMPOSSIBLE) note_needs(induction, attempt, hypotheses);
-  if (getenv("PROOF_STEPS")) printf("%6.2f %-50s k%u gates %zu vars %d used %zu needs %zu answer %d\n", processor_seconds(), goals[goal].name, attempt->depth, attempt->gates, attempt->step.sat.variable_count, arrlenu(attempt->step.used), arrlenu(attempt->needs), answer);
-  if (getenv("PROOF_WHY") && answer == ANSWER_POSSIBLE && attempt->depth && strstr(goals[goal].name, getenv("PROOF_WHY"))) { //DEBUG
-    const Aig *aig = induction->goals->aig; struct {const char *key; unsigned long value[2];} *m = NULL; //DEBUG
-    for (size_t i = 0; i < arrlenu(aig->leaves); i++) for (unsigned c = 0; c < 2; c++) { const Leaf *l = &aig->leaves[i]; if (l->next == LIT_NONE || l->bit > 63) continue; //DEBUG
-      if (sat_value(&attempt->step.sat, unrolling_term(&induction->steps, l->self, c))) { if (hmgeti(m, l->name) < 0) hmputs(m, (typeof(*m)){.key = l->name}); hmgetp(m, l->name)->value[c] |= 1ul << l->bit; } } //DEBUG
-    printf("WHY %s:", goals[goal].name); for (size_t i = 0; i < hmlenu(m); i++) printf("\nWHY %s=%lx>%lx", m[i].key, m[i].value[0], m[i].value[1]); puts(""); exit(0); } //DEBUG
   if (answer != ANSWER_UNDECIDED) step_free(&attempt->step);
   arrfree(hypotheses);
   return answer;
@@ -149,27 +199,20 @@ static bool try_base(Induction *induction, Goal *goal, unsigned depth) {
 }
 
 static void try_goal(Induction *induction, size_t g) {
-  static const unsigned deepest[] = {[GOAL_GUESS] = 1,
-                                     [GOAL_LEMMA] = 1,
-                                     [GOAL_WANTED] = MAX_DEPTH,
-                                     [GOAL_ALONE] = MAX_DEPTH,
-                                     [GOAL_DOUBTFUL] = 2};
   Attempt *attempt = &induction->attempts[g];
   Goal *goal = &induction->goals->goals[g];
-  double start = processor_seconds();
   Answer answer = try_step(induction, g);
   if (answer == ANSWER_POSSIBLE) {
-    attempt->depth += attempt->depth < 4 ? 1 : 2;
-    if (attempt->depth > deepest[goal->kind]) set_aside(induction, g);
+    deepen(induction, g);
   } else if (answer == ANSWER_IMPOSSIBLE) {
     attempt->progress = PASSED;
+    attempt->is_doubted = false;
     if (!try_base(induction, goal, attempt->depth)) set_aside(induction, g);
   } else {
     /* The rest of its family would be as hard. */
     for (Attempt *each = induction->attempts; each < induction->attempts + induction->count; each++)
       if (each->family == attempt->family && each->progress == UNTRIED) each->progress = UNDECIDED;
   }
-  goal->seconds += processor_seconds() - start;
 }
 
 /* ---- All of them ---- */
@@ -180,7 +223,8 @@ static bool *closed_set(const Induction *induction, bool with_givens) {
   bool *stands = xcalloc(induction->count, sizeof *stands);
   for (size_t g = 0; g < induction->count; g++) {
     Progress progress = induction->attempts[g].progress;
-    stands[g] = progress == PASSED || goals[g].state == GOAL_PROVED || (with_givens && progress == GIVEN);
+    stands[g] =
+        progress == PASSED || goals[g].state == GOAL_PROVED || (with_givens && progress == GIVEN);
   }
   for (bool has_shrunk = true; has_shrunk;) {
     has_shrunk = false;
@@ -199,7 +243,8 @@ static void settle(Induction *induction) {
   for (size_t g = 0; g < induction->count; g++) {
     Goal *goal = &induction->goals->goals[g];
     Attempt *attempt = &induction->attempts[g];
-    if (attempt->progress != GIVEN) goal->is_conditional = attempt->progress == PASSED && may_hold[g] && !is_proved[g];
+    if (attempt->progress != GIVEN)
+      goal->is_conditional = attempt->progress == PASSED && may_hold[g] && !is_proved[g];
     if (attempt->progress == PASSED) goal->depth = MAX(attempt->depth, 1);
     if (attempt->progress != PASSED || !is_proved[g]) continue;
     goal->state = GOAL_PROVED;
@@ -209,7 +254,8 @@ static void settle(Induction *induction) {
   free(may_hold);
 }
 
-/* Guesses come first, since they may be false, and then the steps that have hints. Large families come after small ones, so that they hold up nothing else. */
+/* Guesses come first, since they may be false, and then the steps that have hints. Large families
+ * come after small ones, so that they hold up nothing else. */
 static size_t turn_of(const Induction *induction, size_t g) {
   const Attempt *attempt = &induction->attempts[g];
   bool is_new = attempt->depth && !induction->hints->keys[attempt->key].has_passed[attempt->depth];
@@ -241,11 +287,10 @@ static bool reopen_the_rest(Induction *induction) {
   return has_any;
 }
 
-/* Lemmas that nothing has wanted yet go too: there is no time for them now. */
 static bool give_up_the_rest(Induction *induction) {
   size_t *unfinished = NULL;
   for (size_t g = 0; g < induction->count; g++)
-    if (induction->attempts[g].progress < PASSED && induction->attempts[g].progress != SET_ASIDE)
+    if (induction->attempts[g].progress == UNTRIED || induction->attempts[g].progress == UNDECIDED)
       arrput(unfinished, g);
   for (size_t i = 0; i < arrlenu(unfinished); i++) set_aside(induction, unfinished[i]);
   bool has_any = unfinished;
@@ -283,17 +328,20 @@ static void start_attempts(Induction *induction) {
   for (size_t g = 0; g < induction->count; g++) {
     const Goal *goal = &induction->goals->goals[g];
     char *stem = name_without_indices(goal->name);
-    if (goal->kind != GOAL_LEMMA || shgeti(families, stem) < 0) shput(families, stem, g);
+    if ((goal->kind != GOAL_LEMMA && goal->kind != GOAL_WANTED) || shgeti(families, stem) < 0)
+      shput(families, stem, g);
     induction->attempts[g] = (Attempt){
         goal->state != GOAL_OPEN || goal->kind == GOAL_DEFERRED ? SET_ASIDE
-        : goal->kind == GOAL_GIVEN || goal->is_conditional ? GIVEN : goal->kind <= GOAL_LEMMA ? UNWANTED
+        : goal->kind == GOAL_GIVEN || goal->is_conditional      ? GIVEN
+        : goal->kind <= GOAL_LEMMA                              ? UNWANTED
                                                                 : UNTRIED,
         .depth = goal->kind <= GOAL_LEMMA && !goal->level,
         .gates = gates_up_to_cuts(induction->goals->aig, goal->holds, marks, (uint32_t)g + 1),
         .family = shget(families, stem)};
     induction->attempts[shget(families, stem)].family_size++;
     induction->attempts[g].block = goal->kind == GOAL_LEMMA ? strstr(goal->name, ".g_") : NULL;
-    induction->attempts[g].key = hints_key(induction->hints, goal->name, goal->kind == GOAL_ALONE ? "still:" : "");
+    induction->attempts[g].key =
+        hints_key(induction->hints, goal->name, goal->kind == GOAL_ALONE ? "still:" : "");
     free(stem);
   }
   for (Attempt *each = induction->attempts; each < induction->attempts + induction->count; each++) {
@@ -308,7 +356,9 @@ static void start_attempts(Induction *induction) {
 /* The last of the time is for the goals that relied on one that proves too hard. */
 void induct(Goals *goals, Hints *hints, Budget budget) {
   size_t count = arrlenu(goals->goals);
-  Induction induction = {goals, hints, count,
+  Induction induction = {goals,
+                         hints,
+                         count,
                          xcalloc(count, sizeof(Attempt)),
                          .conflicts = FIRST_CONFLICTS,
                          .deepest = 1,

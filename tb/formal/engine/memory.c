@@ -30,7 +30,7 @@ static void visit(const Goals *goals, GoalState state) {
     char *depth = path ? file_read(path, 1, NULL, &ignored) : NULL;
     if (depth)
       *goal = (Goal){goal->holds,          goal->name,
-                     goal->kind,           goal->level,
+                     goal->kind,           .level = goal->level,
                      .state = GOAL_PROVED, .depth = (unsigned)strtoul(depth, NULL, 10),
                      .is_recalled = true};
     error_clear(&ignored);

@@ -50,31 +50,15 @@ static void add(const Sat *sat, int a, int b, int c) {
   ccadical_add(sat->solver, 0);
 }
 
-/* Whether the gate is the inverse of parts[0] ? parts[1] : parts[2]. */
-static bool is_multiplexer(const Aig *flat, Lit lit, Lit parts[3]) {
-  Node gate = aig_node(flat, lit);
-  if (!(gate.left & gate.right & 1) || !aig_is_gate(flat, gate.left) ||
-      !aig_is_gate(flat, gate.right))
-    return false;
-  Node a = aig_node(flat, gate.left), b = aig_node(flat, gate.right);
-  for (unsigned i = 0; i < 4; i++) {
-    parts[0] = i & 1 ? a.left : a.right;
-    parts[1] = i & 1 ? a.right : a.left;
-    parts[2] = i & 2 ? b.right : b.left;
-    if ((parts[0] ^ 1) == (i & 2 ? b.left : b.right)) return true;
-  }
-  return false;
-}
-
 static void define_conjunction(Sat *sat, Lit lit, Lit **undefined) {
   const Aig *flat = sat->flat;
   Lit *pending = NULL, parts[3];
   int *operands = NULL, self = literal(sat, lit);
   for (arrput(pending, lit); arrlenu(pending);) {
     Lit part = arrpop(pending);
-    if (part == lit ||
-        (!(part & 1) && aig_is_gate(flat, part) && flat->readers[part / 2] == 1 &&
-         !sat->variables[part / 2] && !is_cut(sat, part) && !is_multiplexer(flat, part, parts))) {
+    if (part == lit || (!(part & 1) && aig_is_gate(flat, part) && flat->readers[part / 2] == 1 &&
+                        !sat->variables[part / 2] && !is_cut(sat, part) &&
+                        !aig_is_multiplexer(flat, part, parts))) {
       arrput(pending, aig_node(flat, part).left);
       arrput(pending, aig_node(flat, part).right);
     } else {
@@ -91,7 +75,7 @@ static void define_conjunction(Sat *sat, Lit lit, Lit **undefined) {
 
 static void define(Sat *sat, Lit lit, Lit **undefined) {
   Lit parts[3];
-  if (!is_multiplexer(sat->flat, lit, parts)) {
+  if (!aig_is_multiplexer(sat->flat, lit, parts)) {
     define_conjunction(sat, lit, undefined);
     return;
   }

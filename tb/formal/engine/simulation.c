@@ -96,8 +96,9 @@ void simulation_clock(Simulation *simulation) {
       simulation->next[i] = simulation_value(simulation, aig->leaves[i].next);
 }
 
-bool *simulation_record(const Aig *aig, const InputGroup *groups, const Lit *watched, unsigned lane,
-                        unsigned cycles) {
+/* Some literals in each of a run's first cycles, as an stb_ds array. */
+static bool *simulation_record(const Aig *aig, const InputGroup *groups, const Lit *watched,
+                               unsigned lane, unsigned cycles) {
   Simulation simulation;
   bool *record = NULL;
   for (simulation_start(&simulation, aig, groups); simulation.cycles < cycles;) {
@@ -112,6 +113,7 @@ bool *simulation_record(const Aig *aig, const InputGroup *groups, const Lit *wat
 void simulation_check(const Simulation *simulation, Goals *goals) {
   for (size_t g = 0; g < arrlenu(goals->goals); g++) {
     Goal *goal = &goals->goals[g];
+    if (goal->weaker && ~simulation_value(simulation, goal->holds)) goal->holds = goal->weaker;
     Lanes broken = ~simulation_value(simulation, goal->holds);
     if (goal->state != GOAL_OPEN || !broken) continue;
     goal->state = GOAL_BROKEN;

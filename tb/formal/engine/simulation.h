@@ -45,7 +45,3 @@ static inline Lanes simulation_value(const Simulation *simulation, Lit lit) {
 
 /* Breaks the open goals that the last cycle shows to be false. */
 void simulation_check(const Simulation *simulation, Goals *goals);
-
-/* Some literals in each of a run's first cycles, as an stb_ds array for the caller to free. */
-bool *simulation_record(const Aig *aig, const InputGroup *groups, const Lit *watched, unsigned lane,
-                        unsigned cycles);

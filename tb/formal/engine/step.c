@@ -63,8 +63,7 @@ static bool take_broken(InductionStep *step, const StepQuestion *question, bool 
   return least != SIZE_MAX;
 }
 
-static bool refine(InductionStep *step, const StepQuestion *question) {
-  if (!step->has_searched && sat_open_false_cuts(&step->sat)) return true;
+static bool search(InductionStep *step, const StepQuestion *question) {
   step->has_searched = true;
   return take_broken(step, question, true) || sat_open_false_cuts(&step->sat) ||
          take_broken(step, question, false);
@@ -114,11 +113,14 @@ Answer step_try(InductionStep *step, const StepQuestion *question) {
   step->sat.is_cut = question->is_cut;
   sat_add_clause(&step->sat, &(Lit){question->goal ^ 1}, 1);
   take_first(step, question);
-  Answer answer;
-  do {
+  Answer answer = ANSWER_POSSIBLE;
+  for (bool is_refined = true; is_refined;) {
     FOR_EACH_HYPOTHESIS(each, question) each->is_needed = is_used(step, each->term);
-    answer = solve(step, question, NULL);
-  } while (answer == ANSWER_POSSIBLE && refine(step, question));
+    if ((answer = solve(step, question, NULL)) != ANSWER_POSSIBLE) break;
+    if (!step->has_searched && sat_open_false_cuts(&step->sat)) continue;
+    if (!step->has_searched && !question->may_search) return ANSWER_UNDECIDED;
+    is_refined = search(step, question);
+  }
   if (answer == ANSWER_IMPOSSIBLE && step->has_searched) spare(step, question);
   return answer;
 }

@@ -22,6 +22,7 @@ typedef struct {
   const bool *is_cut; /* of each node */
   Lit goal;
   bool knows_likely;      /* and so no others are taken on trial */
+  bool may_search;        /* if the likely ones do not suffice; otherwise it is left undecided */
   Hypothesis *hypotheses; /* an stb_ds array */
   int conflicts;
   Budget budget;

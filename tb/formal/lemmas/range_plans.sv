@@ -13,6 +13,8 @@ module range_plans_lemmas #(
 
   always_comb begin
     one_kernel_is_displaced : assert (other_held_q ? `ONE_HOT(displaced) : displaced == 0);
+    if (|sharing_core.u_queue.change_q[5:2])
+      the_next_stream_is_ready : assert (range_plans.next_stream_q == range_plans.streams_q[sharing_core.u_queue.next_head_o]);
     a_new_head_takes_it : assert (take_o ? head != 0 && sharing_core.u_queue.change_q == 0 : !cut_o);
     if (|sharing_core.u_queue.change_q && ~|(sharing_core.u_queue.next_q & displaced)) a_plan_is_free : assert (!both_held_o);
   end

@@ -34,12 +34,15 @@ module sm_ledger_lemmas
     {was_picked_q, was_done_q} <= rst_ni ? {is_picked, `MODEL.loses_one} : '0;
   end
 
-  sm_account #(SM_BLOCKS, SM_WARPS, SM_REGISTERS, SM_SHARED, NW) copy (
-      .clk_i, .rst_ni, .picked_i(was_picked_q), .done_i(was_done_q), .taken_i(taken_q), .returned_i(returned_q),
-      .traded_i(traded_q), .ask_i, .wanted_i, .fits_o(fits), .free_o(free)
-  );
-
   wire [NW-1:0] change = !was_done_q ? taken_q : was_picked_q ? traded_q : returned_q;
+  localparam [NW-1:0] EMPTY = {CW'(SM_BLOCKS), BARRIERS_W'(SM_BARRIERS), WARPS_W'(SM_WARPS), REGISTERS_W'(SM_REGISTERS), SHARED_W'(SM_SHARED)};
+
+  always_ff @(posedge clk_i)
+    if (!rst_ni) free <= EMPTY;
+    else if (was_picked_q || was_done_q) free <= `HEDDLE_EACH_NEED(free, +, change);
+
+  assign fits = ask_i && &`HEDDLE_EACH_NEED(free, >=, wanted_i);
+
   logic [SMS-1:0] has_a_place;  // for a block of the head, counting every pick so far
   logic [3:0] has_enough;  // the followed SM, likewise
 
@@ -66,11 +69,15 @@ module sm_ledger_lemmas
     (* heddle_cut *) wire is_below = count < SM_BLOCKS;
     assign has_a_place[s] = is_below;
 
+    wire [NW-1:0] had = sm_ledger.g_sm[s].u_account.free_o, gets = !done_q[s] ? taken_q : picked_o[s] ? traded_q : returned_q;
+    (* heddle_cut *) wire [NW-1:0] sum = sm_ledger.g_sm[s].u_account.plus(had, gets);
+    `COROLLARY(1, it_adds, sum == `HEDDLE_EACH_NEED(had, +, gets))
+
     always_comb begin
       its_blocks_are_counted :
       assert (8'(places_o[s*CW+:CW]) + count + 8'(done_q[s]) == 8'(SM_BLOCKS) + 8'(picked_o[s]) && count <= SM_BLOCKS && count + 8'(done_q[s]) >= 8'(picked_o[s]) &&
               (!followed[s] || `MODEL.blocks[s] == `MODEL.followed_blocks_q));
-      if (followed[s]) the_copy_is_of_it : assert (sm_ledger.g_sm[s].u_account.free_o == free);
+      if (followed[s]) the_copy_is_of_it : assert (had == free);
     end
     `COROLLARY(11, the_copy_fits_as_well, !followed[s] || fits_o[s] == fits)
   end
