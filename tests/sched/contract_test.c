@@ -3,8 +3,8 @@
 
 #define RR "rtl/dispatch/policies/dispatch_rr.v"
 
-/* The walk goes on past the grid's end, which no output shows. */
-#define OVERRUN "s/(picking),/(picking || !unfinished),/"
+/* The walk starts again as a block is taken, which no output shows in that cycle. */
+#define RESTART "s/(start),/(start || picking),/"
 
 static void plant(const char *edit, const char *file) {
   assert_status(shell("rm -rf rtl tb && cp -r \"$ROOT/build/share/heddle/rtl\" . &&"
@@ -20,7 +20,7 @@ static void check_caught(Outcome outcome, int status, const char *text, const ch
 
 static void the_benches_name_it(void **state) {
   (void)state;
-  plant(OVERRUN, RR);
+  plant(RESTART, RR);
   Outcome outcome = shell("heddle verify --rtl " RR " --block-sched rr");
   check_caught(outcome, 123, outcome.err, "u_walk.take_needs_a_block");
 }
@@ -29,7 +29,7 @@ static void icarus_names_it(void **state) {
   (void)state;
   Outcome outcome = shell(
       "heddle verify --block-sched rr --cycles 500 --export vectors && cd vectors &&"
-      " sed -i '" OVERRUN
+      " sed -i '" RESTART
       "' rtl/dispatch_rr.v && iverilog -g2005 -o bench -f files.f && vvp bench");
   check_caught(outcome, 1, outcome.out, "u_walk.take_needs_a_block");
 }
