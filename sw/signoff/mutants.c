@@ -14,6 +14,7 @@
 #include "base/random.h"
 #include "sw/signoff/step.h"
 #include "tb/signoff/equivalence.h"
+#include "tb/signoff/source_map.h"
 #include "tb/stimulus/sizes.h"
 
 enum {
@@ -22,6 +23,7 @@ enum {
   LATER_CYCLES = 100000, /* for each minute */
   SMALL_CYCLES = 300000, /* likewise */
   PROOF_SECONDS = 2,
+  TINY_PROOF_SECONDS = 3,
   HUNG_SECONDS = 30,
   PROGRESS_STEPS = 4,
 };
@@ -163,7 +165,7 @@ static bool tiny_proof(const Signoff *signoff, json_t *item, Error *error) {
   Dut dut = {0};
   if (job_open(signoff, &params, &dut, error) &&
       try_proof(signoff, &dut.design,
-                (EquivalenceEffort){PROOF_SECONDS, .rounds = 4, .with_promises = true},
+                (EquivalenceEffort){TINY_PROOF_SECONDS, .rounds = 3, .with_promises = true},
                 item) > EQUIVALENCE_IDENTICAL) {
     char *size = size_text(&params);
     set_text(item, "fate", "equivalent_when_small");
@@ -213,9 +215,32 @@ static const Shim *combine(const Signoff *signoff, Error *error) {
   return variant;
 }
 
+/* Each that is in the design at this size has the same chance. */
+static bool choose(const Signoff *signoff, json_t *step, Error *error) {
+  MutantPlan *plan = signoff->mutants;
+  SourceMap map = {0};
+  int *built = NULL;
+  bool ok = source_map_read(&map, &signoff->dut.design, error);
+  for (int i = 0; ok && i < arrlen(plan->mutants.all); i++) {
+    const Mutant *mutant = &plan->mutants.all[i];
+    if (source_map_is_built(&map, mutant->file->path, mutant->site_line) ||
+        source_map_is_built(&map, mutant->file->path, mutant->line))
+      arrput(built, i);
+  }
+  Random random = {signoff->request->seed};
+  size_t all = arrlenu(built), wanted = signoff->request->mutants;
+  for (size_t i = 0; i < all; i++)
+    if (random_below(&random, (uint32_t)(all - i)) < wanted - arrlenu(plan->chosen)) arrput(plan->chosen, built[i]);
+  set_count(step, "possible", all);
+  arrfree(built);
+  source_map_free(&map);
+  return ok;
+}
+
 /* With no mutant selected it must pass, or a kill would mean nothing. */
 static bool build(const Signoff *signoff, json_t *step, Error *error) {
   const MutantPlan *plan = signoff->mutants;
+  if (!choose(signoff, step, error)) return false;
   Bench bench = {.unit = {&signoff->dut, combine(signoff, error)},
                  .seed = signoff->request->seed,
                  .cycles = FIRST_CYCLES};
@@ -232,12 +257,11 @@ static bool build(const Signoff *signoff, json_t *step, Error *error) {
 static void start_trials(Signoff *signoff, json_t *step) {
   MutantPlan *plan = signoff->mutants;
   FOR_EACH_ITEM(index, step, "chosen") {
-    plan->chosen[index_index] = (int)json_integer_value(index);
-    plan->total += plan->chosen[index_index] >= 0;
+    arrput(plan->chosen, (int)json_integer_value(index));
+    plan->total += arrlast(plan->chosen) >= 0;
   }
-  if (!(plan->variant = combine(signoff, &signoff->trouble))) return;
-  progress("mutants: %zu of %zu possible ones are in one build", plan->total,
-           arrlenu(plan->mutants.all));
+  if (!plan->total || !(plan->variant = combine(signoff, &signoff->trouble))) return;
+  progress("mutants: %zu of %" PRIu64 " possible ones are in one build", plan->total, count_at(step, "possible"));
   for (size_t i = 0; i < arrlenu(plan->chosen); i++) {
     if (plan->chosen[i] < 0) continue;
     const Mutant *mutant = &plan->mutants.all[plan->chosen[i]];
@@ -253,26 +277,13 @@ static void start_trials(Signoff *signoff, json_t *step) {
   }
 }
 
-/* Each has the same chance. */
-static int *choose(size_t all, size_t wanted, uint64_t seed) {
-  Random random = {seed};
-  int *chosen = NULL;
-  for (size_t i = 0; i < all; i++)
-    if (random_below(&random, (uint32_t)(all - i)) < wanted - arrlenu(chosen))
-      arrput(chosen, (int)i);
-  return chosen;
-}
-
 void mutants_start(Signoff *signoff, json_t *step) {
   static const Job job = {STEP_MUTANTS, RANK_MEASURES, .work = build, .then = start_trials};
   MutantPlan *plan = signoff->mutants = xcalloc(1, sizeof *plan);
   plan->folder = xasprintf("%s/mutants", signoff->scratch);
   list_at(step, "list");
   if (!mutants_find(&plan->mutants, &signoff->dut.design, &signoff->trouble)) return;
-  set_count(step, "possible", arrlenu(plan->mutants.all));
-  plan->chosen =
-      choose(arrlenu(plan->mutants.all), signoff->request->mutants, signoff->request->seed);
-  if (plan->chosen) job_add(signoff, &job, step, "the mutants' build");
+  job_add(signoff, &job, step, "the mutants' build");
 }
 
 /* ---- The verdict ---- */
@@ -322,7 +333,7 @@ bool mutants_conclude(Signoff *signoff, json_t *step) {
              "%.1f%%: of %" PRIu64 ", %" PRIu64 " killed, %" PRIu64 " equivalent (%" PRIu64
              " proved only at a tiny size), %" PRIu64 " survived (%" PRIu64 " explained)",
              percent, total, killed, equivalent + when_small, when_small, survived, explained);
-  else if (!plan->chosen)
+  else if (json_object_get(step, "possible"))
     set_text(step, "summary", "the design's own files have nothing to mutate");
   if (undecided)
     set_text(step, "summary", "%s, %" PRIu64 " undecided", text_at(step, "summary"), undecided);

@@ -17,7 +17,7 @@
 #include "tb/signoff/logic.h"
 
 enum { ORIGINAL, MUTANT, PROMISES, PARTS };
-enum { LOG_LIMIT = 16 << 20 };
+enum { NODES_A_SECOND = 15000, LOG_LIMIT = 16 << 20 };
 
 /* One bit of a register. */
 typedef struct {
@@ -207,6 +207,15 @@ static bool is_faithful(Miter *miter, Error *error) {
   return true;
 }
 
+/* ABC would spend all its time on simplifying a larger cone. */
+static bool is_within_reach(const Aig *aig, Lit differs, unsigned seconds) {
+  bool *inside = aig_cone(aig, &differs, 1, true);
+  size_t nodes = 0;
+  for (size_t i = 0; i < arrlenu(aig->nodes); i++) nodes += inside[i];
+  free(inside);
+  return nodes <= (size_t)NODES_A_SECOND * seconds;
+}
+
 static bool decide(Miter *miter, EquivalenceEffort effort, Equivalence *verdict, Error *error) {
   Aig *aig = &miter->aig;
   build(miter, false);
@@ -221,6 +230,7 @@ static bool decide(Miter *miter, EquivalenceEffort effort, Equivalence *verdict,
     *verdict = EQUIVALENCE_OVER_TIME;
     build(miter, true);
     Lit differs = aig_and(aig, miter->differ, effort.with_promises ? miter->kept : LIT_TRUE);
+    if (!is_within_reach(aig, differs, effort.seconds)) break;
     if (!ask_abc(aig, differs, "&get; &scl; &put; dc2; pdr", effort.seconds, &proved, error))
       return false;
   }

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   const MutableFile *file;
   const Mutation *mutation;
-  unsigned line; /* where the change starts */
+  unsigned line, site_line; /* where the change starts, and where its site does */
 } Mutant;
 
 /* The arrays are stb_ds's. */

@@ -14,7 +14,7 @@ enum { SOURCE_LIMIT = 16 << 20 };
 typedef struct {
   SourceMap *map;
   const Design *design;
-  json_t *root, *nodes; /* by address */
+  json_t *root, *nodes; /* by address; and the lines that have been noted, as "FILE,LINE" */
   const char *path;     /* of the scope, with a dot after each name */
 } Reader;
 
@@ -73,6 +73,10 @@ static bool read_scope(void *context, json_t *node) {
 /* ---- Idle code ---- */
 
 static void note_line(const Reader *reader, const json_t *node, json_t *lines) {
+  const char *place = tree_text(node, "loc");
+  size_t length = strcspn(place, ":");
+  if (lines == reader->map->built_lines && json_object_getn(reader->nodes, place, length)) return;
+  json_object_setn_new(reader->nodes, place, length, json_true());
   unsigned line;
   char *file = place_of(reader, node, &line), *key = xasprintf("%s:%u", file, line);
   json_object_set_nocheck(lines, key, json_true());
@@ -94,6 +98,7 @@ static bool note_final(void *context, json_t *node) {
 
 static bool note_code(void *context, json_t *node) {
   const Reader *reader = context;
+  note_line(reader, node, reader->map->built_lines);
   if (is_routine(node)) note_line(reader, node, reader->map->routines);
   if (tree_has(node, "type", "final") && note_final(context, node))
     tree_walk(node, note_final, context);
@@ -125,6 +130,7 @@ bool source_map_read(SourceMap *map, const Design *design, Error *error) {
   sh_new_arena(map->declarations);
   map->defines = design->defines;
   map->routines = json_object();
+  map->built_lines = json_object();
   map->final_lines = json_object();
   Reader reader = {map, design, root, json_object(), ""};
   tree_walk(root, index_node, reader.nodes);
@@ -139,6 +145,7 @@ void source_map_free(SourceMap *map) {
   for (size_t i = 0; i < shlenu(map->declarations); i++) free(map->declarations[i].file);
   shfree(map->declarations);
   json_decref(map->routines);
+  json_decref(map->built_lines);
   json_decref(map->final_lines);
 }
 
@@ -155,4 +162,8 @@ bool source_map_is_idle(const SourceMap *map, const char *file, unsigned line) {
   error_clear(&ignored);
   free(text);
   return is_idle;
+}
+
+bool source_map_is_built(const SourceMap *map, const char *file, unsigned line) {
+  return has_line(map->built_lines, file, line);
 }

@@ -16,7 +16,7 @@ typedef struct {
 /* Start from {0}. */
 typedef struct {
   Declaration *declarations;      /* an stb_ds map */
-  json_t *routines, *final_lines; /* sets of FILE:LINE */
+  json_t *built_lines, *routines, *final_lines; /* sets of FILE:LINE */
   char *const *defines;           /* the design's */
 } SourceMap;
 
@@ -29,3 +29,6 @@ const Declaration *source_map_find(const SourceMap *map, const char *path);
 /* Whether no clock could run the line: it is in a `final` block, or in a function that only
  * parameters call, if anything does. */
 bool source_map_is_idle(const SourceMap *map, const char *file, unsigned line);
+
+/* Whether anything on the line is left at this size: not so in a generate branch that is not taken. */
+bool source_map_is_built(const SourceMap *map, const char *file, unsigned line);
