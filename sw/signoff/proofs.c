@@ -9,7 +9,7 @@
 #include "tb/stimulus/sizes.h"
 
 enum { SECONDS_AT_SIZE = 6, SECONDS_TINY = 2 }; /* of the processor, for each minute */
-enum { LEAST_SECONDS = 20 };
+enum { LEAST_EFFORT = 10 }; /* minutes; the proofs end when they are done, and by the deadline */
 #define PROOFS_SHARE 0.4
 
 static void add_property(const Signoff *signoff, json_t *run, const Property *property) {
@@ -41,7 +41,7 @@ static bool prove_at(const Signoff *signoff, const Dut *dut, uint64_t seconds, c
                      json_t *run, Error *error) {
   char *folder = xasprintf("%s/%s", signoff->request->folder, name);
   ProofOptions options = {.folder = folder,
-                          .seconds = (double)MAX(job_effort(signoff, seconds), LEAST_SECONDS),
+                          .seconds = (double)MAX(job_effort(signoff, seconds), seconds * LEAST_EFFORT),
                           .deadline = job_deadline(signoff, PROOFS_SHARE)};
   Proofs proofs;
   bool ran = prove_design(&proofs, dut, &options, error), ok = ran;

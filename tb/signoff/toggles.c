@@ -6,11 +6,15 @@
 #include "base/bits.h"
 #include "tb/signoff/logic.h"
 
+/* An array of more bits is a memory. Its words change seldom, so they are looked at seldom. */
+enum { MEMORY_BITS = 1024, MEMORY_PERIOD = 32 };
+
 typedef struct {
   char *name, *family;
   const Declaration *declaration;
   size_t offset;
   unsigned bits;
+  size_t memory; /* for a word of one, the number of its first word's variable and 1 more */
   Word lits; /* NULL if Yosys has no such net */
 } Variable;
 
@@ -29,8 +33,9 @@ struct Toggles {
   const SourceMap *map;
   Variable *variables;
   Point *points;
-  Watched *words;      /* those with a point that is not yet covered */
+  Watched *words, *memories;      /* those with a point that is not yet covered */
   uint64_t *uncovered; /* such points in each word of the state */
+  uint64_t samples;
 };
 
 /* ---- Points ---- */
@@ -125,6 +130,17 @@ static bool find_points(Toggles *toggles, const Design *design, Error *error) {
   return ok;
 }
 
+/* The words of an array are visited in a row. */
+static void find_memories(Variable *variables) {
+  for (size_t first = 0, end = 0; first < arrlenu(variables); first = end) {
+    const char *name = variables[first].name, *index = strrchr(name, '[');
+    size_t stem = index && !strchr(index, '.') ? (size_t)(index - name) + 1 : 0;
+    for (end++; stem && end < arrlenu(variables) && !strncmp(variables[end].name, name, stem);) end++;
+    for (size_t i = first; stem && i < end && (end - first) * variables[first].bits > MEMORY_BITS; i++)
+      variables[i].memory = first + 1;
+  }
+}
+
 static size_t position_of(const Point *point) { return 8 * point->variable->offset + point->bit; }
 
 Toggles *toggles_create(const Design *design, const SourceMap *map, const Shim *variant,
@@ -133,13 +149,14 @@ Toggles *toggles_create(const Design *design, const SourceMap *map, const Shim *
   toggles->map = map;
   variant->visit_variables(add_variable, toggles);
   if (!find_points(toggles, design, error)) return toggles_free(toggles), NULL;
-  for (size_t i = 0; i < arrlenu(toggles->points); i++) {
-    size_t position = position_of(&toggles->points[i]);
-    while (arrlenu(toggles->uncovered) <= position / 64) arrput(toggles->uncovered, 0);
-    toggles->uncovered[position / 64] |= bit(position % 64);
+  find_memories(toggles->variables);
+  for (const Point *point = toggles->points; point < toggles->points + arrlenu(toggles->points); point++) {
+    size_t position = position_of(point), index = position / 64;
+    while (arrlenu(toggles->uncovered) <= index) arrput(toggles->uncovered, 0);
+    Watched **list = point->variable->memory ? &toggles->memories : &toggles->words;
+    if (!toggles->uncovered[index]) arrput(*list, (Watched){.index = index});
+    toggles->uncovered[index] |= bit(position % 64);
   }
-  for (size_t i = 0; i < arrlenu(toggles->uncovered); i++)
-    if (toggles->uncovered[i]) arrput(toggles->words, (Watched){.index = i});
   return toggles;
 }
 
@@ -153,35 +170,48 @@ void toggles_free(Toggles *toggles) {
   arrfree(toggles->variables);
   arrfree(toggles->points);
   arrfree(toggles->words);
+  arrfree(toggles->memories);
   arrfree(toggles->uncovered);
   free(toggles);
 }
 
 /* ---- Counting. A word whose points are all covered is looked at no more. ---- */
 
-void toggles_sample(Toggles *toggles, const void *state, bool is_new_instance) {
-  for (size_t i = arrlenu(toggles->words); i--;) {
-    Watched *word = &toggles->words[i];
+static void sample(Watched *words, uint64_t *uncovered, const void *state, bool is_new_instance) {
+  for (size_t i = arrlenu(words); i--;) {
+    Watched *word = &words[i];
     uint64_t now, last = is_new_instance ? 0 : word->last;
     memcpy(&now, (const uint64_t *)state + word->index, sizeof now);
     word->last = now;
     if (now == last) continue;
     word->rose |= now & ~last;
     word->fell |= last & ~now;
-    if (!(toggles->uncovered[word->index] &= ~(word->rose & word->fell)))
-      arrdelswap(toggles->words, i);
+    if (!(uncovered[word->index] &= ~(word->rose & word->fell))) arrdelswap(words, i);
   }
+}
+
+void toggles_sample(Toggles *toggles, const void *state, bool is_new_instance) {
+  sample(toggles->words, toggles->uncovered, state, is_new_instance);
+  if (is_new_instance || ++toggles->samples % MEMORY_PERIOD == 0)
+    sample(toggles->memories, toggles->uncovered, state, is_new_instance);
 }
 
 TogglePoint *toggles_list(const Toggles *toggles) {
   TogglePoint *list = NULL;
-  for (const Point *point = toggles->points; point < toggles->points + arrlenu(toggles->points);
-       point++) {
-    const Declaration *declaration = point->variable->declaration;
-    size_t position = position_of(point);
-    arrput(list,
-           ((TogglePoint){point->variable->family, declaration->file, declaration->line, point->bit,
-                          !bits_has(toggles->uncovered[position / 64], position % 64)}));
+  struct {
+    size_t key, value;
+  } *columns = NULL; /* the place in the list of each bit of a memory's words, and 1 more */
+  for (const Point *point = toggles->points; point < toggles->points + arrlenu(toggles->points); point++) {
+    const Variable *variable = point->variable;
+    size_t position = position_of(point), column = variable->memory << 32 | point->bit;
+    size_t place = variable->memory ? hmget(columns, column) : 0;
+    if (!place) {
+      arrput(list, ((TogglePoint){variable->family, variable->declaration->file, variable->declaration->line, point->bit, false}));
+      place = arrlenu(list);
+      if (variable->memory) hmput(columns, column, place);
+    }
+    list[place - 1].covered |= !bits_has(toggles->uncovered[position / 64], position % 64);
   }
+  hmfree(columns);
   return list;
 }

@@ -1,7 +1,8 @@
 /* Toggle coverage: which bits of a design's nets have both risen and fallen.
  *
  * A bit is a point once, however many names its ports give it, and under a name in the user's own
- * files if it has one. A bit that is constant at this size is no point. */
+ * files if it has one. A bit that is constant at this size is no point. An array of over 1,024 bits
+ * has a point for each bit of a word, which any of its words may cover. */
 #pragma once
 
 #include "tb/cosim/verilator/shim.h"
