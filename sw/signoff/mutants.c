@@ -230,7 +230,8 @@ static bool choose(const Signoff *signoff, json_t *step, Error *error) {
   Random random = {signoff->request->seed};
   size_t all = arrlenu(built), wanted = signoff->request->mutants;
   for (size_t i = 0; i < all; i++)
-    if (random_below(&random, (uint32_t)(all - i)) < wanted - arrlenu(plan->chosen)) arrput(plan->chosen, built[i]);
+    if (random_below(&random, (uint32_t)(all - i)) < wanted - arrlenu(plan->chosen))
+      arrput(plan->chosen, built[i]);
   set_count(step, "possible", all);
   arrfree(built);
   source_map_free(&map);
@@ -261,7 +262,8 @@ static void start_trials(Signoff *signoff, json_t *step) {
     plan->total += arrlast(plan->chosen) >= 0;
   }
   if (!plan->total || !(plan->variant = combine(signoff, &signoff->trouble))) return;
-  progress("mutants: %zu of %" PRIu64 " possible ones are in one build", plan->total, count_at(step, "possible"));
+  progress("mutants: %zu of %" PRIu64 " possible ones are in one build", plan->total,
+           count_at(step, "possible"));
   for (size_t i = 0; i < arrlenu(plan->chosen); i++) {
     if (plan->chosen[i] < 0) continue;
     const Mutant *mutant = &plan->mutants.all[plan->chosen[i]];

@@ -40,9 +40,10 @@ static bool report_failure(const Signoff *signoff, const json_t *run, const Prop
 static bool prove_at(const Signoff *signoff, const Dut *dut, uint64_t seconds, const char *name,
                      json_t *run, Error *error) {
   char *folder = xasprintf("%s/%s", signoff->request->folder, name);
-  ProofOptions options = {.folder = folder,
-                          .seconds = (double)MAX(job_effort(signoff, seconds), seconds * LEAST_EFFORT),
-                          .deadline = job_deadline(signoff, PROOFS_SHARE)};
+  ProofOptions options = {
+      .folder = folder,
+      .seconds = (double)MAX(job_effort(signoff, seconds), seconds * LEAST_EFFORT),
+      .deadline = job_deadline(signoff, PROOFS_SHARE)};
   Proofs proofs;
   bool ran = prove_design(&proofs, dut, &options, error), ok = ran;
   size_t count = arrlenu(proofs.properties), settled = 0;

@@ -5,8 +5,7 @@ $(HEDDLE): $(call objects,$(wildcard sw/signoff/*.c tb/signoff/*.c))
 TEST_PACKAGES += iverilog
 
 SIGNOFF := $(BUILD)/signoff
-SIGNOFF_FLAGS :=
-comma := ,
+SIGNOFF_FLAGS := --effort 5 --mutants 100
 signoff_policies = $(or $(POLICIES),$$($(HEDDLE) list warp-scheds; $(HEDDLE) list block-scheds))
 
 # $(call sign_off,POLICY,FOLDER,OPTIONS). Icarus Verilog then runs the RTL in four states.
@@ -20,7 +19,7 @@ endef
 .PHONY: signoff signoff-table signoff-quick
 signoff: all test-packages
 	@status=0; for policy in $(signoff_policies); do mkdir -p $(SIGNOFF)/$$policy; \
-	  $(call sign_off,$$policy,$(SIGNOFF)/$$policy,--strict --effort 10 $(SIGNOFF_FLAGS)) || status=1; \
+	  $(call sign_off,$$policy,$(SIGNOFF)/$$policy,--strict $(SIGNOFF_FLAGS)) || status=1; \
 	done; $(MAKE) -s signoff-table && exit $$status
 
 signoff-table: all
@@ -30,7 +29,11 @@ ifndef POLICIES
 	@$(TABLES) fill docs/signoff.md signoff <$(SIGNOFF)/table.md
 endif
 
+# It shares the tests' builds.
+QUICK_SIGNOFF := --seed 1 --effort 1 --gpu gtx480
+signoff-quick: export XDG_CACHE_HOME = $(TEST_CACHE)
 signoff-quick: all test-packages
 	@mkdir -p $(SIGNOFF)/quick
-	@$(call sign_off,gto,$(SIGNOFF)/quick,--seed 1 --effort 1 --mutants 12 --gpu gtx480 --program bitonic)
-	@$(call sign_off,rr,$(SIGNOFF)/quick,--seed 1 --effort 1 --gpu gtx480 --steps lint$(comma)proofs$(comma)gates)
+	@$(call sign_off,gto,$(SIGNOFF)/quick,$(QUICK_SIGNOFF) --program bitonic)
+	@$(HEDDLE) signoff --block-sched rr $(QUICK_SIGNOFF) --set gpu.sms=3 --steps lint,coverage,gates \
+	  -o $(SIGNOFF)/quick

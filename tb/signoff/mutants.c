@@ -50,7 +50,8 @@ bool mutants_find(Mutants *mutants, const Design *design, Error *error) {
          each++) {
       line += lines_in(file->text + site, each->site.start - site);
       site = each->site.start;
-      Mutant mutant = {file, each, line + lines_in(file->text + site, each->replaced.start - site), line};
+      Mutant mutant = {file, each, line + lines_in(file->text + site, each->replaced.start - site),
+                       line};
       arrput(mutants->all, mutant);
     }
   }
@@ -236,8 +237,7 @@ static bool drop_refused(const Mutants *mutants, int *chosen, size_t count, cons
   for (size_t i = 0; i < count; i++) {
     if (chosen[i] < 0) continue;
     const Mutant *mutant = &mutants->all[chosen[i]];
-    char *place = xasprintf("%s:%u:", strrchr(mutant->file->path, '/'),
-                            mutant->site_line);
+    char *place = xasprintf("%s:%u:", strrchr(mutant->file->path, '/'), mutant->site_line);
     if (blames(message, place)) chosen[i] = -1, dropped = true;
     free(place);
   }

@@ -15,9 +15,9 @@ typedef struct {
 
 /* Start from {0}. */
 typedef struct {
-  Declaration *declarations;      /* an stb_ds map */
+  Declaration *declarations;                    /* an stb_ds map */
   json_t *built_lines, *routines, *final_lines; /* sets of FILE:LINE */
-  char *const *defines;           /* the design's */
+  char *const *defines;                         /* the design's */
 } SourceMap;
 
 bool source_map_read(SourceMap *map, const Design *design, Error *error);
@@ -30,5 +30,6 @@ const Declaration *source_map_find(const SourceMap *map, const char *path);
  * parameters call, if anything does. */
 bool source_map_is_idle(const SourceMap *map, const char *file, unsigned line);
 
-/* Whether anything on the line is left at this size: not so in a generate branch that is not taken. */
+/* Whether anything on the line is left at this size: not so in a generate branch that is not taken.
+ */
 bool source_map_is_built(const SourceMap *map, const char *file, unsigned line);

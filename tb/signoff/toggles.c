@@ -15,7 +15,7 @@ typedef struct {
   size_t offset;
   unsigned bits;
   size_t memory; /* for a word of one, the number of its first word's variable and 1 more */
-  Word lits; /* NULL if Yosys has no such net */
+  Word lits;     /* NULL if Yosys has no such net */
 } Variable;
 
 typedef struct {
@@ -33,8 +33,8 @@ struct Toggles {
   const SourceMap *map;
   Variable *variables;
   Point *points;
-  Watched *words, *memories;      /* those with a point that is not yet covered */
-  uint64_t *uncovered; /* such points in each word of the state */
+  Watched *words, *memories; /* those with a point that is not yet covered */
+  uint64_t *uncovered;       /* such points in each word of the state */
   uint64_t samples;
 };
 
@@ -135,8 +135,10 @@ static void find_memories(Variable *variables) {
   for (size_t first = 0, end = 0; first < arrlenu(variables); first = end) {
     const char *name = variables[first].name, *index = strrchr(name, '[');
     size_t stem = index && !strchr(index, '.') ? (size_t)(index - name) + 1 : 0;
-    for (end++; stem && end < arrlenu(variables) && !strncmp(variables[end].name, name, stem);) end++;
-    for (size_t i = first; stem && i < end && (end - first) * variables[first].bits > MEMORY_BITS; i++)
+    for (end++; stem && end < arrlenu(variables) && !strncmp(variables[end].name, name, stem);)
+      end++;
+    for (size_t i = first; stem && i < end && (end - first) * variables[first].bits > MEMORY_BITS;
+         i++)
       variables[i].memory = first + 1;
   }
 }
@@ -150,7 +152,8 @@ Toggles *toggles_create(const Design *design, const SourceMap *map, const Shim *
   variant->visit_variables(add_variable, toggles);
   if (!find_points(toggles, design, error)) return toggles_free(toggles), NULL;
   find_memories(toggles->variables);
-  for (const Point *point = toggles->points; point < toggles->points + arrlenu(toggles->points); point++) {
+  for (const Point *point = toggles->points; point < toggles->points + arrlenu(toggles->points);
+       point++) {
     size_t position = position_of(point), index = position / 64;
     while (arrlenu(toggles->uncovered) <= index) arrput(toggles->uncovered, 0);
     Watched **list = point->variable->memory ? &toggles->memories : &toggles->words;
@@ -201,12 +204,14 @@ TogglePoint *toggles_list(const Toggles *toggles) {
   struct {
     size_t key, value;
   } *columns = NULL; /* the place in the list of each bit of a memory's words, and 1 more */
-  for (const Point *point = toggles->points; point < toggles->points + arrlenu(toggles->points); point++) {
+  for (const Point *point = toggles->points; point < toggles->points + arrlenu(toggles->points);
+       point++) {
     const Variable *variable = point->variable;
     size_t position = position_of(point), column = variable->memory << 32 | point->bit;
     size_t place = variable->memory ? hmget(columns, column) : 0;
     if (!place) {
-      arrput(list, ((TogglePoint){variable->family, variable->declaration->file, variable->declaration->line, point->bit, false}));
+      arrput(list, ((TogglePoint){variable->family, variable->declaration->file,
+                                  variable->declaration->line, point->bit, false}));
       place = arrlenu(list);
       if (variable->memory) hmput(columns, column, place);
     }
