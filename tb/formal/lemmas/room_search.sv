@@ -50,7 +50,7 @@ module room_search_lemmas
       for (int n = 0; n <= SM_BLOCKS + 1; n++) all_fit &= 7'(n) + 7'(too_much_q) > 7'(level) || times[n] >> W == 0;
       if (has_started) begin
         the_need_is_the_heads : assert (is_loaded && need == need_i[AT[r]+:W]);
-        a_multiple_is_wanted : assert (wanted_o[AT[r]+:W] == W'(at[0]));
+        the_multiple_is_wanted : assert (wanted_o[AT[r]+:W] == W'(at[0]));
         only_too_much_overflows : assert (all_fit);
       end
       if (|(offered & `MODEL.followed)) it_has_enough : assert (u_ledger.lemmas.has_enough[r]);

@@ -64,13 +64,13 @@ module sm_occupancy_lemmas
     localparam W = $bits(sm_occupancy.g_resource[r].need_q), CAPACITY = sm_occupancy.g_resource[r].CAPACITY;
     wire [W+5:0] used = (W + 6)'(`MODEL.g_resource[r].used_q), spare = (W + 6)'(sm_occupancy.g_resource[r].spare_q);
     logic [SM_BLOCKS:0][W+5:0] times;
-    logic [1:0][W+5:0] at;
+    logic [1:0][W+5:0] at, above;
     logic [W-1:0] need, launched;
     logic is_loaded, all_fit;
 
     multiples #(W, SM_BLOCKS) table_of (
         .clk_i, .load_i(launch_i), .amount_i(W'(sm_occupancy.needs[r*24+:24])), .times_i({held, limit}),
-        .is_loaded_o(is_loaded), .amount_o(need), .table_o(times), .below_o(), .at_o(at), .above_o()
+        .is_loaded_o(is_loaded), .amount_o(need), .table_o(times), .below_o(), .at_o(at), .above_o(above)
     );
 
     always_comb begin
@@ -85,9 +85,11 @@ module sm_occupancy_lemmas
         the_rest_is_spare : assert (at[0] <= CAPACITY && spare + at[0] == CAPACITY);
         the_limit_fits : assert (all_fit);
       end
-      if (is_alone) a_multiple_is_used : assert (used == at[1]);
+      if (is_alone) the_multiple_is_used : assert (used == at[1]);
     end
 
+    `COROLLARY(12, the_limit_grows_within_it, latest == 0 || !can_grow || above[0] <= CAPACITY)
+    `COROLLARY(12, the_next_multiple_fits, latest == 0 || held >= limit || above[1] <= CAPACITY)
     `COROLLARY(13, the_need_is_taken, shared_q || !proof.out.valid || `MODEL.g_resource[r].taken == need)
     `COROLLARY(13, the_need_is_returned, shared_q || done_i == 0 || `MODEL.g_resource[r].returned == need)
     `COROLLARY(13, one_more_fits, !is_alone || held >= limit || used + (W + 6)'(need) <= CAPACITY)
