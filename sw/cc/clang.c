@@ -37,7 +37,8 @@ typedef struct {
 
 /* The options that act as device code becomes PTX, which with -dc is at the device link. */
 typedef struct {
-  uint8_t division;   /* a Division */
+  uint8_t division : 4; /* a Division */
+  uint8_t is_sm_80 : 1;
   char load_cache[2]; /* these two as in Request */
   uint8_t max_registers;
 } Lowering;
@@ -89,8 +90,11 @@ static bool check_defined(Build *build, const char *ptx, const char *place) {
   return true;
 }
 
+/* The headers need sm_75's builtins, so for an earlier architecture only __CUDA_ARCH__ differs. */
+static unsigned target_of(Lowering lowering) { return lowering.is_sm_80 ? 80 : 75; }
+
 static Lowering lowering_of(const Request *request) {
-  Lowering lowering = {.division = DIVISION_ROUNDED, .max_registers = request->max_registers};
+  Lowering lowering = {.division = DIVISION_ROUNDED, .is_sm_80 = request_architecture(request) == 80, .max_registers = request->max_registers};
   if (!request_maths(request, MATHS_PREC_DIV))
     lowering.division = request->fast_maths ? DIVISION_APPROXIMATE : DIVISION_FULL_RANGE;
   memcpy(lowering.load_cache, request->load_cache, sizeof lowering.load_cache);
@@ -114,7 +118,7 @@ static bool write_fat_binary(Build *build, const char *ptx_path, Lowering loweri
                       offsetof(FatBinary, entry),
                       sizeof header.entry + size + padding,
                       {KIND_PTX, 0x101, sizeof header.entry, size + padding, .ptx_minor = 8,
-                       .ptx_major = 7, .architecture = 75, .flags = FLAGS_64_BIT_LINUX}};
+                       .ptx_major = 7, .architecture = target_of(lowering), .flags = FLAGS_64_BIT_LINUX}};
   header.entry.options_at =
       (uint32_t)(offsetof(FatBinary, entry.options_offset) - header.header_size);
   header.entry.options_offset = (uint32_t)(offsetof(FatBinary, entry.options) - header.header_size);
@@ -154,9 +158,10 @@ static Process begin_pass(Build *build, const Unit *unit, const char *side) {
   const char *include = build_format(build, "%s/include", build->toolkit);
   Process process = {0};
   process_add(&process, CLANG, "-x", "cuda", build_format(build, "--cuda-%s-only", side),
-              "--cuda-gpu-arch=sm_75", "-nocudainc", "-nocudalib",
+              build_format(build, "--cuda-gpu-arch=sm_%u", target_of(lowering_of(request))), "-nocudainc", "-nocudalib",
               build_format(build, "--cuda-path=%s", build->scratch), "-Xclang",
               "-target-sdk-version=11.8");
+  process_addf(&process, "-D__CUDA_ARCH_LIST__=%u0", request_architecture(request));
   process_add(&process, "-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13",
               "-D__CUDACC_VER_MINOR__=0", "-isystem", include, "-idirafter",
               build_format(build, "%s/heddle/fallback", include), "-include", RUNTIME_HEADER);
@@ -214,7 +219,8 @@ static void add_host_preprocessor(Process *process, char *const *host) {
 static bool device_pass(Build *build, const Unit *unit, bool bitcode, const char *output) {
   const Request *request = build->request;
   Process process = begin_pass(build, unit, "device");
-  process_add(&process, "--cuda-feature=+ptx78", "-O3", "-gline-directives-only", "-w");
+  process_add(&process, "--cuda-feature=+ptx78", "-O3", "-gline-directives-only", "-w", "-U__CUDA_ARCH__");
+  process_addf(&process, "-D__CUDA_ARCH__=%u0", request_architecture(request));
   process_add(&process, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
               build_format(build, "%s/libdevice.bc", build->toolkit));
   add_host_preprocessor(&process, request->host);
@@ -270,7 +276,8 @@ static bool extract_bitcode(Build *build, const char *bytes, size_t size, Proces
     const char *path = build_temporary(build, ".bc");
     if (!file_write(path, at + sizeof header, header.size, build->error)) return false;
     process_add(linker, path);
-    lowering->division = MIN(lowering->division, header.lowering.division);
+    if (header.lowering.division < lowering->division) lowering->division = header.lowering.division;
+    if (header.lowering.is_sm_80) lowering->is_sm_80 = true;
     if (*header.lowering.load_cache) memcpy(lowering->load_cache, header.lowering.load_cache, 2);
     lowering->max_registers = MAX(lowering->max_registers, header.lowering.max_registers);
     at += sizeof header + header.size;
@@ -281,7 +288,7 @@ static bool extract_bitcode(Build *build, const char *bytes, size_t size, Proces
 static bool bitcode_to_fat_binary(Build *build, const char *bitcode, Lowering lowering) {
   const char *ptx = build_temporary(build, ".ptx");
   Process process = {0};
-  process_add(&process, CLANG, "--target=nvptx64-nvidia-cuda", "-march=sm_75",
+  process_add(&process, CLANG, "--target=nvptx64-nvidia-cuda", build_format(build, "-march=sm_%u", target_of(lowering)),
               "--cuda-feature=+ptx78", "-nocudalib",
               build_format(build, "--cuda-path=%s", build->scratch), "-O3", CONTRACT, "-w", "-S",
               bitcode, "-o", ptx);

@@ -42,6 +42,7 @@ typedef enum {
   USE_MATHS,
   USE_PTXAS_WORDS,
   USE_MAX_REGISTERS,
+  USE_ARCHITECTURE,
   USE_DEPENDENCY_FILE,
   USE_DEPENDENCY_TARGET,
   USE_NO_EFFECT_VALUE,
@@ -199,6 +200,16 @@ static bool bound_registers(Request *request, const char *value, Error *error) {
   return true;
 }
 
+/* Of several targets the oldest is kept, since every GPU that they name runs its PTX. */
+static bool note_architecture(Request *request, const Flag *flag, const char *value, Error *error) {
+  if (!strcmp(value, "native") || has_prefix(value, "all")) return true;
+  const char *digits = value + strcspn(value, "0123456789");
+  if (!*digits) return fail(error, "%s: '%s' names no architecture, as sm_80 does", flag->name, value);
+  uint8_t named = (uint8_t)MIN(MAX(strtoul(digits, NULL, 10), 70UL), 80UL);
+  if (!request->architecture || named < request->architecture) request->architecture = named;
+  return true;
+}
+
 /* Of ptxas's options only the default cache operator of loads and the bound on registers change how
  * a kernel runs. */
 static bool add_ptxas_words(Request *request, const Flag *flag, const char *value, Error *error) {
@@ -257,6 +268,7 @@ static bool apply_value(Request *request, const Flag *flag, const char *value, E
     case USE_MAX_REGISTERS:
       add_for_nvcc(request, flag->name, value);
       return bound_registers(request, value, error);
+    case USE_ARCHITECTURE: return note_architecture(request, flag, value, error);
     case USE_OUTPUT: request->output = value; break;
     case USE_HOST_COMPILER: request->host_compiler = value; break;
     case USE_STANDARD: request->standard = value; break;
@@ -318,6 +330,10 @@ void request_free(Request *request) {
   char **lists[] = {request->words, request->inputs, request->preprocessor, request->dependency,
                     request->host,  request->nvcc,   request->linker};
   for (size_t i = 0; i < COUNT_OF(lists); i++) strings_free(lists[i]);
+}
+
+unsigned request_architecture(const Request *request) {
+  return request->architecture ? request->architecture : 75;
 }
 
 bool request_maths(const Request *request, MathsOption option) {

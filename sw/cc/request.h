@@ -35,6 +35,7 @@ typedef struct {
   Choice maths[MATHS_OPTIONS];
   char load_cache[3];      /* -Xptxas -dlcm: the cache operator of loads that name none, or "" */
   uint8_t max_registers;   /* -maxrregcount, or 0 */
+  uint8_t architecture;    /* -arch and -gencode, brought within 70 to 80; or 0 */
   bool from_environment;   /* one of request_variables held options */
   bool relocatable;        /* device code is linked across files */
   bool keeps_preprocessed; /* -cuda: in NAME.cu.cpp.ii, and not on stdout */
@@ -58,6 +59,9 @@ extern const char *const request_variables[2];
 /* `arguments` ends with NULL. The request needs freeing even on failure. */
 bool request_parse(Request *request, char *const *arguments, Error *error);
 void request_free(Request *request);
+
+/* A tenth of __CUDA_ARCH__. */
+unsigned request_architecture(const Request *request);
 
 /* An option's value: the last one given, else what -use_fast_math or its absence implies. */
 bool request_maths(const Request *request, MathsOption option);

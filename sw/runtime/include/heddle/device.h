@@ -99,6 +99,7 @@ HEDDLE_SPACE(Local, local, local, 5)
 #include <__clang_cuda_complex_builtins.h>
 #include "replaced.h"
 #include "atomics.h"
+#include "scoped_atomics.h"
 #include "intrinsics.h"
 #include "maths.h"
 #include "packed.h"
