@@ -12,9 +12,18 @@ $(BUNDLE): tools/bundled.mk | packages
 	  (cd "$$from" && cp -RL --parents --preserve=timestamps $(BUNDLE_FILES) "$(CURDIR)/$@.part") && \
 	  mv $@.part $@ && touch $@
 
+# CUB, Thrust and libcu++, in CUDA 13.0's version and at its place. Later ones need the driver API.
+# cuda::barrier loses its destructor: nvcc ignores that of a __shared__ variable, and clang refuses it.
+CCCL := $(LIB)/cuda/include/cccl
+$(CCCL): tools/bundled.mk
+	@from=$$(tools/need-conda.sh --no-deps cccl=3.0) && rm -rf $@ $@.part && mkdir -p $(@D) && \
+	  cp -RL --preserve=timestamps "$$from/include" $@.part && \
+	  sed -i '/ ~barrier()$$/,/^  }$$/d' $@.part/cuda/__barrier/barrier_block_scope.h && \
+	  mv $@.part $@ && touch $@
+
 # The built-in schedulers run without them, so a machine with no micromamba still builds and runs.
 .PHONY: no-bundle
-all: $(if $(shell command -v micromamba),$(BUNDLE),$(if $(wildcard $(BUNDLE)),,no-bundle))
+all: $(if $(shell command -v micromamba),$(BUNDLE) $(CCCL),$(if $(wildcard $(BUNDLE)),,no-bundle))
 no-bundle:
-	@echo "Without micromamba, this build lacks SystemVerilog, synthesis and sign-off: see docs/install.md." >&2
-install deb test-packages: $(BUNDLE)
+	@echo "Without micromamba, this build lacks SystemVerilog, synthesis, sign-off, CUB and Thrust: see docs/install.md." >&2
+install deb test-packages: $(BUNDLE) $(CCCL)

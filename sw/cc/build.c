@@ -218,7 +218,8 @@ static bool link_device(Build *build, const char *const *objects, const char **l
 }
 
 /* Heddle's library folder comes first, so that -lcudart never finds NVIDIA's. NVIDIA's other
- * libraries need its driver. They are left out, so the link fails just if the program uses one. */
+ * libraries need its driver. They are left out, so the link fails just if the program makes a
+ * call that has no stand-in. */
 static bool link_program(Build *build, const char *const *objects, const char *device_code,
                          const char *output) {
   const char *libraries = build_format(build, "%s/lib64", build->toolkit);
@@ -232,7 +233,7 @@ static bool link_program(Build *build, const char *const *objects, const char *d
   for (size_t i = 0; i < arrlenu(words); i++)
     if (strncmp(words[i], "-l", 2) != 0 || !nvidia_library_named(words[i] + 2))
       process_add(&process, words[i]);
-  process_add(&process, "-Wl,--no-as-needed", "-lcudart", "-Wl,--as-needed");
+  process_add(&process, "-lheddle_standins", "-Wl,--no-as-needed", "-lcudart", "-Wl,--as-needed");
   return build_step(build, &process, "link the program");
 }
 

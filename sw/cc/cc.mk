@@ -13,7 +13,7 @@ $(CUDA_HEADERS): $(TOOLKIT)/%: sw/runtime/%
 
 # Headers that programs name, whose contents cuda_runtime.h has. clang asks for the one in crt/.
 CUDA_ALIASES := $(addprefix $(TOOLKIT)/include/,crt/sm_70_rt.hpp $(addsuffix .h, \
-    builtin_types channel_descriptor common_functions cuda_device_runtime_api cuda_profiler_api \
+    builtin_types cublas_api channel_descriptor common_functions cuda_device_runtime_api cuda_profiler_api \
     cuda_surface_types cuda_texture_types device_atomic_functions device_functions \
     device_launch_parameters device_types driver_functions math_functions sm_20_atomic_functions \
     sm_20_intrinsics sm_30_intrinsics sm_35_intrinsics surface_functions surface_types \
@@ -21,6 +21,7 @@ CUDA_ALIASES := $(addprefix $(TOOLKIT)/include/,crt/sm_70_rt.hpp $(addsuffix .h,
 $(CUDA_ALIASES):
 	@mkdir -p $(@D) && echo '#include <$(SOURCE_OF_ALIAS)>' >$@
 $(CUDA_ALIASES): SOURCE_OF_ALIAS := cuda_runtime.h
+$(TOOLKIT)/include/cublas_api.h: SOURCE_OF_ALIAS := cublas_v2.h
 $(TOOLKIT)/include/cooperative_groups/scan.h: SOURCE_OF_ALIAS := cooperative_groups/reduce.h
 
 # Libraries that makefiles name, as linker scripts that stand for the one runtime.

@@ -94,7 +94,9 @@ static bool check_defined(Build *build, const char *ptx, const char *place) {
 static unsigned target_of(Lowering lowering) { return lowering.is_sm_80 ? 80 : 75; }
 
 static Lowering lowering_of(const Request *request) {
-  Lowering lowering = {.division = DIVISION_ROUNDED, .is_sm_80 = request_architecture(request) == 80, .max_registers = request->max_registers};
+  Lowering lowering = {.division = DIVISION_ROUNDED,
+                       .is_sm_80 = request_architecture(request) == 80,
+                       .max_registers = request->max_registers};
   if (!request_maths(request, MATHS_PREC_DIV))
     lowering.division = request->fast_maths ? DIVISION_APPROXIMATE : DIVISION_FULL_RANGE;
   memcpy(lowering.load_cache, request->load_cache, sizeof lowering.load_cache);
@@ -113,12 +115,13 @@ static bool write_fat_binary(Build *build, const char *ptx_path, Lowering loweri
   const char *ptx = build_read(build, ptx_path, NULL);
   if (!ptx || !check_defined(build, ptx, place)) return false;
   size_t size = strlen(ptx), padding = 8 - size % 8;
-  FatBinary header = {0xba55ed50,
-                      1,
-                      offsetof(FatBinary, entry),
-                      sizeof header.entry + size + padding,
-                      {KIND_PTX, 0x101, sizeof header.entry, size + padding, .ptx_minor = 8,
-                       .ptx_major = 7, .architecture = target_of(lowering), .flags = FLAGS_64_BIT_LINUX}};
+  FatBinary header = {
+      0xba55ed50,
+      1,
+      offsetof(FatBinary, entry),
+      sizeof header.entry + size + padding,
+      {KIND_PTX, 0x101, sizeof header.entry, size + padding, .ptx_minor = 8, .ptx_major = 7,
+       .architecture = target_of(lowering), .flags = FLAGS_64_BIT_LINUX}};
   header.entry.options_at =
       (uint32_t)(offsetof(FatBinary, entry.options_offset) - header.header_size);
   header.entry.options_offset = (uint32_t)(offsetof(FatBinary, entry.options) - header.header_size);
@@ -158,19 +161,21 @@ static Process begin_pass(Build *build, const Unit *unit, const char *side) {
   const char *include = build_format(build, "%s/include", build->toolkit);
   Process process = {0};
   process_add(&process, CLANG, "-x", "cuda", build_format(build, "--cuda-%s-only", side),
-              build_format(build, "--cuda-gpu-arch=sm_%u", target_of(lowering_of(request))), "-nocudainc", "-nocudalib",
-              build_format(build, "--cuda-path=%s", build->scratch), "-Xclang",
-              "-target-sdk-version=11.8");
+              build_format(build, "--cuda-gpu-arch=sm_%u", target_of(lowering_of(request))),
+              "-nocudainc", "-nocudalib", build_format(build, "--cuda-path=%s", build->scratch),
+              "-Xclang", "-target-sdk-version=11.8");
   process_addf(&process, "-D__CUDA_ARCH_LIST__=%u0", request_architecture(request));
   process_add(&process, "-D__CUDACC__", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13",
-              "-D__CUDACC_VER_MINOR__=0", "-isystem", include, "-idirafter",
+              "-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0", "-isystem", include,
+              "-isystem", build_format(build, "%s/cccl", include), "-idirafter",
               build_format(build, "%s/heddle/fallback", include), "-include", RUNTIME_HEADER);
 
   /* nvcc lets these pass, so programs rely on them. */
-  process_add(&process, "-fgpu-defer-diag", "-fno-strict-return", "-fno-strict-aliasing",
-              "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
-              "-Wno-dynamic-exception-spec", "-Wno-return-mismatch", "-Wno-non-pod-varargs",
-              "-Wno-vla-cxx-extension", "-Wno-unknown-warning-option", "-Qunused-arguments");
+  process_add(&process, "-fgpu-defer-diag", "-Xclang", "-fcuda-allow-variadic-functions",
+              "-fno-strict-return", "-fno-strict-aliasing", "-Wno-c++11-narrowing", "-Wno-register",
+              "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec",
+              "-Wno-return-mismatch", "-Wno-non-pod-varargs", "-Wno-vla-cxx-extension",
+              "-Wno-unknown-warning-option", "-Qunused-arguments");
   if (request->standard) process_addf(&process, "-std=%s", request->standard);
   if (request->relocatable) {
     process_add(&process, "-fgpu-rdc", "-D__CUDACC_RDC__");
@@ -219,7 +224,8 @@ static void add_host_preprocessor(Process *process, char *const *host) {
 static bool device_pass(Build *build, const Unit *unit, bool bitcode, const char *output) {
   const Request *request = build->request;
   Process process = begin_pass(build, unit, "device");
-  process_add(&process, "--cuda-feature=+ptx78", "-O3", "-gline-directives-only", "-w", "-U__CUDA_ARCH__");
+  process_add(&process, "--cuda-feature=+ptx78", "-O3", "-gline-directives-only", "-w",
+              "-U__CUDA_ARCH__");
   process_addf(&process, "-D__CUDA_ARCH__=%u0", request_architecture(request));
   process_add(&process, "-Xclang", "-mlink-builtin-bitcode", "-Xclang",
               build_format(build, "%s/libdevice.bc", build->toolkit));
@@ -276,7 +282,8 @@ static bool extract_bitcode(Build *build, const char *bytes, size_t size, Proces
     const char *path = build_temporary(build, ".bc");
     if (!file_write(path, at + sizeof header, header.size, build->error)) return false;
     process_add(linker, path);
-    if (header.lowering.division < lowering->division) lowering->division = header.lowering.division;
+    if (header.lowering.division < lowering->division)
+      lowering->division = header.lowering.division;
     if (header.lowering.is_sm_80) lowering->is_sm_80 = true;
     if (*header.lowering.load_cache) memcpy(lowering->load_cache, header.lowering.load_cache, 2);
     lowering->max_registers = MAX(lowering->max_registers, header.lowering.max_registers);
@@ -288,10 +295,10 @@ static bool extract_bitcode(Build *build, const char *bytes, size_t size, Proces
 static bool bitcode_to_fat_binary(Build *build, const char *bitcode, Lowering lowering) {
   const char *ptx = build_temporary(build, ".ptx");
   Process process = {0};
-  process_add(&process, CLANG, "--target=nvptx64-nvidia-cuda", build_format(build, "-march=sm_%u", target_of(lowering)),
-              "--cuda-feature=+ptx78", "-nocudalib",
-              build_format(build, "--cuda-path=%s", build->scratch), "-O3", CONTRACT, "-w", "-S",
-              bitcode, "-o", ptx);
+  process_add(&process, CLANG, "--target=nvptx64-nvidia-cuda",
+              build_format(build, "-march=sm_%u", target_of(lowering)), "--cuda-feature=+ptx78",
+              "-nocudalib", build_format(build, "--cuda-path=%s", build->scratch), "-O3", CONTRACT,
+              "-w", "-S", bitcode, "-o", ptx);
   add_division(&process, lowering);
   return build_step(build, &process, "compile the linked device code") &&
          write_fat_binary(build, ptx, lowering, "device link",

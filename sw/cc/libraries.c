@@ -24,9 +24,6 @@ static const struct {
     {"NVML", "nvidia-ml", "nvml"},
     {"NVRTC", "nvrtc", "nvrtc"},
     {"NVTX", "nvToolsExt", "(nvtx|nvToolsExt)"},
-    {"CUB", NULL, "cub/"},
-    {"libcu++", NULL, "cuda/"},
-    {"Thrust", NULL, "thrust/"},
 };
 
 static bool matches(const char *text, const char *before, const char *part, const char *after) {
@@ -41,14 +38,18 @@ static bool matches(const char *text, const char *before, const char *part, cons
 
 const char *nvidia_library_named(const char *stem) {
   for (size_t i = 0; i < COUNT_OF(libraries); i++)
-    if (libraries[i].files && matches(stem, "^", libraries[i].files, "(_static)?(\\.|$)"))
-      return libraries[i].title;
+    if (matches(stem, "^", libraries[i].files, "(_static)?(\\.|$)")) return libraries[i].title;
   return NULL;
+}
+
+bool nvidia_library_has_standin(const char *title) {
+  return !strcmp(title, "cuBLAS") || !strcmp(title, "cuRAND");
 }
 
 const char *nvidia_library_missed(const char *diagnostics) {
   for (size_t i = 0; i < COUNT_OF(libraries); i++)
-    if (matches(diagnostics, "(fatal error: '?|undefined reference to .)", libraries[i].names, ""))
+    if (matches(diagnostics, "(fatal error: '?|undefined reference to .|undeclared identifier ')",
+                libraries[i].names, ""))
       return libraries[i].title;
   return NULL;
 }

@@ -25,7 +25,8 @@ static char *locate(Error *error) {
 static bool begin(Build *build, Process *process) {
   char *nvcc = locate(build->error);
   if (!nvcc) return false;
-  process_add(process, nvcc, request_architecture(build->request) == 80 ? "-arch=sm_80" : "-arch=sm_75");
+  process_add(process, nvcc,
+              request_architecture(build->request) == 80 ? "-arch=sm_80" : "-arch=sm_75");
   free(nvcc);
   /* It lists its temporary folder, and a shared one would make each cached program stale at once.
    */

@@ -204,7 +204,8 @@ static bool bound_registers(Request *request, const char *value, Error *error) {
 static bool note_architecture(Request *request, const Flag *flag, const char *value, Error *error) {
   if (!strcmp(value, "native") || has_prefix(value, "all")) return true;
   const char *digits = value + strcspn(value, "0123456789");
-  if (!*digits) return fail(error, "%s: '%s' names no architecture, as sm_80 does", flag->name, value);
+  if (!*digits)
+    return fail(error, "%s: '%s' names no architecture, as sm_80 does", flag->name, value);
   uint8_t named = (uint8_t)MIN(MAX(strtoul(digits, NULL, 10), 70UL), 80UL);
   if (!request->architecture || named < request->architecture) request->architecture = named;
   return true;

@@ -50,7 +50,9 @@ static void explain_failure(Build *build, Process *process, const char *task) {
   process_run(process, &diagnostics, build->error);
   const char *library = diagnostics ? nvidia_library_missed(diagnostics) : NULL;
   if (library)
-    fail(build->error, "could not %s: it needs %s, which Heddle does not have", task, library);
+    fail(build->error, "could not %s: it needs %s, which Heddle %s", task, library,
+         nvidia_library_has_standin(library) ? "has only in part; see docs/cuda.md"
+                                             : "does not have");
   else
     fail(build->error, "could not %s", task);
   free(diagnostics);

@@ -77,7 +77,9 @@ static bool explain_absence(const char *executable, const char *program, int sta
   char *file = status == STATUS_NOT_LOADED ? child_missing_library(executable) : NULL;
   const char *library = file && !strncmp(file, "lib", 3) ? nvidia_library_named(file + 3) : NULL;
   if (library)
-    fail(error, "%s needs %s (%s), which Heddle does not have", program, library, file);
+    fail(error, "%s needs %s (%s), %s", program, library, file,
+         nvidia_library_has_standin(library) ? "and gets its stand-in only if heddle cc links it"
+                                             : "which Heddle does not have");
   else if (file && !strstr(file, "libcudart"))
     fail(error, "%s needs the library %s, which is missing", program, file);
   else

@@ -53,6 +53,7 @@ void summary_add(void *context, const Record *record) {
     sharing_add(&summary->sharing, kernel);
     summary->held_kernels += kernel->was_held;
     summary->launches++;
+    summary->standin_launches += strstr(record->text, "heddle_standin") != NULL;
     summary->timed_launches += kernel->is_timed;
     summary->is_from_nvcc |= kernel->is_from_nvcc;
     summary->launch_digest += kernel->digest;
@@ -228,6 +229,10 @@ void summary_print(const Summary *summary, const RunOptions *options, FILE *stre
   fprintf(stream, ROW "%" PRIu64 " warp, %" PRIu64 " thread\n", "instructions",
           summary->total.warp_instructions, summary->total.thread_instructions);
   if (summary->timed_launches) print_timing(summary, stream);
+  if (summary->standin_launches)
+    fprintf(stream,
+            ROW "%" PRIu64 " of the launches are Heddle's stand-ins, not NVIDIA's kernels\n",
+            "libraries", summary->standin_launches);
   if (options->engine >= ENGINE_LOCKSTEP) {
     fprintf(stream, ROW "%" PRIu64 " decisions checked, %s\n", "lockstep", summary->decisions,
             summary->mismatches ? "then a mismatch" : "all agreed");

@@ -24,6 +24,7 @@ typedef struct {
   Counters total;
   uint64_t elapsed_cycles;             /* to the end of the last kernel or copy */
   uint64_t most_kernels, held_kernels; /* under way at once; and see KernelRecord.was_held */
+  uint64_t standin_launches;           /* by the stand-ins for NVIDIA's libraries */
   uint64_t copies, copy_bytes, copy_cycles, runs_ahead;
   Sharing sharing;
   UserPort warp, block;

@@ -135,6 +135,7 @@ void launch_set_attribute(KernelTask *kernel, cudaLaunchAttributeID id,
       kernel->priority = priority_clamp(value->priority);
       break;
     case cudaLaunchAttributeIgnore:
+    case cudaLaunchAttributeProgrammaticStreamSerialization: /* acts only from sm_90 on */
     case cudaLaunchAttributeAccessPolicyWindow:
     case cudaLaunchAttributeMemSyncDomainMap:
     case cudaLaunchAttributeMemSyncDomain:

@@ -20,6 +20,14 @@ static void prints_ok_with_nvcc(void **name) {
   assert_string_equal(run.out, "ok\n");
 }
 
+static void the_libraries_stand_ins_work_and_are_named(void **state) {
+  (void)state;
+  Outcome run = shell("heddle run --engine functional \"$ROOT/tests/cc/programs/standins.cu\"");
+  assert_status(run, 0);
+  assert_string_equal(run.out, "ok\n");
+  assert_contains(run.err, "launches are Heddle's stand-ins");
+}
+
 static void small_functions_become_instructions(void **state) {
   (void)state;
   scratch_write("small.cu",
@@ -58,7 +66,9 @@ int main(void) {
       PROGRAM("narrow"),
       PROGRAM("overloads"),
       PROGRAM("scoped_atomics"),
+      PROGRAM("templates"),
       PROGRAM("textures"),
+      cmocka_unit_test(the_libraries_stand_ins_work_and_are_named),
       {"groups with nvcc", prints_ok_with_nvcc, .initial_state = "groups"},
       cmocka_unit_test(small_functions_become_instructions),
       cmocka_unit_test(layouts_are_those_of_cuda_13),

@@ -76,10 +76,31 @@ static void the_language_and_default_stream_can_be_named(void **state) {
   assert_status(shell("heddle cc -x c -c plain.cu"), 0);
 }
 
+static void the_oldest_architecture_named_is_the_target(void **state) {
+  (void)state;
+  scratch_write("arch.cu", "__device__ int arch = __CUDA_ARCH__;\n");
+  static const char *const cases[][3] = {
+      {"", "= 750;", ".target sm_75"},
+      {"-arch=sm_90a", "= 800;", ".target sm_80"},
+      {"-gencode arch=compute_80,code=sm_80 -gencode arch=compute_35,code=sm_35", "= 700;",
+       ".target sm_75"}};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    assert_status(shell("heddle cc -ptx %s arch.cu", cases[i][0]), 0);
+    assert_contains(scratch_read("arch.ptx"), cases[i][1]);
+    assert_contains(scratch_read("arch.ptx"), cases[i][2]);
+  }
+  assert_refused(shell("heddle cc -ptx -arch=volta arch.cu"), "'volta' names no architecture");
+}
+
 static void a_missing_library_is_named(void **state) {
   (void)state;
-  scratch_write("header.cu", "#include <cublas_v2.h>\n");
-  assert_refused(shell(RUN "header.cu"), "it needs cuBLAS, which Heddle does not have");
+  scratch_write("header.cu", "#include <cusparse.h>\n");
+  assert_refused(shell(RUN "header.cu"), "it needs cuSPARSE, which Heddle does not have");
+  scratch_write("part.c",
+                "int cublasZgemm_v2(void);\nint main(void) { return cublasZgemm_v2(); }\n");
+  Outcome part = shell("heddle cc part.c -lcublas");
+  assert_refused(part, "it needs cuBLAS, which Heddle has only in part");
+  assert_contains(part.err, "cublasZgemm_v2");
   scratch_write("call.c", "int cufftPlan1d(void);\nint main(void) { return cufftPlan1d(); }\n");
   assert_refused(shell("heddle cc call.c -L/usr/local/cuda/lib64 -lcufft"), "it needs cuFFT");
   scratch_write("idle.c", "int main(void) { return 0; }\n");
@@ -115,6 +136,7 @@ int main(void) {
       cmocka_unit_test(run_takes_options_from_the_environment),
       cmocka_unit_test(the_last_word_on_arithmetic_holds),
       cmocka_unit_test(the_language_and_default_stream_can_be_named),
+      cmocka_unit_test(the_oldest_architecture_named_is_the_target),
       cmocka_unit_test(a_missing_library_is_named),
       cmocka_unit_test(an_output_replaces_only_its_own_kind),
   };

@@ -1,4 +1,4 @@
-/* Cooperative groups: a block, its tiles of up to a warp, and the lanes that are active together.
+/* Cooperative groups: a block, its tiles, and the lanes that are active together.
  * A grid has a barrier if its launch was cooperative. */
 #pragma once
 
@@ -8,7 +8,13 @@ namespace cooperative_groups {
 
 namespace details {
 struct Partition;
-}
+
+/* What a tile is cut from. */
+template <class Parent>
+struct Within {
+  const Parent &parent;
+};
+}  // namespace details
 
 /* A whole block, or some lanes of one warp, whose ranks are in the order of the lanes. */
 class thread_group {
@@ -121,13 +127,16 @@ class coalesced_group : public thread_group {
 
 template <unsigned threads, class Parent = void>
 class thread_block_tile : public thread_group {
-  static_assert(threads <= 32 && 32 % threads == 0, "a tile has 1, 2, 4, 8, 16 or 32 threads");
+  static_assert(threads <= 32 && 32 % threads == 0, "a tile's size is a power of two, up to 512");
 
  public:
   __device__ thread_block_tile(unsigned parent_rank, unsigned parent_size)
       : thread_group(tile_lanes(threads)),
         tile(parent_rank / threads),
         tiles((parent_size + threads - 1) / threads) {}
+  template <class Group>
+  __device__ thread_block_tile(details::Within<Group> within)
+      : thread_block_tile(within.parent.thread_rank(), within.parent.size()) {}
   template <class Other>
   __device__ thread_block_tile(const thread_block_tile<threads, Other> &other)
       : thread_block_tile(other.meta_group_rank() * threads, other.meta_group_size() * threads) {}
@@ -268,14 +277,14 @@ struct Partition {
 
 template <unsigned threads>
 __device__ thread_block_tile<threads, thread_block> tiled_partition(const thread_block &parent) {
-  return {parent.thread_rank(), parent.size()};
+  return details::Within<thread_block>{parent};
 }
 
 template <unsigned threads, unsigned more, class Outer>
 __device__ thread_block_tile<threads, thread_block_tile<more, Outer>> tiled_partition(
     const thread_block_tile<more, Outer> &parent) {
   static_assert(threads <= more, "a tile cannot be larger than its parent");
-  return {parent.thread_rank(), parent.size()};
+  return details::Within<thread_block_tile<more, Outer>>{parent};
 }
 
 __device__ inline thread_group tiled_partition(const thread_group &parent, unsigned threads) {
@@ -316,3 +325,5 @@ __device__ auto group_size(const Group &group) -> decltype(group.size()) {
 }
 
 }  // namespace cooperative_groups
+
+#include "heddle/wide_tiles.h"

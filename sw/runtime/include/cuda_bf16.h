@@ -1,4 +1,5 @@
-/* bfloat16, the upper half of a float, alone and in pairs. Before sm_80 it is computed as a float. */
+/* bfloat16, the upper half of a float, alone and in pairs. Before sm_80 it is computed as a float.
+ */
 #pragma once
 
 #include "cuda_fp16.h"
@@ -12,7 +13,8 @@ struct __align__(4) __nv_bfloat162_raw {
 };
 
 namespace __heddle {
-/* A float that rounds to bfloat16 as the number does: a last bit of 1 stands for all that is lost. */
+/* A float that rounds to bfloat16 as the number does: a last bit of 1 stands for all that is lost.
+ */
 HEDDLE_NARROW float sticky(float x) { return x; }
 HEDDLE_NARROW float sticky(double x) {
   float nearest = (float)x;
@@ -48,12 +50,12 @@ HEDDLE_NARROW unsigned short bfloat_bits(float x) {
 struct __nv_bfloat16 {
   __nv_bfloat16() = default;
   template <class Number, class = char[!__is_class(Number)], class = decltype((float)Number())>
-  HEDDLE_NARROW __nv_bfloat16(Number x) : __bits(__heddle::bfloat_bits(__heddle::sticky(x))) {}
-  HEDDLE_NARROW __nv_bfloat16(__nv_bfloat16_raw raw) : __bits(raw.x) {}
-  HEDDLE_NARROW explicit __nv_bfloat16(__half x) : __bits(__heddle::bfloat_bits(x)) {}
+  HEDDLE_NARROW __nv_bfloat16(Number x) : __x(__heddle::bfloat_bits(__heddle::sticky(x))) {}
+  HEDDLE_NARROW constexpr __nv_bfloat16(__nv_bfloat16_raw raw) : __x(raw.x) {}
+  HEDDLE_NARROW explicit __nv_bfloat16(__half x) : __x(__heddle::bfloat_bits(x)) {}
   HEDDLE_RAW_ACCESS(__nv_bfloat16, __nv_bfloat16_raw)
-  HEDDLE_NARROW operator float() const { return __builtin_bit_cast(float, (unsigned)__bits << 16); }
-  HEDDLE_NARROW operator bool() const { return __bits & 0x7fff; }
+  HEDDLE_NARROW operator float() const { return __builtin_bit_cast(float, (unsigned)__x << 16); }
+  HEDDLE_NARROW operator bool() const { return __x & 0x7fff; }
   HEDDLE_TO(char)
   HEDDLE_TO(signed char)
   HEDDLE_TO(unsigned char)
@@ -66,7 +68,7 @@ struct __nv_bfloat16 {
   HEDDLE_TO(long long)
   HEDDLE_TO(unsigned long long)
 
-  unsigned short __bits;
+  unsigned short __x;
 };
 #undef HEDDLE_TO
 
@@ -96,40 +98,49 @@ typedef __nv_bfloat162 nv_bfloat162;
 #define CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
 
 #ifdef __CUDA__
-#define HEDDLE_FMA(name, T, Bits, r, type) \
-  HEDDLE_DEVICE T name(T a, T b, T c) { \
-    Bits bits = __builtin_bit_cast(Bits, c); \
-    asm("fma.rn" type " %0, %1, %2, %0;" : "+" r(bits) : r(__builtin_bit_cast(Bits, a)), r(__builtin_bit_cast(Bits, b))); \
-    return __builtin_bit_cast(T, bits); \
+#define HEDDLE_FMA(name, T, Bits, r, type)                                 \
+  HEDDLE_DEVICE T name(T a, T b, T c) {                                    \
+    Bits bits = __builtin_bit_cast(Bits, c);                               \
+    asm("fma.rn" type " %0, %1, %2, %0;"                                   \
+        : "+" r(bits)                                                      \
+        : r(__builtin_bit_cast(Bits, a)), r(__builtin_bit_cast(Bits, b))); \
+    return __builtin_bit_cast(T, bits);                                    \
   }
 HEDDLE_FMA(__hfma, nv_bfloat16, short, "h", ".bf16")
 HEDDLE_FMA(__hfma2, nv_bfloat162, int, "r", ".bf16x2")
 #undef HEDDLE_FMA
 #endif
 
-/* A float has bits enough that rounding twice does no harm. sm_80 has only the fused instruction. */
+/* A float has bits enough that rounding twice does no harm. sm_80 has only the fused instruction.
+ */
 #if __CUDA_ARCH__ >= 800
 #define HEDDLE_EITHER(fused, plain) fused
 #else
 #define HEDDLE_EITHER(fused, plain) plain
 #endif
-#define HEDDLE_ARITHMETIC(op, name, x1, x2, x3) \
-  HEDDLE_NARROW nv_bfloat16 __h##name(nv_bfloat16 a, nv_bfloat16 b) { \
-    return HEDDLE_EITHER(__hfma(x1, x2, x3), (float)a op (float)b); \
-  } \
-  HEDDLE_NARROW nv_bfloat162 __h##name##2(nv_bfloat162 a, nv_bfloat162 b) { \
-    return HEDDLE_EITHER(__hfma2(__heddle::both(x1), __heddle::both(x2), __heddle::both(x3)), nv_bfloat162(__h##name(a.x, b.x), __h##name(a.y, b.y))); \
-  } \
-  HEDDLE_NARROW nv_bfloat16 __h##name##_rn(nv_bfloat16 a, nv_bfloat16 b) { return __h##name(a, b); } \
-  HEDDLE_NARROW nv_bfloat162 __h##name##2_rn(nv_bfloat162 a, nv_bfloat162 b) { return __h##name##2(a, b); } \
-  HEDDLE_NARROW nv_bfloat16 __h##name##_sat(nv_bfloat16 a, nv_bfloat16 b) { \
-    float x = __h##name(a, b); \
-    return x > 1 ? 1 : x > 0 ? x : 0; \
-  } \
-  HEDDLE_NARROW nv_bfloat162 __h##name##2_sat(nv_bfloat162 a, nv_bfloat162 b) { \
-    return {__h##name##_sat(a.x, b.x), __h##name##_sat(a.y, b.y)}; \
+#define HEDDLE_ARITHMETIC(op, name, x1, x2, x3)                                               \
+  HEDDLE_NARROW nv_bfloat16 __h##name(nv_bfloat16 a, nv_bfloat16 b) {                         \
+    return HEDDLE_EITHER(__hfma(x1, x2, x3), (float)a op(float) b);                           \
+  }                                                                                           \
+  HEDDLE_NARROW nv_bfloat162 __h##name##2(nv_bfloat162 a, nv_bfloat162 b) {                   \
+    return HEDDLE_EITHER(__hfma2(__heddle::both(x1), __heddle::both(x2), __heddle::both(x3)), \
+                         nv_bfloat162(__h##name(a.x, b.x), __h##name(a.y, b.y)));             \
+  }                                                                                           \
+  HEDDLE_NARROW nv_bfloat16 __h##name##_rn(nv_bfloat16 a, nv_bfloat16 b) {                    \
+    return __h##name(a, b);                                                                   \
+  }                                                                                           \
+  HEDDLE_NARROW nv_bfloat162 __h##name##2_rn(nv_bfloat162 a, nv_bfloat162 b) {                \
+    return __h##name##2(a, b);                                                                \
+  }                                                                                           \
+  HEDDLE_NARROW nv_bfloat16 __h##name##_sat(nv_bfloat16 a, nv_bfloat16 b) {                   \
+    float x = __h##name(a, b);                                                                \
+    return x > 1 ? 1 : x > 0 ? x : 0;                                                         \
+  }                                                                                           \
+  HEDDLE_NARROW nv_bfloat162 __h##name##2_sat(nv_bfloat162 a, nv_bfloat162 b) {               \
+    return {__h##name##_sat(a.x, b.x), __h##name##_sat(a.y, b.y)};                            \
   }
-#define HEDDLE_BITS(bits) __nv_bfloat16_raw{bits}
+#define HEDDLE_BITS(bits) \
+  __nv_bfloat16_raw { bits }
 
 namespace __heddle {
 HEDDLE_NARROW nv_bfloat162 both(nv_bfloat162 a) { return a; }

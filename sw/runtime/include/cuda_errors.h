@@ -51,6 +51,7 @@
   X(cudaErrorInvalidKernelImage, 200, "invalid kernel image")                                   \
   X(cudaErrorMapBufferObjectFailed, 205, "the buffer could not be mapped")                      \
   X(cudaErrorUnmapBufferObjectFailed, 206, "the buffer could not be unmapped")                  \
+  X(cudaErrorAlreadyMapped, 208, "the resource is already mapped")                              \
   X(cudaErrorNoKernelImageForDevice, 209, "the program holds no code for this device")          \
   X(cudaErrorECCUncorrectable, 214, "uncorrectable memory error")                               \
   X(cudaErrorUnsupportedLimit, 215, "the device has no such limit")                             \

@@ -13,7 +13,7 @@ struct __align__(4) __half2_raw {
 
 #ifdef __CUDA_ARCH__ /* where the instruction that converts to a word saturates */
 #define HEDDLE_TO_WORD(T, r, type)                                                           \
-  HEDDLE_NARROW operator T() const {                                                           \
+  HEDDLE_NARROW operator T() const {                                                         \
     T x;                                                                                     \
     asm("cvt.rzi" type ".f16 %0, %1;" : "=" r(x) : "h"(__builtin_bit_cast(short, __value))); \
     return x;                                                                                \
@@ -31,10 +31,10 @@ struct __half {
   template <class Number, class = char[!__is_class(Number)], class = decltype((_Float16)Number())>
   HEDDLE_NARROW __half(Number number) : __value((_Float16)number) {
 #ifndef __CUDA_ARCH__
-    if (__value != __value) __value = __builtin_bit_cast(_Float16, (short)0x7fff); /* the device's one NaN */
+    if (__value != __value) __x = 0x7fff; /* the device's one NaN */
 #endif
   }
-  HEDDLE_NARROW __half(__half_raw raw) : __value(__builtin_bit_cast(_Float16, raw)) {}
+  HEDDLE_NARROW constexpr __half(__half_raw raw) : __x(raw.x) {}
   HEDDLE_NARROW explicit __half(__nv_bfloat16 x); /* in cuda_bf16.h */
   HEDDLE_RAW_ACCESS(__half, __half_raw)
   HEDDLE_NARROW operator float() const { return (float)__value; }
@@ -51,7 +51,10 @@ struct __half {
   HEDDLE_TO_WORD(long long, "l", ".s64")
   HEDDLE_TO_WORD(unsigned long long, "l", ".u64")
 
-  _Float16 __value;
+  union {
+    unsigned short __x; /* libcu++ reads this */
+    _Float16 __value;
+  };
 };
 #undef HEDDLE_TO
 #undef HEDDLE_TO_WORD
@@ -84,10 +87,10 @@ HEDDLE_NARROW half2 half2_of(Pair a) { return __builtin_bit_cast(half2, a); }
 }  // namespace __heddle
 
 /* Arithmetic */
-#define HEDDLE_ARITHMETIC(op, name, pair_name)                                \
-  HEDDLE_NARROW half name(half a, half b) { return a.__value op b.__value; }    \
-  HEDDLE_NARROW half2 pair_name(half2 a, half2 b) {                             \
-    return __heddle::half2_of(__heddle::pair_of(a) op __heddle::pair_of(b));  \
+#define HEDDLE_ARITHMETIC(op, name, pair_name)                               \
+  HEDDLE_NARROW half name(half a, half b) { return a.__value op b.__value; } \
+  HEDDLE_NARROW half2 pair_name(half2 a, half2 b) {                          \
+    return __heddle::half2_of(__heddle::pair_of(a) op __heddle::pair_of(b)); \
   }
 HEDDLE_ARITHMETIC(+, __hadd, __hadd2)
 HEDDLE_ARITHMETIC(-, __hsub, __hsub2)

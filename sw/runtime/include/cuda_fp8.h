@@ -42,13 +42,16 @@ HEDDLE_NARROW __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t codes,
           __nv_cvt_fp8_to_halfraw((__nv_fp8_storage_t)(codes >> 8), kind).x};
 }
 
-#define HEDDLE_FROM_ONE(name, T, value) \
-  HEDDLE_NARROW __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(T x, __nv_saturation_t saturation, __nv_fp8_interpretation_t kind) { \
-    return __nv_cvt_float_to_fp8(value, saturation, kind); \
+#define HEDDLE_FROM_ONE(name, T, value)                                                        \
+  HEDDLE_NARROW __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(T x, __nv_saturation_t saturation, \
+                                                            __nv_fp8_interpretation_t kind) {  \
+    return __nv_cvt_float_to_fp8(value, saturation, kind);                                     \
   }
-#define HEDDLE_FROM_TWO(name, T, One) \
-  HEDDLE_NARROW __nv_fp8x2_storage_t __nv_cvt_##name##2_to_fp8x2(T a, __nv_saturation_t saturation, __nv_fp8_interpretation_t kind) { \
-    return (__nv_fp8x2_storage_t)(__nv_cvt_##name##_to_fp8(One{a.x}, saturation, kind) | __nv_cvt_##name##_to_fp8(One{a.y}, saturation, kind) << 8); \
+#define HEDDLE_FROM_TWO(name, T, One)                                                         \
+  HEDDLE_NARROW __nv_fp8x2_storage_t __nv_cvt_##name##2_to_fp8x2(                             \
+      T a, __nv_saturation_t saturation, __nv_fp8_interpretation_t kind) {                    \
+    return (__nv_fp8x2_storage_t)(__nv_cvt_##name##_to_fp8(One{a.x}, saturation, kind) |      \
+                                  __nv_cvt_##name##_to_fp8(One{a.y}, saturation, kind) << 8); \
   }
 HEDDLE_FROM_ONE(double, double, __heddle::sticky(x))
 HEDDLE_FROM_ONE(halfraw, __half_raw, __half(x))
@@ -60,73 +63,110 @@ HEDDLE_FROM_TWO(bfloat16raw, __nv_bfloat162_raw, __nv_bfloat16_raw)
 #undef HEDDLE_FROM_TWO
 #undef HEDDLE_FROM_ONE
 
+/* The power of two that is next to the value's size, above it or else below. */
+HEDDLE_NARROW __nv_fp8_storage_t __nv_cvt_float_to_e8m0(float x, __nv_saturation_t saturation,
+                                                        cudaRoundMode rounding) {
+  unsigned bits = __builtin_bit_cast(unsigned, x) & 0x7fffffff;
+  unsigned code =
+      bits <= 0x400000 ? 0 : (bits + (rounding == cudaRoundPosInf ? 0x7fffff : 0)) >> 23;
+  return (__nv_fp8_storage_t)(x != x                                         ? 0xff
+                              : code == 0xff && saturation == __NV_SATFINITE ? 0xfe
+                                                                             : code);
+}
+
+HEDDLE_NARROW __nv_fp8_storage_t __nv_cvt_double_to_e8m0(double x, __nv_saturation_t saturation,
+                                                         cudaRoundMode rounding) {
+  return __nv_cvt_float_to_e8m0(__heddle::sticky(x), saturation, rounding);
+}
+
+HEDDLE_NARROW __nv_fp8_storage_t __nv_cvt_bfloat16raw_to_e8m0(__nv_bfloat16_raw x,
+                                                              __nv_saturation_t saturation,
+                                                              cudaRoundMode rounding) {
+  return __nv_cvt_float_to_e8m0(__nv_bfloat16(x), saturation, rounding);
+}
+
+HEDDLE_NARROW __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t code) {
+  return {(unsigned short)(code == 0xff ? 0x7fff : code ? code << 7 : 0x40)};
+}
+
 namespace __heddle {
 HEDDLE_NARROW float sticky(__half x) { return x; }
 HEDDLE_NARROW float sticky(__nv_bfloat16 x) { return x; }
 
 template <__nv_fp8_interpretation_t kind>
 struct Fp8 {
-  static HEDDLE_NARROW unsigned encode(float x) { return __nv_cvt_float_to_fp8(x, __NV_SATFINITE, kind); }
-  static HEDDLE_NARROW float decode(unsigned code) { return __half(__nv_cvt_fp8_to_halfraw((__nv_fp8_storage_t)code, kind)); }
-};
-
-/* The least power of two that is not below the value's size, up to 2^127. */
-struct Scale {
   static HEDDLE_NARROW unsigned encode(float x) {
-    unsigned bits = __builtin_bit_cast(unsigned, x) & 0x7fffffff, code = (bits + 0x7fffff) >> 23;
-    return x != x ? 0xff : bits <= 0x400000 ? 0 : code < 0xfe ? code : 0xfe;
+    return __nv_cvt_float_to_fp8(x, __NV_SATFINITE, kind);
   }
   static HEDDLE_NARROW float decode(unsigned code) {
-    code &= 0xff;
-    return __builtin_bit_cast(float, code == 0xff ? 0x7fffffff : code ? code << 23 : 0x400000);
+    return __half(__nv_cvt_fp8_to_halfraw((__nv_fp8_storage_t)code, kind));
+  }
+};
+
+struct Scale {
+  static HEDDLE_NARROW unsigned encode(float x) {
+    return __nv_cvt_float_to_e8m0(x, __NV_SATFINITE, cudaRoundPosInf);
+  }
+  static HEDDLE_NARROW float decode(unsigned code) {
+    return __nv_bfloat16(__nv_cvt_e8m0_to_bf16raw((__nv_fp8_storage_t)code));
   }
 };
 }  // namespace __heddle
 
 #define HEDDLE_TO(T, Format) \
   HEDDLE_NARROW explicit operator T() const { return __heddle::saturated<T>(Format::decode(__x)); }
-#define HEDDLE_TYPES(name, Format) \
-  struct __nv_fp8_##name { \
-    __nv_fp8_##name() = default; \
-    template <class Number> \
-    HEDDLE_NARROW explicit __nv_fp8_##name(Number x) : __x((__nv_fp8_storage_t)Format::encode(__heddle::sticky(x))) {} \
-    HEDDLE_NARROW explicit operator float() const { return Format::decode(__x); } \
-    HEDDLE_NARROW explicit operator double() const { return Format::decode(__x); } \
-    HEDDLE_NARROW explicit operator __half() const { return Format::decode(__x); } \
-    HEDDLE_NARROW explicit operator __nv_bfloat16() const { return Format::decode(__x); } \
-    HEDDLE_NARROW explicit operator bool() const { return Format::decode(__x) != 0; } \
-    HEDDLE_TO(char, Format) \
-    HEDDLE_TO(signed char, Format) \
-    HEDDLE_TO(unsigned char, Format) \
-    HEDDLE_TO(short, Format) \
-    HEDDLE_TO(unsigned short, Format) \
-    HEDDLE_TO(int, Format) \
-    HEDDLE_TO(unsigned, Format) \
-    HEDDLE_TO(long, Format) \
-    HEDDLE_TO(unsigned long, Format) \
-    HEDDLE_TO(long long, Format) \
-    HEDDLE_TO(unsigned long long, Format) \
-    __nv_fp8_storage_t __x; \
-  }; \
-  struct __nv_fp8x2_##name { \
-    __nv_fp8x2_##name() = default; \
-    template <class Pair> \
-    HEDDLE_NARROW explicit __nv_fp8x2_##name(Pair a) : __x((__nv_fp8x2_storage_t)(__nv_fp8_##name(a.x).__x | __nv_fp8_##name(a.y).__x << 8)) {} \
-    HEDDLE_NARROW explicit operator float2() const { return make_float2(Format::decode(__x), Format::decode(__x >> 8U)); } \
-    HEDDLE_NARROW explicit operator __half2() const { return __float22half2_rn((float2)*this); } \
-    HEDDLE_NARROW explicit operator __nv_bfloat162() const { return __float22bfloat162_rn((float2)*this); } \
-    __nv_fp8x2_storage_t __x; \
-  }; \
-  struct __nv_fp8x4_##name { \
-    __nv_fp8x4_##name() = default; \
-    template <class Pair> \
-    HEDDLE_NARROW explicit __nv_fp8x4_##name(Pair low, Pair high) : __x(__nv_fp8x2_##name(low).__x | (unsigned)__nv_fp8x2_##name(high).__x << 16) {} \
-    template <class Four> \
-    HEDDLE_NARROW explicit __nv_fp8x4_##name(Four a) : __nv_fp8x4_##name(make_float2(__heddle::sticky(a.x), __heddle::sticky(a.y)), make_float2(__heddle::sticky(a.z), __heddle::sticky(a.w))) {} \
-    HEDDLE_NARROW explicit operator float4() const { \
-      return make_float4(Format::decode(__x), Format::decode(__x >> 8), Format::decode(__x >> 16), Format::decode(__x >> 24)); \
-    } \
-    __nv_fp8x4_storage_t __x; \
+#define HEDDLE_TYPES(name, Format)                                                                 \
+  struct __nv_fp8_##name {                                                                         \
+    __nv_fp8_##name() = default;                                                                   \
+    template <class Number>                                                                        \
+    HEDDLE_NARROW explicit __nv_fp8_##name(Number x)                                               \
+        : __x((__nv_fp8_storage_t)Format::encode(__heddle::sticky(x))) {}                          \
+    HEDDLE_NARROW explicit operator float() const { return Format::decode(__x); }                  \
+    HEDDLE_NARROW explicit operator double() const { return Format::decode(__x); }                 \
+    HEDDLE_NARROW explicit operator __half() const { return Format::decode(__x); }                 \
+    HEDDLE_NARROW explicit operator __nv_bfloat16() const { return Format::decode(__x); }          \
+    HEDDLE_NARROW explicit operator bool() const { return Format::decode(__x) != 0; }              \
+    HEDDLE_TO(char, Format)                                                                        \
+    HEDDLE_TO(signed char, Format)                                                                 \
+    HEDDLE_TO(unsigned char, Format)                                                               \
+    HEDDLE_TO(short, Format)                                                                       \
+    HEDDLE_TO(unsigned short, Format)                                                              \
+    HEDDLE_TO(int, Format)                                                                         \
+    HEDDLE_TO(unsigned, Format)                                                                    \
+    HEDDLE_TO(long, Format)                                                                        \
+    HEDDLE_TO(unsigned long, Format)                                                               \
+    HEDDLE_TO(long long, Format)                                                                   \
+    HEDDLE_TO(unsigned long long, Format)                                                          \
+    __nv_fp8_storage_t __x;                                                                        \
+  };                                                                                               \
+  struct __nv_fp8x2_##name {                                                                       \
+    __nv_fp8x2_##name() = default;                                                                 \
+    template <class Pair>                                                                          \
+    HEDDLE_NARROW explicit __nv_fp8x2_##name(Pair a)                                               \
+        : __x((__nv_fp8x2_storage_t)(__nv_fp8_##name(a.x).__x | __nv_fp8_##name(a.y).__x << 8)) {} \
+    HEDDLE_NARROW explicit operator float2() const {                                               \
+      return make_float2(Format::decode(__x), Format::decode(__x >> 8U));                          \
+    }                                                                                              \
+    HEDDLE_NARROW explicit operator __half2() const { return __float22half2_rn((float2) * this); } \
+    HEDDLE_NARROW explicit operator __nv_bfloat162() const {                                       \
+      return __float22bfloat162_rn((float2) * this);                                               \
+    }                                                                                              \
+    __nv_fp8x2_storage_t __x;                                                                      \
+  };                                                                                               \
+  struct __nv_fp8x4_##name {                                                                       \
+    __nv_fp8x4_##name() = default;                                                                 \
+    template <class Pair>                                                                          \
+    HEDDLE_NARROW explicit __nv_fp8x4_##name(Pair low, Pair high)                                  \
+        : __x(__nv_fp8x2_##name(low).__x | (unsigned)__nv_fp8x2_##name(high).__x << 16) {}         \
+    template <class Four>                                                                          \
+    HEDDLE_NARROW explicit __nv_fp8x4_##name(Four a)                                               \
+        : __nv_fp8x4_##name(make_float2(__heddle::sticky(a.x), __heddle::sticky(a.y)),             \
+                            make_float2(__heddle::sticky(a.z), __heddle::sticky(a.w))) {}          \
+    HEDDLE_NARROW explicit operator float4() const {                                               \
+      return make_float4(Format::decode(__x), Format::decode(__x >> 8), Format::decode(__x >> 16), \
+                         Format::decode(__x >> 24));                                               \
+    }                                                                                              \
+    __nv_fp8x4_storage_t __x;                                                                      \
   };
 HEDDLE_TYPES(e4m3, __heddle::Fp8<__NV_E4M3>)
 HEDDLE_TYPES(e5m2, __heddle::Fp8<__NV_E5M2>)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda_runtime_api.h"
+#include "library_types.h"
 
 /* Programs test this to learn that this header was included. */
 #define __CUDA_RUNTIME_H__

@@ -70,6 +70,13 @@ typedef void (*cudaHostFn_t)(void *data);
 #define cudaOccupancyDefault 0x0
 #define cudaOccupancyDisableCachingOverride 0x1
 
+typedef enum cudaRoundMode {
+  cudaRoundNearest,
+  cudaRoundZero,
+  cudaRoundPosInf,
+  cudaRoundMinInf
+} cudaRoundMode;
+
 typedef enum cudaStreamCaptureStatus {
   cudaStreamCaptureStatusNone,
   cudaStreamCaptureStatusActive,

@@ -44,9 +44,23 @@ HEDDLE_VECTORS(float, float)
 HEDDLE_VECTORS(double, double)
 #undef HEDDLE_VECTORS
 
-/* CUDA 13's name for the same type. */
-typedef double4 double4_16a;
-#define make_double4_16a make_double4
+/* CUDA 13's quads of 32 bytes, whose names say their alignment. */
+#define HEDDLE_QUAD(name, T, bytes)                                        \
+  typedef struct __align__(bytes) name {                                   \
+    T x, y, z, w;                                                          \
+  } name;                                                                  \
+  static inline __host__ __device__ name make_##name(T x, T y, T z, T w) { \
+    name vector = {x, y, z, w};                                            \
+    return vector;                                                         \
+  }
+#define HEDDLE_QUADS(name, T) HEDDLE_QUAD(name##4_16a, T, 16) HEDDLE_QUAD(name##4_32a, T, 32)
+HEDDLE_QUADS(long, long)
+HEDDLE_QUADS(ulong, unsigned long)
+HEDDLE_QUADS(longlong, long long)
+HEDDLE_QUADS(ulonglong, unsigned long long)
+HEDDLE_QUADS(double, double)
+#undef HEDDLE_QUADS
+#undef HEDDLE_QUAD
 
 /* The size of a grid or a block. */
 typedef struct dim3 {

@@ -1,5 +1,6 @@
 // Cooperative groups, in blocks of 16 x 4 threads and of 42.
 #include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 
@@ -54,6 +55,30 @@ __global__ void orders() {
   CLAIM(cg::this_thread().size() == 1 && cg::group_size(quad) == 4);
 }
 
+__device__ int squares[256];
+
+__global__ void wide() {
+  __shared__ cg::block_tile_memory<256> room;
+  __shared__ int copy[256];
+  cg::thread_block block = cg::this_thread_block(room);
+  auto outer = cg::tiled_partition<128>(block);
+  auto inner = cg::tiled_partition<64>(outer);
+  const int rank = threadIdx.x;
+  CLAIM(outer.meta_group_rank() == rank / 128 && inner.meta_group_rank() == rank / 64 % 2);
+  CLAIM(cg::reduce(outer, rank, cg::plus<int>()) == 8128 + rank / 128 * 128 * 128);
+  CLAIM(cg::inclusive_scan(outer, 3) == rank % 128 * 3 + 3);
+  CLAIM(cg::exclusive_scan(outer, 2.0) == rank % 128 * 2);
+  CLAIM(inner.shfl(rank, 40) == rank / 64 * 64 + 40);
+  CLAIM(!inner.any(rank == 100) == (rank / 64 != 1));
+  CLAIM(cg::tiled_partition<32>(inner).meta_group_size() == 2);
+
+  squares[rank] = rank * rank;
+  block.sync();
+  cg::memcpy_async(block, copy, squares, sizeof copy);
+  cg::wait(block);
+  CLAIM(copy[255 - rank] == (255 - rank) * (255 - rank));
+}
+
 // The block's last tile is short.
 __global__ void partial() {
   int rank = threadIdx.x;
@@ -92,6 +117,7 @@ __global__ void scattered() {
 }
 
 int main() {
+  wide<<<1, 256>>>();
   orders<<<1, 64>>>();
   partial<<<1, 42>>>();
   scattered<<<1, 32>>>();

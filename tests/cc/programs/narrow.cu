@@ -30,9 +30,10 @@ __host__ __device__ static void both_sides(unsigned code, float one) {
   CLAIM(((float2)__nv_fp8x2_e5m2(make_double2(one, 3.1))).y == 3);
   CLAIM(__nv_fp8_e8m0(5 * one).__x == 130 && (float)__nv_fp8_e8m0(-one / 4) == 0.25f);
 
-  nv_bfloat16 big = 256 * one, unit = one; // 256 + 1 rounds back to 256
+  nv_bfloat16 big = 256 * one, unit = one;  // 256 + 1 rounds back to 256
   CLAIM(big + unit == big && big - unit == nv_bfloat16(255) && __bfloat162float(big / -big) == -1);
-  CLAIM(__bfloat16_as_ushort(unit) == 0x3f80 && __bfloat16_as_ushort(-unit * (big - big)) == 0x8000);
+  CLAIM(__bfloat16_as_ushort(unit) == 0x3f80 &&
+        __bfloat16_as_ushort(-unit * (big - big)) == 0x8000);
   CLAIM((float)nv_bfloat16(259 * one) == 260 && (float)nv_bfloat16(257.00000001 * one) == 258);
   CLAIM((float)nv_bfloat16((257LL << 52) + (long long)one) == ldexpf(258, 52));
   CLAIM((float)nv_bfloat16(-(257 << 22) - (int)one) == ldexpf(-258, 22));
@@ -51,8 +52,10 @@ __host__ __device__ static void both_sides(unsigned code, float one) {
 __global__ void on_device(nv_bfloat16 *sum, float one) {
   both_sides(threadIdx.x, one);
   nv_bfloat16 unit = one;
-  CLAIM((float)__float2bfloat16_ru(256.5f * one) == 258 && __bfloat162int_rd(-unit / nv_bfloat16(4)) == -1);
-  CLAIM((float)hsqrt(nv_bfloat16(64 * one)) == 8 && (float)__shfl_sync(~0u, nv_bfloat16(threadIdx.x % 32), 5) == 5);
+  CLAIM((float)__float2bfloat16_ru(256.5f * one) == 258 &&
+        __bfloat162int_rd(-unit / nv_bfloat16(4)) == -1);
+  CLAIM((float)hsqrt(nv_bfloat16(64 * one)) == 8 &&
+        (float)__shfl_sync(~0u, nv_bfloat16(threadIdx.x % 32), 5) == 5);
   atomicAdd(sum, unit);
 }
 

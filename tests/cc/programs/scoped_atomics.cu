@@ -10,7 +10,8 @@ struct Totals {
 
 __global__ void update(Totals *totals) {
   const int device = __NV_THREAD_SCOPE_DEVICE;
-  for (unsigned seen = 0; !__nv_atomic_compare_exchange_n(&totals->lock, &seen, 1U, false, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELAXED, device);) {
+  for (unsigned seen = 0; !__nv_atomic_compare_exchange_n(
+           &totals->lock, &seen, 1U, false, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELAXED, device);) {
     CLAIM(seen == 1);
     seen = 0;
   }

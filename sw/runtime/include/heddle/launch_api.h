@@ -6,6 +6,7 @@ typedef enum cudaLaunchAttributeID {
   cudaLaunchAttributeAccessPolicyWindow,
   cudaLaunchAttributeCooperative,
   cudaLaunchAttributeClusterDimension = 4,
+  cudaLaunchAttributeProgrammaticStreamSerialization = 6,
   cudaLaunchAttributePriority = 8,
   cudaLaunchAttributeMemSyncDomainMap,
   cudaLaunchAttributeMemSyncDomain,
@@ -15,7 +16,7 @@ typedef enum cudaLaunchAttributeID {
 typedef union cudaLaunchAttributeValue {
   char pad[64];
   void *alignment;
-  int cooperative, priority;
+  int cooperative, priority, programmaticStreamSerializationAllowed;
   unsigned sharedMemCarveout;
 } cudaLaunchAttributeValue;
 

@@ -16,11 +16,13 @@ HEDDLE_NARROW T saturated(float x) {
 }  // namespace __heddle
 
 /* The members through which a volatile T is read and written. */
-#define HEDDLE_RAW_ACCESS(T, Raw) \
+#define HEDDLE_RAW_ACCESS(T, Raw)                                               \
   HEDDLE_NARROW operator Raw() const { return __builtin_bit_cast(Raw, *this); } \
-  HEDDLE_NARROW operator Raw() const volatile { return Raw{*(const volatile unsigned short *)this}; } \
-  HEDDLE_NARROW T &operator=(const Raw &raw) { return *this = T(raw); } \
-  HEDDLE_NARROW volatile T &operator=(const Raw &raw) volatile { \
-    *(volatile unsigned short *)this = raw.x; \
-    return *this; \
+  HEDDLE_NARROW operator Raw() const volatile {                                 \
+    return Raw{*(const volatile unsigned short *)this};                         \
+  }                                                                             \
+  HEDDLE_NARROW T &operator=(const Raw &raw) { return *this = T(raw); }         \
+  HEDDLE_NARROW volatile T &operator=(const Raw &raw) volatile {                \
+    *(volatile unsigned short *)this = raw.x;                                   \
+    return *this;                                                               \
   }

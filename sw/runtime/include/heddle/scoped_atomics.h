@@ -1,4 +1,5 @@
-/* CUDA 12.8's atomic builtins, which take an order and a scope. The scope only chooses the fence. */
+/* CUDA 12.8's atomic builtins, which take an order and a scope. The scope only chooses the fence.
+ */
 #pragma once
 
 enum {
@@ -41,11 +42,11 @@ struct Fenced {
 /* Bits is the unsigned integer of T's size. An argument of type Value does not decide T. */
 template <class T, int bytes = sizeof(T)>
 struct Atom;
-#define HEDDLE_ATOM(Unsigned) \
-  template <class T> \
+#define HEDDLE_ATOM(Unsigned)        \
+  template <class T>                 \
   struct Atom<T, sizeof(Unsigned)> { \
-    typedef T Value; \
-    typedef Unsigned Bits; \
+    typedef T Value;                 \
+    typedef Unsigned Bits;           \
   };
 HEDDLE_ATOM(unsigned char)
 HEDDLE_ATOM(unsigned short)
@@ -73,11 +74,14 @@ HEDDLE_DEVICE void __nv_atomic_store_n(T *to, HEDDLE_VALUE value, HEDDLE_ORDERED
 template <class T>
 HEDDLE_DEVICE T __nv_atomic_exchange_n(T *at, HEDDLE_VALUE value, HEDDLE_ORDERED) {
   __heddle::Fenced fenced(order, scope);
-  return __builtin_bit_cast(T, atomicExch((HEDDLE_BITS *)at, __builtin_bit_cast(HEDDLE_BITS, value)));
+  return __builtin_bit_cast(T,
+                            atomicExch((HEDDLE_BITS *)at, __builtin_bit_cast(HEDDLE_BITS, value)));
 }
 
 template <class T>
-HEDDLE_DEVICE bool __nv_atomic_compare_exchange_n(T *at, T *expected, HEDDLE_VALUE value, bool, int success, int failure, int scope = __NV_THREAD_SCOPE_SYSTEM) {
+HEDDLE_DEVICE bool __nv_atomic_compare_exchange_n(T *at, T *expected, HEDDLE_VALUE value, bool,
+                                                  int success, int failure,
+                                                  int scope = __NV_THREAD_SCOPE_SYSTEM) {
   __heddle::Fenced fenced(success, scope);
   HEDDLE_BITS wanted = __builtin_bit_cast(HEDDLE_BITS, *expected);
   HEDDLE_BITS found = atomicCAS((HEDDLE_BITS *)at, wanted, __builtin_bit_cast(HEDDLE_BITS, value));
@@ -103,19 +107,21 @@ HEDDLE_DEVICE void __nv_atomic_exchange(T *at, const T *value, T *result, HEDDLE
 }
 
 template <class T>
-HEDDLE_DEVICE bool __nv_atomic_compare_exchange(T *at, T *expected, const T *value, bool weak, int success, int failure, int scope = __NV_THREAD_SCOPE_SYSTEM) {
+HEDDLE_DEVICE bool __nv_atomic_compare_exchange(T *at, T *expected, const T *value, bool weak,
+                                                int success, int failure,
+                                                int scope = __NV_THREAD_SCOPE_SYSTEM) {
   return __nv_atomic_compare_exchange_n(at, expected, *value, weak, success, failure, scope);
 }
 
-#define HEDDLE_UPDATE(name, builtin, sign) \
-  template <class T> \
+#define HEDDLE_UPDATE(name, builtin, sign)                                              \
+  template <class T>                                                                    \
   HEDDLE_DEVICE T __nv_atomic_fetch_##name(T *at, HEDDLE_VALUE value, HEDDLE_ORDERED) { \
-    __heddle::Fenced fenced(order, scope); \
-    return builtin(at, sign value, __ATOMIC_SEQ_CST); \
-  } \
-  template <class T> \
-  HEDDLE_DEVICE void __nv_atomic_##name(T *at, HEDDLE_VALUE value, HEDDLE_ORDERED) { \
-    __nv_atomic_fetch_##name(at, value, order, scope); \
+    __heddle::Fenced fenced(order, scope);                                              \
+    return builtin(at, sign value, __ATOMIC_SEQ_CST);                                   \
+  }                                                                                     \
+  template <class T>                                                                    \
+  HEDDLE_DEVICE void __nv_atomic_##name(T *at, HEDDLE_VALUE value, HEDDLE_ORDERED) {    \
+    __nv_atomic_fetch_##name(at, value, order, scope);                                  \
   }
 HEDDLE_UPDATE(add, __atomic_fetch_add, +)
 HEDDLE_UPDATE(sub, __atomic_fetch_add, -)
