@@ -11,7 +11,6 @@ enum {
   PICK_DELAY = 3,  /* cycles from a pick to its delivery */
   STEAL_DELAY = 4, /* and from a steal */
   CUT_DELAY = 7,   /* cycles of cutting, beyond one for each range and each bit of the grid */
-  KEEP_DELAY = 0,  /* those of a start that keeps its ranges */
 };
 
 typedef struct {
@@ -143,7 +142,7 @@ static Plan *choose_plan(Chunks *chunks, const SharedKernel *kernel) {
 static void start(Chunks *chunks, uint32_t id, uint32_t first_sm) {
   const SharingCore *core = &chunks->core;
   const SharedKernel *kernel = &core->kernels[id];
-  chunks->cutting = KEEP_DELAY;
+  chunks->cutting = 0;
   chunks->new_ranges = 0;
   Plan *before = chunks->plan, *resumed = plan_held_by(chunks, id);
   Plan *plan = chunks->plan = resumed ? resumed : choose_plan(chunks, kernel);
