@@ -43,32 +43,50 @@ static cublasStatus_t set(T &member, const void *value, size_t size) {
 cublasStatus_t cublasLtCreate(cublasLtHandle_t *handle) { return create(handle, {}); }
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle) { return destroy(handle); }
 cublasStatus_t cublasLtMatmulDescDestroy(cublasLtMatmulDesc_t product) { return destroy(product); }
-cublasStatus_t cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t layout) { return destroy(layout); }
-cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *made) { return create(made, {}); }
-cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t made) { return destroy(made); }
+cublasStatus_t cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t layout) {
+  return destroy(layout);
+}
+cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *made) {
+  return create(made, {});
+}
+cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t made) {
+  return destroy(made);
+}
 
-cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t preference, cublasLtMatmulPreferenceAttributes_t, const void *value, size_t) {
+cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t preference,
+                                                    cublasLtMatmulPreferenceAttributes_t,
+                                                    const void *value, size_t) {
   return preference && value ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE;
 }
 
-cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDesc_t, cublasLtMatrixLayout_t, cublasLtMatrixLayout_t, cublasLtMatrixLayout_t, cublasLtMatrixLayout_t, cublasLtMatmulPreference_t, int wanted, cublasLtMatmulHeuristicResult_t *results, int *count) {
+cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDesc_t,
+                                              cublasLtMatrixLayout_t, cublasLtMatrixLayout_t,
+                                              cublasLtMatrixLayout_t, cublasLtMatrixLayout_t,
+                                              cublasLtMatmulPreference_t, int wanted,
+                                              cublasLtMatmulHeuristicResult_t *results,
+                                              int *count) {
   if (wanted < 1 || !results || !count) return CUBLAS_STATUS_INVALID_VALUE;
   *results = {}, *count = 1;
   return CUBLAS_STATUS_SUCCESS;
 }
 
-cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *product, cublasComputeType_t compute, cudaDataType scale_type) {
-  return create(product, {compute, scale_type, 0, CUBLAS_OP_N, CUBLAS_OP_N, CUBLASLT_EPILOGUE_DEFAULT, -1, nullptr, nullptr, 0, 0, 0});
+cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *product, cublasComputeType_t compute,
+                                        cudaDataType scale_type) {
+  return create(product, {compute, scale_type, 0, CUBLAS_OP_N, CUBLAS_OP_N,
+                          CUBLASLT_EPILOGUE_DEFAULT, -1, nullptr, nullptr, 0, 0, 0});
 }
 
-cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type, uint64_t rows, uint64_t columns, int64_t ld) {
+cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type,
+                                          uint64_t rows, uint64_t columns, int64_t ld) {
   return create(layout, {type, CUBLASLT_ORDER_COL, 1, rows, columns, ld, 0});
 }
 
 #define MEMBER(name, member) \
   case CUBLASLT_##name: return set(object->member, value, size)
 
-cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t object, cublasLtMatmulDescAttributes_t attribute, const void *value, size_t size) {
+cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t object,
+                                              cublasLtMatmulDescAttributes_t attribute,
+                                              const void *value, size_t size) {
   if (!object) return CUBLAS_STATUS_INVALID_VALUE;
   switch ((int)attribute) {
     MEMBER(MATMUL_DESC_COMPUTE_TYPE, compute);
@@ -87,7 +105,9 @@ cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t object, cubla
   }
 }
 
-cublasStatus_t cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t object, cublasLtMatrixLayoutAttribute_t attribute, const void *value, size_t size) {
+cublasStatus_t cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t object,
+                                                cublasLtMatrixLayoutAttribute_t attribute,
+                                                const void *value, size_t size) {
   if (!object) return CUBLAS_STATUS_INVALID_VALUE;
   switch ((int)attribute) {
     MEMBER(MATRIX_LAYOUT_TYPE, type);
@@ -102,37 +122,61 @@ cublasStatus_t cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t object, c
 }
 
 // Whether the matrix, under `op`, has this shape and the batch's count.
-static bool view(Matrix *matrix, const void *data, cublasLtMatrixLayout_t layout, int op, int rows, int columns, int count) {
+static bool view(Matrix *matrix, const void *data, cublasLtMatrixLayout_t layout, int op, int rows,
+                 int columns, int count) {
   if ((unsigned)layout->order > CUBLASLT_ORDER_ROW) unsupported("the order", layout->order);
   const bool by_rows = layout->order == CUBLASLT_ORDER_ROW, turned = by_rows != (op != CUBLAS_OP_N);
-  *matrix = {data, (cudaDataType)layout->type, turned ? layout->ld : 1, turned ? 1 : layout->ld, layout->stride, false};
-  return layout->rows == (uint64_t)(op ? columns : rows) && layout->columns == (uint64_t)(op ? rows : columns) && layout->count == count && layout->ld >= (int64_t)(by_rows ? layout->columns : layout->rows);
+  *matrix = {data,
+             (cudaDataType)layout->type,
+             turned ? layout->ld : 1,
+             turned ? 1 : layout->ld,
+             layout->stride,
+             false};
+  return layout->rows == (uint64_t)(op ? columns : rows) &&
+         layout->columns == (uint64_t)(op ? rows : columns) && layout->count == count &&
+         layout->ld >= (int64_t)(by_rows ? layout->columns : layout->rows);
 }
 
 static void check_support(cublasLtMatmulDesc_t what, cudaDataType result_type) {
-  const int scale = what->compute >= CUBLAS_COMPUTE_32F_FAST_16F ? CUBLAS_COMPUTE_32F : what->compute & ~1;
-  if (scale != __heddle::computed_as((cudaDataType)what->scale_type)) unsupported("this compute type with the scale type", what->scale_type);
-  if (what->bias && what->bias_type != -1 && what->bias_type != result_type) unsupported("this output with the bias type", what->bias_type);
-  if ((unsigned)what->pointer_mode > CUBLASLT_POINTER_MODE_DEVICE) unsupported("the pointer mode", what->pointer_mode);
+  const int scale =
+      what->compute >= CUBLAS_COMPUTE_32F_FAST_16F ? CUBLAS_COMPUTE_32F : what->compute & ~1;
+  if (scale != __heddle::computed_as((cudaDataType)what->scale_type))
+    unsupported("this compute type with the scale type", what->scale_type);
+  if (what->bias && what->bias_type != -1 && what->bias_type != result_type)
+    unsupported("this output with the bias type", what->bias_type);
+  if ((unsigned)what->pointer_mode > CUBLASLT_POINTER_MODE_DEVICE)
+    unsupported("the pointer mode", what->pointer_mode);
   const int rest = what->epilogue & ~CUBLASLT_EPILOGUE_BIAS;
-  if (what->epilogue != CUBLASLT_EPILOGUE_DEFAULT && what->epilogue != CUBLASLT_EPILOGUE_DGELU && what->epilogue != CUBLASLT_EPILOGUE_BIAS && rest != CUBLASLT_EPILOGUE_RELU && rest != CUBLASLT_EPILOGUE_GELU && rest != CUBLASLT_EPILOGUE_GELU_AUX)
+  if (what->epilogue != CUBLASLT_EPILOGUE_DEFAULT && what->epilogue != CUBLASLT_EPILOGUE_DGELU &&
+      what->epilogue != CUBLASLT_EPILOGUE_BIAS && rest != CUBLASLT_EPILOGUE_RELU &&
+      rest != CUBLASLT_EPILOGUE_GELU && rest != CUBLASLT_EPILOGUE_GELU_AUX)
     unsupported("the epilogue", what->epilogue);
 }
 
-cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t what, const void *alpha, const void *a, cublasLtMatrixLayout_t a_layout, const void *b, cublasLtMatrixLayout_t b_layout, const void *beta, const void *c, cublasLtMatrixLayout_t c_layout, void *d, cublasLtMatrixLayout_t d_layout, const cublasLtMatmulAlgo_t *, void *, size_t, cudaStream_t stream) {
+cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t what, const void *alpha,
+                              const void *a, cublasLtMatrixLayout_t a_layout, const void *b,
+                              cublasLtMatrixLayout_t b_layout, const void *beta, const void *c,
+                              cublasLtMatrixLayout_t c_layout, void *d,
+                              cublasLtMatrixLayout_t d_layout, const cublasLtMatmulAlgo_t *, void *,
+                              size_t, cudaStream_t stream) {
   if (!handle) return CUBLAS_STATUS_NOT_INITIALIZED;
   if (!what || !a_layout || !b_layout || !c_layout || !d_layout) return CUBLAS_STATUS_INVALID_VALUE;
   Product p = {};
   p.m = (int)d_layout->rows, p.n = (int)d_layout->columns, p.count = d_layout->count;
   p.k = (int)(what->op_a ? a_layout->rows : a_layout->columns);
   p.epilogue = (cublasLtEpilogue_t)what->epilogue;
-  if (!view(&p.a, a, a_layout, what->op_a, p.m, p.k, p.count) || !view(&p.b, b, b_layout, what->op_b, p.k, p.n, p.count) || !view(&p.c, c, c_layout, CUBLAS_OP_N, p.m, p.n, p.count) || !view(&p.d, d, d_layout, CUBLAS_OP_N, p.m, p.n, p.count))
+  if (!view(&p.a, a, a_layout, what->op_a, p.m, p.k, p.count) ||
+      !view(&p.b, b, b_layout, what->op_b, p.k, p.n, p.count) ||
+      !view(&p.c, c, c_layout, CUBLAS_OP_N, p.m, p.n, p.count) ||
+      !view(&p.d, d, d_layout, CUBLAS_OP_N, p.m, p.n, p.count))
     return CUBLAS_STATUS_INVALID_VALUE;
   check_support(what, p.d.type);
-  if ((p.epilogue & CUBLASLT_EPILOGUE_BIAS && !what->bias) || (p.epilogue >= CUBLASLT_EPILOGUE_GELU_AUX && (!what->auxiliary || what->auxiliary_ld < p.m)))
+  if ((p.epilogue & CUBLASLT_EPILOGUE_BIAS && !what->bias) ||
+      (p.epilogue >= CUBLASLT_EPILOGUE_GELU_AUX && (!what->auxiliary || what->auxiliary_ld < p.m)))
     return CUBLAS_STATUS_INVALID_VALUE;
   p.bias = {what->bias, p.d.type, 1, 0, what->bias_stride, false};
   p.auxiliary = {what->auxiliary, p.d.type, 1, what->auxiliary_ld, what->auxiliary_stride, false};
-  const cublasContext context = {stream, (cublasPointerMode_t)what->pointer_mode, CUBLAS_DEFAULT_MATH};
+  const cublasContext context = {stream, (cublasPointerMode_t)what->pointer_mode,
+                                 CUBLAS_DEFAULT_MATH};
   return multiply(context, p, (cublasComputeType_t)what->compute, alpha, beta);
 }
