@@ -1,7 +1,6 @@
 #include "sw/runtime/allocation.h"
 
 #include "sw/runtime/capture.h"
-#include "sw/runtime/include/cuda.h"
 #include "sw/runtime/pool.h"
 #include "sw/runtime/runtime.h"
 #include "sw/runtime/turns.h"
@@ -89,8 +88,4 @@ static cudaError_t measure(size_t *free_bytes, size_t *total_bytes) {
 
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
   return DEVICE_CALL(measure(free_bytes, total_bytes));
-}
-
-CUresult cuMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
-  return (CUresult)cudaMemGetInfo(free_bytes, total_bytes);
 }

@@ -117,6 +117,21 @@ PtxModule *fatbin_module(const void *wrapper, Error *error) {
   return module;
 }
 
+PtxModule *fatbin_image(const char *name, const char *image, size_t size, Error *error) {
+  const uint32_t magic = FATBIN_MAGIC; /* which holds no NUL */
+  if (!strncmp(image, (const char *)&magic, sizeof magic)) {
+    const Header *header = (const Header *)image;
+    if (size >= sizeof *header && header->header_bytes <= size &&
+        header->entries_bytes <= size - header->header_bytes)
+      return fatbin_module(&(Wrapper){.image = header}, error);
+    fail(error, "%s is cut short", name);
+    return NULL;
+  }
+  PtxModule *module = ptx_parse(name, image, strlen(image), error);
+  if (module) ptx_split_fragments(module);
+  return module;
+}
+
 /* A kernel's code is the section .text.NAME, whose info word has the count in its top byte. */
 static unsigned cubin_registers(const char *cubin, size_t size, const char *kernel) {
   static const char prefix[] = ".text.";

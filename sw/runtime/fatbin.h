@@ -8,5 +8,9 @@
 /* The PTX that is nearest to sm_75, with the options for ptxas applied. The caller frees it. */
 PtxModule *fatbin_module(const void *wrapper, Error *error);
 
+/* The same for an image with no wrapper: a fat binary, or PTX's text, called `name` in messages.
+ * `size` may be SIZE_MAX. */
+PtxModule *fatbin_image(const char *name, const char *image, size_t size, Error *error);
+
 /* The registers per thread that ptxas gave a kernel, or 0 if no machine code says. */
 unsigned fatbin_registers(const void *wrapper, const char *kernel);

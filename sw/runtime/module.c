@@ -13,8 +13,8 @@ typedef struct {
   const char *name;
 } PointedTo;
 
-typedef struct {
-  const void *fatbin;
+typedef struct CUmod_st {
+  const void *fatbin; /* NULL for one that the driver API loaded */
   PtxModule *ptx;
   Program *program;
   PointedTo *pointed_to; /* stb_ds arrays */
@@ -184,7 +184,7 @@ static void describe(RegisteredFunction *entry) {
   KernelInfo *info = &entry->function.info;
   entry->function.constant_bytes = constant_bytes(entry->module->ptx);
   info->name = demangle_name(entry->name);
-  info->registers = fatbin_registers(entry->module->fatbin, entry->name);
+  if (entry->module->fatbin) info->registers = fatbin_registers(entry->module->fatbin, entry->name);
   info->is_from_nvcc |= info->registers > 0;
   Error error = {0};
   if (!session_measure(runtime.session, entry->function.kernel, info, &error)) runtime_stop(&error);
@@ -246,6 +246,41 @@ bool module_symbol(const void *host, Symbol *symbol) {
                      .is_texture = variable.is_texture,
                      .read_mode = variable.read_mode};
   return exists || symbol->is_texture;
+}
+
+Module *module_open(PtxModule *ptx) {
+  for (size_t i = 0; i < arrlenu(ptx->functions); i++) add_fences(ptx, ptx->functions[i]);
+  Module *module = xmalloc(sizeof *module);
+  *module = (Module){.ptx = ptx, .is_open = true};
+  arrput(modules, module);
+  return module;
+}
+
+bool module_is_open(const Module *module) {
+  for (size_t i = 0; i < arrlenu(modules); i++)
+    if (modules[i] == module) return module->is_open;
+  return false;
+}
+
+void module_close(Module *module) { module->is_open = false; }
+
+const void *module_kernel_named(Module *module, const char *name) {
+  for (size_t i = 0; i < arrlenu(module->ptx->functions); i++) {
+    const PtxFunction *code = module->ptx->functions[i];
+    if (!code->is_kernel || strcmp(code->name, name) != 0) continue;
+    if (hmgeti(functions, code) < 0)
+      hmputs(functions, ((RegisteredFunction){.key = code, .module = module, .name = code->name}));
+    return code;
+  }
+  return NULL;
+}
+
+bool module_variable_named(Module *module, const char *name, Symbol *symbol) {
+  load(module);
+  Allocation place;
+  if (!program_variable(module->program, name, &place)) return false;
+  *symbol = (Symbol){.device = (char *)place.base, .bytes = place.bytes};
+  return true;
 }
 
 /* What the compilers' start-up code calls. Each has further arguments, which say nothing that the

@@ -27,6 +27,14 @@ bool module_symbol(const void *host, Symbol *symbol);
 /* For a kernel that device code names by its address: what module_function knows it by, or NULL. */
 const void *module_host_of(const Program *program, uint64_t address);
 
+/* Modules of the driver API. One owns its PTX, and stays in memory when closed: launches that are
+ * queued may need it. A kernel is given as what module_function knows it by, or NULL. */
+struct CUmod_st *module_open(PtxModule *ptx);
+bool module_is_open(const struct CUmod_st *module);
+void module_close(struct CUmod_st *module);
+const void *module_kernel_named(struct CUmod_st *module, const char *name);
+bool module_variable_named(struct CUmod_st *module, const char *name, Symbol *symbol);
+
 /* Whether a kernel that has run can call one of the device's own functions, such as "malloc". */
 bool modules_have_run(const char *callee);
 

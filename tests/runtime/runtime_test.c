@@ -73,8 +73,8 @@ static void a_limit_on_the_process_is_a_limit_on_allocations(void **state) {
 
 static void only_cuda_is_exported(void **state) {
   (void)state;
-  Outcome outcome = shell(NAMES_IN(OURS) " | grep -vE '^(__)?cuda[A-Z]'");
-  assert_string_equal(outcome.out, "cuMemGetInfo_v2\nlibcudart.so.13\n");
+  Outcome outcome = shell(NAMES_IN(OURS) " | grep -vE '^(__)?cu(da)?[A-Z]'");
+  assert_string_equal(outcome.out, "libcudart.so.13\n");
 }
 
 static void all_that_nvidia_exports_is_exported(void **state) {
@@ -124,8 +124,17 @@ static void an_unloaded_library_leaves_no_names_behind(void **state) {
   run_ok(state, "--engine functional", "unloaded", "");
 }
 
+static void the_driver_api_runs_ptx(void **state) {
+  (void)state;
+  const char *run = "heddle run --engine model \"$ROOT/tests/runtime/driver_api.cu\" %s";
+  assert_string_equal(shell(run, "").out, "ok\n");
+  scratch_write("bad.ptx", ".version 7.0\n.target sm_70\n.address_size 64\nnonsense\n");
+  assert_refused(shell(run, "bad.ptx"), "bad.ptx:4");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_driver_api_runs_ptx),
       WITH_BOTH_COMPILERS(the_host_and_kernels_share_one_copy),
       WITH_BOTH_COMPILERS(cycles_ignore_where_the_host_put_its_memory),
       cmocka_unit_test(managed_variables_link_across_files),
