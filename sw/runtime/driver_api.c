@@ -8,7 +8,7 @@
 #include "sw/runtime/include/cuda.h"
 #include "sw/runtime/module.h"
 
-#define ONLY_CONTEXT ((CUcontext)(void *)&runtime)
+#define ONLY_CONTEXT ((CUcontext) & runtime)
 
 static CUresult result_of(cudaError_t status) {
   if (status == cudaErrorInvalidConfiguration) return CUDA_ERROR_INVALID_VALUE;

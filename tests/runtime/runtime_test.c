@@ -129,7 +129,9 @@ static void the_driver_api_runs_ptx(void **state) {
   const char *run = "heddle run --engine model \"$ROOT/tests/runtime/driver_api.cu\" %s";
   assert_string_equal(shell(run, "").out, "ok\n");
   scratch_write("bad.ptx", ".version 7.0\n.target sm_70\n.address_size 64\nnonsense\n");
-  assert_refused(shell(run, "bad.ptx"), "bad.ptx:4");
+  Outcome bad = shell(run, "bad.ptx");
+  assert_status(bad, 125);
+  assert_contains(bad.err, "bad.ptx:4");
 }
 
 int main(void) {

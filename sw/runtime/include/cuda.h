@@ -123,7 +123,7 @@ CUresult cuDriverGetVersion(int *version);
 CUresult cuGetErrorName(CUresult result, const char **name);
 CUresult cuGetErrorString(CUresult result, const char **text);
 
-CUresult cuDeviceGet(CUdevice *device, int ordinal);
+CUresult cuDeviceGet(CUdevice *found, int device);
 CUresult cuDeviceGetCount(int *count);
 CUresult cuDeviceGetName(char *name, int size, CUdevice device);
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device);
