@@ -20,8 +20,7 @@ typedef struct {
 /* One statement or module item on one line, for the caller to free; or NULL, if the property is not
  * of that kind. Each check in it has the attribute heddle_tag = "TAG", and is enabled while the
  * antecedent obliges it. */
-char *temporal_checker(Span property, bool is_cover, int tag, const Surroundings *around,
-                       Error *error);
+char *temporal_checker(Span span, bool is_cover, int tag, const Surroundings *around, Error *error);
 
 /* Prints an expression, spelling out $rose, $stable and the others that Yosys lacks. */
 void print_expression(FILE *stream, Span expression, Error *error);

@@ -94,7 +94,7 @@ static void read_parameter(Parser *parser, Cell *cell) {
   const char *name = next_word(parser);
   if (is(name, "signed")) name = next_word(parser);
   const char *value = next_word(parser);
-  char last = *value ? value[strlen(value) - 1] : '0';
+  int last = *value ? value[strlen(value) - 1] : '0';
   if (is(name, "\\A_SIGNED")) cell->a_signed = last == '1';
   if (is(name, "\\B_SIGNED")) cell->b_signed = last == '1';
   if (is(name, "\\CLK_POLARITY")) cell->on_falling_edge = last == '0';
