@@ -51,7 +51,7 @@ static void fit_lengths(WireModel *model, const Routed *designs, size_t count) {
     }
     add_point(&line, log(wires_size_of(netlist) / WIRE_MODEL_SIZE), log(load / units), 1);
   }
-  model->size_power = rounded(slope_of(line));
+  model->size_power = fmax(rounded(slope_of(line)), 0); /* wires do not shrink as a design grows */
   model->length = rounded(exp((line.y - model->size_power * line.x) / line.weight));
 }
 

@@ -1,10 +1,10 @@
 # `make routes` places and routes schedulers with qflow, fits the wire model to them, and rewrites
-# routed.def and its table. It takes about ten minutes; remove build/routes to route them again.
+# routed.def and its table. It takes about five minutes; remove build/routes to route them again.
 ROUTES := $(BUILD)/tools/routes
 
 # POLICY-SIZE: so many warps, or for a dispatcher so many SMs. The last list is left out of the fit.
-FITTED_ROUTES := lrr-2 gto-8 baws-12 rr-4 dyncta-8
-HELD_OUT_ROUTES := swl-6 two-level-24
+FITTED_ROUTES := lrr-2 gty-4 gto-8 baws-12 rr-4
+HELD_OUT_ROUTES := swl-6 dyncta-8
 
 route_size = $(lastword $(subst -, ,$(1)))
 route_policy = $(patsubst %-$(call route_size,$(1)),%,$(1))
