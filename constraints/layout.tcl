@@ -1,5 +1,6 @@
-# Yosys: prepares the unit as it would be built, with its real memories kept whole. It leaves
-# prepared.il for gated.tcl, and parts.blif, in which each module is mapped alone.
+# Yosys: prepares the unit as it would be built, with its real memories kept whole if the
+# environment's RAMS is 1. It leaves prepared.il for gated.tcl, and parts.blif, in which each module
+# is mapped alone.
 source constraints/gating.tcl
 
 # An array is a RAM if it is large enough to repay its decoders and amplifiers, has few ports, and
@@ -21,7 +22,7 @@ yosys memory_nordff
 foreach memory [split [string trim [output_of select -list {t:$mem_v2}]] \n] {
   write_file memory.txt $memory
   yosys select -read memory.txt
-  if {![is_ram [output_of dump]]} {yosys memory_map}
+  if {!$env(RAMS) || ![is_ram [output_of dump]]} {yosys memory_map}
   yosys select -clear
 }
 yosys opt -fast -full
