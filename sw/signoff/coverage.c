@@ -119,7 +119,7 @@ static char *bits_text(const Toggle *first, const Toggle *end) {
   FILE *stream = open_memstream(&text, &size);
   for (unsigned runs = 0; first < end && runs < SHOWN_RUNS; runs++) {
     unsigned high = first->point.bit, low = high;
-    while (++first < end && first->point.bit + 1 >= low) low = first->point.bit;
+    for (; first < end && first->point.bit + 1 >= low; first++) low = first->point.bit;
     fprintf(stream, "%s%u", runs ? " " : "", high);
     if (low < high) fprintf(stream, ":%u", low);
   }

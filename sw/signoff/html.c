@@ -25,7 +25,9 @@ void html(FILE *page, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   for (; *format; format++) {
-    if (*format != '%' || *++format == '%')
+    bool converts = *format == '%';
+    format += converts;
+    if (!converts || *format == '%')
       fputc(*format, page);
     else if (*format == 's')
       put_text(page, va_arg(arguments, const char *));

@@ -231,15 +231,18 @@ static bool blames(const char *message, const char *place) {
   return false;
 }
 
-/* A site's mutants all stand on its first line. Returns whether there were any to drop. */
+/* Returns whether there were any to drop. */
 static bool drop_refused(const Mutants *mutants, int *chosen, size_t count, const char *message) {
   bool dropped = false;
   for (size_t i = 0; i < count; i++) {
     if (chosen[i] < 0) continue;
     const Mutant *mutant = &mutants->all[chosen[i]];
-    char *place = xasprintf("%s:%u:", strrchr(mutant->file->path, '/'), mutant->site_line);
-    if (blames(message, place)) chosen[i] = -1, dropped = true;
-    free(place);
+    unsigned last = line_at(mutant->file->text, mutant->mutation->site.end);
+    for (unsigned line = mutant->site_line; line <= last; line++) {
+      char *place = xasprintf("%s:%u:", strrchr(mutant->file->path, '/'), line);
+      if (blames(message, place)) chosen[i] = -1, dropped = true;
+      free(place);
+    }
   }
   return dropped;
 }

@@ -269,7 +269,8 @@ static void read_statement(Finder *finder) {
     finder->at++;
   const Token *first = finder->at;
   if (first->kind == TOKEN_END) return;
-  if (++finder->depth > DEEPEST_STATEMENT) {
+  finder->depth++;
+  if (finder->depth > DEEPEST_STATEMENT || token_among(first, "parameter localparam typedef static")) {
     skip_past(finder, ";");
   } else if (take(finder, "begin")) {
     if (take(finder, ":")) finder->at = after(finder->at);
@@ -285,8 +286,6 @@ static void read_statement(Finder *finder) {
     pass_assertion(finder);
   } else if (*first->start == '`') {
     finder->at = token_among(first + 1, "(") ? after(first + 1) : first + 1;
-  } else if (token_among(first, "parameter localparam typedef static")) {
-    skip_past(finder, ";");
   } else {
     read_simple_statement(finder);
   }
