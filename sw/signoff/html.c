@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "sw/signoff/step.h"
+#include "sw/signoff/items.h"
 
 enum { SOURCE_LIMIT = 16 << 20, CONTEXT_LINES = 2 };
 

@@ -4,7 +4,8 @@
 #include "base/file.h"
 #include "base/paths.h"
 #include "sw/signoff/html.h"
-#include "sw/signoff/step.h"
+#include "sw/signoff/items.h"
+#include "sw/signoff/waivers.h"
 
 enum { STYLE_LIMIT = 1 << 20 };
 

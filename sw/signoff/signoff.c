@@ -1,3 +1,5 @@
+#include "sw/signoff/signoff.h"
+
 #include <inttypes.h>
 
 #include "base/alloc.h"
@@ -11,9 +13,6 @@
 #include "tb/stimulus/sizes.h"
 
 enum { SIGNOFF_VERSION = 1, REPORT_SECONDS = 1, REAL_DIGITS = 10 };
-
-#define STEP_KEY(ID, key, title) #key,
-const char *const step_keys[] = {SIGNOFF_STEPS(STEP_KEY)};
 
 #define STEP_ROW(ID, key, title) {key##_start, key##_conclude},
 static const struct {

@@ -12,50 +12,7 @@
 
 enum { ANSWER_SECONDS = 2 }; /* left to a job, between its work and the pool's deadline */
 
-const char *const result_names[] = {"passed", "short", "skipped", "unfinished", "error", "failed"};
-
-/* ---- Items ---- */
-
-void set_result(json_t *item, Result result) {
-  set_text(item, "status", "%s", result_names[result]);
-}
-
-bool has_result(const json_t *item, Result result) {
-  return !strcmp(text_at(item, "status"), result_names[result]);
-}
-
-void set_count(json_t *item, const char *key, uint64_t count) {
-  json_object_set_new(item, key, json_integer((json_int_t)count));
-}
-
-void set_text(json_t *item, const char *key, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  char *text = xvasprintf(format, arguments);
-  va_end(arguments);
-  json_object_set_new(item, key, json_text(text));
-  free(text);
-}
-
-uint64_t count_at(const json_t *item, const char *key) {
-  return (uint64_t)json_integer_value(json_object_get(item, key));
-}
-
-const char *text_at(const json_t *item, const char *key) {
-  const char *text = json_string_value(json_object_get(item, key));
-  return text ? text : "";
-}
-
-json_t *list_at(json_t *item, const char *key) {
-  if (!json_object_get(item, key)) json_object_set_new(item, key, json_array());
-  return json_object_get(item, key);
-}
-
-json_t *add_item(json_t *item, const char *list_key) {
-  json_t *added = json_object();
-  json_array_append_new(list_at(item, list_key), added);
-  return added;
-}
+/* ---- Findings ---- */
 
 void set_place(const Signoff *signoff, json_t *finding, const char *file, unsigned line) {
   set_text(finding, "file", "%s", file);
@@ -63,15 +20,11 @@ void set_place(const Signoff *signoff, json_t *finding, const char *file, unsign
   set_text(finding, "owner", is_library_file(&signoff->dut.design, file) ? "library" : "design");
 }
 
-bool is_librarys(const json_t *finding) { return !strcmp(text_at(finding, "owner"), "library"); }
-
 void set_waiver(json_t *finding, const Waiver *waiver) {
   if (!waiver) return;
   set_text(finding, "waived", "%s", waiver->reason);
   set_count(finding, "waiver_line", (uint64_t)waiver->line);
 }
-
-bool is_waived(const json_t *finding) { return json_object_get(finding, "waived"); }
 
 const Waiver *waiver_at_place(const Signoff *signoff, WaiverKind kind, const json_t *finding,
                               const char *suffix) {
@@ -80,11 +33,6 @@ const Waiver *waiver_at_place(const Signoff *signoff, WaiverKind kind, const jso
   const Waiver *waiver = waiver_find(signoff->waivers, kind, name, 0);
   free(name);
   return waiver;
-}
-
-double percent_of(uint64_t part, uint64_t whole) {
-  uint64_t tenths = whole ? 1000 * part / whole : 1000;
-  return (double)tenths / 10;
 }
 
 /* ---- Jobs ---- */

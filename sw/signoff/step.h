@@ -5,22 +5,9 @@
 #pragma once
 
 #include "sw/signoff/pool.h"
-#include "sw/signoff/signoff.h"
+#include "sw/signoff/request.h"
 #include "sw/signoff/waivers.h"
 #include "tb/stimulus/bench.h"
-
-/* From best to worst. A step has the worst of its jobs' and its own. */
-typedef enum {
-  RESULT_PASSED,
-  RESULT_SHORT,      /* it found no fault, and missed its goal */
-  RESULT_SKIPPED,    /* it was not asked for */
-  RESULT_UNFINISHED, /* the time ran out, or another step found a fault */
-  RESULT_ERROR,      /* a tool could not run */
-  RESULT_FAILED,     /* it found a fault in the design */
-  RESULTS
-} Result;
-
-extern const char *const result_names[RESULTS];
 
 /* The order in which jobs start: first what is likeliest to find a fault soon. */
 enum { RANK_FIRST, RANK_FAULTS, RANK_MEASURES, RANK_MUTANTS, RANK_LAST };
@@ -85,33 +72,14 @@ PortParams tiny_params(const Signoff *signoff);
 
 void progress(const char *format, ...) PRINTF_LIKE(1);
 
-/* ---- Items ---- */
-
-void set_result(json_t *item, Result result);
-bool has_result(const json_t *item, Result result);
-void set_count(json_t *item, const char *key, uint64_t count);
-void set_text(json_t *item, const char *key, const char *format, ...) PRINTF_LIKE(3);
-uint64_t count_at(const json_t *item, const char *key);   /* or 0 */
-const char *text_at(const json_t *item, const char *key); /* or "" */
-json_t *list_at(json_t *item, const char *key);           /* made if it is missing */
-json_t *add_item(json_t *item, const char *list_key);     /* an empty object */
+/* ---- Findings ---- */
 
 /* Gives a finding its "file", its "line" and its "owner": "design" or "library". */
 void set_place(const Signoff *signoff, json_t *finding, const char *file, unsigned line);
-bool is_librarys(const json_t *finding);
 
 /* Gives it the reason and the line of its waiver, which may be NULL. */
 void set_waiver(json_t *finding, const Waiver *waiver);
-bool is_waived(const json_t *finding);
 
 /* The waiver of a finding that has a place, by its FILE:LINE and then `suffix`. */
 const Waiver *waiver_at_place(const Signoff *signoff, WaiverKind kind, const json_t *finding,
                               const char *suffix);
-
-/* As "98.5", rounded down, so that 100 means all. */
-double percent_of(uint64_t part, uint64_t whole);
-
-#define FOR_EACH_ITEM(each, item, list_key)                                                     \
-  for (size_t each##_index = 0, each##_more = 1; each##_more; each##_more = 0)                  \
-    for (json_t * each; (each = json_array_get(json_object_get(item, list_key), each##_index)); \
-         each##_index++)

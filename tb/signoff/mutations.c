@@ -270,7 +270,8 @@ static void read_statement(Finder *finder) {
   const Token *first = finder->at;
   if (first->kind == TOKEN_END) return;
   finder->depth++;
-  if (finder->depth > DEEPEST_STATEMENT || token_among(first, "parameter localparam typedef static")) {
+  if (finder->depth > DEEPEST_STATEMENT ||
+      token_among(first, "parameter localparam typedef static")) {
     skip_past(finder, ";");
   } else if (take(finder, "begin")) {
     if (take(finder, ":")) finder->at = after(finder->at);
