@@ -88,13 +88,18 @@ class Scoreboard:
             if not _lib.heddle_clock(self._check, str(self._dut.rst_ni.value) != "1"):
                 raise AssertionError(self.failure)
 
-    async def drive(self, cycles, seed=1):
-        """Drives the reset and legal random inputs at falling edges, beside watch()."""
+    async def drive(self, cycles, seed=1, decisions=None):
+        """Drives the reset and legal random inputs at falling edges, beside watch().
+
+        It stops early once that many `decisions` have been checked.
+        """
         every = Path(__file__).with_name(f"heddle_{self._port}_signals.svh").read_text()
         for name in re.findall(r"\w+_i\b", every):
             if hasattr(self._dut, name):
                 getattr(self._dut, name).value = 0
         for _ in range(cycles):
+            if decisions is not None and self.decisions >= decisions:
+                break
             await FallingEdge(self._dut.clk_i)
             self._dut.rst_ni.value = not _lib.heddle_draw(self._check, seed)
             for name, signal, words in self._signals:

@@ -33,8 +33,8 @@ async def it_agrees_with_its_reference(dut):
     scoreboard = Scoreboard(dut, port, os.environ["REFERENCE"], **SIZES[port])
     Clock(dut.clk_i, 10, "ns").start(start_high=False)
     cocotb.start_soon(scoreboard.watch())
-    await scoreboard.drive(cycles=1500)
-    assert scoreboard.decisions > 0
+    await scoreboard.drive(cycles=50_000, decisions=500)
+    assert scoreboard.decisions >= 500
     cocotb.log.info(f"{scoreboard.decisions} decisions agreed in {scoreboard.cycles} cycles")
 
 
