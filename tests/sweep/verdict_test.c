@@ -39,10 +39,12 @@ static void a_failed_launch_fails_the_run(void **state) {
   double speedup = strtod(cell(5, "cycles"), NULL) / strtod(cell(6, "cycles"), NULL);
   assert_contains(outcome.out, xasprintf("1.000*  %.3f*\n", speedup));
   assert_contains(outcome.out, "\n* over 1 of the 3 programs");
-  assert_contains(outcome.out,
-                  "note: adapt printed something else with 16384: line 2 is \"skipped\", but "
-                  "\"done\" with 49152\n"
-                  "note: adapt ran other launches with 16384: 1 launch, but 2 with 49152\n");
+  assert_contains(
+      outcome.out,
+      "note: adapt printed something else with 16384: line 2 is \"skipped\", but "
+      "\"done\" with 49152\n"
+      "  If a scheduler changes a result, the program may have a race: try heddle run --check.\n"
+      "note: adapt ran other launches with 16384: 1 launch, but 2 with 49152\n");
 }
 
 static void a_failed_baseline_gives_no_speedup(void **state) {
