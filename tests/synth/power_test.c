@@ -21,7 +21,8 @@ static void power_rises_with_activity(void **state) {
   json_t *slow = synthesize(LRR "--activity chain 0 2 32 256");
   json_t *busy = synthesize(LRR "--activity 'chain 0 2 256 256'");
   assert_true(number(busy, "power.dynamic_mw") > 2 * number(slow, "power.dynamic_mw"));
-  assert_true(number(busy, "power_mw") > 1.1 * number(slow, "power_mw"));
+  assert_true(number(busy, "power_mw") >
+              number(slow, "power_mw") + number(slow, "power.dynamic_mw"));
   assert_true(number(busy, "power.decision_pj") < number(slow, "power.decision_pj"));
   assert_within(number(busy, "power.leakage_mw"), number(slow, "power.leakage_mw"), 1e-9);
   assert_within(number(busy, "power.decision_pj") * number(busy, "power.decisions"),
@@ -55,12 +56,16 @@ static void skipped_cycles_still_burn_the_clock(void **state) {
   assert_true(energy_pj(skipped, "power.clock_mw") > 3 * energy_pj(prompt, "power.clock_mw"));
 }
 
+/* The gated registers here seldom change, so most of their share of the clock's power is saved. */
 static void clock_gates_save_power(void **state) {
   (void)state;
   json_t *gated = synthesize(LRR "--activity chain 0 2 256 64");
   json_t *plain = synthesize(LRR "--no-clock-gates --activity chain 0 2 256 64");
   assert_int_equal(number(plain, "layout.clock_gates"), 0);
-  assert_true(number(gated, "power.clock_mw") < 0.7 * number(plain, "power.clock_mw"));
+  double share = number(gated, "layout.gated_flip_flops") / number(gated, "flip_flops");
+  assert_true(share > 0.1);
+  assert_true(number(gated, "power.clock_mw") <
+              (1 - 0.7 * share) * number(plain, "power.clock_mw"));
 }
 
 /* Debian's OpenSTA takes only one activity for all pins. So it prices each cell at rest and with a
