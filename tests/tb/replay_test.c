@@ -120,7 +120,8 @@ static void keep_last_episode(void *trace, const SchedulerUnit *unit, const Step
   watcher_into_trace(trace).see(trace, unit, step);
 }
 
-/* The least that releases a barrier is a launch, an arrival and one more cycle. */
+/* The least that releases a barrier is a launch and an arrival for each warp, and one more cycle.
+ * The block that fails here has three warps. */
 static void shrinking_leaves_what_the_failure_needs(void **state) {
   (void)state;
   Trace trace = {0};
@@ -132,7 +133,7 @@ static void shrinking_leaves_what_the_failure_needs(void **state) {
   uint64_t before = trace.steps;
   assert_true(shrink(&bench.unit, &trace));
   assert_true(trace.steps < before);
-  assert_in_range(trace.steps, 3, 6);
+  assert_in_range(trace.steps, 3, 2 * 3 + 1);
   assert_int_equal(trace.last.in.warp.ready | trace.last.in.warp.fetchable, 0);
   assert_true(shrink(&bench.unit, &trace));
   trace_free(&trace);
