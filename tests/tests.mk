@@ -26,6 +26,9 @@ run-suite/%: $(BUILD)/tests/%_test all
 	@XDG_CACHE_HOME="$(TEST_CACHE)" $< >$<.log 2>&1 </dev/null; status=$$?; \
 	  echo "== $*" && cat $<.log && exit $$status
 
+# The longest suite starts first, so that it does not end alone.
+test: run-suite/workloads/policies
+
 define suite_targets
 test test-$(patsubst %/,%,$(dir $(1))) test-$(notdir $(1)): run-suite/$(1)
 endef

@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv) {
   limit_args(argc, argv, 3);
-  int blocks = arg(argc, argv, 1, 4), steps = arg(argc, argv, 2, 8), rounds = arg(argc, argv, 3, 2);
+  int blocks = arg(argc, argv, 1, 4), steps = arg(argc, argv, 2, 4), rounds = arg(argc, argv, 3, 2);
   Hashing hashing(blocks, 16 * steps, rounds);
   Summing summing(blocks, steps, rounds);
   cudaStream_t first = new_stream(0), second = new_stream(0);
