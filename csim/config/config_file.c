@@ -15,7 +15,7 @@ typedef struct {
   struct {
     char *key;
     int line;
-  } * seen; /* stb_ds array */
+  } *seen; /* stb_ds array */
 } Loader;
 
 static bool take_entry(void *context, const IniEntry *entry, Error *error) {

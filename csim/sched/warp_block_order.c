@@ -36,9 +36,9 @@ void block_order_clock(BlockOrder *order, const WarpCore *core, const WarpIn *in
   if (order->changed) rank_blocks(order, core->params.blocks);
   order->changed = core->completes || in->arrive || in->launch;
 
-  if (in->arrive && in->arrive_waits && order->waiters[in->event_block] < MOST_WAITERS &&
-      order->waiters[in->event_block]++ == 0)
-    order->ticket[in->event_block] = ++order->tickets;
+  if (in->arrive && in->arrive_waits && order->waiters[in->event_block] < MOST_WAITERS) {
+    if (order->waiters[in->event_block]++ == 0) order->ticket[in->event_block] = ++order->tickets;
+  }
   if (core->completes) order->waiters[core->table.check.block] = 0;
   if (!in->launch) return;
   order->waiters[in->launch_block] = 0;

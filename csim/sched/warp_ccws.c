@@ -78,8 +78,10 @@ static void update_scores(Ccws *self, bool decays) {
     self->score[warp] = (uint8_t)MIN(self->score[warp] + core->params.ccws_k, MAX_SCORE);
   self->scored |= self->gains;
   if (!decays) return;
-  FOR_EACH_BIT(warp, self->scored & ~self->gains)
-    if (!self->score[warp] || !--self->score[warp]) self->scored &= ~warp_bit(warp);
+  FOR_EACH_BIT(warp, self->scored & ~self->gains) {
+    if (self->score[warp]) self->score[warp]--;
+    if (!self->score[warp]) self->scored &= ~warp_bit(warp);
+  }
 }
 
 static void start_afresh(Ccws *self, unsigned warp) {

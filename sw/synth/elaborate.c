@@ -21,7 +21,7 @@ typedef struct {
   struct {
     Digest key;
     const char *value;
-  } * by_shape; /* stb_ds map */
+  } *by_shape; /* stb_ds map */
 } Modules;
 
 static char *word_after(const char *line, const char *start) {

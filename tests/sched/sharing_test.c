@@ -130,7 +130,8 @@ static void the_oldest_kernel_gets_a_block_after_eight_have_passed_it(void **sta
   (void)state;
   Rig *rig = start(BLOCK_RR);
   launch(rig, (Job){'a', SMS + 2, .warps = SM_WARPS});
-  for (char name = 'b'; name <= 'k'; name++) launch(rig, (Job){name, 1, SM_WARPS, .priority = 7});
+  for (const char *name = "bcdefghijk"; *name; name++)
+    launch(rig, (Job){*name, 1, SM_WARPS, .priority = 7});
   expect(rig, NULL);
   for (const char *name = "abcdefghiajk"; *name; name++) finish(rig, *name, 0);
   expect(rig, "b0:0 c0:0 d0:0 e0:0 f0:0 g0:0 h0:0 i0:0 a5:0 j0:0 k0:0 a6:0");

@@ -29,7 +29,7 @@ typedef struct {
   struct {
     char *key;
     uint32_t value;
-  } * nets;                  /* map */
+  } *nets;                   /* map */
   BlifPin *inputs, *outputs; /* arrays, with each port's bits in order */
   BlifCell *cells;           /* array */
   uint32_t *joined;          /* array: pairs of nets that are one */
@@ -40,7 +40,7 @@ typedef struct {
   struct {
     char *key;
     BlifModule value;
-  } * modules; /* map */
+  } *modules; /* map */
 } Blif;
 
 /* It is to be freed even after an error. */

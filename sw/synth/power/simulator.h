@@ -18,7 +18,7 @@ Simulator *simulator_create(const Netlist *netlist, Error *error);
 void simulator_free(Simulator *simulator);
 
 /* In each cycle: set the inputs, settle, look at the outputs, and clock. */
-void simulator_set(Simulator *simulator, NetId input, bool value);
+void simulator_set(Simulator *simulator, NetId net, bool value);
 void simulator_settle(Simulator *simulator);
 bool simulator_get(const Simulator *simulator, NetId net);
 void simulator_clock(Simulator *simulator);
