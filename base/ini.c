@@ -14,6 +14,7 @@ typedef struct {
   IniVisitor *visit;
   void *context;
   Error *error;
+  char *section; /* whole, or NULL: inih keeps only 49 bytes of it */
 } Reader;
 
 /* Text pasted from a web page has no-break spaces, which nobody can see. */
@@ -93,15 +94,20 @@ static char *next_line(char *line, int capacity, void *stream) {
   line[stop - start] = '\0';
   plain_spaces(line);
   cut_comment(line);
-  if (line[strspn(line, " \t")] != '[')
+  const char *first = line + strspn(line, " \t");
+  if (*first == '[') {
+    reader->failed = !check_section(line, reader->error);
+    free(reader->section);
+    reader->section = xstrndup(first + 1, strcspn(first + 1, "]"));
+  } else {
     protect_key(line);
-  else if (!check_section(line, reader->error))
-    reader->failed = true;
+  }
   return reader->failed ? NULL : line;
 }
 
 static int take_entry(void *user, const char *section, const char *key, const char *value) {
   Reader *reader = user;
+  if (reader->section) section = reader->section;
   section += strspn(section, " \t");
   size_t length = strlen(section);
   while (length && isspace((unsigned char)section[length - 1])) length--;
@@ -124,8 +130,10 @@ bool ini_read_text(const char *name, const char *text, size_t size, IniVisitor *
   ini_allow_inline_comments = false;
   ini_stop_on_first_error = true;
   ini_max_line = INI_LINE_LIMIT + 1;
-  Reader reader = {size < 3 ? text : skip_bom(text), text + size, 0, false, visit, context, error};
+  Reader reader = {
+      size < 3 ? text : skip_bom(text), text + size, 0, false, visit, context, error, NULL};
   int bad_line = ini_parse_stream(next_line, &reader, take_entry, &reader);
+  free(reader.section);
   if (reader.failed) return fail(error, "%s:%d: %s", name, reader.line, error->message);
   if (bad_line) return fail(error, "%s:%d: expected '[section]' or 'key = value'", name, bad_line);
   return true;

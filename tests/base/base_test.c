@@ -144,6 +144,10 @@ static void ini_text_is_read_as_editors_save_it(void **state) {
   assert_ok(ini_read_text("x.ini", text, strlen(text), collect, &seen, &error), &error);
   assert_string_equal(seen.message, "4:a.k=v#1|5:a.n=2|");
 
+  const char wide[] = "[toggle rr chunk reset flip steal dyncta most-room and more]\nk = v";
+  assert_ok(ini_read_text("x.ini", wide, strlen(wide), collect, &seen, &error), &error);
+  assert_contains(seen.message, "most-room and more.k=v|");
+
   assert_false(ini_read_text("x.ini", "[a]\nwords\n", 10, collect, &seen, &error));
   assert_contains(error.message, "x.ini:2: expected");
   assert_false(ini_read_text("x.ini", "\xff\xfe[\0a\0", 6, collect, &seen, &error));
