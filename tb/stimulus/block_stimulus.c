@@ -177,8 +177,6 @@ static void scramble_kernel(Chip *chip, BlockIn *in) {
   kernel.needs.barriers = random_below(&chip->random, 2 * BLOCK_MAX_BARRIERS);
   show_kernel(&kernel, in);
   in->launch_priority = random_below(&chip->random, PRIORITIES);
-  in->launch_kernel = (uint8_t)(chip->cycle % BLOCK_MAX_KERNELS);
-  in->launch_cooperative = !in->launch_cooperative;
 }
 
 /* A new kernel, or one of the last two again. A grid may also differ in one side alone. */
