@@ -31,6 +31,7 @@ typedef struct {
   Dram *dram;             /* NULL for the built-in model */
   Observer *observer;     /* or NULL */
   uint64_t max_cycles;    /* for all kernels together; 0 for no limit */
+  unsigned threads;       /* of the host, at most; 0 means 1. They change no result. */
 } GpuParts;
 
 Gpu *gpu_create(const GpuParts *parts);

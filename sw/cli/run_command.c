@@ -44,7 +44,7 @@ static void add_origin(const Arguments *arguments, RunOptions *options) {
   for (const Option *option = run_options; option->name; option++) {
     const char *name = option->name;
     if (run_option_is_output(name) || !strncmp(name, "wave-", 5) || !strcmp(name, "record") ||
-        !strcmp(name, "detail") || has_prefix(name, "export"))
+        !strcmp(name, "detail") || !strcmp(name, "threads") || has_prefix(name, "export"))
       continue;
     char **values = option_values(arguments, name);
     for (size_t i = 0; i < arrlenu(values); i++) {

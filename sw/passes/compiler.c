@@ -66,6 +66,7 @@ static bool run_passes(Job *job, Error *error) {
 
 static Aco *open_colony(const CompilerOptions *options, Error *error) {
   AcoOptions settings = aco_defaults(options->backend, options->seed);
+  settings.threads = options->threads;
   Aco *aco = aco_open(&settings, error);
   if (aco && aco_device(aco) && options->notices)
     fprintf(options->notices, "heddle: aco searches on %s\n", aco_device(aco));

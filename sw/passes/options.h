@@ -26,6 +26,7 @@ typedef struct {
   const Profile *profile;  /* or NULL; trace leaves alone a function that is not in it */
   Backend backend;         /* of aco; all give the same schedule */
   uint64_t seed;           /* of aco */
+  unsigned threads;        /* of aco; 0 for the usable cores */
   bool skips_lowering;     /* to try a scheduler alone, on the PTX as written */
   FILE *explanation;       /* receives what was done to each region, and why; or NULL */
   FILE *notices;           /* is told which device BACKEND_CUDA runs on; or NULL */

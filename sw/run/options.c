@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/cores.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "tb/cosim/replay/traffic.h"
@@ -181,6 +182,14 @@ static bool resolve_numbers(RunOptions *options, Error *error) {
   return !cycles || parse_whole("--max-cycles", cycles, 1, INT64_MAX, &options->max_cycles, error);
 }
 
+static bool resolve_threads(RunOptions *options, Error *error) {
+  const char *text = run_options_get(options, "threads");
+  uint64_t count = text ? 0 : usable_cores();
+  if (text && !parse_whole("--threads", text, 1, MAX_RUN_THREADS, &count, error)) return false;
+  options->threads = (unsigned)MIN(count, MAX_RUN_THREADS);
+  return true;
+}
+
 bool run_options_resolve(RunOptions *options, Error *error) {
   if (!check_values(options, error)) return false;
   options->stats = run_options_get(options, "stats");
@@ -191,7 +200,7 @@ bool run_options_resolve(RunOptions *options, Error *error) {
   return passes_parse(&options->passes, run_options_passes(options), error) &&
          resolve_engine(options, error) && resolve_config(options, error) &&
          resolve_cosim(options, error) && resolve_kernels(options, error) &&
-         resolve_numbers(options, error);
+         resolve_numbers(options, error) && resolve_threads(options, error);
 }
 
 /* A user's GPU file is read once: it may be a pipe, or be edited for the next run during this. */

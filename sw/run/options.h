@@ -8,6 +8,8 @@
 
 #define RUN_ENVIRONMENT "HEDDLE_RUN"
 
+enum { MAX_RUN_THREADS = 256 };
+
 typedef enum {
   ENGINE_FUNCTIONAL,
   ENGINE_MODEL,
@@ -39,6 +41,7 @@ typedef struct {
   uint64_t detail;                  /* 0 for none */
   uint64_t launch_entries;          /* UINT64_MAX for no limit */
   uint64_t export_cycles;
+  unsigned threads;                                         /* from 1 to MAX_RUN_THREADS */
   const char *stats, *timeline, *profile, *memory, *export; /* paths, or NULL */
 } RunOptions;
 

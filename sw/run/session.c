@@ -75,8 +75,10 @@ static void report_finding(void *context, const Kernel *kernel, const char *text
 static bool start(Session *session, Error *error) {
   RunOptions *options = &session->options;
   if (!membership_options(options, error) || !run_options_resolve(options, error)) return false;
-  session->optimizer.options = (CompilerOptions){
-      .passes = options->passes, .config = &options->config, .backend = BACKEND_CPU};
+  session->optimizer.options = (CompilerOptions){.passes = options->passes,
+                                                 .config = &options->config,
+                                                 .backend = BACKEND_CPU,
+                                                 .threads = options->threads};
   session->memory = device_create(DEVICE_SPAN, true, error);
   if (!session->memory) return false;
   if (options->engine != ENGINE_FUNCTIONAL) {
@@ -91,7 +93,8 @@ static bool start(Session *session, Error *error) {
                  .memory = session->memory,
                  .schedulers = session->cosim ? cosim_schedulers(session->cosim) : NULL,
                  .observer = watch_observer(session->watch),
-                 .max_cycles = options->max_cycles};
+                 .max_cycles = options->max_cycles,
+                 .threads = options->threads};
   if (options->engine == ENGINE_SYSTEMC) {
     session->systemc = systemc_open(options->memory, &session->parts, error);
     if (!session->systemc) return false;

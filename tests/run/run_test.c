@@ -280,6 +280,7 @@ static void bad_requests_are_named(void **state) {
       {"--compiler nvc launches", "'nvcc'"},
       {"--kernels 3-2 launches", "'3-2'"},
       {"--max-cycles -1 launches", "--max-cycles"},
+      {"--threads 0 launches", "from 1 to 256"},
       {"--engine model --wave w.fst launches", "--wave"},
       {"--stats none/s.json launches", "none/s.json"},
       {"--stats a --timeline a launches", "--stats and --timeline both name"},

@@ -1,9 +1,9 @@
 /* The two back ends that run on the host. */
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 #include "base/alloc.h"
+#include "base/cores.h"
 #include "sw/passes/aco/colony.h"
 
 enum { MAX_THREADS = 64, STEPS_WORTH_A_THREAD = 20000 };
@@ -44,16 +44,11 @@ uint32_t colony_sequential(const AntProblem *problem) {
   return shared.winner;
 }
 
-static unsigned processor_count(void) {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
-}
-
 uint32_t colony_threaded(const AntProblem *problem, const AcoOptions *options) {
   PartyWalk *vector = vector_party_walk();
   Shared shared = {problem, vector ? vector : walk_plainly, options->prunes,
                    .winner = ant_rank(ANT_NEVER, 0)};
-  unsigned wanted = options->threads ? options->threads : processor_count();
+  unsigned wanted = options->threads ? options->threads : usable_cores();
   wanted = MIN(wanted, problem->ants * (unsigned)problem->node_count / STEPS_WORTH_A_THREAD);
   pthread_t helpers[MAX_THREADS];
   unsigned count = 0;
