@@ -1,0 +1,137 @@
+#include "base/team.h"
+
+#include <fenv.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+
+/* Waking a thread takes some tens of microseconds, so one that waits stays awake for longer. */
+#define AWAKE_SECONDS 300e-6
+
+enum { LOOKS_BETWEEN_YIELDS = 256 };
+
+/* Member m of n owns items m, m + n, and so on. */
+typedef struct {
+  _Alignas(64) atomic_uint untaken;
+  Team *team;
+  pthread_t thread;
+} Member;
+
+struct Team {
+  Member *members;
+  unsigned size, started;
+  pid_t process; /* a forked child has none of the threads */
+
+  /* The job. A member may read it only while it holds an item. */
+  TeamWork *work;
+  void *context;
+  unsigned items;
+
+  _Alignas(64) atomic_uint unfinished;
+  _Alignas(64) atomic_uint jobs;
+  atomic_uint sleepers;
+  atomic_bool is_ending;
+};
+
+static unsigned items_of(const Team *team, unsigned member) {
+  return (team->items + team->size - 1 - member) / team->size;
+}
+
+static void take_items(Team *team, unsigned self) {
+  for (unsigned turn = 0; turn < team->size; turn++) {
+    unsigned owner = (self + turn) % team->size;
+    atomic_uint *untaken = &team->members[owner].untaken;
+    for (unsigned left; (left = atomic_load(untaken));) {
+      if (!atomic_compare_exchange_weak(untaken, &left, left - 1)) continue;
+      team->work(team->context, owner + team->size * (items_of(team, owner) - left), self);
+      atomic_fetch_sub(&team->unfinished, 1);
+    }
+  }
+}
+
+static void await_job(Team *team, unsigned seen) {
+  for (double until = wall_seconds() + AWAKE_SECONDS; wall_seconds() < until; sched_yield())
+    for (unsigned look = 0; look < LOOKS_BETWEEN_YIELDS; look++)
+      if (atomic_load(&team->jobs) != seen) return;
+  atomic_fetch_add(&team->sleepers, 1);
+  syscall(SYS_futex, &team->jobs, FUTEX_WAIT_PRIVATE, seen, NULL);
+  atomic_fetch_sub(&team->sleepers, 1);
+}
+
+static void announce_job(Team *team) {
+  atomic_fetch_add(&team->jobs, 1);
+  if (atomic_load(&team->sleepers)) syscall(SYS_futex, &team->jobs, FUTEX_WAKE_PRIVATE, team->size);
+}
+
+static void *serve(void *argument) {
+  Member *member = argument;
+  Team *team = member->team;
+  fesetenv(FE_DFL_ENV);
+  for (;;) {
+    unsigned seen = atomic_load(&team->jobs);
+    if (atomic_load(&team->is_ending)) return NULL;
+    take_items(team, (unsigned)(member - team->members));
+    await_job(team, seen);
+  }
+}
+
+/* The others take the items of a member that the system has no thread for. */
+static void start_threads(Team *team) {
+  sigset_t blocked, before;
+  sigfillset(&blocked);
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+  for (size_t i = 0; i < COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
+  pthread_sigmask(SIG_SETMASK, &blocked, &before);
+  team->process = getpid();
+  for (team->started = 1; team->started < team->size; team->started++) {
+    Member *member = &team->members[team->started];
+    if (pthread_create(&member->thread, NULL, serve, member)) break;
+  }
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+Team *team_create(unsigned members) {
+  Team *team = xaligned(sizeof *team);
+  team->size = MAX(members, 1);
+  team->members = xaligned(team->size * sizeof(Member));
+  for (unsigned i = 0; i < team->size; i++) team->members[i].team = team;
+  return team;
+}
+
+void team_destroy(Team *team) {
+  if (!team) return;
+  if (team->started && team->process == getpid()) {
+    atomic_store(&team->is_ending, true);
+    announce_job(team);
+    for (unsigned i = 1; i < team->started; i++) pthread_join(team->members[i].thread, NULL);
+  }
+  free(team->members);
+  free(team);
+}
+
+unsigned team_size(const Team *team) { return team->size; }
+
+void team_run(Team *team, unsigned items, TeamWork *work, void *context) {
+  if (team->size == 1 || items < 2) {
+    for (unsigned item = 0; item < items; item++) work(context, item, 0);
+    return;
+  }
+  if (!team->started) start_threads(team);
+  team->work = work;
+  team->context = context;
+  team->items = items;
+  atomic_store(&team->unfinished, items);
+  for (unsigned i = 0; i < team->size; i++)
+    atomic_store(&team->members[i].untaken, items_of(team, i));
+  announce_job(team);
+  take_items(team, 0);
+  for (unsigned look = 1; atomic_load(&team->unfinished); look++)
+    if (look % LOOKS_BETWEEN_YIELDS == 0) sched_yield();
+}
