@@ -21,6 +21,7 @@ typedef struct Schedulers Schedulers;
 struct Schedulers {
   WarpPort *(*warp)(Schedulers *self, const Gpu *gpu, const WarpParams *params, unsigned sm);
   BlockPort *(*block)(Schedulers *self, const Gpu *gpu, const BlockParams *params);
+  bool in_cycle_order; /* the ports must be stepped on the caller's thread, cycle by cycle */
 };
 
 /* The config is copied, and has passed config_check. The other parts must outlive the GPU. */
@@ -122,6 +123,9 @@ typedef struct {
 } GpuMoment;
 
 const GpuMoment *gpu_moment(const Gpu *gpu);
+
+/* The same for an SM's port, during its step. The dispatcher's port goes by gpu_moment. */
+const GpuMoment *gpu_sm_moment(const Gpu *gpu, unsigned sm);
 
 /* For waveforms: an SM's warps in the cycle for which its port has just answered `out`. */
 typedef struct {

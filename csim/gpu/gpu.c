@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/bits.h"
+#include "csim/gpu/ideal.h"
 #include "csim/gpu/seats.h"
 #include "csim/gpu/timed.h"
 #include "csim/gpu/untimed.h"
@@ -23,6 +24,7 @@ Gpu *gpu_create(const GpuParts *parts) {
   gpu->parts = *parts;
   gpu->moment = (GpuMoment){.kernel = ""};
   chip->config = *parts->config;
+  ideal_resize(&chip->config);
   chip->observer = parts->observer;
   for (OpClass op = 0; op < OP_CLASS_COUNT; op++) chip->costs[op] = op_cost(&chip->config, op);
   MemClient client = {.context = gpu, .done = memory_done, .unblocked = memory_unblocked};
@@ -228,6 +230,11 @@ GpuOutcome gpu_run(Gpu *gpu, KernelRun *run, Error *error) {
 }
 
 const GpuMoment *gpu_moment(const Gpu *gpu) { return &gpu->moment; }
+
+const GpuMoment *gpu_sm_moment(const Gpu *gpu, unsigned sm) {
+  (void)sm;
+  return &gpu->moment;
+}
 
 void gpu_view_sm(const Gpu *gpu, unsigned sm, const WarpOut *out, SmView *view) {
   WarpMask states[STATE_COUNT];

@@ -1,6 +1,7 @@
 #include "csim/mem/delivery.h"
 
 #include "csim/mem/fence.h"
+#include "csim/mem/noise.h"
 #include "csim/mem/spread.h"
 
 /* It is fixed for each SM and bank, which keeps their requests in order. */
@@ -96,6 +97,7 @@ uint64_t packet_book_answer(Mem *mem, Packet *packet, int from, unsigned sectors
 
 void packet_return(Mem *mem, Packet *packet, uint64_t arrival) {
   packet->served = true;
+  arrival = noise_arrival(mem->config->noise_seed, packet->address, mem->now, arrival);
   packet_schedule(mem, packet, arrival,
                   mem->network.queues_at_inputs ? deliver_from_input : deliver_from_output);
 }

@@ -8,6 +8,7 @@
 #include "base/alloc.h"
 #include "csim/config/config.h"
 #include "csim/mem/line.h"
+#include "csim/mem/noise.h"
 #include "csim/mem/spread.h"
 
 enum { TICKS_PER_CYCLE = 256, ROWS_BOOKED = 4 };
@@ -37,6 +38,7 @@ typedef struct {
   uint32_t channel_count, bank_count, interleave, stripes_per_row;
   bool is_hashed;
   uint64_t latency, read, write, turnaround, batch, cl, rcd, rp, ras, rrd, wr, refi, rfc;
+  uint64_t refresh_start;
 } BankedDram;
 
 /* Returns when the row's columns can be reached, opening it if need be. */
@@ -60,7 +62,8 @@ static uint64_t reach_row(BankedDram *dram, Channel *channel, Bank *bank, uint32
  * the bank is next free of that. */
 static uint64_t await_refresh(const BankedDram *dram, const Bank *bank, uint64_t time) {
   if (!dram->rfc) return time;
-  uint64_t phase = (time + spread_start((uint64_t)(bank - dram->banks), UINT32_MAX)) % dram->refi;
+  uint64_t own = spread_start((uint64_t)(bank - dram->banks), UINT32_MAX);
+  uint64_t phase = (time + dram->refresh_start + own) % dram->refi;
   return phase < dram->rfc ? time + dram->rfc - phase : time;
 }
 
@@ -118,6 +121,7 @@ Dram *dram_create(const GpuConfig *config) {
       .wr = ticks(config, config->dram_wr),
       .refi = MAX(ticks(config, config->dram_refi), 1),
       .rfc = ticks(config, config->dram_rfc),
+      .refresh_start = config->noise_seed ? noise_below(config->noise_seed, 0, UINT32_MAX) : 0,
   };
   return &dram->dram;
 }

@@ -130,10 +130,10 @@ MemOutcome l1_load(Mem *mem, Lookup *lookup) {
   if (l1_load_hit(mem, lookup)) return MEM_HIT;
   const L1Line *line = lookup->line;
   uint32_t lacking = lookup->request->words & ~(line ? line->valid | line->coming : 0);
-  if (line && !lacking && !line->stale) return l1_merge(mem, lookup);
-  MemOutcome outcome = fill(mem, lookup, lacking);
-  if (outcome <= MEM_MERGED || !mem->config->l1_streaming || !lookup->l1->free_mshrs)
-    return outcome;
+  bool merges = line && !lacking && !line->stale;
+  MemOutcome outcome = merges ? l1_merge(mem, lookup) : fill(mem, lookup, lacking);
+  bool may_stream = merges ? mem->config->ideal_mshrs : mem->config->l1_streaming;
+  if (outcome <= MEM_MERGED || !may_stream || !lookup->l1->free_mshrs) return outcome;
   send_miss(mem, lookup, lookup->request->words, l1_serve_uncached_load, finish_streamed);
   return MEM_MISS;
 }

@@ -79,6 +79,11 @@ void fetch_for(Sm *sm, unsigned w) {
  * branch is lost: the rest of the buffer, or else the whole of the next fetch. */
 void fetch_advance(Sm *sm, unsigned w, bool goes_on) {
   SmWarp *warp = &sm->warps[w];
+  if (sm->chip->config.ideal_fetch && bits_has(sm->live, w)) {
+    warp->resume_at = 0;
+    scoreboard_present(sm, w);
+    return;
+  }
   if (--warp->buffered && goes_on) {
     if (sm->chip->config.fetch_buffer) sm->in.fetchable |= bit(w) & ~sm->fetch_missed;
     scoreboard_present(sm, w);
@@ -93,6 +98,16 @@ void fetch_advance(Sm *sm, unsigned w, bool goes_on) {
   sm->in.buffered[w] = warp->buffered = 0;
   sm->in.load &= ~bit(w);
   sm->in.fetchable = bits_with(sm->in.fetchable, w, bits_has(sm->live & ~sm->fetch_missed, w));
+}
+
+void fetch_start(Sm *sm, unsigned w) {
+  if (!sm->chip->config.ideal_fetch) {
+    sm->in.fetchable |= bit(w);
+    return;
+  }
+  sm->in.buffered[w] = sm->warps[w].buffered = 1;
+  sm->buffered |= bit(w);
+  scoreboard_present(sm, w);
 }
 
 void fetch_filled(Sm *sm, uint32_t line_number) {

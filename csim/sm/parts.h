@@ -219,6 +219,7 @@ void block_work_done(Sm *sm, SmBlock *block);
 uint64_t residents_free_blocks(Sm *sm); /* returns when the next is due, or NEVER */
 
 /* fetch.c */
+void fetch_start(Sm *sm, unsigned warp);
 void fetch_for(Sm *sm, unsigned warp);
 void fetch_advance(Sm *sm, unsigned warp, bool goes_on); /* it has issued; on to the next PC? */
 void fetch_filled(Sm *sm, uint32_t line_number);

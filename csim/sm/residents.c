@@ -146,7 +146,7 @@ void residents_retire_events(Sm *sm) {
   WarpIn *in = &sm->in;
   if (in->launch) {
     sm->live |= bit(in->launch_warp);
-    in->fetchable |= bit(in->launch_warp);
+    fetch_start(sm, in->launch_warp);
     if (in->launch_last) sm_mask_set(&sm->chip->accepting, sm->index, true);
     sm->chip->is_dispatch_due |= in->launch_last;
   }

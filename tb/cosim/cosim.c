@@ -150,7 +150,7 @@ static BlockPort *tapped_block_port(Schedulers *self, const Gpu *gpu, const Bloc
 
 static Cosim *create(const CosimOptions *options) {
   Cosim *cosim = xcalloc(1, sizeof *cosim);
-  cosim->schedulers = (Schedulers){tapped_warp_port, tapped_block_port};
+  cosim->schedulers = (Schedulers){tapped_warp_port, tapped_block_port, .in_cycle_order = true};
   cosim->options = *options;
   return cosim;
 }

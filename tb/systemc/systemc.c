@@ -136,7 +136,7 @@ Systemc *systemc_open(const char *memory_file, GpuParts *parts, Error *error) {
   if (memory_file && !make_memory) return NULL;
 
   Systemc *systemc = xcalloc(1, sizeof *systemc);
-  systemc->outer = (Schedulers){make_warp, make_block};
+  systemc->outer = (Schedulers){make_warp, make_block, .in_cycle_order = true};
   systemc->inner = parts->schedulers;
   systemc->dram.access = access_memory;
   systemc->sms = parts->config->gpu_sms;

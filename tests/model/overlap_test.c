@@ -155,7 +155,7 @@ static void two_halves_take_the_time_of_one_under_every_dispatcher(void **state)
 
 static void a_dispatcher_of_one_kernel_makes_the_second_wait(void **state) {
   (void)state;
-  Rig rig = rig_start(BLOCK_RR, NULL, 0, &(Schedulers){usual_warps, one_at_a_time});
+  Rig rig = rig_start(BLOCK_RR, NULL, 0, &(Schedulers){usual_warps, .block = one_at_a_time});
   const KernelRun *first = submit(&rig, half_the_gpu), *second = submit(&rig, half_the_gpu);
   assert_int_equal(run_all(&rig), GPU_DONE);
   assert_true(second->was_held && !first->was_held);
