@@ -10,7 +10,7 @@ enum { COMPARED_LENGTH = 80, LISTED_CHOICES = 12 };
 static int fold(char c) { return c == '-' ? '_' : tolower((unsigned char)c); }
 
 bool names_match(const char *a, const char *b) {
-  while (*a && fold(*a) == fold(*b)) a++, b++;
+  while (*a && (*a == *b || fold(*a) == fold(*b))) a++, b++;
   return *a == *b;
 }
 

@@ -5,11 +5,13 @@
 #include <sys/mman.h>
 
 #include "base/alloc.h"
+#include "base/huge_pages.h"
 
 #define CHUNK_BYTES (UINT64_C(8) << 20)
 #define CHUNKS (DEVICE_SPAN / CHUNK_BYTES)
 
 enum {
+  HUGE_CHUNKS = 4,            /* only the first few, since memory may be touched sparsely */
   MAX_MEMORIES = 256,         /* in one process */
   HEADROOM_BYTES = 128 << 20, /* left for the simulator by a program that takes all it can */
   HOST_PAGE_BYTES = 64 << 10  /* at most */
@@ -31,6 +33,7 @@ bool pages_open(Pages *pages, bool is_unified, Error *error) {
   while (!(pages->start = map((void *)(DEVICE_BASE + place * DEVICE_SPAN), CHUNK_BYTES)))
     if (errno != EEXIST || place++ == last)
       return fail(error, "cannot reserve addresses for device memory: %s", strerror(errno));
+  huge_pages_advise(pages->start, CHUNK_BYTES);
   pages->users = xcalloc(CHUNKS, sizeof *pages->users);
   pages->users[0] = 1;
   return true;
@@ -57,6 +60,7 @@ bool pages_hold(Pages *pages, Allocation range) {
     if (pages->users[i]) continue;
     if (!headroom) headroom = map(NULL, HEADROOM_BYTES);
     if (!headroom || !map(pages->start + i * CHUNK_BYTES, CHUNK_BYTES)) break;
+    if (i < HUGE_CHUNKS) huge_pages_advise(pages->start + i * CHUNK_BYTES, CHUNK_BYTES);
   }
   if (headroom) munmap(headroom, HEADROOM_BYTES);
   if (i < end) release(pages, first, i);

@@ -1,6 +1,7 @@
 # The proofs of `heddle signoff`, and the Verilog that they add to a design.
 PACKAGES += libcadical-dev
-LDLIBS += -lcadical -lstdc++ -lm
+# Loading the shared C++ library would be a third of what `heddle` takes to start.
+LDLIBS += -lcadical -l:libstdc++.a -static-libgcc -lm
 LIBRARY_SOURCES += $(wildcard tb/formal/*/*.c)
 PRODUCTS += $(addprefix $(SHARE)/,$(wildcard tb/formal/harness/* tb/formal/lemmas/*))
 
