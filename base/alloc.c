@@ -4,10 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
-static void *checked(void *memory) {
-  if (memory) return memory;
+void out_of_memory(void) {
   fputs("heddle: out of memory\n", stderr);
   _Exit(STATUS_UNABLE);
+}
+
+static void *checked(void *memory) {
+  if (!memory) out_of_memory();
+  return memory;
 }
 
 void *xmalloc(size_t size) { return checked(malloc(MAX(size, 1))); }

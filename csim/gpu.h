@@ -43,7 +43,8 @@ void gpu_destroy(Gpu *gpu);
 Gpu *gpu_create_alike(Gpu *gpu);
 
 typedef struct {
-  /* From the caller. The GPU fills in the launch's memory, sm_count, warps_per_sm and gather. */
+  /* From the caller. The GPU fills in the launch's memory, sm_count, warps_per_sm, gather and
+   * arena. */
   Launch *launch;
   uint32_t registers;  /* per thread; replaced if kernel.registers is set */
   bool timed;          /* false for the functional engine, which takes no cycles */

@@ -60,3 +60,7 @@ typedef struct Access {
  * lane first. Loads and atomics write the warp's registers, so its block must still be there, and
  * the warp must not have issued an instruction that uses them or that `drains`. */
 void access_perform(const Access *access, LaneMask lanes, uint8_t *line);
+
+/* What an atomic does to the line, and nothing to the warp. access_perform on a copy of the line as
+ * it was then gives the warp its results. */
+void access_commit(const Access *access, LaneMask lanes, uint8_t *line);

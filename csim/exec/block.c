@@ -11,14 +11,19 @@ static uint32_t grown(uint32_t capacity, uint32_t needed) {
   return needed > capacity ? MAX(needed, 2 * capacity) : capacity;
 }
 
-/* Moves `count` equal parts to a wider spacing.  */
-static void *widen(void *old, size_t count, size_t old_bytes, size_t new_bytes) {
-  if (old && old_bytes == new_bytes) return old;
+/* Copies `count` equal parts to a wider spacing. */
+static void *widen(const void *old, size_t count, size_t old_bytes, size_t new_bytes) {
   uint8_t *wider = xaligned(count * new_bytes + READ_PAST);
-  for (size_t i = 0; old && i < count; i++)
-    memcpy(wider + i * new_bytes, (uint8_t *)old + i * old_bytes, old_bytes);
-  free(old);
+  for (size_t i = 0; i < count; i++)
+    memcpy(wider + i * new_bytes, (const uint8_t *)old + i * old_bytes, old_bytes);
   return wider;
+}
+
+static void free_grown(const Warp *warp) {
+  if (!warp->stacks->is_grown) return;
+  free(warp->stacks->rows);
+  free(warp->stacks->predicates);
+  free(warp->local);
 }
 
 void warp_reserve(Warp *warp, Extent needed) {
@@ -26,12 +31,18 @@ void warp_reserve(Warp *warp, Extent needed) {
   Extent old = stacks->capacity;
   Extent now = {grown(old.rows, needed.rows), grown(old.predicates, needed.predicates),
                 grown(old.local, needed.local)};
-  stacks->rows = widen(stacks->rows, 1, old.rows * sizeof(Row), now.rows * sizeof(Row));
-  stacks->predicates = widen(stacks->predicates, 1, old.predicates * sizeof(LaneMask),
-                             now.predicates * sizeof(LaneMask));
-  warp->local = widen(warp->local, WARP_LANES, old.local, now.local);
-  warp->local_stride = now.local;
+  if (memcmp(&old, &now, sizeof old) == 0) return;
+  Row *rows = widen(stacks->rows, 1, old.rows * sizeof(Row), now.rows * sizeof(Row));
+  LaneMask *predicates = widen(stacks->predicates, 1, old.predicates * sizeof(LaneMask),
+                               now.predicates * sizeof(LaneMask));
+  uint8_t *local = widen(warp->local, WARP_LANES, old.local, now.local);
+  free_grown(warp);
+  stacks->rows = rows;
+  stacks->predicates = predicates;
   stacks->capacity = now;
+  stacks->is_grown = true;
+  warp->local = local;
+  warp->local_stride = now.local;
 }
 
 void warp_use_frame(Warp *warp, const Frame *frame) {
@@ -49,34 +60,76 @@ static Extent kernel_extent(const Kernel *kernel) {
   return kernel->code->routines[kernel->function->index].size;
 }
 
-static void warp_create(Warp *warp, Block *block, unsigned index) {
+static size_t whole_lines(size_t bytes) { return (bytes + 63) / 64 * 64; }
+
+/* A block's storage is one piece: its record and its warps', each warp's stacks, and then shared
+ * memory. Predicates come just before the rows, to share the host's pages with them. */
+static size_t predicate_bytes(Extent size) {
+  return whole_lines(size.predicates * sizeof(LaneMask));
+}
+
+static size_t stack_bytes(Extent size) {
+  return sizeof(Stacks) + predicate_bytes(size) + size.rows * sizeof(Row) +
+         whole_lines((size_t)size.local * WARP_LANES);
+}
+
+static size_t record_bytes(unsigned warps) {
+  return whole_lines(sizeof(Block)) + warps * sizeof(Warp);
+}
+
+static size_t storage_bytes(const Launch *launch, unsigned warps, unsigned shared_bytes) {
+  return record_bytes(warps) + warps * stack_bytes(kernel_extent(launch->kernel)) + shared_bytes +
+         2 * (size_t)SHARED_SLACK + READ_PAST;
+}
+
+static void number_threads(Row index[3], Dim3 size, unsigned first) {
+  Dim3 thread = position_in(size, first);
+  for (unsigned l = 0; l < WARP_LANES; l++) {
+    index[0].lane[l] = thread.x;
+    index[1].lane[l] = thread.y;
+    index[2].lane[l] = thread.z;
+    if (++thread.x < size.x) continue;
+    thread.x = 0;
+    if (++thread.y < size.y) continue;
+    thread.y = 0;
+    thread.z++;
+  }
+}
+
+static void warp_create(Block *block, unsigned index, Stacks *stacks) {
   Launch *launch = block->launch;
   const Code *code = launch->kernel->code;
-  *warp = (Warp){.index = index,
-                 .ops = code->ops,
-                 .banks[BANK_CONSTANTS] = code->constants,
-                 .launch = launch,
-                 .block = block,
-                 .stacks = xaligned(sizeof(Stacks))};
-  for (unsigned l = 0; l < WARP_LANES; l++) {
-    Dim3 thread = position_in(launch->block, index * WARP_LANES + l);
-    warp->stacks->thread_index[0].lane[l] = thread.x;
-    warp->stacks->thread_index[1].lane[l] = thread.y;
-    warp->stacks->thread_index[2].lane[l] = thread.z;
-  }
-  warp_reserve(warp, kernel_extent(launch->kernel));
+  Extent size = kernel_extent(launch->kernel);
+  Row *rows = (Row *)((uint8_t *)(stacks + 1) + predicate_bytes(size));
+  *stacks = (Stacks){.rows = rows, .predicates = (LaneMask *)(stacks + 1), .capacity = size};
+  number_threads(stacks->thread_index, launch->block, index * WARP_LANES);
+  block->warps[index] = (Warp){.index = index,
+                               .ops = code->ops,
+                               .banks[BANK_CONSTANTS] = code->constants,
+                               .launch = launch,
+                               .block = block,
+                               .stacks = stacks,
+                               .local = (uint8_t *)(rows + size.rows),
+                               .local_stride = size.local};
 }
 
 Block *block_create(Launch *launch) {
-  Block *block = xcalloc(1, sizeof *block);
+  if (!launch->whole) launch->branches = launch->kernel->branches;
+  unsigned warps = (unsigned)((dim3_count(launch->block) + WARP_LANES - 1) / WARP_LANES);
   unsigned shared_bytes = launch->kernel->shared_bytes + launch->dynamic_shared_bytes;
-  block->launch = launch;
-  block->shared_bytes = (shared_bytes + SHARED_GRANULE - 1) / SHARED_GRANULE * SHARED_GRANULE;
-  block->shared =
-      (uint8_t *)xaligned(block->shared_bytes + 2 * SHARED_SLACK + READ_PAST) + SHARED_SLACK;
-  block->warp_count = (unsigned)((dim3_count(launch->block) + WARP_LANES - 1) / WARP_LANES);
-  block->warps = xaligned(block->warp_count * sizeof(Warp));
-  for (unsigned w = 0; w < block->warp_count; w++) warp_create(&block->warps[w], block, w);
+  shared_bytes = (shared_bytes + SHARED_GRANULE - 1) / SHARED_GRANULE * SHARED_GRANULE;
+  uint8_t *next = arena_borrow(launch->arena, storage_bytes(launch, warps, shared_bytes));
+  Block *block = (Block *)next;
+  *block = (Block){.warps = (Warp *)(next + whole_lines(sizeof(Block))),
+                   .warp_count = warps,
+                   .launch = launch,
+                   .shared_bytes = shared_bytes};
+  next += record_bytes(warps);
+  for (unsigned w = 0; w < warps; w++, next += stack_bytes(kernel_extent(launch->kernel)))
+    warp_create(block, w, (Stacks *)next);
+  block->shared = next + SHARED_SLACK;
+  memset(next, 0, SHARED_SLACK);
+  memset(block->shared + shared_bytes, 0, SHARED_SLACK + READ_PAST);
   return block;
 }
 
@@ -90,16 +143,12 @@ void block_destroy(Block *block) {
   if (block->live_warps) unlist(block);
   if (block->order) check_end_block(block);
   for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
-    free(warp->stacks->rows);
-    free(warp->stacks->predicates);
+    free_grown(warp);
     arrfree(warp->stacks->reductions);
-    free(warp->stacks);
-    free(warp->local);
     arrfree(warp->paths);
   }
-  free(block->warps);
-  free(block->shared - SHARED_SLACK);
-  free(block);
+  arena_return(block->launch->arena, block,
+               storage_bytes(block->launch, block->warp_count, block->shared_bytes));
 }
 
 /* Storage starts as zeros, so that reading it unwritten gives the same under every schedule. */

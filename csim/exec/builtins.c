@@ -163,7 +163,7 @@ static Step run_malloc(Warp *warp, const Op *op, LaneMask lanes) {
 
 static Step run_free(Warp *warp, const Op *op, LaneMask lanes) {
   Launch *launch = warp->launch;
-  memset(launch->reached, 0, sizeof launch->reached);
+  launch_forget_reach(launch);
   FOR_LANES(l, lanes) {
     uint64_t address = argument(&(Caller){warp, op, l, false}, 0);
     bool is_in_heap = device_flags(launch->memory, address, &(Allocation){0}) & DEVICE_HEAP;
@@ -212,6 +212,12 @@ static Step run_device_call(Warp *warp, const Op *op, LaneMask lanes) {
     give_result(&caller, call.result);
   }
   return STEP_NEXT;
+}
+
+void builtin_mark(Kernel *kernel, const Op *op) {
+  kernel->reads_directly |= op->run == run_printf;
+  kernel->is_exclusive |=
+      op->run == run_malloc || op->run == run_free || op->run == run_device_call;
 }
 
 Handler *builtin_handler(const char *name, const Call *call) {

@@ -87,14 +87,26 @@ static bool is_circling(const Warp *warp) {
   return warp->watch.is_circling && warp->watch.changes == warp->launch->changes;
 }
 
-bool launch_is_stuck(Launch *launch) {
-  bool is_stuck = launch->blocks && launch->changes == launch->changes_seen;
-  launch->changes_seen = launch->changes;
+/* Whether each warp that has run since the last look is circling. */
+static bool only_circle(const Launch *launch) {
+  bool all = true;
   for (Block *block = launch->blocks; block; block = block->next)
     for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
-      if (warp->live && warp->has_run && !is_circling(warp)) is_stuck = false;
+      if (warp->live && warp->has_run && !is_circling(warp)) all = false;
       warp->has_run = false;
     }
+  return all;
+}
+
+bool launch_is_stuck(Launch *launch) {
+  launch_collect(launch);
+  bool has_changed = launch->changes != launch->changes_seen;
+  bool is_stuck = launch_has_blocks(launch) && !has_changed;
+  for (Launch *part = launch; part; part = part->next_part) {
+    if (has_changed && part->whole) part->changes++;
+    part->changes_seen = part->changes;
+    is_stuck &= only_circle(part);
+  }
   launch->stuck_looks = is_stuck ? launch->stuck_looks + 1 : 0;
   if (launch->stuck_looks < LOOKS_TO_BE_SURE) return false;
   fault_describe_wait(launch);

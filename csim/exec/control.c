@@ -9,7 +9,7 @@ static uint32_t pc_of(const Warp *warp, const Op *op) { return (uint32_t)(op - w
 
 Step run_branch(Warp *warp, const Op *op, LaneMask lanes) {
   uint32_t pc = warp->pc - 1;
-  BranchCount *count = &warp->launch->kernel->branches[pc];
+  BranchCount *count = &warp->launch->branches[pc];
   if (lanes != warp->active) {
     count->split++;
     const Group sides[] = {{warp->pc, warp->active & ~lanes}, {op->target, lanes}};

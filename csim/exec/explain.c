@@ -79,19 +79,29 @@ static void describe_block(Fault *fault, const Block *block, unsigned *lines, un
   }
 }
 
+static int by_number(const void *a, const void *b) {
+  uint64_t x = (*(const Block *const *)a)->number, y = (*(const Block *const *)b)->number;
+  return (x > y) - (x < y);
+}
+
 void fault_describe_wait(Launch *launch) {
-  const Block *oldest = launch->blocks;
+  const Block **blocks = NULL;
   bool any_circles = false;
-  for (const Block *block = launch->blocks; block; oldest = block, block = block->next)
-    for (unsigned w = 0; w < block->warp_count; w++)
-      any_circles |= block->warps[w].live && block->warps[w].watch.is_circling;
+  FOR_EACH_PART(part, launch)
+    for (const Block *block = part->blocks; block; block = block->next) {
+      arrput(blocks, block);
+      for (unsigned w = 0; w < block->warp_count; w++)
+        any_circles |= block->warps[w].live && block->warps[w].watch.is_circling;
+    }
+  if (!blocks) return;
+  qsort(blocks, arrlenu(blocks), sizeof(Block *), by_number);
 
   Fault *fault = &launch->fault;
-  *fault = (Fault){.kind = FAULT_ENDLESS_WAIT, .block = oldest->index};
+  *fault = (Fault){.kind = FAULT_ENDLESS_WAIT, .block = blocks[0]->index};
   append(fault, "%s in kernel %.400s: no warp can make progress",
          any_circles ? "endless wait" : "deadlock", launch->kernel->name);
   unsigned lines = 0, unlisted = 0;
-  for (const Block *block = oldest; block; block = block->previous)
-    describe_block(fault, block, &lines, &unlisted);
+  for (size_t i = 0; i < arrlenu(blocks); i++) describe_block(fault, blocks[i], &lines, &unlisted);
   if (unlisted) append(fault, "\n  and %u more warps", unlisted);
+  arrfree(blocks);
 }

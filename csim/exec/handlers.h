@@ -32,3 +32,4 @@ Handler *texture_handler(const Op *op);
 
 /* The functions that the device's runtime provides, such as vprintf. */
 Handler *builtin_handler(const char *name, const Call *call);
+void builtin_mark(Kernel *kernel, const Op *op); /* with what it does behind the caches' back */

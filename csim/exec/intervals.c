@@ -121,3 +121,25 @@ const Interval *intervals_first_fit(const Intervals *set, uint64_t bytes) {
   }
   return NULL;
 }
+
+void intervals_join(Intervals *set, Interval interval) {
+  const Interval *next = intervals_find(set, interval.base + interval.bytes, 1);
+  if (next) {
+    interval.bytes += next->bytes;
+    intervals_remove(set, next->base);
+  }
+  const Interval *before = intervals_find(set, interval.base - 1, 1);
+  if (before)
+    intervals_replace(set, before->base,
+                      (Interval){before->base, before->bytes + interval.bytes, 0});
+  else
+    intervals_add(set, interval);
+}
+
+uint64_t intervals_take(Intervals *set, uint64_t bytes) {
+  const Interval *first = intervals_first_fit(set, bytes);
+  if (!first) return 0;
+  uint64_t base = first->base;
+  intervals_replace(set, base, (Interval){base + bytes, first->bytes - bytes, 0});
+  return base;
+}

@@ -23,6 +23,11 @@ void intervals_add(Intervals *set, Interval interval);
 void intervals_remove(Intervals *set, uint64_t base);
 void intervals_replace(Intervals *set, uint64_t base, Interval interval);
 
+/* For a set of free ranges. The first adds one, as part of any that it touches. The second removes
+ * so many bytes from the first that has them, and returns their address, or 0. */
+void intervals_join(Intervals *set, Interval interval);
+uint64_t intervals_take(Intervals *set, uint64_t bytes);
+
 /* These return NULL if there is none. What they return lasts until the set changes. */
 
 /* The last that starts at or below the address. */

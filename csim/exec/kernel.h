@@ -93,6 +93,9 @@ typedef struct {
   unsigned slot_count;
   unsigned op_count;
   bool may_wait; /* it has a loop that reads what other warps write */
+  /* What it does behind the caches' back: it reads constants, textures or printf's strings; it
+   * writes surfaces, allocates, or calls the device runtime. */
+  bool reads_directly, is_exclusive;
   OpTiming *timing;
   OpOrigin *origins;
   BranchCount *branches; /* summed over all launches */

@@ -1,6 +1,7 @@
 /* One launch of a kernel, and the functional engine that runs it without timing. */
 #pragma once
 
+#include "csim/exec/arena.h"
 #include "csim/exec/device_call.h"
 #include "csim/exec/fault.h"
 #include "csim/exec/kernel.h"
@@ -13,13 +14,14 @@ typedef struct Checker Checker;
 
 /* The caller fills in the first part and zeroes the rest. It has already refused what the GPU
  * would: an empty grid, too many threads, too much shared memory. */
-typedef struct {
+typedef struct Launch {
   const Kernel *kernel;
   Dim3 grid, block;
   unsigned dynamic_shared_bytes;
   const uint8_t *parameters; /* kernel->parameter_bytes of them */
   DeviceMemory *memory;
   const TextureTable *textures; /* or NULL */
+  Arena *arena;                 /* or NULL; for its blocks */
   Checker *checker;             /* or NULL; only the functional engine takes one */
   unsigned sm_count, warps_per_sm;
   unsigned clock_mhz;    /* for %globaltimer; with 0, a cycle is a nanosecond */
@@ -39,16 +41,33 @@ typedef struct {
 
   /* Results. */
   uint64_t warp_instructions, thread_instructions;
-  Fault fault;
+  BranchCount
+      *branches; /* the kernel's own; but a part may be given others, to be added to those */
 
   /* Private. */
   struct Block *blocks; /* those started and not finished */
   uint64_t changes;     /* grows when memory changes, or a warp starts or ends */
+  struct Launch *whole, *next_part;
   uint64_t changes_seen, gathered_textures[16];
   unsigned stuck_looks;
   struct LaunchOrder *order; /* with a checker */
   Allocation reached[2][64]; /* what the load, or the store, at each PC last used */
+
+  Fault fault; /* a result too */
 } Launch;
+
+/* A part is a private copy of a launch, so that a thread can run some of its blocks beside others'.
+ * It has its own clock, counts and fault, and knows only of the changes that it makes itself. Only
+ * a kernel that is not `is_exclusive` may have parts, which end after their blocks. */
+Launch *launch_add_part(Launch *whole);
+void launch_collect(Launch *whole); /* moves their counts and changes to the whole */
+void launch_end_parts(Launch *whole);
+
+/* The whole, and then its parts. */
+#define FOR_EACH_PART(part, whole) for (const Launch *part = (whole); part; part = part->next_part)
+
+bool launch_has_blocks(const Launch *whole); /* that have started and not finished */
+void launch_forget_reach(Launch *whole);     /* after an allocation is freed */
 
 static inline uint64_t dim3_count(Dim3 d) { return (uint64_t)d.x * d.y * d.z; }
 

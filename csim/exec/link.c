@@ -165,6 +165,17 @@ static void mark_waiting_loops(Kernel *kernel, uint32_t first, uint32_t end) {
   }
 }
 
+static void mark_direct_accesses(Kernel *kernel, uint32_t end) {
+  for (const Op *op = kernel->code->ops; op < kernel->code->ops + end; op++) {
+    PtxOpcode opcode = op->instruction->opcode;
+    bool is_image = ptx_opcode_timing(opcode) == PTX_TIMING_TEXTURE || opcode == PTX_OP_TXQ ||
+                    opcode == PTX_OP_SUQ;
+    kernel->reads_directly |= is_image || op->instruction->space == PTX_SPACE_CONST;
+    kernel->is_exclusive |= opcode == PTX_OP_SUST;
+    builtin_mark(kernel, op);
+  }
+}
+
 /* Returns the PC after the function's last. `pcs` may be NULL. */
 static uint32_t number_bundles(const PtxFunction *function, uint32_t pc, uint32_t *pcs) {
   for (int i = 0; i < arrlen(function->instructions); i++) {
@@ -263,6 +274,7 @@ Kernel *kernel_link(const LinkInput *input, const PtxFunction *function, Error *
   bool ok = place_kernel_parameters(&linker) && place_shared(&linker, reach.shared);
   for (size_t i = 0; ok && i < arrlenu(reach.functions); i++)
     ok = link_function(&linker, reach.functions[i]);
+  if (ok) mark_direct_accesses(kernel, linker.next_folded);
   kernel->local_bytes = kernel->code->routines[function->index].size.local;
   kernel->code->constants = make_constant_rows(linker.constants);
   hmfree(linker.constants);

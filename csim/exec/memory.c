@@ -46,8 +46,7 @@ uint64_t device_allocate_flagged(DeviceMemory *memory, uint64_t bytes, unsigned 
   if (flags & DEVICE_HEAP && memory->heap_used + bytes > memory->heap_limit) return 0;
   const Interval *hole = intervals_first_fit(&memory->holes, room);
   if (!hole || !pages_hold(&memory->pages, with_margins(hole->base, room))) return 0;
-  uint64_t base = hole->base;
-  intervals_replace(&memory->holes, base, (Interval){base + room, hole->bytes - room, 0});
+  uint64_t base = intervals_take(&memory->holes, room);
   intervals_add(&memory->allocations, (Interval){base, bytes, flags});
   memory->used += room;
   if (flags & DEVICE_HEAP) memory->heap_used += bytes;
@@ -56,19 +55,6 @@ uint64_t device_allocate_flagged(DeviceMemory *memory, uint64_t bytes, unsigned 
 
 uint64_t device_allocate(DeviceMemory *memory, uint64_t bytes) {
   return device_allocate_flagged(memory, bytes, 0);
-}
-
-static void add_hole(Intervals *holes, Interval hole) {
-  const Interval *next = intervals_find(holes, hole.base + hole.bytes, 1);
-  if (next) {
-    hole.bytes += next->bytes;
-    intervals_remove(holes, next->base);
-  }
-  const Interval *before = intervals_find(holes, hole.base - 1, 1);
-  if (before)
-    intervals_replace(holes, before->base, (Interval){before->base, before->bytes + hole.bytes, 0});
-  else
-    intervals_add(holes, hole);
 }
 
 bool device_free(DeviceMemory *memory, uint64_t base) {
@@ -83,7 +69,7 @@ bool device_free(DeviceMemory *memory, uint64_t base) {
     pages_release(&memory->pages, with_margins(base, room));
   memory->used -= room;
   intervals_remove(&memory->allocations, base);
-  add_hole(&memory->holes, (Interval){base, room, 0});
+  intervals_join(&memory->holes, (Interval){base, room, 0});
   return true;
 }
 

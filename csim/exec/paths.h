@@ -37,6 +37,7 @@ typedef struct Stacks {
   LaneMask *predicates;
   Extent capacity;
   Reduction *reductions; /* stb_ds array */
+  bool is_grown;         /* out of its block's storage */
   uint32_t barrier_pc;
   uint32_t meetings; /* waits for the whole warp since it last ran a matrix instruction */
 } Stacks;
@@ -128,7 +129,7 @@ static inline Step step(Warp *warp, Access *access) {
   if (lanes)
     result = op->run(warp, op, lanes);
   else
-    launch->kernel->branches[pc].not_taken++;
+    launch->branches[pc].not_taken++;
   if (warp->pc != warp->join || result >= STEP_EXIT) return result;
 
   /* The lanes that have just met can run, so the warp neither ends nor waits. */

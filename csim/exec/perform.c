@@ -85,7 +85,8 @@ static uint64_t update(const Access *access, uint64_t old, uint64_t b, uint64_t 
   }
 }
 
-ALWAYS_INLINE void atomic(const Access *access, LaneMask lanes, Image image, unsigned bytes) {
+ALWAYS_INLINE void atomic(const Access *access, LaneMask lanes, Image image, unsigned bytes,
+                          bool answers) {
   const Op *op = access->op;
   Form form = op->source[1].form;
   for (unsigned e = 0; e < element_count(op); e++) {
@@ -98,6 +99,7 @@ ALWAYS_INLINE void atomic(const Access *access, LaneMask lanes, Image image, uns
           op->operation == PTX_MOD_CAS ? row_read(operand + rows_per_element(op), form, l) : 0;
       uint64_t value = update(access, old, row_read(operand, form, l), swap);
       memcpy(at, &value, bytes);
+      if (!answers) continue;
       *access->changes += read_bytes(at, bytes) != bits;
       if (op->result_count)
         row_write(access->registers + op->result[e].index, op->result[e].form, l, old);
@@ -106,7 +108,11 @@ ALWAYS_INLINE void atomic(const Access *access, LaneMask lanes, Image image, uns
 }
 
 /* Counters and histograms make this by far the commonest atomic. */
-static void add_words(const Access *access, LaneMask lanes, Image image) {
+static bool adds_words(const Op *op) {
+  return op->operation == PTX_MOD_ADD && (op->type == PTX_U32 || op->type == PTX_S32);
+}
+
+static void add_words(const Access *access, LaneMask lanes, Image image, bool answers) {
   const Op *op = access->op;
   uint32_t added = 0;
   FOR_LANES(l, lanes) {
@@ -114,9 +120,9 @@ static void add_words(const Access *access, LaneMask lanes, Image image) {
     uint32_t old = (uint32_t)read_bytes(at, 4), sum = old + access->operands->lane[l];
     memcpy(at, &sum, sizeof sum);
     added |= sum ^ old;
-    if (op->result_count) access->registers[op->result->index].lane[l] = old;
+    if (answers && op->result_count) access->registers[op->result->index].lane[l] = old;
   }
-  *access->changes += added != 0;
+  if (answers) *access->changes += added != 0;
 }
 
 ALWAYS_INLINE void apply(const Access *access, LaneMask lanes, Image image, unsigned bytes) {
@@ -124,11 +130,10 @@ ALWAYS_INLINE void apply(const Access *access, LaneMask lanes, Image image, unsi
     case ACCESS_LOAD: load(access, lanes, image, bytes); break;
     case ACCESS_STORE: store(access, lanes, image, bytes); break;
     case ACCESS_ATOMIC:
-      if (access->op->operation == PTX_MOD_ADD &&
-          (access->op->type == PTX_U32 || access->op->type == PTX_S32))
-        add_words(access, lanes, image);
+      if (adds_words(access->op))
+        add_words(access, lanes, image, true);
       else
-        atomic(access, lanes, image, bytes);
+        atomic(access, lanes, image, bytes, true);
       break;
   }
 }
@@ -168,9 +173,20 @@ static bool perform_whole(const Access *access, uint8_t *line) {
   return access->shape != SHAPE_SCATTERED;
 }
 
+static Image line_image(const Access *access, LaneMask lanes, uint8_t *line) {
+  return (Image){line, access->address[first_lane(lanes)] & ~(uint64_t)(ACCESS_LINE_BYTES - 1), 0};
+}
+
+void access_commit(const Access *access, LaneMask lanes, uint8_t *line) {
+  Image image = line_image(access, lanes, line);
+  if (adds_words(access->op))
+    add_words(access, lanes, image, false);
+  else
+    atomic(access, lanes, image, element_bytes(access->op), false);
+}
+
 void access_perform(const Access *access, LaneMask lanes, uint8_t *line) {
   bool is_one_word = access->bytes == 4 && access->op->bytes == 4;
   if (lanes == ALL_LANES && is_one_word && perform_whole(access, line)) return;
-  uint64_t first = access->address[first_lane(lanes)] & ~(uint64_t)(ACCESS_LINE_BYTES - 1);
-  access_apply(access, lanes, (Image){line, first, 0});
+  access_apply(access, lanes, line_image(access, lanes, line));
 }

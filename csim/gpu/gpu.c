@@ -4,32 +4,63 @@
 
 #include "base/bits.h"
 #include "csim/gpu/ideal.h"
+#include "csim/gpu/notes.h"
 #include "csim/gpu/seats.h"
 #include "csim/gpu/timed.h"
 #include "csim/gpu/untimed.h"
+#include "csim/gpu/windows.h"
+
+static uint64_t cycle_at(const Gpu *gpu, const Site *site) {
+  return gpu->is_in_windows ? site->moment.cycle : gpu->moment.cycle;
+}
+
+/* In a window, the SM's own thread calls these two, and the rest hears of it afterwards. */
+static void note_answer(Gpu *gpu, int sm) {
+  Site *site = &gpu->sites[sm];
+  site->wake = cycle_at(gpu, site);
+  if (gpu->is_in_windows) return;
+  sm_mask_set(&gpu->awake, (unsigned)sm, true);
+  if (arrlenu(site->notes)) notes_pass_on(gpu, site);
+}
 
 static void memory_done(void *context, int sm, uint32_t token) {
   Gpu *gpu = context;
-  sm_memory_done(gpu->sms[sm], token, gpu->moment.cycle);
+  unsigned flushed = sm_memory_done(gpu->sms[sm], token, cycle_at(gpu, &gpu->sites[sm]));
+  if (flushed)
+    gpu->chip.kernels[flushed].flushes--;
+  else
+    note_answer(gpu, sm);
 }
 
 static void memory_unblocked(void *context, int sm) {
   Gpu *gpu = context;
-  sm_memory_unblocked(gpu->sms[sm], gpu->moment.cycle);
+  sm_memory_unblocked(gpu->sms[sm], cycle_at(gpu, &gpu->sites[sm]));
+  note_answer(gpu, sm);
 }
 
 Gpu *gpu_create(const GpuParts *parts) {
-  Gpu *gpu = xaligned(sizeof *gpu);
+  Arena *arena = arena_create();
+  Gpu *gpu = arena_take(arena, sizeof *gpu);
   Chip *chip = &gpu->chip;
   gpu->parts = *parts;
   gpu->moment = (GpuMoment){.kernel = ""};
   chip->config = *parts->config;
   ideal_resize(&chip->config);
+  chip->arena = arena;
   chip->observer = parts->observer;
+  unsigned sms = chip->config.gpu_sms;
+  gpu->team = team_create(MIN(parts->threads, sms + 1));
+  gpu->books = arena_take(arena, team_size(gpu->team) * sizeof *gpu->books);
+  gpu->books_used = 1;
+  gpu->sites = arena_take(arena, sms * sizeof *gpu->sites);
   for (OpClass op = 0; op < OP_CLASS_COUNT; op++) chip->costs[op] = op_cost(&chip->config, op);
   MemClient client = {.context = gpu, .done = memory_done, .unblocked = memory_unblocked};
-  chip->mem = mem_create(&chip->config, parts->memory, chip->counters, client, parts->dram);
-  for (unsigned i = 0; i < chip->config.gpu_sms; i++) gpu->sms[i] = sm_create(chip, i);
+  chip->mem =
+      mem_create(&chip->config, parts->memory, arena, gpu->books->counters, client, parts->dram);
+  for (unsigned i = 0; i < sms; i++) {
+    gpu->sites[i].moment = gpu->moment;
+    gpu->sms[i] = sm_create(chip, i, gpu->books, &gpu->sites[i].notes);
+  }
   return gpu;
 }
 
@@ -50,17 +81,20 @@ void gpu_destroy(Gpu *gpu) {
   Chip *chip = &gpu->chip;
   while (gpu_abort(gpu)) continue;
   if (gpu->dispatch.port) gpu->dispatch.port->destroy(gpu->dispatch.port);
-  for (unsigned i = 0; i < chip->config.gpu_sms; i++) sm_destroy(gpu->sms[i]);
+  team_destroy(gpu->team);
+  for (unsigned i = 0; i < chip->config.gpu_sms; i++) {
+    sm_destroy(gpu->sms[i]);
+    arrfree(gpu->sites[i].notes);
+    arrfree(gpu->sites[i].deliveries);
+  }
   mem_destroy(chip->mem);
-  for (size_t i = 0; i < arrlenu(chip->ops); i++) free(chip->ops[i]);
-  arrfree(chip->ops);
-  arrfree(chip->free_ops);
+  arrfree(gpu->deliveries);
   arrfree(gpu->queue);
   arrfree(gpu->ended);
   arrfree(gpu->untimed);
   free(gpu->handed_profile);
   hmfree(gpu->code_addresses);
-  free(gpu);
+  arena_destroy(chip->arena);
 }
 
 /* The highest barrier that the kernel names, plus one; all of them if a register names one. */
@@ -159,12 +193,15 @@ GpuOutcome gpu_submit(Gpu *gpu, KernelRun *run, Error *error) {
   launch->warps_per_sm = config->sm_warps;
   launch->gather_context = gpu;
   launch->gather = gather;
+  launch->arena = run->timed ? gpu->chip.arena : NULL;
   Job job = {
       .run = run,
       .kernel = {.launch = launch, .first_block = NEVER, .occupancy = occupancy_for(gpu, run)}};
   if (run->timed) {
     job.kernel.timing = kernel->timing;
-    job.kernel.profile = xcalloc(kernel->op_count, sizeof(PcProfile));
+    job.kernel.op_count = kernel->op_count;
+    job.kernel.has_parts = windows_length(gpu) && !kernel->is_exclusive;
+    job.profile = xcalloc(kernel->op_count, sizeof(PcProfile));
     job.kernel.code_address = code_address(gpu, kernel);
     job.kernel.barriers = count_barriers(kernel);
     timed_submit(gpu, job);
@@ -188,7 +225,7 @@ static KernelRun *hand_back(Gpu *gpu, size_t place) {
   Job job = gpu->ended[place];
   arrdel(gpu->ended, place);
   free(gpu->handed_profile);
-  job.run->profile = gpu->handed_profile = job.kernel.profile;
+  job.run->profile = gpu->handed_profile = job.profile;
   return job.run;
 }
 
@@ -202,6 +239,7 @@ GpuOutcome gpu_advance(Gpu *gpu, uint64_t until, KernelRun **ended, Error *error
     fesetenv(&host_environment);
   }
   gpu->is_interrupted = false;
+  FOR_EACH_BIT(seat, taken_seats(gpu)) launch_collect(gpu->chip.kernels[seat].launch);
   if (outcome == GPU_WAITING) note_change(gpu); /* what follows may end the wait */
   *ended = outcome == GPU_DONE ? hand_back(gpu, 0) : NULL;
   return outcome;
@@ -231,10 +269,7 @@ GpuOutcome gpu_run(Gpu *gpu, KernelRun *run, Error *error) {
 
 const GpuMoment *gpu_moment(const Gpu *gpu) { return &gpu->moment; }
 
-const GpuMoment *gpu_sm_moment(const Gpu *gpu, unsigned sm) {
-  (void)sm;
-  return &gpu->moment;
-}
+const GpuMoment *gpu_sm_moment(const Gpu *gpu, unsigned sm) { return &gpu->sites[sm].moment; }
 
 void gpu_view_sm(const Gpu *gpu, unsigned sm, const WarpOut *out, SmView *view) {
   WarpMask states[STATE_COUNT];

@@ -1,6 +1,7 @@
 #include "csim/gpu/seats.h"
 
 #include "base/bits.h"
+#include "csim/gpu/books.h"
 #include "csim/gpu/watchdog.h"
 
 #define FOR_EACH_SM(sm, gpu) \
@@ -27,7 +28,7 @@ void seats_enqueue(Gpu *gpu, Job job) {
     mem_join_kernel(chip->mem, most_shared_need(gpu, shared_need(&job.kernel)));
   } else {
     gpu->counted_to = now;
-    chip->counters[0] = (Counters){0};
+    books_take_counters(gpu, 0, &(Counters){0});
     mem_advance(chip->mem, now);
     mem_begin_kernel(chip->mem);
     mem_set_shared(chip->mem, shared_need(&job.kernel));
@@ -44,6 +45,11 @@ static void show_newest(Gpu *gpu) {
   if (!newest) return;
   gpu->moment.launch = newest->number;
   gpu->moment.kernel = newest->kernel->name;
+  for (unsigned sm = 0; sm < gpu->chip.config.gpu_sms; sm++) gpu->sites[sm].moment = gpu->moment;
+}
+
+static void wake_all(Gpu *gpu) {
+  for (unsigned sm = 0; sm < gpu->chip.config.gpu_sms; sm++) wake_sm(gpu, sm, gpu->moment.cycle);
 }
 
 static void take_seat(Gpu *gpu, unsigned seat, Job job) {
@@ -52,11 +58,11 @@ static void take_seat(Gpu *gpu, unsigned seat, Job job) {
   if (taken_seats(gpu)) {
     gpu->has_overlapped = true;
   } else {
-    chip->counters[0].launch_cycles += now - gpu->counted_to;
+    gpu->books->counters[0].launch_cycles += now - gpu->counted_to;
     FOR_EACH_SM(sm, gpu) sm_start_counting(*sm, now);
   }
   if (!gpu->running) {
-    FOR_EACH_SM(sm, gpu) sm_start_running(*sm, now);
+    FOR_EACH_SM(sm, gpu) sm_start_running(*sm);
     dispatch_start_running(&gpu->dispatch, now);
     watchdog_start(gpu);
   }
@@ -65,7 +71,8 @@ static void take_seat(Gpu *gpu, unsigned seat, Job job) {
   chip->kernels[seat] = job.kernel;
   dispatch_launch(&gpu->dispatch, seat, job.run);
   chip->running_ids |= (uint16_t)bit(chip->kernels[seat].id);
-  FOR_EACH_SM(sm, gpu) sm_begin_kernel(*sm, now);
+  FOR_EACH_SM(sm, gpu) sm_begin_kernel(*sm);
+  wake_all(gpu);
   show_newest(gpu);
 }
 
@@ -91,12 +98,20 @@ uint64_t seats_admit(Gpu *gpu) {
 }
 
 static void stop_tallies(Gpu *gpu, uint64_t end) {
-  for (unsigned i = 0; i <= gpu->chip.config.gpu_sms; i++) tally_stop(&gpu->tallies[i], end);
+  for (unsigned sm = 0; sm < gpu->chip.config.gpu_sms; sm++) tally_stop(&gpu->sites[sm].tally, end);
+  tally_stop(&gpu->tally, MAX(end, gpu->tally.since)); /* it may have run ahead of a failure */
+}
+
+static void take_tallies(Gpu *gpu, Counters *total) {
+  for (unsigned sm = 0; sm < gpu->chip.config.gpu_sms; sm++)
+    tally_take(&gpu->sites[sm].tally, total->stats);
+  tally_take(&gpu->tally, total->stats + PORT_MAX_STATS);
 }
 
 void seats_finish(Gpu *gpu, uint64_t seats) {
   FOR_EACH_BIT(seat, seats) gpu->chip.running_ids &= (uint16_t)~bit(gpu->chip.kernels[seat].id);
-  FOR_EACH_SM(sm, gpu) sm_finish_kernel(*sm, gpu->moment.cycle);
+  FOR_EACH_SM(sm, gpu) sm_finish_kernel(*sm);
+  wake_all(gpu);
   FOR_EACH_BIT(seat, gpu->running & ~seats) launch_note_change(gpu->seats[seat].run->launch);
 }
 
@@ -106,20 +121,16 @@ void seats_drain(Gpu *gpu, uint64_t seats) {
   gpu->draining |= seats;
   if (!gpu->running) stop_tallies(gpu, gpu->moment.cycle + 1);
   FOR_EACH_BIT(seat, seats)
-    for (unsigned i = 0; i < chip->config.gpu_sms; i++)
-      if (sm_mask_has(&chip->kernels[seat].sms, i)) sm_flush_kernel(gpu->sms[i], seat);
+    FOR_EACH_SM_IN(sm, &chip->kernels[seat].sms)
+      chip->kernels[seat].flushes += !sm_flush_kernel(gpu->sms[sm], seat);
   mem_advance(chip->mem, gpu->moment.cycle);
   show_newest(gpu);
 }
 
-static void take_counters(Gpu *gpu, Counters *total, unsigned seat) {
-  counters_add(total, &gpu->chip.counters[seat]);
-  gpu->chip.counters[seat] = (Counters){0};
-}
-
 static void end_job(Gpu *gpu, Job job, uint64_t end) {
   KernelRun *run = job.run;
-  take_counters(gpu, &run->counters, 0);
+  books_take_counters(gpu, 0, &run->counters);
+  take_tallies(gpu, &run->counters);
   run->counters.cycles = end - gpu->counted_to;
   run->counters.warp_instructions = run->launch->warp_instructions;
   run->counters.thread_instructions = run->launch->thread_instructions;
@@ -134,10 +145,12 @@ static void leave_seat(Gpu *gpu, unsigned seat, uint64_t end) {
   gpu->running &= ~bit(seat);
   gpu->draining &= ~bit(seat);
   job.run->first_block = MIN(gpu->chip.kernels[seat].first_block, end);
-  take_counters(gpu, &job.run->counters, seat);
+  books_take_counters(gpu, seat, &job.run->counters);
+  books_close(gpu, seat, job.profile);
+  launch_end_parts(job.run->launch);
   if (gpu->has_overlapped && !taken_seats(gpu)) { /* traffic that outlived its kernel */
     for (unsigned other = 1; other < CHIP_SEATS; other++)
-      take_counters(gpu, &job.run->counters, other);
+      books_take_counters(gpu, other, &job.run->counters);
     gpu->has_overlapped = false;
   }
   end_job(gpu, job, end);
@@ -158,7 +171,7 @@ void seats_abandon(Gpu *gpu) {
   if (!holds_timed_kernel(gpu)) return;
   uint64_t end = gpu->moment.cycle += gpu->is_mid_cycle;
   if (gpu->running) stop_tallies(gpu, end);
-  if (!taken_seats(gpu)) gpu->chip.counters[0].launch_cycles += end - gpu->counted_to;
+  if (!taken_seats(gpu)) gpu->books->counters[0].launch_cycles += end - gpu->counted_to;
   mem_abandon(gpu->chip.mem);
   FOR_EACH_BIT(seat, taken_seats(gpu)) leave_seat(gpu, seat, end);
   for (size_t i = 0; i < arrlenu(gpu->queue); i++) {

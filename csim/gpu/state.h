@@ -1,6 +1,7 @@
 /* The inside of a Gpu. Private to csim/gpu. */
 #pragma once
 #include "base/alloc.h"
+#include "base/team.h"
 #include "csim/gpu.h"
 #include "csim/gpu/dispatch.h"
 #include "csim/gpu/tally.h"
@@ -8,7 +9,8 @@
 /* A kernel from gpu_submit until it is handed back. */
 typedef struct {
   KernelRun *run;
-  ChipKernel kernel;  /* as it takes its seat */
+  ChipKernel kernel; /* as it takes its seat */
+  PcProfile *profile;
   uint64_t launched;  /* when its launch overhead is over */
   Functional *engine; /* if it is not timed */
   uint64_t changes;   /* the launch's, when they were last looked at */
@@ -17,18 +19,38 @@ typedef struct {
 
 typedef struct {
   uint64_t next; /* the cycle of the next look */
-  uint64_t instructions;
+  uint64_t instructions, stores;
   unsigned silent_looks, starved_looks;
 } Watchdog;
+
+/* What the launch loop keeps for an SM, and only that SM's thread touches while it runs. */
+typedef struct {
+  _Alignas(64) GpuMoment moment;
+  uint64_t wake; /* the next cycle in which it has anything to do */
+  SmNote *notes;
+  Delivery *deliveries; /* stb_ds arrays */
+  uint32_t cycles_run;  /* in its last window */
+  SmStatus status;
+  Tally tally;
+} Site;
 
 struct Gpu {
   Chip chip;
   GpuParts parts;
-  GpuMoment moment;
   Sm *sms[BLOCK_MAX_SMS];
-  Dispatch dispatch;
+  Site *sites;  /* by SM */
+  SmMask awake; /* those whose wake may be other than NEVER */
+  Team *team;
+  Books *books; /* by member of the team */
+  unsigned books_used;
+  bool is_in_windows;
   Watchdog watchdog;
-  Tally tallies[BLOCK_MAX_SMS + 1]; /* of each SM, then of the dispatcher */
+
+  /* The dispatcher's, which may have a thread of its own. */
+  Dispatch dispatch;
+  GpuMoment moment;
+  Tally tally;
+  Delivery *deliveries; /* stb_ds array */
 
   /* A timed kernel is queued, running, draining its writes, and ended. */
   Job *queue, *ended, *untimed; /* stb_ds arrays, oldest first */
@@ -47,6 +69,11 @@ struct Gpu {
   } *code_addresses;
   uint64_t code_bytes;
 };
+
+static inline void wake_sm(Gpu *gpu, unsigned sm, uint64_t now) {
+  gpu->sites[sm].wake = now;
+  sm_mask_set(&gpu->awake, sm, true);
+}
 
 static inline uint64_t taken_seats(const Gpu *gpu) { return gpu->running | gpu->draining; }
 

@@ -51,3 +51,10 @@ BlockPort *tally_block_port(Tally *tally, BlockPort *port) {
 void tally_stop(Tally *tally, uint64_t end) {
   if (tally->inner) move_on(tally, end, (uint32_t[PORT_MAX_STATS]){0});
 }
+
+void tally_take(Tally *tally, uint64_t totals[PORT_MAX_STATS]) {
+  for (unsigned i = 0; tally->inner && i < PORT_MAX_STATS; i++) {
+    totals[i] += tally->sums[i];
+    tally->sums[i] = 0;
+  }
+}

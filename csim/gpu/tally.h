@@ -12,14 +12,17 @@ typedef struct {
   };
   void *inner;           /* NULL if the tally is not in use */
   const uint64_t *cycle; /* the present one */
-  uint64_t *sums;        /* PORT_MAX_STATS of them, which several tallies may share */
+  uint64_t sums[PORT_MAX_STATS];
   uint64_t since;
   uint32_t values[PORT_MAX_STATS];
 } Tally;
 
-/* For a tally with `cycle` and `sums` set. Each returns the port to use, which owns `port`. */
+/* For a tally with `cycle` set. Each returns the port to use, which owns `port`. */
 WarpPort *tally_warp_port(Tally *tally, WarpPort *port);
 BlockPort *tally_block_port(Tally *tally, BlockPort *port);
 
 /* Counts up to the start of cycle `end`, and no further until the port is clocked again. */
 void tally_stop(Tally *tally, uint64_t end);
+
+/* Moves what it has counted so far to `totals`. */
+void tally_take(Tally *tally, uint64_t totals[PORT_MAX_STATS]);

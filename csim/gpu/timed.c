@@ -1,24 +1,21 @@
 #include "csim/gpu/timed.h"
 
 #include "base/bits.h"
+#include "csim/gpu/notes.h"
 #include "csim/gpu/seats.h"
 #include "csim/gpu/watchdog.h"
+#include "csim/gpu/windows.h"
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
-
-static Tally *new_tally(Gpu *gpu, unsigned index, unsigned first_sum) {
-  gpu->tallies[index] =
-      (Tally){.cycle = &gpu->moment.cycle, .sums = &gpu->chip.counters[0].stats[first_sum]};
-  return &gpu->tallies[index];
-}
 
 static void power_on_schedulers(Gpu *gpu) {
   Schedulers *maker = gpu->parts.schedulers;
   Chip *chip = &gpu->chip;
   BlockParams block = config_block_params(&chip->config);
   BlockPort *port = maker ? maker->block(maker, gpu, &block) : block_reference_create(&block);
-  port = tally_block_port(new_tally(gpu, block.sms, PORT_MAX_STATS), port);
-  dispatch_attach(&gpu->dispatch, chip, gpu->sms, port);
+  gpu->tally.cycle = &gpu->moment.cycle;
+  port = tally_block_port(&gpu->tally, port);
+  dispatch_attach(&gpu->dispatch, chip, gpu->sms, gpu->books->counters, port);
 
   WarpParams warp = config_warp_params(&chip->config);
   WarpPort *ports[BLOCK_MAX_SMS];
@@ -31,8 +28,11 @@ static void power_on_schedulers(Gpu *gpu) {
   warp_signals(&warp, &inputs, &outputs);
   chip->warp_reads = signals_keep(&inputs, reads);
   inputs_lay_out(&chip->warp_layout, &inputs);
-  for (unsigned i = 0; i < block.sms; i++)
-    sm_attach(gpu->sms[i], tally_warp_port(new_tally(gpu, i, 0), ports[i]));
+  for (unsigned i = 0; i < block.sms; i++) {
+    Site *site = &gpu->sites[i];
+    site->tally.cycle = &site->moment.cycle;
+    sm_attach(gpu->sms[i], tally_warp_port(&site->tally, ports[i]));
+  }
 }
 
 void timed_submit(Gpu *gpu, Job job) {
@@ -42,17 +42,18 @@ void timed_submit(Gpu *gpu, Job job) {
 
 /* Runs the SMs that are due, and lowers *next to the first cycle in which one is due again. */
 static SmStatus run_sms(Gpu *gpu, uint64_t now, uint64_t *next) {
-  Chip *chip = &gpu->chip;
-  for (unsigned word = 0; 64 * word < chip->config.gpu_sms; word++)
-    FOR_EACH_BIT(place, chip->awake.words[word]) {
-      unsigned i = 64 * word + place;
-      if (chip->wake[i] <= now) {
-        SmStatus status = sm_cycle(gpu->sms[i], now);
-        if (status != SM_RUNNING) return status;
-        if (chip->wake[i] == NEVER) sm_mask_set(&chip->awake, i, false);
-      }
-      *next = MIN(*next, chip->wake[i]);
+  FOR_EACH_SM_IN(sm, &gpu->awake) {
+    Site *site = &gpu->sites[sm];
+    if (site->wake <= now) {
+      site->moment.cycle = now;
+      SmStatus status = sm_cycle(gpu->sms[sm], now, &site->wake);
+      if (arrlenu(site->notes)) notes_pass_on(gpu, site);
+      if (status == SM_FAULT) sm_report_fault(gpu->sms[sm]);
+      if (status != SM_RUNNING) return status;
+      if (site->wake == NEVER) sm_mask_set(&gpu->awake, sm, false);
     }
+    *next = MIN(*next, site->wake);
+  }
   return SM_RUNNING;
 }
 
@@ -62,25 +63,21 @@ static SmStatus run_cycles(Gpu *gpu, uint64_t stop, uint64_t *next) {
   Chip *chip = &gpu->chip;
   Dispatch *dispatch = &gpu->dispatch;
   for (uint64_t now = gpu->moment.cycle;; gpu->moment.cycle = now) {
-    FOR_EACH_BIT(seat, gpu->running) chip->kernels[seat].launch->clock = now;
     mem_advance(chip->mem, now);
-    uint64_t finished = 0;
-    if (chip->is_dispatch_due || now == dispatch->next_sample) {
-      if (!dispatch_cycle(dispatch, now, &finished)) return SM_PORT_STOPPED;
-      if (finished) seats_finish(gpu, finished);
+    DispatchResult result = {0};
+    if (dispatch->due <= now && !dispatch_cycle(dispatch, now, &result)) return SM_PORT_STOPPED;
+    if (result.delivery.seat) {
+      sm_take_block(gpu->sms[result.delivery.sm], &result.delivery);
+      wake_sm(gpu, result.delivery.sm, now);
     }
+    if (result.finished) seats_finish(gpu, result.finished);
 
-    uint64_t due = MIN(stop, dispatch->next_sample);
+    uint64_t due = stop;
     SmStatus status = run_sms(gpu, now, &due);
     if (status != SM_RUNNING) return status;
-    if (finished) seats_drain(gpu, finished);
-    if (chip->is_dispatch_due || due <= now + 1 || finished) {
-      now++;
-    } else {
-      uint64_t event = mem_next_event(chip->mem);
-      now = MAX(MIN(due, event), now + 1);
-    }
-    *next = now;
+    if (result.finished) seats_drain(gpu, result.finished);
+    due = result.finished ? 0 : MIN(due, MIN(dispatch->due, mem_next_event(chip->mem)));
+    *next = now = MAX(due, now + 1);
     if (now >= stop || gpu->draining || gpu->is_interrupted) return SM_RUNNING;
   }
 }
@@ -99,9 +96,14 @@ GpuOutcome timed_advance(Gpu *gpu, uint64_t until, Error *error) {
         GpuOutcome outcome = watchdog_look(gpu, error);
         if (outcome != GPU_PAUSED) return outcome;
       }
-      SmStatus status = run_cycles(gpu, MIN(stop, gpu->watchdog.next), &next);
-      gpu->is_mid_cycle = status != SM_RUNNING;
-      if (gpu->is_mid_cycle) return status == SM_FAULT ? GPU_FAULT : GPU_STOPPED;
+      stop = MIN(stop, gpu->watchdog.next);
+      uint64_t level = MIN(stop, gpu->dispatch.next_sample); /* the SMs with the dispatcher */
+      bool in_windows = windows_can_run(gpu, level);
+      SmStatus status = in_windows ? windows_run(gpu, level)
+                                   : run_cycles(gpu, MAX(level, gpu->moment.cycle + 1), &next);
+      gpu->is_mid_cycle = !in_windows && status != SM_RUNNING;
+      if (status != SM_RUNNING) return status == SM_FAULT ? GPU_FAULT : GPU_STOPPED;
+      if (in_windows) continue;
     } else {
       next = run_memory_alone(gpu, stop);
     }

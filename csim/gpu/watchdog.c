@@ -21,7 +21,7 @@ static void describe_states(const Gpu *gpu, Error *error) {
   }
   uint64_t started = 0, blocks = 0;
   FOR_EACH_BIT(seat, gpu->running) {
-    started += gpu->chip.counters[seat].blocks;
+    started += gpu->books->counters[seat].blocks;
     blocks += dim3_count(gpu->chip.kernels[seat].launch->grid);
   }
   error_append(error, "\n  at cycle %" PRIu64 ", %" PRIu64 " of %" PRIu64 " blocks had started",
@@ -39,11 +39,15 @@ static uint64_t next_look(const Gpu *gpu) {
   return limit ? MIN(next, limit) : next;
 }
 
-void watchdog_start(Gpu *gpu) { gpu->watchdog = (Watchdog){.next = next_look(gpu)}; }
+void watchdog_start(Gpu *gpu) {
+  gpu->watchdog = (Watchdog){.next = next_look(gpu), .stores = mem_changes(gpu->chip.mem)};
+}
 
 /* What one kernel changes may end the wait of any other. */
 static void share_changes(Gpu *gpu) {
-  uint64_t changers = 0;
+  uint64_t stores = mem_changes(gpu->chip.mem);
+  uint64_t changers = stores != gpu->watchdog.stores; /* on behalf of seat 0 */
+  gpu->watchdog.stores = stores;
   FOR_EACH_BIT(seat, gpu->running)
     if (gpu->seats[seat].changes != gpu->chip.kernels[seat].launch->changes) changers |= bit(seat);
   FOR_EACH_BIT(seat, gpu->running) {
@@ -62,7 +66,7 @@ static bool all_are_stuck(Gpu *gpu) {
     bool is_stuck = launch_is_stuck(launch);
     launch->fault.kind = FAULT_NONE;
     any |= is_stuck;
-    all &= is_stuck || !launch->blocks;
+    all &= is_stuck || !launch_has_blocks(launch);
   }
   return any && all;
 }
@@ -81,13 +85,13 @@ static void describe_waits(const Gpu *gpu, Error *error) {
   fail_with(error, STATUS_STUCK, "%s", "");
   FOR_EACH_BIT(seat, gpu->running) {
     const Launch *launch = gpu->chip.kernels[seat].launch;
-    if (!launch->blocks) continue;
+    if (!launch_has_blocks(launch)) continue;
     error_append(error, "%s%s", separator, launch->fault.text);
     separator = "\n";
   }
   FOR_EACH_BIT(seat, gpu->running) {
     const Launch *launch = gpu->chip.kernels[seat].launch;
-    if (!launch->blocks)
+    if (!launch_has_blocks(launch))
       error_append(error, "\n  kernel %s waits for room on an SM", launch->kernel->name);
   }
   if (!arrlenu(gpu->queue)) return;
@@ -100,8 +104,10 @@ static GpuOutcome judge(Gpu *gpu, Error *error) {
   Watchdog *watchdog = &gpu->watchdog;
   const Observer *observer = gpu->chip.observer;
   uint64_t now = gpu->moment.cycle, limit = gpu->parts.max_cycles, instructions = 0;
-  FOR_EACH_BIT(seat, taken_seats(gpu))
+  FOR_EACH_BIT(seat, taken_seats(gpu)) {
+    launch_collect(gpu->chip.kernels[seat].launch);
     instructions += gpu->chip.kernels[seat].launch->warp_instructions;
+  }
   if (observer && observer->progress)
     observer->progress(observer->context, now - gpu->counted_to, instructions);
   if (limit && now >= limit) {

@@ -8,39 +8,57 @@
 static uint32_t bank_latency(const Mem *mem, const Packet *packet) {
   uint32_t mean = mem->config->l2_latency, range = mem->config->l2_latency_spread;
   if (!range) return mean;
-  uint64_t pair = (uint64_t)packet->l1->sm * mem->l2.banks + packet->place.bank;
+  uint64_t pair = (uint64_t)packet->sm * mem->l2.banks + packet->place.bank;
   return mean - range / 2 + spread_start(pair, range + 1);
 }
 
-void packet_send(Mem *mem, Packet *packet, unsigned sectors, PacketStep *serve) {
-  prefetch_line(&mem->l2.tags[packet->place.set]);
-  prefetch_line(&mem->l2.lines[packet->place.set]);
-  uint64_t arrival =
-      network_send(&mem->network, packet->l1->sm, bank_end(mem, packet->place),
-                   mem->network.request_flits[sector_count(sectors)], mem->now, mem->now);
-  packet_schedule(mem, packet, arrival + bank_latency(mem, packet), serve);
+void packet_post(Mem *mem, Packet *packet, uint64_t sent) {
+  charge(mem, packet->payer);
+  uint64_t arrival = network_send(&mem->network, packet->sm, bank_end(mem, packet->place),
+                                  mem->network.request_flits[packet->flits], sent, sent);
+  packet->flits = 0;
+  packet_schedule(mem, packet, arrival + bank_latency(mem, packet), packet->step);
 }
 
-/* The whole answer is in the SM. */
-static void packet_complete(Mem *mem, Packet *packet) {
+void packet_send(Mem *mem, Packet *packet, unsigned sectors, PacketStep *serve) {
+  packet->flits = (uint8_t)sector_count(sectors);
+  packet->step = serve;
+  if (mem->is_apart)
+    arrput(packet->l1->outbox, ((Letter){packet, *packet->l1->cycle}));
+  else
+    packet_post(mem, packet, mem->now);
+}
+
+void packet_complete(Mem *mem, Packet *packet) {
   L1 *l1 = packet->l1;
+  if (packet->has_image) packet_perform(mem, packet, packet->payload.data);
   if (packet->finish) packet->finish(mem, packet);
-  for (int i = 0; i < packet->waiter_count; i++) report_done(mem, l1, packet->waiters[i].token);
+  for (unsigned i = 0; i < packet->waiter_count; i++)
+    report_done(mem, l1, packet_waiter(packet, i)->token);
   if (packet->write_number) fence_note_acknowledged(mem, l1, packet->write_number);
   if (l1->refused && !mem->abandoned) mem->client.unblocked(mem->client.context, l1->sm);
   l1->refused = false;
-  packet->event.next = (Event *)mem->spare;
-  mem->spare = packet;
+  packet_free(l1, packet);
+}
+
+/* The whole answer is in the SM. */
+static void arrive(Mem *mem, Packet *packet) {
+  if (!mem->is_apart) {
+    packet_complete(mem, packet);
+    return;
+  }
+  arrput(mem->ports[packet->sm].answers, ((Letter){packet, mem->now}));
+  sm_mask_set(&mem->answered, packet->sm, true);
 }
 
 /* Each deliver_ step runs when the answer's last flit would arrive if the port were free. */
 static void deliver_from_output(Mem *mem, Packet *packet) {
-  L1 *l1 = packet->l1;
-  l1->port_free = MAX(l1->port_free + packet->flits, mem->now);
-  if (l1->port_free == mem->now)
-    packet_complete(mem, packet);
+  SmPort *port = &mem->ports[packet->sm];
+  port->free_at = MAX(port->free_at + packet->flits, mem->now);
+  if (port->free_at == mem->now)
+    arrive(mem, packet);
   else
-    packet_schedule(mem, packet, l1->port_free, packet_complete);
+    packet_schedule(mem, packet, port->free_at, arrive);
 }
 
 /* A crossbar may queue at its inputs. While a sender's oldest answer waits for its SM, the answers
@@ -49,23 +67,23 @@ static void deliver_from_output(Mem *mem, Packet *packet) {
 static void finish_crossing(Mem *mem, Packet *packet);
 
 static void start_crossing(Mem *mem, Sender *sender, Packet *packet) {
-  L1 *l1 = packet->l1;
-  uint64_t start = MAX(sender->free_at, l1->port_free);
+  SmPort *port = &mem->ports[packet->sm];
+  uint64_t start = MAX(sender->free_at, port->free_at);
   /* Rivals for a port take turns flit by flit, so the one that came first is slowed too. */
   if (start > sender->free_at)
-    l1->last_sender->free_at += MIN(start - sender->free_at, packet->flits) - 1;
-  l1->last_sender = sender;
-  l1->port_free = sender->free_at = MAX(start + packet->flits, mem->now);
+    port->last_sender->free_at += MIN(start - sender->free_at, packet->flits) - 1;
+  port->last_sender = sender;
+  port->free_at = sender->free_at = MAX(start + packet->flits, mem->now);
   sender->is_busy = sender->free_at > mem->now;
   if (sender->is_busy)
     packet_schedule(mem, packet, sender->free_at, finish_crossing);
   else
-    packet_complete(mem, packet);
+    arrive(mem, packet);
 }
 
 static void finish_crossing(Mem *mem, Packet *packet) {
   Sender *sender = &mem->senders[packet->sender];
-  packet_complete(mem, packet);
+  arrive(mem, packet);
   sender->is_busy = false;
   Packet *next = sender->first;
   if (!next) return;
@@ -92,7 +110,7 @@ uint64_t packet_book_answer(Mem *mem, Packet *packet, int from, unsigned sectors
   unsigned flits = flits_for(mem, sectors);
   packet->sender = (uint16_t)from;
   packet->flits = (uint8_t)MIN(packet->flits + flits, UINT8_MAX);
-  return network_send(&mem->network, from, packet->l1->sm, flits, mem->now, ready);
+  return network_send(&mem->network, from, packet->sm, flits, mem->now, ready);
 }
 
 void packet_return(Mem *mem, Packet *packet, uint64_t arrival) {

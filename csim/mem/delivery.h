@@ -7,6 +7,12 @@
 /* Sends it to its bank with `sectors` of data. `serve` runs there, and must answer. */
 void packet_send(Mem *mem, Packet *packet, unsigned sectors, PacketStep *serve);
 
+/* The network's part of that, for a packet that left its L1 in cycle `sent`. */
+void packet_post(Mem *mem, Packet *packet, uint64_t sent);
+
+/* The L1's part of the answer's arrival. */
+void packet_complete(Mem *mem, Packet *packet);
+
 /* Books one message of the answer, from the network's end `from`. Returns when it arrives. */
 uint64_t packet_book_answer(Mem *mem, Packet *packet, int from, unsigned sectors, uint64_t ready);
 

@@ -97,7 +97,7 @@ static void serve_registration(Mem *mem, Packet *packet) {
     uint32_t words = holding.words & taken;
     uint64_t answered = forward(mem, packet, holding, words & needed, looked_up);
     arrival = MAX(arrival, answered);
-    backing_update(mem, holding.line, words & ~words_covered(line->written));
+    backing_update(mem, holding.line, words & ~words_covered(l1_written(line)));
     holding.line->owned &= ~words;
     l1_invalidate(holding.line, words);
     taken &= ~words;
@@ -162,7 +162,7 @@ static MemOutcome offer_atomic(Mem *mem, Lookup *lookup) {
 
 static MemOutcome atomic(Mem *mem, Lookup *lookup) {
   MemOutcome outcome = offer_atomic(mem, lookup);
-  if (outcome <= MEM_MERGED) lookup->line->written |= byte_mask(lookup->request->bytes);
+  if (outcome <= MEM_MERGED) l1_note_written(lookup->line, byte_mask(lookup->request->bytes));
   return outcome;
 }
 

@@ -2,13 +2,14 @@
 
 #include "csim/mem/l1_array.h"
 
-static void self_invalidate(Mem *mem, L1 *l1) {
-  for (size_t i = 0; i < mem->l1_lines; i++) {
-    uint64_t address = l1->tags[i].address;
-    if (address && address < MEM_UNBACKED && !read_only_has(&mem->read_only, address))
-      l1_invalidate(&l1->lines[i], ALL_WORDS);
-  }
+static void drop_if_unsafe(Mem *mem, L1Line *line, const void *context) {
+  (void)context;
+  uint64_t address = l1_address(line);
+  if (address < MEM_UNBACKED && !read_only_has(&mem->read_only, address))
+    l1_invalidate(line, ALL_WORDS);
 }
+
+static void self_invalidate(Mem *mem, L1 *l1) { l1_visit(mem, l1, 0, drop_if_unsafe, NULL); }
 
 void fence_note_write(L1 *l1, Packet *packet) {
   packet->write_number = ++l1->writes_sent;
@@ -41,13 +42,12 @@ bool fence_start(Mem *mem, L1 *l1, uint32_t token, bool acquires) {
   return false;
 }
 
-void fence_launch(Mem *mem, L1 *l1, bool is_alone) {
-  for (size_t i = 0; i < mem->l1_lines; i++) {
-    uint64_t address = l1->tags[i].address;
-    if (!address || (address >= MEM_UNBACKED && !is_alone)) continue;
-    L1Line *line = &l1->lines[i];
-    if (address >= MEM_UNBACKED) line->owned = 0; /* local memory dies with its kernel */
-    line->inherited = line->valid;
-    if (!read_only_has(&mem->read_only, address)) l1_invalidate(line, ALL_WORDS);
-  }
+static void inherit(Mem *mem, L1Line *line, const void *is_alone) {
+  uint64_t address = l1_address(line);
+  if (address >= MEM_UNBACKED && !*(const bool *)is_alone) return;
+  if (address >= MEM_UNBACKED) line->owned = 0; /* local memory dies with its kernel */
+  line->inherited = line->valid;
+  if (!read_only_has(&mem->read_only, address)) l1_invalidate(line, ALL_WORDS);
 }
+
+void fence_launch(Mem *mem, L1 *l1, bool is_alone) { l1_visit(mem, l1, 0, inherit, &is_alone); }

@@ -10,18 +10,18 @@
 #include "csim/mem/store_buffer.h"
 
 static void serve_write(Mem *mem, Packet *packet) {
-  const Payload *payload = packet_payload(packet);
+  const Payload *payload = &packet->payload;
   ByteMask bytes = byte_mask(payload->bytes);
   L2Visit visit = l2_visit(mem, packet, sector_count(sectors_touched(packet->words)));
   l2_write(mem, &visit, packet->words, words_covered(bytes));
-  copy_bytes(backing(mem, packet->address), payload->data, bytes);
+  mem->changes += change_bytes(backing(mem, packet->address), payload->data, bytes);
   packet_acknowledge(mem, packet, visit.ready);
 }
 
 /* Sends a write on its way. The caller fills in its data. */
 static Packet *write_through(Mem *mem, L1 *l1, uint64_t address, ByteMask bytes) {
   Packet *packet = l1_new_uncached(mem, l1, address, words_touched(bytes));
-  Payload *payload = packet_payload(packet);
+  Payload *payload = &packet->payload;
   payload->bytes[0] = (uint64_t)bytes;
   payload->bytes[1] = (uint64_t)(bytes >> 64);
   fence_note_write(l1, packet);
@@ -31,7 +31,7 @@ static Packet *write_through(Mem *mem, L1 *l1, uint64_t address, ByteMask bytes)
 
 static void publish(Mem *mem, L1 *l1, L1Line *line) {
   Packet *packet = write_through(mem, l1, l1_address(line), line->dirty);
-  memcpy(packet_payload(packet)->data, line->data, LINE_BYTES);
+  memcpy(packet->payload.data, line->data, LINE_BYTES);
   line->dirty = 0;
 }
 
@@ -62,16 +62,15 @@ static MemOutcome store(Mem *mem, Lookup *lookup) {
   ByteMask bytes = byte_mask(request->bytes);
   Packet *packet = write_through(mem, lookup->l1, request->line, bytes);
   packet->evict_first = request->evict_first;
-  uint8_t *image = packet_payload(packet)->data;
-  /* The old values let a store that changes nothing be recognised as part of an endless wait. */
-  memcpy(image, backing_image(mem, request->line), LINE_BYTES);
+  uint8_t *image = packet->payload.data;
+  request->access->changes = &lookup->l1->unheeded_changes; /* only the L2 has the old values */
   mem->client.perform(request->access, request->lanes, image);
   if (mem->config->l1_stores == STORES_UPDATE) {
     update_line(mem, lookup, image, bytes);
     return MEM_HIT;
   }
   if (lookup->line) l1_invalidate(lookup->line, ALL_WORDS);
-  packet->waiters[packet->waiter_count++] = (Waiter){.token = request->token};
+  packet_add_waiter(mem, packet, &(MemRequest){.token = request->token});
   return MEM_MISS;
 }
 
@@ -80,7 +79,9 @@ static void serve_atomic(Mem *mem, Packet *packet) {
   L2Visit visit = l2_visit(mem, packet, sector_count(sectors));
   l2_read(mem, &visit, sectors);
   l2_write(mem, &visit, packet->words, 0);
-  packet_perform(mem, packet, backing(mem, packet->address));
+  packet_take_image(mem, packet);
+  if (packet->has_image)
+    mem->client.commit(packet->waiter.access, packet->waiter.lanes, backing(mem, packet->address));
   packet_answer(mem, packet, sectors, visit.ready + mem->config->l2_atomic_latency);
 }
 
@@ -94,7 +95,7 @@ static MemOutcome run_at_l2(Mem *mem, Lookup *lookup) {
     l1_invalidate(lookup->line, request->words);
   }
   Packet *packet = l1_new_uncached(mem, l1, request->line, request->words);
-  packet_add_waiter(packet, request);
+  packet_add_waiter(mem, packet, request);
   if (request->kind == MEM_ATOMIC) {
     fence_note_write(l1, packet);
     packet_send(mem, packet, sectors_touched(request->words), serve_atomic);

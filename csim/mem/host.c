@@ -6,32 +6,35 @@
 #include "csim/mem/l2.h"
 #include "csim/mem/mem.h"
 
-static void settle_line(Mem *mem, L1Line *line, bool drop) {
-  if (drop)
+typedef struct {
+  uint64_t start, end;
+  bool drops;
+} Settling;
+
+static void settle_line(Mem *mem, L1Line *line, const void *context) {
+  const Settling *settling = context;
+  if (l1_address(line) < settling->start || l1_address(line) >= settling->end) return;
+  if (settling->drops)
     l1_give_up(mem, line);
   else
     backing_update(mem, line, line->owned);
 }
 
-/* Brings device memory up to date, and drops the L1's copies if asked. It walks the range or the
+/* Brings device memory up to date, and drops the L1s' copies if asked. It walks the range or the
  * cache, whichever is shorter. */
-static void settle(Mem *mem, L1 *l1, uint64_t address, uint64_t size, bool drop) {
-  uint64_t start = address - address % LINE_BYTES, end = address + size;
-  if (size / LINE_BYTES < mem->l1_sets) {
-    for (uint64_t at = start; at < end; at += LINE_BYTES) {
-      L1Line *line = l1_find(mem, l1, at);
-      if (line) settle_line(mem, line, drop);
-    }
-    return;
-  }
-  for (size_t i = 0; i < mem->l1_lines; i++)
-    if (l1->tags[i].address && start <= l1->tags[i].address && l1->tags[i].address < end)
-      settle_line(mem, &l1->lines[i], drop);
-}
-
 static void settle_all(Mem *mem, uint64_t address, uint64_t size, bool drop) {
-  for (L1 *l1 = mem->l1; l1 < mem->l1 + mem->sms; l1++)
-    if (l1->clock) settle(mem, l1, address, size, drop);
+  Settling settling = {address - address % LINE_BYTES, address + size, drop};
+  if (!drop && !mem->protocol->surrender) return;
+  for (L1 *l1 = mem->l1; l1 < mem->l1 + mem->sms; l1++) {
+    if (size / LINE_BYTES >= mem->l1_sets) {
+      l1_visit(mem, l1, 0, settle_line, &settling);
+      continue;
+    }
+    for (uint64_t at = settling.start; l1->used_ways && at < settling.end; at += LINE_BYTES) {
+      L1Line *line = l1_find(mem, l1, at);
+      if (line) settle_line(mem, line, &settling);
+    }
+  }
 }
 
 /* Copies made before the advice may be stale already, so they go first. */
@@ -42,20 +45,21 @@ static void mark_read_only(Mem *mem, uint64_t address, uint64_t size) {
 
 /* The host's own writes are not announced, so the next three go by the L1s' lines: a launch then
  * costs the same however many allocations there are. */
-static void visit_lines(Mem *mem, void visit(Mem *, L1Line *)) {
-  for (L1 *l1 = mem->l1; l1 < mem->l1 + mem->sms; l1++)
-    for (size_t i = 0; l1->clock && i < mem->l1_lines; i++)
-      if (l1->tags[i].address && l1->tags[i].address < MEM_UNBACKED) visit(mem, &l1->lines[i]);
+static void visit_lines(Mem *mem, L1Visitor *visit) {
+  for (L1 *l1 = mem->l1; l1 < mem->l1 + mem->sms; l1++) l1_visit(mem, l1, 0, visit, NULL);
 }
 
-static void take_if_shared(Mem *mem, L1Line *line) {
+static void take_if_shared(Mem *mem, L1Line *line, const void *context) {
+  (void)context;
   uint64_t address = l1_address(line);
-  if (line->owned && (address >= ALIAS_BASE ||
-                      device_flags(mem->device, address, &(Allocation){0}) & DEVICE_SHARED))
-    settle_line(mem, line, true);
+  if (line->owned && address < MEM_UNBACKED &&
+      (address >= ALIAS_BASE ||
+       device_flags(mem->device, address, &(Allocation){0}) & DEVICE_SHARED))
+    l1_give_up(mem, line);
 }
 
-static void check_copy(Mem *mem, L1Line *line) {
+static void check_copy(Mem *mem, L1Line *line, const void *context) {
+  (void)context;
   uint64_t address = l1_address(line);
   if (!read_only_has(&mem->read_only, address)) return;
   uint8_t current[LINE_BYTES];

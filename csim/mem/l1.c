@@ -6,13 +6,10 @@
 
 /* The least recently used line that is free to go, or NULL. Draining a line may pin it. */
 static L1Line *find_victim(Mem *mem, L1 *l1, unsigned set) {
-  unsigned first = set * mem->l1_ways;
-  for (int way; (way = tags_victim(&l1->tags[first], mem->l1_open_ways)) >= 0;) {
-    L1Line *line = &l1->lines[first + (unsigned)way];
-    if (!line->buffered) return line;
+  L1Line *line;
+  while ((line = l1_victim(mem, l1, set)) && l1_address(line) && line->buffered)
     store_buffer_drain(mem, l1, line);
-  }
-  return NULL;
+  return line;
 }
 
 bool l1_claim(Mem *mem, Lookup *lookup) {
@@ -20,12 +17,16 @@ bool l1_claim(Mem *mem, Lookup *lookup) {
   if (!lookup->line) {
     L1Line *line = find_victim(mem, l1, lookup->reply.set);
     if (!line) return false;
-    Tag *tag = &l1->tags[line - l1->lines];
-    if (line->owned) protocol_for(mem, tag->address)->write_back(mem, l1, line);
-    lookup->reply.victim = tag->address;
-    lookup->reply.victim_warp = line->warp;
-    tag->address = lookup->request->line;
-    *line = (L1Line){.tag = tag, .warp = lookup->request->warp, .data = l1->data[tag - l1->tags]};
+    Tag *tag = line->tag;
+    if (tag->address) {
+      if (line->owned) protocol_for(mem, tag->address)->write_back(mem, l1, line);
+      lookup->reply.victim = tag->address;
+      lookup->reply.victim_warp = line->warp;
+    }
+    tags_give(&l1->tags, tag, lookup->request->line);
+    memset(line, 0, offsetof(L1Line, data));
+    line->tag = tag;
+    line->warp = lookup->request->warp;
     lookup->line = line;
   }
   tag_touch(lookup->line->tag, &l1->clock);
@@ -38,14 +39,14 @@ bool l1_load_hit(Mem *mem, Lookup *lookup) {
   if (!line || request->words & ~line->valid) return false;
   if (request->access) mem->client.perform(request->access, request->lanes, line->data);
   tag_touch(line->tag, &lookup->l1->clock);
-  mem->counters->l1_reuse_hits += !(request->words & ~line->inherited);
+  l1_counters(lookup->l1)->l1_reuse_hits += !(request->words & ~line->inherited);
   return true;
 }
 
 MemOutcome l1_merge(Mem *mem, Lookup *lookup) {
   Packet *miss = lookup->line->miss;
   if (lookup->line->stale || miss->waiter_count == mem->config->l1_mshr_merges) return MEM_NO_MSHR;
-  packet_add_waiter(miss, lookup->request);
+  packet_add_waiter(mem, miss, lookup->request);
   tag_touch(lookup->line->tag, &lookup->l1->clock);
   return MEM_MERGED;
 }
@@ -74,8 +75,7 @@ static inline Packet *send_miss(Mem *mem, const Lookup *lookup, uint32_t words, 
   Packet *packet = packet_new(mem, lookup->l1, lookup->request->line, words);
   packet->finish = finish;
   packet->evict_first = lookup->request->evict_first;
-  packet_add_waiter(packet, lookup->request);
-  if (packet->address < ALIAS_BASE) prefetch_line(backing(mem, packet->address));
+  packet_add_waiter(mem, packet, lookup->request);
   lookup->l1->free_mshrs--;
   packet_send(mem, packet, 0, serve);
   return packet;
@@ -96,18 +96,17 @@ MemOutcome l1_miss(Mem *mem, Lookup *lookup, uint32_t words, PacketStep *serve) 
 }
 
 static void serve_fill(Mem *mem, Packet *packet) {
-  uint32_t lacking = packet->words & ~packet->line->valid;
-  unsigned sectors = sectors_touched(lacking);
+  unsigned sectors = sectors_touched(packet->words);
   uint64_t ready = l2_load(mem, packet, sectors);
   if (packet->address < MEM_UNBACKED)
-    copy_words(packet->line->data, backing_image(mem, packet->address), lacking);
+    copy_words(packet->line->data, backing_image(mem, packet->address), packet->words);
   packet_answer(mem, packet, sectors, ready);
 }
 
 void l1_serve_uncached_load(Mem *mem, Packet *packet) {
   unsigned sectors = sectors_touched(packet->words);
   uint64_t ready = l2_load(mem, packet, sectors);
-  if (packet->address < MEM_UNBACKED) packet_perform(mem, packet, backing(mem, packet->address));
+  if (packet->address < MEM_UNBACKED) packet_take_image(mem, packet);
   packet_answer(mem, packet, sectors, ready);
 }
 
@@ -120,7 +119,9 @@ static MemOutcome fill(Mem *mem, Lookup *lookup, uint32_t lacking) {
   if (lookup->line && lookup->line->stale) return MEM_NO_MSHR;
   uint32_t words = l1_fill_words(mem, lacking);
   MemOutcome outcome = l1_miss(mem, lookup, words, serve_fill);
-  if (outcome == MEM_MISS) lookup->line->coming |= words;
+  if (outcome != MEM_MISS) return outcome;
+  lookup->line->coming |= words;
+  lookup->line->miss->words &= ~lookup->line->valid;
   return outcome;
 }
 
@@ -149,7 +150,7 @@ MemOutcome l1_store(Mem *mem, Lookup *lookup) {
   L1Line *line = lookup->line;
   mem->client.perform(request->access, request->lanes, line->data);
   line->inherited &= ~request->words;
-  line->written |= byte_mask(request->bytes);
+  l1_note_written(line, byte_mask(request->bytes));
   if (!(request->words & ~line->owned)) return MEM_HIT;
 
   line->dirty |= byte_mask(request->bytes) & ~bytes_of_words(line->owned);

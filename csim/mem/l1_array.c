@@ -2,19 +2,11 @@
 
 #include "csim/mem/spread.h"
 
-void l1_init(L1 *l1, int sm, size_t lines) {
-  /* Aligned by hand, since calloc alone leaves the pages of an unused cache untouched. */
-  uint8_t *storage = xcalloc(lines + 1, LINE_BYTES + sizeof(L1Line) + sizeof(Tag));
-  *l1 = (L1){.sm = sm, .storage = storage};
-  l1->data = (void *)(storage + -(uintptr_t)storage % LINE_BYTES);
-  l1->lines = (L1Line *)(l1->data + lines);
-  l1->tags = (Tag *)(l1->lines + lines);
-}
-
 void l1_free(L1 *l1) {
-  free(l1->storage);
   arrfree(l1->store_buffer);
   arrfree(l1->fences);
+  arrfree(l1->inbox);
+  arrfree(l1->outbox);
 }
 
 /* Fermi's hash folds address bits 13, 14, 15, 17 and 19 into the index (Nugteren et al., "A
@@ -28,10 +20,9 @@ static inline unsigned set_of(const Mem *mem, uint64_t address) {
   return (unsigned)(line ^ fold) & (mem->l1_sets - 1);
 }
 
-static L1Line *search(const Mem *mem, const L1 *l1, unsigned set, uint64_t address) {
-  unsigned first = set * mem->l1_ways;
-  int way = tags_find(&l1->tags[first], mem->l1_used_ways, address);
-  return way < 0 ? NULL : &l1->lines[first + (unsigned)way];
+static inline L1Line *search(const Mem *mem, const L1 *l1, unsigned set, uint64_t address) {
+  int way = tags_find(&l1->tags, set * mem->l1_ways, l1->used_ways, address);
+  return way < 0 ? NULL : &l1->ways[way][set];
 }
 
 L1Line *l1_find(const Mem *mem, const L1 *l1, uint64_t address) {
@@ -41,6 +32,31 @@ L1Line *l1_find(const Mem *mem, const L1 *l1, uint64_t address) {
 Lookup l1_look_up(const Mem *mem, L1 *l1, const MemRequest *request) {
   unsigned set = set_of(mem, request->line);
   return (Lookup){l1, search(mem, l1, set, request->line), request, {.set = (uint16_t)set}};
+}
+
+/* An empty way is taken before any other, the lowest first. */
+L1Line *l1_victim(Mem *mem, L1 *l1, unsigned set) {
+  if (!l1->tags.tags) l1->tags = tags_create(mem->arena, (size_t)mem->l1_sets * mem->l1_ways);
+  Tag *tags = &l1->tags.tags[set * mem->l1_ways];
+  int way = tags_victim(tags, MIN(mem->l1_open_ways, l1->used_ways + 1));
+  if (way < 0) return NULL;
+  if (!l1->ways[way]) l1->ways[way] = arena_take(mem->arena, mem->l1_sets * sizeof(L1Line));
+  l1->used_ways = MAX(l1->used_ways, (unsigned)way + 1);
+  L1Line *line = &l1->ways[way][set];
+  if (!tags[way].address) line->tag = &tags[way];
+  return line;
+}
+
+void l1_visit(Mem *mem, L1 *l1, unsigned first_way, L1Visitor *visit, const void *context) {
+  unsigned used = MIN(first_way, l1->used_ways);
+  for (unsigned set = 0; first_way < l1->used_ways && set < mem->l1_sets; set++) {
+    const Tag *tags = &l1->tags.tags[set * mem->l1_ways];
+    for (unsigned way = first_way; way < l1->used_ways; way++) {
+      if (tags[way].address) visit(mem, &l1->ways[way][set], context);
+      if (tags[way].address) used = MAX(used, way + 1);
+    }
+  }
+  l1->used_ways = used;
 }
 
 void l1_invalidate(L1Line *line, uint32_t words) {

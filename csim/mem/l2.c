@@ -4,11 +4,11 @@
 
 enum { TICKS_PER_CYCLE = 256 };
 
-void l2_init(L2 *l2, const GpuConfig *config) {
+void l2_init(L2 *l2, const GpuConfig *config, Arena *arena) {
   size_t lines = (size_t)config->l2_size_kb * 1024 / LINE_BYTES;
   *l2 = (L2){
-      .tags = xcalloc(lines, sizeof *l2->tags),
-      .lines = xcalloc(lines, sizeof *l2->lines),
+      .tags = tags_create(arena, lines),
+      .lines = arena_take(arena, lines * sizeof *l2->lines),
       .owners = xcalloc(lines, sizeof *l2->owners),
       .bank_free = xcalloc(config->l2_banks, sizeof *l2->bank_free),
       .banks = config->l2_banks,
@@ -28,28 +28,27 @@ void l2_init(L2 *l2, const GpuConfig *config) {
 }
 
 void l2_free(L2 *l2) {
-  free(l2->tags);
-  free(l2->lines);
   free(l2->owners);
   free(l2->bank_free);
 }
 
 void l2_empty(L2 *l2) {
   size_t lines = (size_t)l2->banks * l2->sets * l2->ways;
-  memset(l2->tags, 0, lines * sizeof *l2->tags);
+  memset(l2->tags.tags, 0, lines * sizeof(Tag));
   memset(l2->lines, 0, lines * sizeof *l2->lines);
 }
 
 void l2_copy(L2 *l2, const L2 *from) {
   l2->clock = from->clock;
   for (size_t i = 0; i < (size_t)l2->banks * l2->sets * l2->ways; i++) {
-    l2->tags[i] = from->tags[i];
+    l2->tags.tags[i] = from->tags.tags[i];
+    l2->tags.hashes[i] = from->tags.hashes[i];
     l2->lines[i] = (L2Line){.valid = from->lines[i].valid, .dirty = from->lines[i].dirty};
   }
 }
 
 static L2Line *search(const L2 *l2, size_t set, uint64_t address) {
-  int way = tags_find(&l2->tags[set], l2->ways, address);
+  int way = tags_find(&l2->tags, set, l2->ways, address);
   return way < 0 ? NULL : &l2->lines[set + (size_t)way];
 }
 
@@ -61,11 +60,11 @@ L2Line *l2_find(const L2 *l2, uint64_t address) {
  * says whose they are. */
 static L2Line *replace(Mem *mem, size_t set, uint64_t address, uint64_t *evicted) {
   L2 *l2 = &mem->l2;
-  size_t index = set + (size_t)tags_victim(&l2->tags[set], l2->ways);
+  size_t index = set + (size_t)tags_victim(&l2->tags.tags[set], l2->ways);
   L2Line *victim = &l2->lines[index];
-  *evicted = l2->tags[index].address;
+  *evicted = l2->tags.tags[index].address;
   if (victim->registered) mem->protocol->recall(mem, victim, *evicted);
-  l2->tags[index].address = address;
+  tags_give(&l2->tags, &l2->tags.tags[index], address);
   victim->valid = 0;
   return victim;
 }
@@ -92,7 +91,7 @@ static inline L2Visit visit_place(Mem *mem, const Packet *packet, L2Place place,
     line = replace(mem, place.set, address, &evicted);
     if (line->dirty) start = clean(mem, line, evicted, start);
   }
-  Tag *tag = &l2->tags[line - l2->lines];
+  Tag *tag = &l2->tags.tags[line - l2->lines];
   tag_touch(tag, &l2->clock);
   if (packet->evict_first && mem->config->l2_evict_first) tag_demote(tag);
   return (L2Visit){.address = address, .ready = start, .line = line, .set = place.set};
@@ -102,7 +101,7 @@ static inline L2Visit visit_place(Mem *mem, const Packet *packet, L2Place place,
 static L2Place near_place(const Mem *mem, const Packet *packet) {
   const L2 *l2 = &mem->l2;
   L2Place home = packet->place;
-  uint32_t partition = (uint32_t)packet->l1->sm % mem->config->l2_partitions;
+  uint32_t partition = (uint32_t)packet->sm % mem->config->l2_partitions;
   uint32_t bank = partition * l2->partition_banks + home.bank % l2->partition_banks;
   return (L2Place){home.set + (bank - home.bank) * l2->sets * l2->ways, bank};
 }
@@ -181,7 +180,7 @@ uint64_t l2_fetch(Mem *mem, const Packet *packet, unsigned sectors) {
 /* Makes room for one more dirty line in the set, by writing back the oldest if need be. */
 static void limit_dirty(Mem *mem, L2Visit *visit) {
   L2 *l2 = &mem->l2;
-  const Tag *tags = &l2->tags[visit->set];
+  const Tag *tags = &l2->tags.tags[visit->set];
   L2Line *lines = &l2->lines[visit->set];
   uint64_t oldest = UINT64_MAX;
   unsigned count = 0;
@@ -213,6 +212,6 @@ void l2_preload(Mem *mem, uint64_t address, uint64_t size) {
     if (!line) line = replace(mem, set, at, &evicted);
     line->valid = ALL_SECTORS;
     line->dirty = 0;
-    tag_touch(&l2->tags[line - l2->lines], &l2->clock);
+    tag_touch(&l2->tags.tags[line - l2->lines], &l2->clock);
   }
 }

@@ -20,7 +20,7 @@ typedef struct {
   uint32_t set;
 } L2Visit;
 
-void l2_init(L2 *l2, const GpuConfig *config);
+void l2_init(L2 *l2, const GpuConfig *config, Arena *arena);
 void l2_free(L2 *l2);
 void l2_empty(L2 *l2);
 void l2_copy(L2 *l2, const L2 *from);

@@ -37,18 +37,40 @@ void copy_words(uint8_t *to, const uint8_t *from, uint32_t words) {
     memcpy(to, from, LINE_BYTES);
     return;
   }
-  for (; words; words &= words - 1) {
+  unsigned whole = sectors_covered(words);
+  for (unsigned sectors = whole; sectors; sectors &= sectors - 1) {
+    size_t at = SECTOR_BYTES * (size_t)__builtin_ctz(sectors);
+    memcpy(to + at, from + at, SECTOR_BYTES);
+  }
+  for (words &= ~words_of_sectors(whole); words; words &= words - 1) {
     size_t at = 4 * (size_t)__builtin_ctz(words);
     memcpy(to + at, from + at, 4);
   }
 }
 
-void copy_bytes(uint8_t *to, const uint8_t *from, ByteMask bytes) {
+static inline bool change(uint8_t *to, const uint8_t *from, size_t at, size_t size) {
+  bool differs = memcmp(to + at, from + at, size) != 0;
+  memcpy(to + at, from + at, size);
+  return differs;
+}
+
+bool change_bytes(uint8_t *to, const uint8_t *from, ByteMask bytes) {
+  if (!~bytes) return change(to, from, 0, LINE_BYTES);
+  bool differs = false;
   uint32_t whole = words_covered(bytes);
-  copy_words(to, from, whole);
+  for (uint32_t words = whole; words; words &= words - 1)
+    differs |= change(to, from, 4 * (size_t)__builtin_ctz(words), 4);
   for (uint32_t partial = words_touched(bytes) & ~whole; partial; partial &= partial - 1) {
-    int first = 4 * __builtin_ctz(partial);
-    for (int at = first; at < first + 4; at++)
-      if (bytes >> at & 1) to[at] = from[at];
+    size_t first = 4 * (size_t)__builtin_ctz(partial);
+    for (size_t at = first; at < first + 4; at++)
+      if (bytes >> at & 1) differs |= change(to, from, at, 1);
   }
+  return differs;
+}
+
+void copy_bytes(uint8_t *to, const uint8_t *from, ByteMask bytes) {
+  if (~bytes)
+    change_bytes(to, from, bytes);
+  else
+    memcpy(to, from, LINE_BYTES);
 }

@@ -48,3 +48,4 @@ static inline void prefetch_line(const void *line) {
 /* Copies the masked part of a line. */
 void copy_words(uint8_t *to, const uint8_t *from, uint32_t words);
 void copy_bytes(uint8_t *to, const uint8_t *from, ByteMask bytes);
+bool change_bytes(uint8_t *to, const uint8_t *from, ByteMask bytes); /* returns whether any did */

@@ -7,10 +7,11 @@
 #include "csim/mem/protocol.h"
 #include "csim/mem/store_buffer.h"
 
-Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Counters *counters, MemClient client,
-                Dram *dram) {
-  Mem *mem = xcalloc(1, sizeof *mem);
+Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Arena *arena, Counters *counters,
+                MemClient client, Dram *dram) {
+  Mem *mem = arena_take(arena, sizeof *mem);
   mem->config = config;
+  mem->arena = arena;
   mem->sms = (int)config->gpu_sms;
   mem->protocol = config->l1_coherence == COHERENCE_DENOVO ? &denovo_protocol : &gpu_protocol;
   mem->private_protocol = &private_protocol;
@@ -19,38 +20,39 @@ Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Counters *counter
   mem->memory = device_bytes(memory, DEVICE_BASE);
   mem->client = client;
   if (!client.perform) mem->client.perform = access_perform;
+  if (!client.commit) mem->client.commit = access_commit;
   mem->own_dram = dram ? NULL : dram_create(config);
   mem->dram = dram ? dram : mem->own_dram;
   wheel_init(&mem->wheel);
   network_init(&mem->network, config, counters);
-  mem->senders = xcalloc(config->gpu_sms + config->l2_banks, sizeof *mem->senders);
-  l2_init(&mem->l2, config);
+  mem->senders = arena_take(arena, (config->gpu_sms + config->l2_banks) * sizeof *mem->senders);
+  mem->ports = arena_take(arena, config->gpu_sms * sizeof *mem->ports);
+  l2_init(&mem->l2, config, arena);
 
-  mem->l1_lines = config->l1_size_kb * (1024 / LINE_BYTES);
-  mem->l1_open_ways = mem->l1_used_ways = mem->l1_ways = config->l1_ways;
-  mem->l1_sets = mem->l1_lines / mem->l1_ways;
-  mem->l1 = xcalloc(config->gpu_sms, sizeof *mem->l1);
+  mem->l1_open_ways = mem->l1_ways = config->l1_ways;
+  mem->l1_sets = config->l1_size_kb * (1024 / LINE_BYTES) / mem->l1_ways;
+  mem->l1 = arena_take(arena, config->gpu_sms * sizeof *mem->l1);
   for (int sm = 0; sm < mem->sms; sm++) {
     L1 *l1 = &mem->l1[sm];
-    l1_init(l1, sm, mem->l1_lines);
+    l1->sm = sm;
+    l1->payers = counters;
     l1->free_mshrs = (int)config->l1_mshrs;
-    l1->drain_timer = packet_new(mem, l1, 0, 0);
   }
   return mem;
 }
 
 void mem_destroy(Mem *mem) {
   if (!mem) return;
-  for (int sm = 0; sm < mem->sms; sm++) l1_free(&mem->l1[sm]);
-  free(mem->l1);
-  for (size_t i = 0; i < arrlenu(mem->packets); i++) free(mem->packets[i]);
-  arrfree(mem->packets);
+  for (int sm = 0; sm < mem->sms; sm++) {
+    l1_free(&mem->l1[sm]);
+    arrfree(mem->ports[sm].requests);
+    arrfree(mem->ports[sm].answers);
+  }
+  arrfree(mem->sorted);
   intervals_free(&mem->read_only);
   network_free(&mem->network);
-  free(mem->senders);
   l2_free(&mem->l2);
   dram_destroy(mem->own_dram);
-  free(mem);
 }
 
 void mem_advance(Mem *mem, uint64_t now) {
@@ -70,6 +72,8 @@ void mem_advance(Mem *mem, uint64_t now) {
   mem->now = MAX(mem->now, now);
 }
 
+uint64_t mem_changes(const Mem *mem) { return mem->changes; }
+
 uint64_t mem_next_event(const Mem *mem) { return mem->wheel.next; }
 
 static void serve_fetch(Mem *mem, Packet *packet) {
@@ -79,15 +83,16 @@ static void serve_fetch(Mem *mem, Packet *packet) {
 
 static MemOutcome fetch(Mem *mem, L1 *l1, const MemRequest *request) {
   Packet *packet = packet_new(mem, l1, request->line, request->words);
-  packet_add_waiter(packet, request);
+  packet_add_waiter(mem, packet, request);
   packet_send(mem, packet, 0, serve_fetch);
   return MEM_MISS;
 }
 
 static MemOutcome load(Mem *mem, Lookup *lookup) {
   MemOutcome outcome = protocol_for(mem, lookup->request->line)->load(mem, lookup);
-  mem->counters->l1_hits += outcome == MEM_HIT;
-  mem->counters->l1_misses += outcome == MEM_MISS || outcome == MEM_MERGED;
+  Counters *counters = l1_counters(lookup->l1);
+  counters->l1_hits += outcome == MEM_HIT;
+  counters->l1_misses += outcome == MEM_MISS || outcome == MEM_MERGED;
   return outcome;
 }
 
@@ -98,13 +103,14 @@ static MemOutcome modify(Mem *mem, Lookup *lookup) {
   /* Other L1s' copies then go at their next fence or launch, like any others. */
   read_only_end(&mem->read_only, request->line, LINE_BYTES);
   MemOutcome outcome = (is_atomic ? protocol->atomic : protocol->store)(mem, lookup);
-  *(is_atomic ? &mem->counters->l1_atomics : &mem->counters->l1_stores) += outcome <= MEM_MERGED;
+  Counters *counters = l1_counters(lookup->l1);
+  *(is_atomic ? &counters->l1_atomics : &counters->l1_stores) += outcome <= MEM_MERGED;
   return outcome;
 }
 
 MemReply mem_offer(Mem *mem, int sm, const MemRequest *request) {
   L1 *l1 = &mem->l1[sm];
-  charge(mem, request->payer);
+  l1->payer = request->payer;
   if (request->kind == MEM_FETCH) return (MemReply){.outcome = fetch(mem, l1, request)};
   Lookup lookup = l1_look_up(mem, l1, request);
   lookup.reply.outcome = request->kind == MEM_LOAD ? load(mem, &lookup) : modify(mem, &lookup);
@@ -115,7 +121,8 @@ MemReply mem_offer(Mem *mem, int sm, const MemRequest *request) {
 }
 
 static void drain(Mem *mem, L1 *l1) {
-  charge(mem, l1->drain_timer->payer);
+  if (!l1->drain_timer) return;
+  l1->payer = l1->drain_timer->payer;
   store_buffer_drain_all(mem, l1);
 }
 
@@ -153,27 +160,24 @@ static uint32_t carve_out(const GpuConfig *config, uint32_t needed) {
   return MIN(bytes, most);
 }
 
-/* Empties the closed ways, as far as their lines are free to go. */
-static void close_ways(Mem *mem, uint32_t shared_bytes) {
-  unsigned way_bytes = mem->l1_sets * LINE_BYTES;
-  unsigned taken = (carve_out(mem->config, shared_bytes) + way_bytes - 1) / way_bytes;
-  unsigned ways = mem->l1_open_ways = mem->l1_ways - MIN(taken, mem->l1_ways - 1);
-  for (L1 *l1 = mem->l1; ways < mem->l1_used_ways && l1 < mem->l1 + mem->sms; l1++)
-    for (size_t i = 0; i < mem->l1_lines; i++)
-      if (l1->tags[i].address && i % mem->l1_ways >= ways) l1_give_up(mem, &l1->lines[i]);
+static void give_up(Mem *mem, L1Line *line, const void *context) {
+  (void)context;
+  l1_give_up(mem, line);
 }
 
+/* Empties the closed ways, as far as their lines are free to go. */
 void mem_set_shared(Mem *mem, uint32_t bytes) {
   if (!mem->config->l1_unified) return;
-  close_ways(mem, bytes);
-  mem->l1_used_ways = mem->l1_open_ways;
+  unsigned way_bytes = mem->l1_sets * LINE_BYTES;
+  unsigned taken = (carve_out(mem->config, bytes) + way_bytes - 1) / way_bytes;
+  mem->l1_open_ways = mem->l1_ways - MIN(taken, mem->l1_ways - 1);
+  for (L1 *l1 = mem->l1; l1 < mem->l1 + mem->sms; l1++)
+    l1_visit(mem, l1, mem->l1_open_ways, give_up, NULL);
 }
 
 void mem_join_kernel(Mem *mem, uint32_t shared_bytes) {
   for (int sm = 0; sm < mem->sms; sm++) fence_launch(mem, &mem->l1[sm], false);
-  if (!mem->config->l1_unified) return;
-  close_ways(mem, shared_bytes);
-  mem->l1_used_ways = MAX(mem->l1_used_ways, mem->l1_open_ways);
+  mem_set_shared(mem, shared_bytes);
 }
 
 void mem_drain(Mem *mem) {

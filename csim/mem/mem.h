@@ -16,14 +16,16 @@
  *   transactions   packet, fence, delivery
  *   the L1's steps store_buffer, l1
  *   protocols      gpu_coherence.c, denovo.c, private.c
- *   these calls    mem.c, host.c, energy.c */
+ *   these calls    mem.c, apart.c, host.c, energy.c */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "csim/exec/arena.h"
 #include "csim/mem/dram.h"
 #include "csim/mem/request.h"
+#include "csim/sched/block_port.h"
 
 typedef struct Counters Counters;
 typedef struct DeviceMemory DeviceMemory;
@@ -32,8 +34,8 @@ typedef struct GpuConfig GpuConfig;
 /* The arguments must outlive the result. Events are added to counters[their request's payer], which
  * the caller may clear at any time; the host's, to counters[0]. `dram` stays the caller's; NULL
  * selects the built-in model. */
-Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Counters *counters, MemClient client,
-                Dram *dram);
+Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Arena *arena, Counters *counters,
+                MemClient client, Dram *dram);
 void mem_destroy(Mem *mem);
 
 /* Runs everything due up to and including cycle `now`. */
@@ -41,6 +43,10 @@ void mem_advance(Mem *mem, uint64_t now);
 
 /* The cycle of the next event, or MEM_NEVER when nothing is under way. */
 uint64_t mem_next_event(const Mem *mem);
+
+/* Grows when a store changes a value at the L2. Every other change is counted through its Access.
+ */
+uint64_t mem_changes(const Mem *mem);
 
 MemReply mem_offer(Mem *mem, int sm, const MemRequest *request);
 
@@ -75,6 +81,29 @@ void mem_copy_l2(Mem *mem, const Mem *from);
 
 /* Works out a kernel's energy from its other counters, the SMs' among them. */
 void mem_add_energy(const GpuConfig *config, Counters *counters);
+
+/* No request reaches the L2 in fewer cycles than the look-ahead. For so long, each L1 can therefore
+ * run apart from the others and from the rest, on any thread, with the same result. It is 0 if they
+ * never can. Between mem_part() and mem_rejoin(), time passes in rounds of at most MEM_MOST_APART
+ * cycles and half the look-ahead:
+ *
+ * - mem_run_ahead() sends the last round's requests, and runs the L2 through the next round.
+ * - Meanwhile mem_attend() gives an L1 its clock and counters, and mem_receive() completes what is
+ *   due by that clock. Each returns when more is, or MEM_NEVER. The SM's own calls work as usual.
+ * - With all at rest, mem_exchange() passes on the requests of the L1s that were attended, and
+ *   returns those that have answers due in the next round. */
+enum { MEM_MOST_APART = 256 };
+uint32_t mem_lookahead(const Mem *mem);
+bool mem_can_part(const Mem *mem); /* at present */
+void mem_part(Mem *mem);
+void mem_run_ahead(Mem *mem, uint64_t end, Counters *counters);
+uint64_t mem_attend(Mem *mem, int sm, const uint64_t *cycle, Counters *counters);
+uint64_t mem_receive(Mem *mem, int sm);
+SmMask mem_exchange(Mem *mem, const SmMask *attended);
+void mem_rejoin(Mem *mem);
+
+/* After a failure, for each SM: the answers that it has not received are as if abandoned. */
+void mem_drop_answers(Mem *mem, int sm);
 
 /* What the host does to a range of device memory. */
 typedef enum {

@@ -68,11 +68,12 @@ typedef struct {
   uint8_t victim_warp; /* the warp that had brought the victim in */
 } MemReply;
 
-/* None of these may call back into the memory system. The first two come only from mem_advance().
- */
+/* None of these may call back into the memory system. The first two come only from mem_advance()
+ * and mem_receive(). */
 typedef struct {
   void *context;
   void (*done)(void *context, int sm, uint32_t token); /* a miss, merge or fence has completed */
   void (*unblocked)(void *context, int sm); /* once after a refusal: worth trying again */
   void (*perform)(const Access *access, LaneMask lanes, uint8_t *line); /* NULL: access_perform */
+  void (*commit)(const Access *access, LaneMask lanes, uint8_t *line);  /* NULL: access_commit */
 } MemClient;

@@ -18,6 +18,7 @@ void store_buffer_drain_all(Mem *mem, L1 *l1) {
 
 static void expire(Mem *mem, Packet *timer) {
   timer->l1->timer_runs = false;
+  timer->l1->payer = timer->payer;
   store_buffer_drain_all(mem, timer->l1);
 }
 
@@ -27,7 +28,8 @@ void store_buffer_enter(Mem *mem, L1 *l1, L1Line *line) {
   if (arrlenu(l1->store_buffer) > mem->config->l1_store_buffer)
     store_buffer_drain(mem, l1, l1->store_buffer[0]);
   if (l1->timer_runs) return;
+  if (!l1->drain_timer) l1->drain_timer = packet_new(mem, l1, 0, 0);
   l1->timer_runs = true;
-  l1->drain_timer->payer = mem->payer;
+  l1->drain_timer->payer = l1->payer;
   packet_schedule(mem, l1->drain_timer, mem->now + mem->config->l1_store_buffer_cycles, expire);
 }

@@ -13,36 +13,49 @@
 #include "csim/mem/state.h"
 
 struct Mem {
-  uint64_t now;
+  /* These stand still while the L1s run apart. */
   const GpuConfig *config;
   const Protocol *protocol, *private_protocol; /* below MEM_UNBACKED, and from there up */
-  Counters *payers, *counters;                 /* all of them, and those of the request in hand */
-  uint8_t payer;
+  Arena *arena;
   DeviceMemory *device;
   uint8_t *memory; /* the byte at DEVICE_BASE */
   MemClient client;
   bool abandoned; /* the kernel's requests are no longer wanted */
-
+  bool is_apart;
   int sms;
   L1 *l1; /* by SM */
-  unsigned l1_sets, l1_ways, l1_lines;
+  unsigned l1_sets, l1_ways;
   unsigned l1_open_ways; /* those that shared memory leaves */
-  unsigned l1_used_ways; /* those that may hold a line: more, if some closed while in use */
   ReadOnly read_only;
-  Network network;
-  Sender *senders; /* by network end */
-  L2 l2;
-  Dram *dram, *own_dram;
 
-  Packet *spare;    /* a list, through event.next */
-  Packet **packets; /* stb_ds array of all that were ever made */
+  /* The rest is the network's, the L2's and DRAM's. */
+  L2 l2;
+  uint64_t now;
+  Counters *payers, *counters; /* all of them, and those of the packet in hand */
+  uint64_t changes;            /* writes that changed a value at the L2 */
+  Network network;
+  Sender *senders;         /* by network end */
+  SmPort *ports;           /* by SM */
+  SmMask asking, answered; /* those with requests, or answers, in the port */
+  Letter *sorted;          /* stb_ds array */
+  Dram *dram, *own_dram;
   Wheel wheel;
   uint8_t mapped_line[LINE_BYTES]; /* for backing_image */
 };
 
 static inline void charge(Mem *mem, uint8_t payer) {
-  mem->payer = payer;
   mem->network.counters = mem->counters = &mem->payers[payer];
+}
+
+static inline Counters *l1_counters(const L1 *l1) { return &l1->payers[l1->payer]; }
+
+static inline ByteMask l1_written(const L1Line *line) {
+  return line->is_written ? line->written : 0;
+}
+
+static inline void l1_note_written(L1Line *line, ByteMask bytes) {
+  line->written = l1_written(line) | bytes;
+  line->is_written = true;
 }
 
 static inline uint64_t l1_address(const L1Line *line) { return line->tag->address; }
@@ -66,8 +79,9 @@ static inline const uint8_t *backing_image(Mem *mem, uint64_t address) {
 
 /* Brings device memory up to date with some words that a line owns. */
 static inline void backing_update(const Mem *mem, const L1Line *line, uint32_t words) {
-  if (words && words & ~words_covered(line->written))
-    copy_bytes(backing(mem, l1_address(line)), line->data, line->written & bytes_of_words(words));
+  if (words && words & ~words_covered(l1_written(line)))
+    copy_bytes(backing(mem, l1_address(line)), line->data,
+               l1_written(line) & bytes_of_words(words));
   else if (words)
     copy_words(backing(mem, l1_address(line)), line->data, words);
 }

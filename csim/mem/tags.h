@@ -1,10 +1,11 @@
-/* A cache's tags, with least-recently-used replacement. The searches have no early exit, because
- * the host would mispredict it. */
+/* A cache's tags, with least-recently-used replacement. */
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 #include "base/alloc.h"
+#include "csim/exec/arena.h"
 
 enum { MAX_WAYS = 64 };
 
@@ -17,10 +18,40 @@ typedef struct {
 #define TAG_USE ((uint64_t)MAX_WAYS)
 #define TAG_PIN (UINT64_C(1) << 51)
 
-static inline int find_way(const Tag *set, int ways, uint64_t address) {
-  int found = -1;
-  for (int way = 0; way < ways; way++) found = set[way].address == address ? way : found;
-  return found;
+/* A byte of each address's hash spares a search all the tags but the likely one. */
+typedef struct {
+  Tag *tags; /* by set and way */
+  uint8_t *hashes;
+} Tags;
+
+static inline Tags tags_create(Arena *arena, size_t count) {
+  return (Tags){arena_take(arena, count * sizeof(Tag)),
+                arena_take(arena, count + sizeof(uint64_t))};
+}
+
+static inline uint8_t tag_hash(uint64_t address) {
+  return (uint8_t)(address * UINT64_C(0xff51afd7ed558ccd) >> 56);
+}
+
+static inline void tags_give(const Tags *all, Tag *tag, uint64_t address) {
+  tag->address = address;
+  all->hashes[tag - all->tags] = tag_hash(address);
+}
+
+/* The way that holds `address`, in the set that starts at `first`; or -1. */
+static inline int tags_find(const Tags *all, size_t first, unsigned ways, uint64_t address) {
+  const uint64_t ones = UINT64_C(0x0101010101010101), wanted = ones * tag_hash(address);
+  for (unsigned eighth = 0; eighth < ways; eighth += 8) {
+    uint64_t differences;
+    memcpy(&differences, all->hashes + first + eighth, sizeof differences);
+    differences ^= wanted;
+    for (uint64_t likely = (differences - ones) & ~differences & ones << 7; likely;
+         likely &= likely - 1) {
+      unsigned way = eighth + (unsigned)__builtin_ctzll(likely) / 8;
+      if (way < ways && all->tags[first + way].address == address) return (int)way;
+    }
+  }
+  return -1;
 }
 
 static inline uint64_t lowest_rank(const Tag *set, unsigned ways) {
@@ -29,16 +60,7 @@ static inline uint64_t lowest_rank(const Tag *set, unsigned ways) {
   return lowest;
 }
 
-/* The way that holds `address`, or -1. Common sizes are constants, so that the search unrolls. */
-static inline int tags_find(const Tag *set, unsigned ways, uint64_t address) {
-  return ways == 4    ? find_way(set, 4, address)
-         : ways == 8  ? find_way(set, 8, address)
-         : ways == 12 ? find_way(set, 12, address)
-         : ways == 16 ? find_way(set, 16, address)
-                      : find_way(set, (int)ways, address);
-}
-
-/* The way to replace, or -1 if all are pinned. */
+/* The way to replace, or -1 if all are pinned. Common sizes are constants, to be unrolled. */
 static inline int tags_victim(const Tag *set, unsigned ways) {
   uint64_t lowest = ways == 4    ? lowest_rank(set, 4)
                     : ways == 16 ? lowest_rank(set, 16)

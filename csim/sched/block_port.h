@@ -42,6 +42,13 @@ static inline void sm_mask_set(SmMask *mask, unsigned sm, bool member) {
   *word = (*word & ~(UINT64_C(1) << sm % 64)) | (uint64_t)member << sm % 64;
 }
 
+/* Runs its body for each member, lowest first. `break` does not leave the loop. */
+#define FOR_EACH_SM_IN(sm, mask)                                                               \
+  for (unsigned sm##_word = 0; sm##_word < BLOCK_MAX_SMS / 64; sm##_word++)                    \
+    for (uint64_t sm##_rest = (mask)->words[sm##_word]; sm##_rest; sm##_rest &= sm##_rest - 1) \
+      for (unsigned sm = 64 * sm##_word + (unsigned)__builtin_ctzll(sm##_rest), sm##_once = 1; \
+           sm##_once; sm##_once = 0)
+
 static inline bool sm_mask_any(const SmMask *mask) {
   uint64_t any = 0;
   for (unsigned word = 0; word < BLOCK_MAX_SMS / 64; word++) any |= mask->words[word];

@@ -62,7 +62,7 @@ static void sample(Sm *sm, uint64_t now) {
     FOR_EACH_BIT(w, warps_in(sm, &sm->out, state)) {
       const SmWarp *warp = &sm->warps[w];
       uint32_t pc = state == STATE_BARRIER ? warp->event_pc : warp->pc;
-      kernel_of(sm, w)->profile[pc].cycles[state] += PC_SAMPLE_CYCLES;
+      sm->books->profiles[warp->seat][pc].cycles[state] += PC_SAMPLE_CYCLES;
     }
 }
 
@@ -72,13 +72,13 @@ static bool is_watched(const Sm *sm) {
 }
 
 static void tell_observer(Sm *sm, uint64_t now) {
-  const Observer *observer = sm->chip->observer;
   WarpMask states[STATE_COUNT], *observed = sm->account.observed;
   sm_states(sm, NULL, states);
   for (WarpState state = 0; state < STATE_COUNT; state++) {
     FOR_EACH_BIT(w, states[state] & ~observed[state]) {
-      const BlockRun *block = &sm->blocks[sm->warps[w].block].run;
-      observer->warp_changed(observer->context, sm->index, w, block, state, now);
+      SmNote note = {NOTE_WARP_CHANGED, .warp = (uint8_t)w, .state = (uint8_t)state, .cycle = now,
+                     .block = sm->blocks[sm->warps[w].block].run};
+      arrput(*sm->notes, note);
     }
     observed[state] = states[state];
   }
@@ -120,7 +120,8 @@ __attribute__((noinline)) static void find_payers(Sm *sm) {
 __attribute__((noinline)) static void charge_payers(Sm *sm, uint64_t span) {
   Account *account = &sm->account;
   for (unsigned slot = 0; slot < sm->slots; slot++) {
-    charge_stall(&sm->chip->counters[account->slot_payers[slot]], account->slot_states[slot], span);
+    charge_stall(&sm->books->counters[account->slot_payers[slot]], account->slot_states[slot],
+                 span);
     account->settled[account->slot_states[slot]] += span;
   }
   FOR_EACH_BIT(w, account->at_barrier) counters_of(sm, w)->barrier_wait_cycles += span;
@@ -129,7 +130,7 @@ __attribute__((noinline)) static void charge_payers(Sm *sm, uint64_t span) {
 /* Charges all but the slots for the time since the last call, which it returns. */
 static uint64_t close_waits(Sm *sm, uint64_t end) {
   Account *account = &sm->account;
-  Counters *counters = &sm->chip->counters[account->payer];
+  Counters *counters = &sm->books->counters[account->payer];
   uint64_t span = end - account->since;
   account->since = end;
   counters->barrier_wait_cycles += span * account->barrier_warps;
@@ -162,8 +163,8 @@ void account_cycle(Sm *sm, uint64_t now) {
   if (is_watched(sm)) tell_observer(sm, now);
 }
 
-SmFeedback sm_feedback(Sm *sm, uint64_t now) {
-  close_span(sm, now);
+SmFeedback sm_feedback(Sm *sm, uint64_t end) {
+  close_span(sm, end);
   const uint64_t *cycles = sm->account.slot_cycles;
   SmFeedback before = sm->fed_back, *total = &sm->fed_back;
   *total = (SmFeedback){cycles[STATE_MEMORY] + cycles[STATE_OCCLUDED],
@@ -174,9 +175,9 @@ SmFeedback sm_feedback(Sm *sm, uint64_t now) {
                       total->load_hits - before.load_hits};
 }
 
-void sm_start_counting(Sm *sm, uint64_t now) {
+void sm_start_counting(Sm *sm, uint64_t start) {
   Account *account = &sm->account;
-  *account = (Account){.since = now, .next_sample = now + sm->index * 17 % PC_SAMPLE_CYCLES};
+  *account = (Account){.since = start, .next_sample = start + sm->index * 17 % PC_SAMPLE_CYCLES};
   account->observed[STATE_EMPTY] = UINT64_MAX;
 }
 
@@ -185,7 +186,7 @@ void account_settle(Sm *sm, uint64_t now) {
   close_span(sm, now);
   for (WarpState state = 0; state < STATE_COUNT; state++) {
     uint64_t cycles = account->slot_cycles[state] - account->settled[state];
-    if (cycles) charge_stall(&sm->chip->counters[account->payer], state, cycles);
+    if (cycles) charge_stall(&sm->books->counters[account->payer], state, cycles);
     account->settled[state] += cycles;
   }
 }

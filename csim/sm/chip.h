@@ -1,4 +1,5 @@
-/* What all SMs share while kernels run. The launch loop owns it. */
+/* What all SMs share while kernels run. The launch loop owns it, and the SMs only read it, but for
+ * the books that each is given. */
 #pragma once
 #include "csim/counters/counters.h"
 #include "csim/exec/warp.h"
@@ -18,12 +19,6 @@
 
 typedef struct Sm Sm;
 
-typedef struct {
-  uint32_t number;
-  uint8_t seat;
-  uint64_t free_at; /* when its place can be given to another */
-} FinishedBlock;
-
 /* What an SM tells the dispatcher of a span of time. */
 typedef struct {
   uint64_t memory_slots, idle_slots; /* slot-cycles */
@@ -36,19 +31,28 @@ enum { CHIP_SEATS = 17 };
 typedef struct {
   Launch *launch;
   const OpTiming *timing;
-  PcProfile *profile;
   uint64_t code_address; /* of its first instruction */
-  uint64_t first_block;  /* its cycle, or NEVER */
+  uint32_t op_count;
+  uint64_t first_block; /* its cycle, or NEVER */
   Occupancy occupancy;
   unsigned barriers;    /* of each block */
   uint8_t id, priority; /* at the ports */
+  bool has_parts;       /* each SM runs its blocks in a part of the launch */
   SmMask sms;           /* those that have had a block of it */
   unsigned flushes;     /* those of them that have yet to make its last writes visible */
 } ChipKernel;
 
+/* What one thread has counted, by seat. Only the sum of all threads' books means anything. */
+typedef struct {
+  _Alignas(64) Counters counters[CHIP_SEATS];
+  PcProfile *profiles[CHIP_SEATS]; /* these two by PC, and made when first needed */
+  BranchCount *branches[CHIP_SEATS];
+} Books;
+
 typedef struct {
   GpuConfig config;
   OpCost costs[OP_CLASS_COUNT];
+  Arena *arena;
   Mem *mem;
   Observer *observer;
 
@@ -56,20 +60,23 @@ typedef struct {
   InputLayout warp_layout; /* and where they lie */
 
   ChipKernel kernels[CHIP_SEATS];
-  Counters counters[CHIP_SEATS];
   uint16_t running_ids; /* a bit for each kernel that has begun and not finished */
-
-  uint64_t wake[BLOCK_MAX_SMS]; /* the next cycle in which each SM has anything to do */
-  SmMask awake;                 /* those for which it may be other than NEVER */
-  SmMask accepting;             /* SMs that are not setting up a block's warps */
-  SmMask finished;              /* SMs with a finished block to report */
-  bool is_dispatch_due;         /* one of those two has changed */
-
-  /* Memory instructions in flight, and those free for reuse: stb_ds arrays. */
-  struct LsuOp **ops, **free_ops;
 } Chip;
 
-static inline void chip_wake(Chip *chip, unsigned sm, uint64_t now) {
-  chip->wake[sm] = now;
-  sm_mask_set(&chip->awake, sm, true);
-}
+/* A block, from the dispatcher to an SM. */
+typedef struct {
+  uint64_t cycle, number;
+  Launch *launch; /* what the SM is to run the kernel's blocks in; NULL after the first */
+  uint8_t sm, seat;
+  bool stolen;
+} Delivery;
+
+/* What an SM has to tell the rest, which may be behind it or busy. */
+typedef struct {
+  enum { NOTE_BLOCK_FINISHED, NOTE_WARP_CHANGED, NOTE_PRINTED } kind;
+  uint8_t seat, warp, state;
+  uint64_t cycle;
+  BlockRun block;
+  char *text; /* malloc's */
+  size_t length;
+} SmNote;

@@ -28,8 +28,7 @@ static void prefetch(Sm *sm, unsigned w, uint64_t line, bool missed) {
   uint64_t ahead = line + chip->config.fetch_prefetch_lines;
   if (missed) sm->prefetched_line = line;
   if (sm->prefetched_line < line || sm->prefetched_line >= ahead) return;
-  uint64_t last =
-      address_of(sm, w, kernel_of(sm, w)->launch->kernel->op_count - 1) / MEM_LINE_BYTES;
+  uint64_t last = address_of(sm, w, kernel_of(sm, w)->op_count - 1) / MEM_LINE_BYTES;
   while (sm->prefetched_line < MIN(ahead, last))
     if (!tag_cache_touch(&sm->code, ++sm->prefetched_line)) request(sm, w, sm->prefetched_line);
 }
@@ -54,8 +53,8 @@ void fetch_for(Sm *sm, unsigned w) {
   }
   uint32_t pc = warp->pc + warp->buffered, depth = chip->config.fetch_buffer;
   uint64_t address = address_of(sm, w, pc), line = address / MEM_LINE_BYTES;
-  bool is_at_hand = depth && (number_of(line) == warp->code_line ||
-                              pc >= kernel_of(sm, w)->launch->kernel->op_count);
+  bool is_at_hand =
+      depth && (number_of(line) == warp->code_line || pc >= kernel_of(sm, w)->op_count);
   if (!is_at_hand) {
     warp->code_line = number_of(line);
     if (!look_up(sm, w, line)) {

@@ -14,7 +14,7 @@ static void credit_demand(Sm *sm, LsuOp *op, uint64_t now) {
 
 static Step issue_to_lsu(Sm *sm, unsigned w, const OpTiming *timing, uint64_t earliest) {
   Warp *exec = sm->warps[w].exec;
-  LsuOp *op = lsu_spare_op(sm->chip);
+  LsuOp *op = lsu_spare_op(sm);
   op->timing = timing;
   op->warp = w;
   op->pc = exec->pc;
@@ -31,7 +31,7 @@ static Step issue_to_lsu(Sm *sm, unsigned w, const OpTiming *timing, uint64_t ea
 /* The outcome is what the instruction adds to its counts in the kernel's branch profile. */
 static Step step_and_report_branch(Sm *sm, unsigned w) {
   Warp *exec = sm->warps[w].exec;
-  const BranchCount *after = &kernel_of(sm, w)->launch->kernel->branches[exec->pc], before = *after;
+  const BranchCount *after = &exec->launch->branches[exec->pc], before = *after;
   Step step = exec_step(exec, NULL);
   bool splits = after->split != before.split, taken = splits || after->taken != before.taken;
   sm->has_events = true;
@@ -54,18 +54,18 @@ void issue_prefetch(const Sm *sm, WarpMask warps) {
   FOR_EACH_BIT(w, warps) {
     const SmWarp *warp = &sm->warps[w];
     __builtin_prefetch(warp->exec);
-    __builtin_prefetch(warp->written_at + kernel_of(sm, w)->timing[warp->pc].slots[0]);
+    __builtin_prefetch(warp->written_at + warp->timing->slots[0]);
   }
 }
 
 bool issue_for(Sm *sm, unsigned w, uint64_t now) {
-  Chip *chip = sm->chip;
+  const Chip *chip = sm->chip;
   SmWarp *warp = &sm->warps[w];
-  const ChipKernel *kernel = kernel_of(sm, w);
   uint32_t pc = warp->pc;
-  const OpTiming *timing = &kernel->timing[pc];
+  const OpTiming *timing = warp->timing;
   const OpCost *cost = &chip->costs[timing->op_class];
-  kernel->profile[pc].cycles[STATE_ISSUED]++;
+  sm->books->profiles[warp->seat][pc].cycles[STATE_ISSUED]++;
+  warp->exec->launch->clock = now;
   sm->ready &= ~bit(w);
 
   uint64_t result_at = units_accept(sm, w, cost, now) + cost->latency;
@@ -76,14 +76,15 @@ bool issue_for(Sm *sm, unsigned w, uint64_t now) {
     scoreboard_write(warp, timing, result_at);
     if (timing->copy == COPY_COMMITS) commit_copies(&sm->copies[w]);
     bool reports = sm->reads & (WARP_READS(branched) | WARP_READS(taken) | WARP_READS(diverged)) &&
-                   kernel->launch->kernel->origins[pc].instruction->opcode == PTX_OP_BRA;
+                   warp->exec->launch->kernel->origins[pc].instruction->opcode == PTX_OP_BRA;
     step = reports ? step_and_report_branch(sm, w) : exec_step(warp->exec, NULL);
   }
   if (step == STEP_FAULT) return false;
   bool exits = step == STEP_EXIT;
   warp->pc = warp->exec->pc;
+  warp->timing += (int64_t)warp->pc - pc;
   if (step == STEP_BARRIER || exits) {
-    warp->arrived_at = now;
+    sm->arrived_at[w] = now;
     warp->event_pc = pc;
     sm->parked |= bit(w);
     if (!exits && chip->config.barrier_cycles)

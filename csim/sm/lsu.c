@@ -7,21 +7,21 @@ static uint32_t access_ticks(uint32_t lane_bytes, uint32_t bandwidth) {
   return bandwidth ? TICKS_PER_CYCLE * WARP_LANES * lane_bytes / bandwidth : 0;
 }
 
-void lsu_create(Lsu *lsu, const GpuConfig *config) {
+void lsu_create(Lsu *lsu, const GpuConfig *config, Arena *arena) {
   uint32_t capacity = 1;
   while (capacity < config->l1_latency) capacity *= 2;
-  lsu->stages = xcalloc(capacity, sizeof *lsu->stages);
+  lsu->stages = arena_take(arena, capacity * sizeof *lsu->stages);
   lsu->stage_mask = capacity - 1;
   lsu->access_ticks[0] = access_ticks(4, config->l1_bandwidth_4);
   lsu->access_ticks[1] = access_ticks(8, config->l1_bandwidth_8);
   lsu->access_ticks[2] = access_ticks(16, config->l1_bandwidth_16);
-  lsu->constants = tag_cache_create(config->constant_cache_sets, config->constant_cache_ways);
+  lsu->constants =
+      tag_cache_create(arena, config->constant_cache_sets, config->constant_cache_ways);
 }
 
 void lsu_destroy(Lsu *lsu) {
-  free(lsu->stages);
+  arrfree(lsu->ops);
   arrfree(lsu->acquired);
-  tag_cache_destroy(&lsu->constants);
 }
 
 /* Returns true once every line of the instruction has been found. */
@@ -44,7 +44,7 @@ static bool look_up_constants(Sm *sm, LsuOp *op) {
 }
 
 static bool serve_on_chip(Sm *sm, LsuOp *op, uint64_t now) {
-  Chip *chip = sm->chip;
+  const Chip *chip = sm->chip;
   uint32_t latency = chip->config.constant_latency;
   if (op->access.space == SPACE_SHARED) {
     unsigned passes = shared_passes(&op->access, chip->config.shared_banks);
@@ -126,8 +126,8 @@ void lsu_memory_done(Sm *sm, TokenKind kind, uint32_t owner) {
   Lsu *lsu = &sm->lsu;
   lsu->wake = sm->horizon;
   switch (kind) {
-    case TOKEN_LINE: lsu_line_done(sm, sm->chip->ops[owner]); break;
-    case TOKEN_FENCE: lsu_finish_fence(sm, sm->chip->ops[owner]); break;
+    case TOKEN_LINE: lsu_line_done(sm, lsu->ops[owner]); break;
+    case TOKEN_FENCE: lsu_finish_fence(sm, lsu->ops[owner]); break;
     case TOKEN_RELEASE: lsu->is_blocked = false; break;
     default:
       tag_cache_fill(&lsu->constants, lsu->missed_constant);

@@ -5,9 +5,9 @@
 #pragma once
 #include "csim/sm/parts.h"
 
-void lsu_create(Lsu *lsu, const GpuConfig *config);
+void lsu_create(Lsu *lsu, const GpuConfig *config, Arena *arena);
 void lsu_destroy(Lsu *lsu);
-LsuOp *lsu_spare_op(Chip *chip); /* stays spare until lsu_accept */
+LsuOp *lsu_spare_op(Sm *sm); /* stays spare until lsu_accept */
 void lsu_accept(Sm *sm, LsuOp *op, Step step);
 void lsu_cycle(Sm *sm, uint64_t now);
 void lsu_memory_done(Sm *sm, TokenKind kind, uint32_t owner);

@@ -5,23 +5,31 @@
 /* An odd number of lines above the largest stack, so that warps' stacks fall in different sets. */
 #define LOCAL_WARP_BYTES ((LAUNCH_MAX_STACK_BYTES / 4 + UINT64_C(37)) * MEM_LINE_BYTES)
 
-LsuOp *lsu_spare_op(Chip *chip) {
-  if (arrlenu(chip->free_ops) == 0) {
-    LsuOp *op = xaligned(sizeof *op);
-    op->token = (uint32_t)arrlenu(chip->ops);
-    arrput(chip->ops, op);
-    arrput(chip->free_ops, op);
+LsuOp *lsu_spare_op(Sm *sm) {
+  Lsu *lsu = &sm->lsu;
+  if (lsu->spare) return lsu->spare;
+  LsuOp *op = lsu->spare = arena_take(sm->chip->arena, sizeof *op);
+  op->token = (uint32_t)arrlenu(lsu->ops);
+  arrput(lsu->ops, op);
+  return op;
+}
+
+static unsigned find_local_lines(const Sm *sm, LsuOp *op) {
+  uint64_t warp = sm->index * WARP_MAX_WARPS + op->warp;
+  if (op->access.bytes > 4 && op->access.shape != SHAPE_UNIFORM) {
+    if (!op->many_lines)
+      op->many_lines = arena_take(sm->chip->arena, COALESCE_MAX_LINES * sizeof(Line));
+    op->lines = op->many_lines;
   }
-  return arrlast(chip->free_ops);
+  return coalesce_local(&op->access, LOCAL_REGION + warp * LOCAL_WARP_BYTES, op->lines);
 }
 
 static unsigned find_lines(const Sm *sm, LsuOp *op) {
-  uint64_t warp = sm->index * WARP_MAX_WARPS + op->warp;
+  op->lines = op->few_lines;
   switch (op->access.space) {
     case SPACE_SHARED:
     case SPACE_PARAM: return 0;
-    case SPACE_LOCAL:
-      return coalesce_local(&op->access, LOCAL_REGION + warp * LOCAL_WARP_BYTES, op->lines);
+    case SPACE_LOCAL: return find_local_lines(sm, op);
     default: return coalesce(&op->access, op->lines);
   }
 }
@@ -35,7 +43,7 @@ void lsu_accept(Sm *sm, LsuOp *op, Step step) {
     op->access.space = SPACE_GLOBAL;
     op->access.acquires = op->access.releases = false;
   }
-  (void)arrpop(sm->chip->free_ops);
+  lsu->spare = op->next_spare;
   op->line_count = step == STEP_ACCESS ? find_lines(sm, op) : 0;
   op->lines_sent = op->hits = op->misses = 0;
   op->lines_open = 1; /* until its last line has been offered */
@@ -70,7 +78,8 @@ void lsu_write_result(Sm *sm, const LsuOp *op, uint32_t latency) {
 }
 
 void lsu_retire(Sm *sm, LsuOp *op) {
-  arrput(sm->chip->free_ops, op);
+  op->next_spare = sm->lsu.spare;
+  sm->lsu.spare = op;
   block_work_done(sm, &sm->blocks[sm->warps[op->warp].block]);
 }
 

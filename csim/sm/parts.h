@@ -18,12 +18,12 @@ typedef struct {
   uint64_t *written_at; /* by scoreboard slot: the cycle from which it can be read, or PENDING_* */
   uint64_t drained_at;  /* when the last of its results of known time is written */
   uint64_t resume_at;   /* after its last branch */
-  uint64_t arrived_at;  /* at its barrier */
-  uint32_t event_pc;    /* of that barrier */
-  uint32_t pc;          /* a copy of exec->pc */
-  uint32_t code_line;   /* the number of the one that it last fetched from, or waits for; or 0 */
-  uint32_t pending;     /* instructions that the load/store unit has not completed */
-  uint8_t buffered;     /* instructions in its buffer, from pc on */
+  const OpTiming *timing; /* of its next instruction */
+  uint32_t event_pc;      /* of its barrier */
+  uint32_t pc;            /* a copy of exec->pc */
+  uint32_t code_line;     /* the number of the one that it last fetched from, or waits for; or 0 */
+  uint32_t pending;       /* instructions that the load/store unit has not completed */
+  uint8_t buffered;       /* instructions in its buffer, from pc on */
   uint8_t block, slot, seat;
   uint8_t kind;         /* the WarpUnit that the sub-cores have it down for */
   bool is_mispredicted; /* its next fetch is down the wrong path */
@@ -45,6 +45,11 @@ typedef struct {
   uint32_t unfinished;  /* warps that have not exited, and instructions in the load/store unit */
   uint64_t phase_start; /* its start, or its last barrier's release */
 } SmBlock;
+
+typedef struct {
+  Sm *sm;
+  Launch *launch; /* the whole, or the SM's part */
+} SmKernel;
 
 enum { PIPES_MAX_UNITS = 4, PIPES_MAX_QUEUE = 32 };
 
@@ -81,8 +86,10 @@ typedef struct LsuOp {
   uint32_t line_count, lines_sent, lines_open;
   uint32_t hits, misses;
   uint32_t commits; /* of a copy: its warp's, when it issued */
+  struct LsuOp *next_spare;
+  Line *lines, *many_lines; /* the second is made for a wide local access, and then stays */
   Access access;
-  Line lines[COALESCE_MAX_LINES];
+  Line few_lines[WARP_LANES];
   uint16_t sets[WARP_LANES];
 } LsuOp;
 
@@ -110,6 +117,7 @@ typedef struct {
   uint32_t open_lines;            /* misses that have not come back */
   uint64_t load_lines, load_hits; /* that the L1 has accepted */
   LsuOp **acquired;               /* stb_ds array: accesses that are done, and whose fence is due */
+  LsuOp **ops, *spare; /* all, by token, in an stb_ds array; and a list of those not in use */
   uint64_t wake;
   TagCache constants;
   uint64_t missed_constant;
@@ -135,7 +143,8 @@ typedef struct {
 } Account;
 
 struct Sm {
-  Chip *chip;
+  const Chip *chip;
+  Books *books;
   unsigned index, slots;
   WarpPort *port;
   InputSet reads; /* the chip's warp_reads */
@@ -177,8 +186,10 @@ struct Sm {
 
   WarpMask taken_warps, launching; /* the second are those of the newest block still to launch */
   uint64_t taken_blocks, taken_barriers;
-  FinishedBlock finished[WARP_MAX_BLOCKS]; /* a ring, with three running counts */
-  uint32_t finished_count, freed_count, reported_count;
+  uint64_t seats; /* those of which it has had a block */
+  SmKernel kernels[CHIP_SEATS];
+  SmNote **notes;
+  uint64_t arrived_at[WARP_MAX_WARPS]; /* at its barrier */
   SmBlock blocks[WARP_MAX_BLOCKS];
   SmWarp warps[WARP_MAX_WARPS];
   Copies copies[WARP_MAX_WARPS]; /* none is pending once its block has finished */
@@ -192,7 +203,7 @@ static inline const ChipKernel *kernel_of(const Sm *sm, unsigned warp) {
 }
 
 static inline Counters *counters_of(const Sm *sm, unsigned warp) {
-  return &sm->chip->counters[sm->warps[warp].seat];
+  return &sm->books->counters[sm->warps[warp].seat];
 }
 
 /* The low bits of a token say what the memory system has completed; the rest, for whom. */
@@ -216,7 +227,7 @@ void residents_raise_events(Sm *sm);
 void residents_note_release(Sm *sm, uint64_t now);
 void residents_forget(Sm *sm, unsigned seat);
 void block_work_done(Sm *sm, SmBlock *block);
-uint64_t residents_free_blocks(Sm *sm); /* returns when the next is due, or NEVER */
+void residents_open_books(Sm *sm, unsigned seat);
 
 /* fetch.c */
 void fetch_start(Sm *sm, unsigned warp);

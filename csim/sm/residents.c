@@ -5,17 +5,50 @@
 #include "csim/sm/scoreboard.h"
 #include "csim/sm/sm.h"
 
-static void free_storage(SmBlock *block) {
+static size_t scoreboard_bytes(const Block *exec) {
+  return (size_t)exec->warp_count * exec->launch->kernel->slot_count * sizeof(uint64_t);
+}
+
+static void free_storage(const Sm *sm, SmBlock *block) {
+  if (!block->exec) return;
+  arena_return(sm->chip->arena, block->scoreboards, scoreboard_bytes(block->exec));
   block_destroy(block->exec);
-  free(block->scoreboards);
   block->exec = NULL;
-  block->scoreboards = NULL;
 }
 
 void residents_forget(Sm *sm, unsigned seat) {
-  if (!sm_mask_has(&sm->chip->kernels[seat].sms, sm->index)) return;
+  if (!bits_has(sm->seats, seat)) return;
+  sm->seats &= ~bit(seat);
   for (SmBlock *block = sm->blocks; block < sm->blocks + WARP_MAX_BLOCKS; block++)
-    if (block->seat == seat) free_storage(block);
+    if (block->seat == seat) free_storage(sm, block);
+}
+
+void residents_open_books(Sm *sm, unsigned seat) {
+  Books *books = sm->books;
+  Launch *launch = sm->kernels[seat].launch;
+  if (!books->profiles[seat]) {
+    books->profiles[seat] = xcalloc(launch->kernel->op_count, sizeof(PcProfile));
+    books->branches[seat] = xcalloc(launch->kernel->op_count, sizeof(BranchCount));
+  }
+  if (launch->whole) launch->branches = books->branches[seat];
+}
+
+static void print_later(void *context, const char *text, size_t length) {
+  const SmKernel *kernel = context;
+  SmNote note = {NOTE_PRINTED, (uint8_t)(kernel - kernel->sm->kernels),
+                 .cycle = kernel->sm->horizon, .text = memcpy(xmalloc(length), text, length),
+                 .length = length};
+  arrput(*kernel->sm->notes, note);
+}
+
+static void meet_kernel(Sm *sm, unsigned seat, Launch *launch) {
+  sm->seats |= bit(seat);
+  sm->kernels[seat] = (SmKernel){sm, launch};
+  if (launch->whole && launch->print) {
+    launch->print = print_later;
+    launch->context = &sm->kernels[seat];
+  }
+  residents_open_books(sm, seat);
 }
 
 static uint64_t lowest_bits(uint64_t mask, unsigned count) {
@@ -30,35 +63,41 @@ static bool holds_another_kernel(const Sm *sm, unsigned seat) {
   return false;
 }
 
-void sm_take_block(Sm *sm, unsigned seat, uint64_t number, bool stolen, uint64_t now) {
-  ChipKernel *kernel = &sm->chip->kernels[seat];
+void sm_take_block(Sm *sm, const Delivery *delivery) {
+  unsigned seat = delivery->seat;
+  uint64_t now = delivery->cycle;
+  const ChipKernel *kernel = &sm->chip->kernels[seat];
+  if (delivery->launch) meet_kernel(sm, seat, delivery->launch);
   if (sm->account.payer != seat || sm->account.is_shared) {
     account_settle(sm, now);
     sm->account.payer = (uint8_t)seat;
     sm->account.is_shared = holds_another_kernel(sm, seat);
   }
+  Launch *launch = sm->kernels[seat].launch;
   unsigned index = bits_first(~sm->taken_blocks);
-  size_t slots = kernel->launch->kernel->slot_count;
+  size_t slots = launch->kernel->slot_count;
   SmBlock *block = &sm->blocks[index];
-  if (block->seat != seat) free_storage(block);
-  Block *exec = block->exec ? block->exec : block_create(kernel->launch);
-  size_t bytes = exec->warp_count * slots * sizeof *block->scoreboards;
-  block_start(exec, number, sm->index);
-  *block =
-      (SmBlock){.exec = exec,
-                .scoreboards = memset(block->exec ? block->scoreboards : xmalloc(bytes), 0, bytes),
-                .run = {sm->index, number, stolen, now, 0, kernel->launch->number},
-                .barriers = lowest_bits(~sm->taken_barriers, kernel->barriers),
-                .seat = (uint8_t)seat,
-                .unfinished = exec->warp_count,
-                .phase_start = now};
+  if (block->seat != seat) free_storage(sm, block);
+  Block *exec = block->exec ? block->exec : block_create(launch);
+  size_t bytes = scoreboard_bytes(exec);
+  block_start(exec, delivery->number, sm->index);
+  *block = (SmBlock){
+      .exec = exec,
+      .scoreboards =
+          memset(block->exec ? block->scoreboards : arena_borrow(sm->chip->arena, bytes), 0, bytes),
+      .run = {sm->index, delivery->number, delivery->stolen, now, 0, launch->number},
+      .barriers = lowest_bits(~sm->taken_barriers, kernel->barriers),
+      .seat = (uint8_t)seat,
+      .unfinished = exec->warp_count,
+      .phase_start = now};
 
   for (unsigned i = 0; i < exec->warp_count; i++) {
     unsigned w = bits_first(~(sm->taken_warps | block->warps));
     block->warps |= bit(w);
+    sm->arrived_at[w] = 0;
     sm->warps[w] = (SmWarp){.exec = &exec->warps[i],
                             .written_at = block->scoreboards + i * slots,
-                            .pc = exec->warps[i].pc,
+                            .timing = kernel->timing,
                             .block = (uint8_t)index,
                             .slot = (uint8_t)(w % sm->slots),
                             .seat = (uint8_t)seat,
@@ -68,42 +107,16 @@ void sm_take_block(Sm *sm, unsigned seat, uint64_t number, bool stolen, uint64_t
   sm->taken_warps |= block->warps;
   sm->taken_barriers |= block->barriers;
   sm->launching = block->warps;
-  sm_mask_set(&kernel->sms, sm->index, true);
-  chip_wake(sm->chip, sm->index, now);
-}
-
-uint64_t residents_free_blocks(Sm *sm) {
-  for (; sm->freed_count != sm->finished_count; sm->freed_count++) {
-    uint64_t due = sm->finished[sm->freed_count % WARP_MAX_BLOCKS].free_at;
-    if (due > sm->horizon) return due;
-    sm_mask_set(&sm->chip->finished, sm->index, true);
-    sm->chip->is_dispatch_due = true;
-  }
-  return NEVER;
 }
 
 void block_work_done(Sm *sm, SmBlock *block) {
   if (--block->unfinished) return;
-  Chip *chip = sm->chip;
   sm->taken_blocks &= ~bit((unsigned)(block - sm->blocks));
   sm->taken_warps &= ~block->warps;
   sm->taken_barriers &= ~block->barriers;
-  sm->finished[sm->finished_count++ % WARP_MAX_BLOCKS] = (FinishedBlock){
-      (uint32_t)block->run.number, block->seat, sm->horizon + chip->config.sm_turnaround_cycles};
-  residents_free_blocks(sm);
   block->run.end = sm->horizon;
-  if (chip->observer && chip->observer->block_finished)
-    chip->observer->block_finished(chip->observer->context, &block->run);
-}
-
-const FinishedBlock *sm_next_report(const Sm *sm) {
-  return &sm->finished[sm->reported_count % WARP_MAX_BLOCKS];
-}
-
-uint32_t sm_report_block(Sm *sm) {
-  uint32_t number = sm->finished[sm->reported_count++ % WARP_MAX_BLOCKS].number;
-  sm_mask_set(&sm->chip->finished, sm->index, sm->reported_count != sm->freed_count);
-  return number;
+  SmNote note = {NOTE_BLOCK_FINISHED, block->seat, .cycle = sm->horizon, .block = block->run};
+  arrput(*sm->notes, note);
 }
 
 static void raise_launch(Sm *sm) {
@@ -147,8 +160,6 @@ void residents_retire_events(Sm *sm) {
   if (in->launch) {
     sm->live |= bit(in->launch_warp);
     fetch_start(sm, in->launch_warp);
-    if (in->launch_last) sm_mask_set(&sm->chip->accepting, sm->index, true);
-    sm->chip->is_dispatch_due |= in->launch_last;
   }
   WarpMask warp = bit(in->event_warp);
   if (in->exit || in->arrive) sm->events &= ~warp;
@@ -168,13 +179,13 @@ void residents_retire_events(Sm *sm) {
 static void count_phase(Sm *sm, SmBlock *block, WarpMask warps, uint64_t now) {
   uint64_t sum = 0, longest = 1, count = bits_count(warps);
   FOR_EACH_BIT(w, warps) {
-    uint64_t arrival = sm->warps[w].arrived_at;
+    uint64_t arrival = sm->arrived_at[w];
     uint64_t length = arrival > block->phase_start ? arrival - block->phase_start : 1;
     sum += length;
     longest = MAX(longest, length);
   }
-  sm->chip->counters[block->seat].barrier_phases++;
-  sm->chip->counters[block->seat].phase_divergence_ppm +=
+  sm->books->counters[block->seat].barrier_phases++;
+  sm->books->counters[block->seat].phase_divergence_ppm +=
       1000000 - 1000000 * sum / (count * longest);
   block->phase_start = now;
 }

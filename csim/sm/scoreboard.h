@@ -47,7 +47,7 @@ static inline bool scoreboard_awaits_copies(const Copies *copies, unsigned spare
 /* For a warp with a buffered instruction that is not parked, ready or in the wheel. */
 __attribute__((always_inline)) static inline void scoreboard_check(Sm *sm, unsigned w) {
   const SmWarp *warp = &sm->warps[w];
-  const OpTiming *timing = &kernel_of(sm, w)->timing[warp->pc];
+  const OpTiming *timing = warp->timing;
   uint64_t at = warp->resume_at;
   for (unsigned i = 0; i < timing->slot_count; i++)
     at = MAX(at, warp->written_at[timing->slots[i]]);
@@ -77,7 +77,7 @@ static inline void scoreboard_describe(Sm *sm, unsigned w, const OpCost *cost) {
 static inline void scoreboard_present(Sm *sm, unsigned w) {
   SmWarp *warp = &sm->warps[w];
   const Warp *exec = warp->exec;
-  const OpTiming *timing = &kernel_of(sm, w)->timing[warp->pc];
+  const OpTiming *timing = warp->timing;
   const OpCost *cost = &sm->chip->costs[timing->op_class];
   UnitClass unit = cost->unit;
   WarpIn *in = &sm->in;

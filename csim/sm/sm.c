@@ -4,27 +4,27 @@
 #include "csim/sm/lsu.h"
 #include "csim/sm/scoreboard.h"
 
-Sm *sm_create(Chip *chip, unsigned index) {
+Sm *sm_create(const Chip *chip, unsigned index, Books *books, SmNote **notes) {
   const GpuConfig *config = &chip->config;
-  Sm *sm = xaligned(sizeof *sm);
+  Sm *sm = arena_take(chip->arena, sizeof *sm);
   sm->chip = chip;
+  sm->books = books;
+  sm->notes = notes;
   sm->index = index;
   sm->slots = config->sm_slots;
   sm->has_sub_cores = config->sm_sub_cores;
   for (unsigned w = 0; w < config->sm_warps; w++) sm->slot_warps[w % config->sm_slots] |= bit(w);
   sm->sp = (Pipes){.units = config->sp_units, .depth = config->sp_queue};
   sm->sfu = (Pipes){.units = config->sfu_units, .depth = config->sfu_queue};
-  sm->code = tag_cache_create(config->fetch_cache_sets, config->fetch_cache_ways);
-  lsu_create(&sm->lsu, config);
+  sm->code = tag_cache_create(chip->arena, config->fetch_cache_sets, config->fetch_cache_ways);
+  lsu_create(&sm->lsu, config, chip->arena);
   return sm;
 }
 
 void sm_destroy(Sm *sm) {
   if (sm->port) sm->port->destroy(sm->port);
-  tag_cache_destroy(&sm->code);
   arrfree(sm->code_requests);
   lsu_destroy(&sm->lsu);
-  free(sm);
 }
 
 void sm_attach(Sm *sm, WarpPort *port) {
@@ -36,40 +36,42 @@ void sm_attach(Sm *sm, WarpPort *port) {
   sm->fetch_width = MIN(config->fetch_width * (is_lent ? sm->slots : 1), WARP_MAX_BUFFERED);
 }
 
-void sm_start_running(Sm *sm, uint64_t now) {
+void sm_use_books(Sm *sm, Books *books) {
+  if (sm->books == books) return;
+  sm->books = books;
+  FOR_EACH_BIT(seat, sm->seats) residents_open_books(sm, seat);
+}
+
+void sm_start_running(Sm *sm) {
   sm->in = (WarpIn){.slot_fetch = sm->chip->config.fetch_per_slot && SM_DRIVES(sm, slot_fetch)};
   sm->out = (WarpOut){0};
   sm->has_events = false;
   sm->lsu.wake = NEVER;
   lsu_update_mshrs(sm);
-  chip_wake(sm->chip, sm->index, now);
 }
 
-static void tell_of_kernels(Sm *sm, uint64_t now) {
+static void tell_of_kernels(Sm *sm) {
   if (SM_DRIVES(sm, kernels)) sm->in.kernels = sm->chip->running_ids;
-  chip_wake(sm->chip, sm->index, now);
 }
 
-void sm_begin_kernel(Sm *sm, uint64_t now) {
+void sm_begin_kernel(Sm *sm) {
   bool is_first = bits_count(sm->chip->running_ids) == 1;
   sm->has_events |= sm->in.kernel_start = is_first && SM_DRIVES(sm, kernel_start);
   tag_cache_clear(&sm->lsu.constants); /* the host may have written parameters and constants */
-  tell_of_kernels(sm, now);
+  tell_of_kernels(sm);
 }
 
-void sm_finish_kernel(Sm *sm, uint64_t now) {
+void sm_finish_kernel(Sm *sm) {
   sm->has_events |= sm->in.kernel_end = !sm->chip->running_ids && SM_DRIVES(sm, kernel_end);
-  tell_of_kernels(sm, now);
+  tell_of_kernels(sm);
 }
 
-void sm_flush_kernel(Sm *sm, unsigned seat) {
-  Chip *chip = sm->chip;
-  chip->kernels[seat].flushes +=
-      !mem_flush(chip->mem, (int)sm->index, make_token(TOKEN_FLUSH, seat));
+bool sm_flush_kernel(Sm *sm, unsigned seat) {
+  return mem_flush(sm->chip->mem, (int)sm->index, make_token(TOKEN_FLUSH, seat));
 }
 
-void sm_end_kernel(Sm *sm, unsigned seat, uint64_t now) {
-  account_settle(sm, now);
+void sm_end_kernel(Sm *sm, unsigned seat, uint64_t end) {
+  account_settle(sm, end);
   if (sm->account.payer == seat) sm->account.payer = 0;
   residents_forget(sm, seat);
 }
@@ -85,7 +87,7 @@ static bool clock_port(Sm *sm) {
 }
 
 /* Flattened, since the calls between the SM's files otherwise cost a twentieth of a run. */
-__attribute__((flatten)) SmStatus sm_cycle(Sm *sm, uint64_t now) {
+__attribute__((flatten)) SmStatus sm_cycle(Sm *sm, uint64_t now, uint64_t *wake) {
   sm->horizon = now;
   if (bits_has(sm->wheel_used, now % WHEEL_CYCLES)) scoreboard_turn_wheel(sm);
   if (sm->lsu.wake <= now) lsu_cycle(sm, now);
@@ -107,34 +109,34 @@ __attribute__((flatten)) SmStatus sm_cycle(Sm *sm, uint64_t now) {
   if (!sm->in.slot_fetch) fetch &= -fetch;
   FOR_EACH_BIT(w, fetch & sm->in.fetchable) fetch_for(sm, w); /* it may just have exited */
   if (sm->launching | sm->events) residents_raise_events(sm);
-  uint64_t block_due = residents_free_blocks(sm);
 
-  uint64_t *wake = &sm->chip->wake[sm->index];
   *wake = now + 1;
   if (!is_busy && sm->chip->config.sim_skip) {
     uint64_t turn = scoreboard_next_turn(sm);
     *wake = MIN(MIN(turn, units_change), sm->lsu.wake);
-    if (block_due != NEVER) *wake = MIN(*wake, block_due - 1);
     if (sm->live) *wake = MIN(*wake, sm->account.next_sample);
   }
   return SM_RUNNING;
 }
 
-void sm_memory_done(Sm *sm, uint32_t token, uint64_t now) {
-  if (token % TOKEN_KINDS == TOKEN_FLUSH) {
-    sm->chip->kernels[token / TOKEN_KINDS].flushes--;
-    return;
+void sm_report_fault(const Sm *sm) {
+  FOR_EACH_BIT(seat, sm->seats) {
+    const Launch *launch = sm->kernels[seat].launch;
+    if (launch->whole && launch->fault.kind != FAULT_NONE) launch->whole->fault = launch->fault;
   }
-  chip_wake(sm->chip, sm->index, now);
+}
+
+unsigned sm_memory_done(Sm *sm, uint32_t token, uint64_t now) {
+  if (token % TOKEN_KINDS == TOKEN_FLUSH) return token / TOKEN_KINDS;
   sm->horizon = now;
   if (token % TOKEN_KINDS == TOKEN_CODE)
     fetch_filled(sm, token / TOKEN_KINDS);
   else
     lsu_memory_done(sm, token % TOKEN_KINDS, token / TOKEN_KINDS);
+  return 0;
 }
 
 void sm_memory_unblocked(Sm *sm, uint64_t now) {
-  chip_wake(sm->chip, sm->index, now);
   sm->lsu.wake = now;
   sm->lsu.is_blocked = false;
 }

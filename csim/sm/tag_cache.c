@@ -2,15 +2,13 @@
 
 #include <string.h>
 
-#include "base/alloc.h"
-
-TagCache tag_cache_create(uint32_t sets, uint32_t ways) {
-  return (TagCache){sets, ways, xcalloc((size_t)sets * ways, sizeof(uint64_t))};
+TagCache tag_cache_create(Arena *arena, uint32_t sets, uint32_t ways) {
+  return (TagCache){sets, ways, .lines = arena_take(arena, sizeof(uint64_t) * sets * ways)};
 }
 
-void tag_cache_destroy(TagCache *cache) { free(cache->lines); }
-
 void tag_cache_clear(TagCache *cache) {
+  if (!cache->is_used) return;
+  cache->is_used = false;
   memset(cache->lines, 0, sizeof(uint64_t) * cache->sets * cache->ways);
 }
 
@@ -35,5 +33,6 @@ bool tag_cache_touch(TagCache *cache, uint64_t line) {
 }
 
 void tag_cache_fill(TagCache *cache, uint64_t line) {
+  cache->is_used = true;
   if (!tag_cache_touch(cache, line)) promote(set_of(cache, line), cache->ways - 1, line);
 }

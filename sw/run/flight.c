@@ -182,7 +182,7 @@ bool flights_are_timed(const Session *session) {
 
 void flights_forget_allocations(Session *session) {
   for (size_t i = 0; i < arrlenu(session->flights); i++)
-    memset(session->flights[i]->launch.reached, 0, sizeof session->flights[i]->launch.reached);
+    launch_forget_reach(&session->flights[i]->launch);
 }
 
 /* Ending. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "csim/mem/l1_array.h"
 #include "tests/support/test.h"
 
 static void perform(const Access *access, LaneMask lanes, uint8_t *line) {
@@ -41,14 +42,17 @@ Driver *driver_create(const char *gpu, const char *settings) {
   driver->memory = device_create(DRIVER_BYTES, false, &error);
   assert_ok(driver->memory, &error);
   driver->base = device_allocate(driver->memory, DRIVER_BYTES);
-  MemClient client = {driver, done, unblocked, perform};
-  driver->mem = mem_create(&driver->config, driver->memory, &driver->counters, client, NULL);
+  MemClient client = {driver, done, unblocked, perform, perform};
+  driver->arena = arena_create();
+  driver->mem =
+      mem_create(&driver->config, driver->memory, driver->arena, &driver->counters, client, NULL);
   return driver;
 }
 
 void driver_destroy(Driver *driver) {
   for (int sm = 0; sm < DRIVER_SMS; sm++) arrfree(driver->queues[sm]);
   mem_destroy(driver->mem);
+  arena_destroy(driver->arena);
   device_destroy(driver->memory);
   free(driver);
 }
@@ -90,16 +94,17 @@ static bool offer(Driver *driver, int sm, Operation *operation) {
 }
 
 /* The L2 records one owner for a word, so it is enough that it agrees with every L1. */
-static void check_owners(const Mem *mem) {
-  for (const L1 *l1 = mem->l1; l1 < mem->l1 + mem->sms; l1++)
-    for (const L1Line *line = l1->lines; line < l1->lines + mem->l1_lines; line++) {
-      if (!line->owned || l1_address(line) >= MEM_UNBACKED) continue;
-      const L2Line *entry = l2_find(&mem->l2, l1_address(line));
-      assert_true(entry && !(line->owned & ~(entry->registered & line->valid)));
-      for (int word = 0; word < LINE_WORDS; word++)
-        if (line->owned >> word & 1 && l2_owners(&mem->l2, entry)[word] != l1->sm)
-          fail_msg("word %d of line %#lx has two owners", word, l1_address(line));
-    }
+static void check_owner(Mem *mem, L1Line *line, const void *l1) {
+  if (!line->owned || l1_address(line) >= MEM_UNBACKED) return;
+  const L2Line *entry = l2_find(&mem->l2, l1_address(line));
+  assert_true(entry && !(line->owned & ~(entry->registered & line->valid)));
+  for (int word = 0; word < LINE_WORDS; word++)
+    if (line->owned >> word & 1 && l2_owners(&mem->l2, entry)[word] != ((const L1 *)l1)->sm)
+      fail_msg("word %d of line %#lx has two owners", word, l1_address(line));
+}
+
+static void check_owners(Mem *mem) {
+  for (L1 *l1 = mem->l1; l1 < mem->l1 + mem->sms; l1++) l1_visit(mem, l1, 0, check_owner, l1);
 }
 
 static bool can_offer(const Driver *driver, int sm) {

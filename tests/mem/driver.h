@@ -27,6 +27,7 @@ typedef struct {
   GpuConfig config;
   Counters counters;
   DeviceMemory *memory;
+  Arena *arena;
   Mem *mem;
   uint64_t base; /* of DRIVER_BYTES of zeros */
   uint64_t now;
