@@ -240,7 +240,8 @@ static bool decode_product(Linker *linker, Op *op) {
   }
   add_matrix(linker, op);
   op->matrix->layout = hmget(linker->layouts, instruction->mnemonic);
-  op->run = run_product;
+  Handler *fast = linker->input->use_vectors ? vector_product(op->matrix->layout) : NULL;
+  op->run = fast ? fast : run_product;
   for (MatrixPart part = 0; part < MATRIX_PARTS; part++) {
     const PtxOperand *elements = instruction->operands[part].elements;
     op->matrix->counts[part] = ptx_fragment(instruction, part).registers;

@@ -1,6 +1,5 @@
 /* A product is worked out on dense copies of its matrices. Products of halves, bfloat16 and tf32
- * are exact in single precision, and are added to C in the order of k, each sum rounded to nearest.
- */
+ * are exact, and are added to C in the order of k, each sum rounded to the nearest float. */
 #include "csim/exec/matrix.h"
 
 #include <math.h>
@@ -9,12 +8,7 @@
 #include "csim/exec/real.h"
 #include "csim/exec/spaces.h"
 
-enum { TILE = 8, TILE_ROW_BYTES = 16, MAX_MEETINGS = 2 * WARP_LANES };
-
-struct Layout {
-  Fragment fragments[MATRIX_PARTS];
-  uint16_t places[MATRIX_PARTS][MATRIX_MAX_ELEMENTS / WARP_LANES][WARP_LANES];
-};
+enum { TILE_ROW_BYTES = 16, MAX_MEETINGS = 2 * WARP_LANES };
 
 static unsigned per_register(PtxType type) { return MAX(4 / ptx_type_bytes(type), 1); }
 
@@ -24,8 +18,11 @@ Layout *layout_create(const PtxInstruction *product) {
     Fragment fragment = layout->fragments[part] = ptx_fragment(product, part);
     for (unsigned element = 0; element < fragment.registers * per_register(fragment.type);
          element++)
-      for (unsigned l = 0; l < WARP_LANES; l++)
-        layout->places[part][element][l] = (uint16_t)ptx_fragment_place(product, part, l, element);
+      for (unsigned l = 0; l < WARP_LANES; l++) {
+        unsigned place = ptx_fragment_place(product, part, l, element);
+        layout->places[part][element][l] = (uint16_t)place;
+        layout->holders[part][place] = (uint16_t)(element * WARP_LANES + l);
+      }
   }
   return layout;
 }
@@ -140,32 +137,21 @@ static unsigned first_of_b(Product product, unsigned row) {
   return row / product.batch_rows * product.depth * product.columns;
 }
 
-/* Several rows at a time, so that their additions overlap. */
-__attribute__((target_clones("avx2", "default"))) static void multiply_floats(Product product,
-                                                                              const Dense *a,
-                                                                              const Dense *b,
-                                                                              Dense *sums) {
-  typedef float Tile __attribute__((vector_size(TILE * sizeof(float)), may_alias));
-  enum { ROWS = 4 };
-  for (unsigned row = 0; row < product.rows; row += ROWS)
+/* A double holds each product, and is so much wider than a float that rounding twice is harmless.
+ */
+static void multiply_floats(Product product, const Dense *restrict a, const Dense *restrict b,
+                            Dense *restrict sums) {
+  for (unsigned row = 0; row < product.rows; row++)
     for (unsigned column = 0; column < product.columns; column += TILE) {
       const float *factors = &b->single[first_of_b(product, row) + column];
-      Tile tiles[ROWS];
-#pragma GCC unroll 4
-      for (unsigned i = 0; i < ROWS; i++)
-        tiles[i] = *(Tile *)&sums->single[(row + i) * product.columns + column];
+      float *sum = &sums->single[row * product.columns + column];
       for (unsigned k = 0; k < product.depth; k++, factors += product.columns) {
-#pragma GCC unroll 4
-        for (unsigned i = 0; i < ROWS; i++)
-          tiles[i] += a->single[(row + i) * product.depth + k] * *(const Tile *)factors;
+        double factor = a->single[row * product.depth + k];
+        for (unsigned i = 0; i < TILE; i++) sum[i] = (float)(sum[i] + factor * factors[i]);
       }
-#pragma GCC unroll 4
-      for (unsigned i = 0; i < ROWS; i++)
-        *(Tile *)&sums->single[(row + i) * product.columns + column] = tiles[i];
     }
-  for (unsigned at = 0; at < product.rows * product.columns; at += TILE)
-    for (unsigned i = at; i < at + TILE; i++)
-      sums->word[i] = (sums->word[i] & INT32_MAX) > 0x7f800000 ? INT32_MAX : sums->word[i];
+  for (unsigned at = 0; at < product.rows * product.columns; at++)
+    if (isnan(sums->single[at])) sums->word[at] = INT32_MAX;
 }
 
 static void multiply_others(Product product, const Op *op, const Dense *a, const Dense *b,

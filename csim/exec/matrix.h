@@ -4,8 +4,14 @@
 #include "csim/exec/handlers.h"
 #include "csim/ptx/matrix.h"
 
+enum { TILE = 8 }; /* rows and columns */
+
 /* Where each lane's elements lie in the matrices. The instructions of one mnemonic share it. */
-typedef struct Layout Layout;
+typedef struct Layout {
+  Fragment fragments[MATRIX_PARTS];
+  uint16_t places[MATRIX_PARTS][MATRIX_MAX_ELEMENTS / WARP_LANES][WARP_LANES];
+  uint16_t holders[MATRIX_PARTS][MATRIX_MAX_ELEMENTS]; /* of each place: element x 32 + lane */
+} Layout;
 
 Layout *layout_create(const PtxInstruction *product); /* the caller frees it */
 
@@ -21,3 +27,6 @@ struct Matrix {
 Matrix *matrix_create(Operand all_lanes);
 
 Handler run_product, run_load_matrix, run_move_matrix;
+
+/* The same bits as run_product's, in AVX2; or NULL. */
+Handler *vector_product(const Layout *layout);

@@ -1,10 +1,12 @@
 /* What the programs that check matrix products share. Elements are small whole numbers, so that
- * every type holds them and every order of additions gives the same sums. */
+ * every type holds them and every order of additions gives the same sums. With $NOISE they are any
+ * bits, and a hash of each result is printed in place of a check. */
 #pragma once
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { ROOM = 2048 };
 
@@ -17,6 +19,10 @@ static T *some_numbers(unsigned seed) {
   for (int i = 0; i < ROOM; i++) {
     seed = seed * 1664525 + 1013904223;
     numbers[i] = (T)(float)((int)(seed >> 29) - ((float)(T)-1.0F < 0 ? 4 : 0));
+  }
+  for (size_t i = 0; getenv("NOISE") && i < ROOM * sizeof(T); i++) {
+    seed = seed * 1664525 + 1013904223;
+    ((unsigned char *)numbers)[i] = seed >> 24;
   }
   return numbers;
 }
@@ -36,6 +42,11 @@ template <class T, class C, class D>
 static void check_product(const char *name, int m, int n, int k, const T *a, Steps in_a, const T *b,
                           Steps in_b, const C *c, Steps in_c, const D *d, Steps in_d) {
   bool is_right = cudaDeviceSynchronize() == cudaSuccess;
+  if (getenv("NOISE")) {
+    unsigned long hash = is_right;
+    for (size_t i = 0; i < ROOM * sizeof(D); i++) hash = hash * 131 + ((unsigned char *)d)[i];
+    return (void)printf("%lx\n", hash);
+  }
   for (int i = 0; i < m * n; i++) {
     float sum = (float)c[in_c.at(i / n, i % n)];
     for (int j = 0; j < k; j++) sum += (float)a[in_a.at(i / n, j)] * (float)b[in_b.at(j, i % n)];

@@ -1,5 +1,6 @@
 /* Tensor cores, asynchronous copies and mbarriers, through programs that check themselves. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/run/stats_file.h"
 #include "tests/support/test.h"
@@ -23,6 +24,20 @@ static void wmma_multiplies_in_every_shape_order_and_type(void **state) {
 static void mma_has_the_manuals_layouts(void **state) {
   (void)state;
   expect_ok("mma.cu");
+}
+
+/* NaNs, infinities, subnormal numbers and sums that overflow are among the noise. */
+static void the_vector_path_gives_the_portable_paths_bits(void **state) {
+  (void)state;
+  const char *const programs[] = {"wmma.cu all", "mma.cu"};
+  const char *run = "NOISE=1 heddle run " ON_A100
+                    "--engine functional --set sim.vector=%d \"$ROOT\"/tests/tensor/%s";
+  for (size_t i = 0; i < COUNT_OF(programs); i++) {
+    Outcome portable = shell(run, 0, programs[i]);
+    assert_status(portable, 0);
+    assert_true(strlen(portable.out) > 100);
+    assert_string_equal(shell(run, 1, programs[i]).out, portable.out);
+  }
 }
 
 static void copies_arrive_by_group_and_by_barrier(void **state) {
@@ -73,6 +88,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(wmma_multiplies_in_every_shape_order_and_type),
       cmocka_unit_test(mma_has_the_manuals_layouts),
+      cmocka_unit_test(the_vector_path_gives_the_portable_paths_bits),
       cmocka_unit_test(copies_arrive_by_group_and_by_barrier),
       cmocka_unit_test(misuse_is_explained),
       cmocka_unit_test(a_gpu_that_lacks_an_instruction_names_one_that_has_it),

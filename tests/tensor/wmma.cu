@@ -22,7 +22,7 @@ __global__ void multiply(const T *a, const T *b, const C *c, D *d, layout_t from
   load_matrix_sync(left, a, STRIDE);
   load_matrix_sync(right, (T *)tile, STRIDE);
   load_matrix_sync(sum, c, STRIDE, from);
-  mma_sync(result, left, right, sum);
+  mma_sync(result, left, right, sum, std::is_same<T, signed char>::value);
   store_matrix_sync(d, result, STRIDE, to);
 }
 
@@ -34,6 +34,8 @@ static void check_orders() {
        b_by_row = std::is_same<BOrder, row_major>::value;
   T *a = some_numbers<T>(1), *b = some_numbers<T>(2);
   C *c = some_numbers<C>(3);
+  if (getenv("NOISE") && std::is_same<C, int>::value) /* so that some sums overflow */
+    for (int i = 0; i < ROOM; i += 3) ((int *)c)[i] = i % 2 ? INT_MAX : INT_MIN;
   D *d = some_numbers<D>(4);
   for (int by_row = 0; by_row < 2; by_row++) {
     multiply<m, n, k, Use, AOrder, BOrder><<<1, 32>>>(
