@@ -17,6 +17,14 @@ static void no_link_leads_out_of_it(void **state) {
   assert_string_equal(strays.out, "");
 }
 
+static void what_it_bundles_has_its_licence(void **state) {
+  (void)state;
+  assert_status(
+      shell("cd moved/lib/heddle && ls tools/licences/yosys-*/COPYING tools/licences/GPL-3 "
+            "tools/licences/verilator-*/LICENSE cuda/include/cccl/licences/cccl-*/LICENSE"),
+      0);
+}
+
 static void it_builds_and_runs_a_program(void **state) {
   (void)state;
   Outcome run = shell(INSTALLED
@@ -124,6 +132,7 @@ static void a_quote_in_its_path_is_a_letter(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(no_link_leads_out_of_it),
+      cmocka_unit_test(what_it_bundles_has_its_licence),
       cmocka_unit_test(it_builds_and_runs_a_program),
       cmocka_unit_test(each_command_finds_its_files),
       cmocka_unit_test(the_built_in_schedulers_need_no_bundled_tool),
