@@ -35,8 +35,9 @@ static bool check_input(const Request *request, const char *path, Error *error) 
   if (access(path, R_OK) != 0) return fail_on(error, "read", path);
   if (kind == INPUT_UNKNOWN)
     return fail(error, "%s is not a source, object or library; -x cu makes it a source", path);
-  if (request->goal == GOAL_PTX && kind != INPUT_CUDA)
-    return fail(error, "-ptx needs CUDA sources, and %s is not one", path);
+  if ((request->goal == GOAL_PTX || request->goal == GOAL_FAT_BINARY) && kind != INPUT_CUDA)
+    return fail(error, "%s needs CUDA sources, and %s is not one",
+                request->goal == GOAL_PTX ? "-ptx" : "-fatbin", path);
   if (request->goal >= GOAL_OBJECTS && kind == INPUT_OBJECT)
     return fail(error, "%s is already compiled, and this command does not link", path);
   const char *outputs[] = {request->output, request->dependency_file};
@@ -142,9 +143,10 @@ static const char *default_name(Build *build, const char *source, const char *su
 
 static bool compile_each(Build *build) {
   const Request *request = build->request;
-  const char *suffix = request->keeps_preprocessed ? ".cu.cpp.ii"
-                       : request->goal == GOAL_PTX ? ".ptx"
-                                                   : ".o";
+  const char *suffix = request->keeps_preprocessed        ? ".cu.cpp.ii"
+                       : request->goal == GOAL_PTX        ? ".ptx"
+                       : request->goal == GOAL_FAT_BINARY ? ".fatbin"
+                                                          : ".o";
   bool printed = request->goal == GOAL_PREPROCESSED && !request->keeps_preprocessed;
   for (size_t i = 0; i < arrlenu(request->inputs); i++) {
     Unit unit = {request->inputs[i], request->goal, build_temporary(build, suffix), request->output,

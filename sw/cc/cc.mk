@@ -17,10 +17,13 @@ CUDA_ALIASES := $(addprefix $(TOOLKIT)/include/,crt/sm_70_rt.hpp $(addsuffix .h,
     cuda_surface_types cuda_texture_types device_atomic_functions device_functions \
     device_launch_parameters device_types driver_functions math_functions sm_20_atomic_functions \
     sm_20_intrinsics sm_30_intrinsics sm_35_intrinsics surface_functions surface_types \
-    texture_fetch_functions vector_functions cooperative_groups/scan))
+    texture_fetch_functions vector_functions cooperative_groups/scan nvToolsExt \
+    device_double_functions sm_32_atomic_functions sm_32_intrinsics sm_35_atomic_functions \
+    sm_60_atomic_functions sm_61_intrinsics surface_indirect_functions texture_indirect_functions))
 $(CUDA_ALIASES):
 	@mkdir -p $(@D) && echo '#include <$(SOURCE_OF_ALIAS)>' >$@
 $(CUDA_ALIASES): SOURCE_OF_ALIAS := cuda_runtime.h
+$(TOOLKIT)/include/nvToolsExt.h: SOURCE_OF_ALIAS := nvtx3/nvToolsExt.h
 $(TOOLKIT)/include/cublas_api.h: SOURCE_OF_ALIAS := cublas_v2.h
 $(TOOLKIT)/include/cooperative_groups/scan.h: SOURCE_OF_ALIAS := cooperative_groups/reduce.h
 
@@ -37,7 +40,7 @@ $(TOOLKIT)/lib64/libgomp.so:
 $(TOOLKIT)/include/heddle/fallback/gnu_omp.h:
 	@mkdir -p $(@D) && echo "#include \"$$(g++ -print-file-name=include/omp.h)\"" >$@
 
-CUDA_LINKS := $(addprefix $(TOOLKIT)/lib64/libcudart,.so .so.13)
+CUDA_LINKS := $(addprefix $(TOOLKIT)/lib64/,libcudart.so libcudart.so.13 libcuda.so.1)
 $(CUDA_LINKS):
 	@mkdir -p $(@D) && ln -sf ../../libcudart.so.13 $@
 

@@ -10,6 +10,7 @@
 #include "csim/exec/device_call.h"
 #include "sw/cc/build.h"
 #include "sw/cc/chevrons.h"
+#include "sw/cc/copies.h"
 #include "sw/cc/registrations.h"
 
 /* Plain "fast" would also fuse libclc's operations, whose argument reductions need them apart. */
@@ -197,13 +198,16 @@ static bool finish_pass(Build *build, Process *process, const Unit *unit) {
   return false;
 }
 
+static const char *contraction_of(const Request *request) {
+  return request_maths(request, MATHS_FMAD) ? CONTRACT : "-ffp-contract=off";
+}
+
 /* heddle/device.h reads the macros. */
 static void add_maths_options(Process *process, const Request *request) {
-  process_add(process, request_maths(request, MATHS_FMAD) ? CONTRACT : "-ffp-contract=off");
+  process_add(process, contraction_of(request));
   if (request_maths(request, MATHS_FTZ)) process_add(process, "-fgpu-flush-denormals-to-zero");
   if (!request_maths(request, MATHS_PREC_SQRT)) process_add(process, "-D__HEDDLE_FAST_SQRT__");
   if (request->fast_maths) process_add(process, "-D__HEDDLE_FAST_MATHS__");
-  add_division(process, lowering_of(request));
 }
 
 /* nvcc preprocesses both sides with the host's compiler, so these options of it hold for both. */
@@ -220,7 +224,8 @@ static void add_host_preprocessor(Process *process, char *const *host) {
   }
 }
 
-/* The host's pass reports the warnings. */
+/* Makes LLVM's optimized IR: as text, unless it is to be linked. The host's pass reports the
+ * warnings. */
 static bool device_pass(Build *build, const Unit *unit, bool bitcode, const char *output) {
   const Request *request = build->request;
   Process process = begin_pass(build, unit, "device");
@@ -231,12 +236,49 @@ static bool device_pass(Build *build, const Unit *unit, bool bitcode, const char
               build_format(build, "%s/libdevice.bc", build->toolkit));
   add_host_preprocessor(&process, request->host);
   add_maths_options(&process, request);
-  if (bitcode)
-    process_add(&process, "-emit-llvm", "-c");
-  else
-    process_add(&process, "-S", "-fno-verbose-asm");
-  process_add(&process, unit->source, "-o", output);
+  process_add(&process, "-emit-llvm", bitcode ? "-c" : "-S", unit->source, "-o", output);
   return finish_pass(build, &process, unit);
+}
+
+/* Starts a step that reads IR. */
+static Process begin_back_end(Build *build, Lowering lowering, const char *contraction) {
+  Process process = {0};
+  process_add(&process, CLANG, "--target=nvptx64-nvidia-cuda",
+              build_format(build, "-march=sm_%u", target_of(lowering)), "--cuda-feature=+ptx78",
+              "-nocudalib", build_format(build, "--cuda-path=%s", build->scratch), "-O3",
+              contraction, "-w", "-S");
+  add_division(&process, lowering);
+  return process;
+}
+
+static bool ir_to_ptx(Build *build, const char *ir_path, Lowering lowering, const char *contraction,
+                      const char *place, const char *ptx) {
+  const char *ir = build_read(build, ir_path, NULL), *path = build_temporary(build, ".ll");
+  if (!ir) return false;
+  char *widened = widen_copies(ir);
+  arrput(build->strings, widened);
+  if (!file_write(path, widened, strlen(widened), build->error)) return false;
+  Process process = begin_back_end(build, lowering, contraction);
+  process_add(&process, "-Xclang", "-disable-llvm-passes", "-fno-verbose-asm", path, "-o", ptx);
+  return build_step(build, &process, build_format(build, "compile %s", place));
+}
+
+static bool make_ptx(Build *build, const Unit *unit, const char *ptx) {
+  const char *ir = build_temporary(build, ".ll");
+  return device_pass(build, unit, false, ir) &&
+         ir_to_ptx(build, ir, lowering_of(build->request), contraction_of(build->request),
+                   unit->source, ptx);
+}
+
+static bool make_fat_binary(Build *build, const Unit *unit, const char *path) {
+  const char *ptx = build_temporary(build, ".ptx");
+  return make_ptx(build, unit, ptx) &&
+         write_fat_binary(build, ptx, lowering_of(build->request), unit->source, path);
+}
+
+static bool make_relocatable(Build *build, const Unit *unit, const char *path) {
+  const char *bitcode = build_temporary(build, ".bc");
+  return device_pass(build, unit, true, bitcode) && write_relocatable(build, bitcode, path);
 }
 
 /* `device_code` is NULL unless this makes an object. */
@@ -255,17 +297,14 @@ static bool compile(Build *build, const Unit *unit) {
   char *clang = locate(build->error);
   if (!clang) return false;
   free(clang);
-  if (unit->goal == GOAL_PTX || unit->goal == GOAL_DEVICE_HEADERS)
-    return device_pass(build, unit, false, unit->output);
+  if (unit->goal == GOAL_DEVICE_HEADERS) return device_pass(build, unit, false, unit->output);
+  if (unit->goal == GOAL_PTX) return make_ptx(build, unit, unit->output);
+  if (unit->goal == GOAL_FAT_BINARY) return make_fat_binary(build, unit, unit->output);
   if (unit->goal != GOAL_OBJECTS) return host_pass(build, unit, NULL);
 
-  bool relocatable = build->request->relocatable;
-  const char *code = build_temporary(build, ".device"), *wrapped = build_temporary(build, ".bin");
-  if (!device_pass(build, unit, relocatable, code)) return false;
-  bool ok = relocatable
-                ? write_relocatable(build, code, wrapped)
-                : write_fat_binary(build, code, lowering_of(build->request), unit->source, wrapped);
-  return ok && host_pass(build, unit, wrapped);
+  const char *code = build_temporary(build, ".bin");
+  return (build->request->relocatable ? make_relocatable : make_fat_binary)(build, unit, code) &&
+         host_pass(build, unit, code);
 }
 
 /* Copies each piece of bitcode in an object or archive to a file, and names it to `linker`.
@@ -293,14 +332,11 @@ static bool extract_bitcode(Build *build, const char *bytes, size_t size, Proces
 }
 
 static bool bitcode_to_fat_binary(Build *build, const char *bitcode, Lowering lowering) {
-  const char *ptx = build_temporary(build, ".ptx");
-  Process process = {0};
-  process_add(&process, CLANG, "--target=nvptx64-nvidia-cuda",
-              build_format(build, "-march=sm_%u", target_of(lowering)), "--cuda-feature=+ptx78",
-              "-nocudalib", build_format(build, "--cuda-path=%s", build->scratch), "-O3", CONTRACT,
-              "-w", "-S", bitcode, "-o", ptx);
-  add_division(&process, lowering);
-  return build_step(build, &process, "compile the linked device code") &&
+  const char *ir = build_temporary(build, ".ll"), *ptx = build_temporary(build, ".ptx");
+  Process process = begin_back_end(build, lowering, CONTRACT);
+  process_add(&process, "-emit-llvm", bitcode, "-o", ir);
+  return build_step(build, &process, "optimize the linked device code") &&
+         ir_to_ptx(build, ir, lowering, CONTRACT, "the linked device code", ptx) &&
          write_fat_binary(build, ptx, lowering, "device link",
                           build_format(build, "%s/linked.fatbin", build->scratch));
 }

@@ -1,29 +1,24 @@
 #include "sw/cc/libraries.h"
 
 #include <regex.h>
-#include <string.h>
 
 #include "base/alloc.h"
 
-/* Extended regular expressions for a library's files, and for the start of its headers' and
- * functions' names. */
-static const struct {
-  const char *title, *files, *names;
-} libraries[] = {
-    {"cuBLAS", "(cu|nv)blas(Lt)?", "cublas"},
-    {"cuDNN", "cudnn(_[a-z_]+)?", "cudnn"},
-    {"cuFFT", "cufftw?", "cufft"},
-    {"cuRAND", "curand", "curand"},
-    {"cuSOLVER", "cusolver(Mg)?", "cusolver"},
-    {"cuSPARSE", "cusparse(Lt)?", "cusparse"},
-    {"cuTENSOR", "cutensor", "cutensor"},
-    {"CUPTI", "cupti", "cupti"},
-    {"NCCL", "nccl", "nccl"},
-    {"NPP", "npp(c|s|i[a-z]*)", "npp[isG.]"},
-    {"nvJPEG", "nvjpeg", "nvjpeg"},
-    {"NVML", "nvidia-ml", "nvml"},
-    {"NVRTC", "nvrtc", "nvrtc"},
-    {"NVTX", "nvToolsExt", "(nvtx|nvToolsExt)"},
+static const NvidiaLibrary libraries[] = {
+    {"cuBLAS", "(cu|nv)blas(Lt)?", "cublas", true},
+    {"cuDNN", "cudnn(_[a-z_]+)?", "cudnn", false},
+    {"cuFFT", "cufftw?", "cufft", false},
+    {"cuRAND", "curand", "curand", true},
+    {"cuSOLVER", "cusolver(Mg)?", "cusolver", false},
+    {"cuSPARSE", "cusparse(Lt)?", "cusparse", false},
+    {"cuTENSOR", "cutensor", "cutensor", false},
+    {"CUPTI", "cupti", "cupti", false},
+    {"NCCL", "nccl", "nccl", false},
+    {"NPP", "npp(c|s|i[a-z]*)", "npp[isG.]", false},
+    {"nvJPEG", "nvjpeg", "nvjpeg", false},
+    {"NVML", "nvidia-ml", "nvml", false},
+    {"NVRTC", "nvrtc", "nvrtc", false},
+    {"NVTX", "nvToolsExt", "(nvtx|nvToolsExt)", false},
 };
 
 static bool matches(const char *text, const char *before, const char *part, const char *after) {
@@ -36,20 +31,16 @@ static bool matches(const char *text, const char *before, const char *part, cons
   return found;
 }
 
-const char *nvidia_library_named(const char *stem) {
+const NvidiaLibrary *nvidia_library_named(const char *stem) {
   for (size_t i = 0; i < COUNT_OF(libraries); i++)
-    if (matches(stem, "^", libraries[i].files, "(_static)?(\\.|$)")) return libraries[i].title;
+    if (matches(stem, "^", libraries[i].files, "(_static)?(\\.|$)")) return &libraries[i];
   return NULL;
 }
 
-bool nvidia_library_has_standin(const char *title) {
-  return !strcmp(title, "cuBLAS") || !strcmp(title, "cuRAND");
-}
-
-const char *nvidia_library_missed(const char *diagnostics) {
+const NvidiaLibrary *nvidia_library_missed(const char *diagnostics) {
   for (size_t i = 0; i < COUNT_OF(libraries); i++)
     if (matches(diagnostics, "(fatal error: '?|undefined reference to .|undeclared identifier ')",
                 libraries[i].names, ""))
-      return libraries[i].title;
+      return &libraries[i];
   return NULL;
 }

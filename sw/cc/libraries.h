@@ -3,12 +3,18 @@
 
 #include <stdbool.h>
 
-/* The title, such as "cuBLAS", of the library whose file is libSTEM.so or libSTEM.a; else NULL.
- * `stem` ends at a dot, so "cublas" and "cublas.so.13" are alike. */
-const char *nvidia_library_named(const char *stem);
+typedef struct {
+  const char *title;
+  /* Extended regular expressions for its files, and for the start of its headers' and functions'
+   * names. */
+  const char *files, *names;
+  bool has_standin;
+} NvidiaLibrary;
 
-/* The title of the first library whose header or function a compiler or linker missed, from what
- * it printed; else NULL. */
-const char *nvidia_library_missed(const char *diagnostics);
+/* The library whose file is libSTEM.so or libSTEM.a; else NULL. `stem` ends at a dot, so "cublas"
+ * and "cublas.so.13" are alike. */
+const NvidiaLibrary *nvidia_library_named(const char *stem);
 
-bool nvidia_library_has_standin(const char *title);
+/* The first library whose header or function a compiler or linker missed, from what it printed;
+ * else NULL. */
+const NvidiaLibrary *nvidia_library_missed(const char *diagnostics);

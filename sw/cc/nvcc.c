@@ -61,7 +61,9 @@ static bool compile(Build *build, const Unit *unit) {
     process_add(&process, "-Xcompiler", escape_commas(build, request->host[i]));
   add_dependency_options(build, &process, unit);
   if (unit->goal != GOAL_PREPROCESSED)
-    process_add(&process, unit->goal == GOAL_PTX ? "-ptx" : "-c");
+    process_add(&process, unit->goal == GOAL_PTX          ? "-ptx"
+                          : unit->goal == GOAL_FAT_BINARY ? "-fatbin"
+                                                          : "-c");
   else if (!request->dependency)
     process_add(&process, "-E");
   process_add(&process, unit->source, "-o", unit->output);

@@ -11,6 +11,7 @@ typedef enum {
   GOAL_DEVICE_LINK,    /* -dlink: an object that holds the linked device code of its inputs */
   GOAL_OBJECTS,        /* -c, -dc */
   GOAL_PTX,            /* -ptx */
+  GOAL_FAT_BINARY,     /* -fatbin */
   GOAL_PREPROCESSED,   /* -E, -M, -MM */
   GOAL_DEVICE_HEADERS, /* cuda_runtime.h, precompiled for clang's device pass */
   GOAL_HOST_HEADERS,   /* and for its host pass */

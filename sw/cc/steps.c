@@ -48,11 +48,10 @@ void add_dependency_options(Build *build, Process *process, const Unit *unit) {
 static void explain_failure(Build *build, Process *process, const char *task) {
   char *diagnostics = NULL;
   process_run(process, &diagnostics, build->error);
-  const char *library = diagnostics ? nvidia_library_missed(diagnostics) : NULL;
+  const NvidiaLibrary *library = diagnostics ? nvidia_library_missed(diagnostics) : NULL;
   if (library)
-    fail(build->error, "could not %s: it needs %s, which Heddle %s", task, library,
-         nvidia_library_has_standin(library) ? "has only in part; see docs/cuda.md"
-                                             : "does not have");
+    fail(build->error, "could not %s: it needs %s, which Heddle %s", task, library->title,
+         library->has_standin ? "has only in part; see docs/cuda.md" : "does not have");
   else
     fail(build->error, "could not %s", task);
   free(diagnostics);

@@ -75,11 +75,12 @@ static bool read_options(const Arguments *arguments, RunOptions *options, Error 
 
 static bool explain_absence(const char *executable, const char *program, int status, Error *error) {
   char *file = status == STATUS_NOT_LOADED ? child_missing_library(executable) : NULL;
-  const char *library = file && !strncmp(file, "lib", 3) ? nvidia_library_named(file + 3) : NULL;
+  const NvidiaLibrary *library =
+      file && !strncmp(file, "lib", 3) ? nvidia_library_named(file + 3) : NULL;
   if (library)
-    fail(error, "%s needs %s (%s), %s", program, library, file,
-         nvidia_library_has_standin(library) ? "and gets its stand-in only if heddle cc links it"
-                                             : "which Heddle does not have");
+    fail(error, "%s needs %s (%s), %s", program, library->title, file,
+         library->has_standin ? "and gets its stand-in only if heddle cc links it"
+                              : "which Heddle does not have");
   else if (file && !strstr(file, "libcudart"))
     fail(error, "%s needs the library %s, which is missing", program, file);
   else

@@ -71,6 +71,7 @@ const cudaDeviceProp *device_properties(void) {
   if (device.warpSize) return &device;
   const GpuConfig *config = &runtime.session->options.config;
   device = fixed_properties;
+  device.heddleArchitecture = (int)config->gpu_architecture;
   if (config->gpu_architecture >= 80) device.major = 8, device.minor = 0;
   snprintf(device.name, sizeof device.name, "Heddle %s", config->name);
   device.totalGlobalMem = session_memory_bytes(runtime.session);
@@ -165,6 +166,11 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) { return cudaDeviceEnablePeerAccess(peer, 0); }
 
+cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attribute, int from, int to) {
+  (void)attribute, (void)from, (void)to;
+  return QUERY_CALL(value ? cudaErrorInvalidDevice : cudaErrorInvalidValue);
+}
+
 cudaError_t cudaGetDeviceFlags(unsigned *flags) {
   return QUERY_CALL(ANSWER(flags, preferences.flags | cudaDeviceMapHost));
 }
@@ -211,6 +217,8 @@ static cudaError_t set_limit(cudaLimit limit, size_t value) {
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return DEVICE_CALL(set_limit(limit, value));
 }
+
+cudaError_t cudaCtxResetPersistingL2Cache(void) { return DEVICE_CALL(cudaSuccess); }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) {
   return DEVICE_CALL(ANSWER(config, preferences.cache));

@@ -1,19 +1,10 @@
-/* The driver API, over the runtime's calls. */
-#include <elf.h>
-#include <string.h>
+/* The driver API's calls that are the runtime's under another name. */
+#include "sw/runtime/driver_api.h"
 
-#include "base/file.h"
 #include "sw/runtime/device.h"
-#include "sw/runtime/fatbin.h"
-#include "sw/runtime/include/cuda.h"
 #include "sw/runtime/module.h"
 
 #define ONLY_CONTEXT ((CUcontext) & runtime)
-
-static CUresult result_of(cudaError_t status) {
-  if (status == cudaErrorInvalidConfiguration) return CUDA_ERROR_INVALID_VALUE;
-  return status == cudaErrorInvalidDeviceFunction ? CUDA_ERROR_INVALID_HANDLE : (CUresult)status;
-}
 
 static cudaError_t check_device(CUdevice device) {
   return device ? cudaErrorInvalidDevice : cudaSuccess;
@@ -37,6 +28,8 @@ AS(cuDeviceGetName, (char *name, int size, CUdevice device),
                        snprintf(name, (size_t)size, "%s", device_properties()->name) > 0)))
 AS(cuDeviceGetAttribute, (int *value, CUdevice_attribute attribute, CUdevice device),
    cudaDeviceGetAttribute(value, (cudaDeviceAttr)attribute, device))
+AS(cuDeviceCanAccessPeer, (int *can, CUdevice device, CUdevice peer),
+   cudaDeviceCanAccessPeer(can, device, peer))
 AS(cuDeviceTotalMem, (size_t *bytes, CUdevice device),
    FOR_DEVICE(ANSWER(bytes, device_properties()->totalGlobalMem)))
 
@@ -48,14 +41,29 @@ AS(cuCtxDestroy, (CUcontext context),
    check_context(context) ? QUERY_CALL(check_context(context)) : cudaDeviceSynchronize())
 AS(cuCtxGetCurrent, (CUcontext *context), QUERY_CALL(ANSWER(context, ONLY_CONTEXT)))
 AS(cuCtxSetCurrent, (CUcontext context), QUERY_CALL(context ? check_context(context) : cudaSuccess))
+AS(cuCtxPushCurrent, (CUcontext context), QUERY_CALL(check_context(context)))
+AS(cuCtxPopCurrent, (CUcontext *context),
+   QUERY_CALL(context ? ANSWER(context, ONLY_CONTEXT) : cudaSuccess))
+AS(cuCtxGetDevice, (CUdevice *device), cudaGetDevice(device))
+AS(cuCtxGetLimit, (size_t *value, CUlimit limit), cudaDeviceGetLimit(value, (cudaLimit)limit))
+AS(cuCtxSetLimit, (CUlimit limit, size_t value), cudaDeviceSetLimit((cudaLimit)limit, value))
 AS(cuCtxSynchronize, (void), cudaDeviceSynchronize())
 
 AS(cuFuncSetAttribute, (CUfunction function, CUfunction_attribute attribute, int value),
    cudaFuncSetAttribute(function, (cudaFuncAttribute)attribute, value))
+AS(cuFuncSetCacheConfig, (CUfunction function, CUfunc_cache config),
+   cudaFuncSetCacheConfig(function, (cudaFuncCache)config))
+AS(cuOccupancyMaxActiveBlocksPerMultiprocessor,
+   (int *blocks, CUfunction function, int threads, size_t shared_bytes),
+   cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared_bytes))
 
 AS(cuMemGetInfo, (size_t *free_bytes, size_t *total), cudaMemGetInfo(free_bytes, total))
 AS(cuMemAlloc, (CUdeviceptr *address, size_t bytes), cudaMalloc((void **)address, bytes))
 AS(cuMemFree, (CUdeviceptr address), cudaFree((void *)address))
+AS(cuMemAllocManaged, (CUdeviceptr *address, size_t bytes, unsigned flags),
+   cudaMallocManaged((void **)address, bytes, flags))
+AS(cuMemAllocHost, (void **pointer, size_t bytes), cudaMallocHost(pointer, bytes))
+AS(cuMemFreeHost, (void *pointer), cudaFreeHost(pointer))
 AS(cuMemcpyHtoD, (CUdeviceptr to, const void *from, size_t bytes),
    cudaMemcpy((void *)to, from, bytes, cudaMemcpyHostToDevice))
 AS(cuMemcpyDtoH, (void *to, CUdeviceptr from, size_t bytes),
@@ -104,75 +112,6 @@ CUresult cuCtxCreate_v4(CUcontext *context, CUctxCreateParams *settings, unsigne
   return cuCtxCreate_v2(context, flags, device);
 }
 
-static cudaError_t load_image(CUmodule *module, const char *name, const void *image, size_t size) {
-  if (!module || !image) return cudaErrorInvalidValue;
-  if (has_prefix(image, ELFMAG)) runtime_unsupported("a module of machine code, in place of PTX,");
-  Error error = {0};
-  PtxModule *ptx = fatbin_image(name, image, size, &error);
-  if (!ptx) runtime_stop(&error);
-  return ANSWER(module, module_open(ptx));
-}
-
-CUresult cuModuleLoadData(CUmodule *module, const void *image) {
-  return result_of(DEVICE_CALL(load_image(module, "PTX", image, SIZE_MAX)));
-}
-
-CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
-                            CUjit_option *options, void **values) {
-  if (count && (!options || !values)) return result_of(QUERY_CALL(cudaErrorInvalidValue));
-  for (unsigned i = 0; i < count; i++) {
-    CUjit_option option = options[i];
-    if (values[i] && (option == CU_JIT_INFO_LOG_BUFFER || option == CU_JIT_ERROR_LOG_BUFFER))
-      *(char *)values[i] = '\0';
-    else if (option >= CU_JIT_INFO_LOG_BUFFER && option <= CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)
-      values[i] = NULL;
-    else
-      runtime_unsupported(xasprintf("the JIT option numbered %d", (int)option));
-  }
-  return cuModuleLoadData(module, image);
-}
-
-CUresult cuModuleLoad(CUmodule *module, const char *path) {
-  Error error = {0};
-  size_t size = 0;
-  char *image = path ? file_read(path, PTX_MAX_TEXT_BYTES, &size, &error) : NULL;
-  cudaError_t status = DEVICE_CALL(image ? load_image(module, path, image, size)
-                                         : (cudaError_t)CUDA_ERROR_FILE_NOT_FOUND);
-  error_clear(&error);
-  free(image);
-  return result_of(status);
-}
-
-#define MODULE_CALL(module, work) \
-  result_of(DEVICE_CALL(module_is_open(module) ? (work) : cudaErrorInvalidResourceHandle))
-
-CUresult cuModuleUnload(CUmodule module) {
-  return MODULE_CALL(module, (module_close(module), cudaSuccess));
-}
-
-static cudaError_t find_kernel(CUfunction *function, CUmodule module, const char *name) {
-  const void *kernel = name ? module_kernel_named(module, name) : NULL;
-  return kernel ? ANSWER(function, (CUfunction)kernel) : (cudaError_t)CUDA_ERROR_NOT_FOUND;
-}
-
-CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
-  return MODULE_CALL(module, find_kernel(function, module, name));
-}
-
-static cudaError_t find_variable(CUdeviceptr *address, size_t *bytes, CUmodule module,
-                                 const char *name) {
-  Symbol symbol;
-  if (!name || !module_variable_named(module, name, &symbol))
-    return (cudaError_t)CUDA_ERROR_NOT_FOUND;
-  if (address) *address = (CUdeviceptr)symbol.device;
-  if (bytes) *bytes = symbol.bytes;
-  return cudaSuccess;
-}
-
-CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name) {
-  return MODULE_CALL(module, find_variable(address, bytes, module, name));
-}
-
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
   cudaFuncAttributes all;
   cudaError_t status = cudaFuncGetAttributes(&all, function);
@@ -190,6 +129,37 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
   return result_of(QUERY_CALL((size_t)attribute < COUNT_OF(values)
                                   ? ANSWER(value, values[attribute])
                                   : cudaErrorInvalidValue));
+}
+
+CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address) {
+  if (attribute != CU_POINTER_ATTRIBUTE_DEVICE_POINTER)
+    runtime_unsupported(xasprintf("the pointer attribute numbered %d", (int)attribute));
+  cudaPointerAttributes all;
+  cudaError_t status = cudaPointerGetAttributes(&all, (void *)address);
+  if (!status)
+    status = QUERY_CALL(all.devicePointer ? ANSWER((void **)value, all.devicePointer)
+                                          : cudaErrorInvalidValue);
+  return result_of(status);
+}
+
+/* The largest block of those that keep the most threads resident. */
+CUresult cuOccupancyMaxPotentialBlockSize(int *grid, int *block, CUfunction function,
+                                          CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes,
+                                          int limit) {
+  cudaFuncAttributes all;
+  cudaError_t status = QUERY_CALL(valid_if(grid && block && limit >= 0));
+  if (status || (status = cudaFuncGetAttributes(&all, function))) return result_of(status);
+  *grid = *block = 0;
+  int most = limit ? MIN(limit, all.maxThreadsPerBlock) : all.maxThreadsPerBlock, best = 0, blocks;
+  for (int threads = most; threads > 0 && !status; threads = (threads - 1) / 32 * 32) {
+    status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+        &blocks, function, threads, shared_bytes_for ? shared_bytes_for(threads) : shared_bytes);
+    if (status || blocks * threads <= best) continue;
+    best = blocks * threads;
+    *grid = blocks * device_properties()->multiProcessorCount;
+    *block = threads;
+  }
+  return result_of(status);
 }
 
 /* Points to each argument within the buffer that `extra` gives. */
@@ -211,18 +181,39 @@ static cudaError_t unpack_arguments(const void *host, void **extra, void ***argu
   return cudaSuccess;
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                        CUstream stream, void **arguments, void **extra) {
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,
+                          void **extra) {
+  _Static_assert(sizeof(CUlaunchAttribute) == sizeof(cudaLaunchAttribute), "they have one layout");
+  if (!config) return result_of(QUERY_CALL(cudaErrorInvalidValue));
   void **unpacked = NULL;
   cudaError_t status = !extra
                            ? cudaSuccess
                            : DEVICE_CALL(arguments ? cudaErrorInvalidValue
                                                    : unpack_arguments(function, extra, &unpacked));
-  if (!status)
-    status = cudaLaunchKernel(function, (dim3){grid_x, grid_y, grid_z},
-                              (dim3){block_x, block_y, block_z}, extra ? unpacked : arguments,
-                              shared_bytes, stream);
+  cudaLaunchConfig_t same = {{config->gridDimX, config->gridDimY, config->gridDimZ},
+                             {config->blockDimX, config->blockDimY, config->blockDimZ},
+                             config->sharedMemBytes,
+                             config->hStream,
+                             (cudaLaunchAttribute *)config->attrs,
+                             config->numAttrs};
+  if (!status) status = cudaLaunchKernelExC(&same, function, extra ? unpacked : arguments);
   arrfree(unpacked);
   return result_of(status);
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                        CUstream stream, void **arguments, void **extra) {
+  CUlaunchConfig config = {grid_x,  grid_y,       grid_z, block_x, block_y,
+                           block_z, shared_bytes, stream, NULL,    0};
+  return cuLaunchKernelEx(&config, function, arguments, extra);
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                   unsigned grid_z, unsigned block_x, unsigned block_y,
+                                   unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                   void **arguments) {
+  return result_of(cudaLaunchCooperativeKernel(function, (dim3){grid_x, grid_y, grid_z},
+                                               (dim3){block_x, block_y, block_z}, arguments,
+                                               shared_bytes, stream));
 }

@@ -93,7 +93,7 @@ cudaError_t content_remake(NodeContent *content, const Node *node, cudaGraphNode
 void content_refresh(NodeContent *content) {
   if (content->task.kind != TASK_KERNEL) return;
   KernelTask *task = &content->task.kernel;
-  const Function *function = module_function(task->host);
+  const Function *function = module_held_function(task->host);
   task->kernel = function->kernel;
   task->info = function->info;
 }

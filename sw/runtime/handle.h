@@ -12,6 +12,7 @@ typedef enum {
   HANDLE_GRAPH,
   HANDLE_NODE,
   HANDLE_EXECUTABLE,
+  HANDLE_LINK,
   HANDLE_KINDS
 } HandleKind;
 

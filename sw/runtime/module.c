@@ -100,8 +100,8 @@ static void add_fences(PtxModule *ptx, PtxFunction *function) {
   free(moved_to);
 }
 
-static PtxModule *parse(const Module *module, Error *error) {
-  PtxModule *ptx = fatbin_module(module->fatbin, error);
+/* Returns `ptx`, which may be NULL. */
+static PtxModule *with_fences(PtxModule *ptx) {
   for (size_t i = 0; ptx && i < arrlenu(ptx->functions); i++) add_fences(ptx, ptx->functions[i]);
   return ptx;
 }
@@ -110,7 +110,7 @@ static void load(Module *module) {
   if (module->program) return;
   Session *session = runtime.session;
   Error error = {0};
-  if (!module->ptx) module->ptx = parse(module, &error);
+  if (!module->ptx) module->ptx = with_fences(fatbin_module(module->fatbin, &error));
   if (module->ptx)
     module->program =
         program_load_placed(module->ptx, session->memory, session->options.config.sim_vector,
@@ -190,9 +190,8 @@ static void describe(RegisteredFunction *entry) {
   if (!session_measure(runtime.session, entry->function.kernel, info, &error)) runtime_stop(&error);
 }
 
-Function *module_function(const void *host) {
-  RegisteredFunction *entry = hmgetp_null(functions, host);
-  if (!entry) return NULL;
+Function *module_held_function(const void *host) {
+  RegisteredFunction *entry = hmgetp(functions, host);
   Function *function = &entry->function;
   if (function->kernel) return function;
   load(entry->module);
@@ -207,6 +206,19 @@ Function *module_function(const void *host) {
   return function;
 }
 
+Function *module_function(const void *host) {
+  const RegisteredFunction *entry = hmgetp_null(functions, host);
+  bool is_there = entry && (entry->module->fatbin || entry->module->is_open);
+  return is_there ? module_held_function(host) : NULL;
+}
+
+/* A kernel that has no address on the host is known by its code's. */
+static const void *register_code(Module *module, const PtxFunction *code) {
+  if (hmgeti(functions, code) < 0)
+    hmputs(functions, ((RegisteredFunction){.key = code, .module = module, .name = code->name}));
+  return code;
+}
+
 /* The host need not have registered a kernel that only the device launches. */
 static const void *find_or_register(const Program *program, const PtxFunction *code) {
   Module *module = NULL;
@@ -215,8 +227,7 @@ static const void *find_or_register(const Program *program, const PtxFunction *c
     module = functions[i].module;
     if (!strcmp(functions[i].name, code->name)) return functions[i].key;
   }
-  hmputs(functions, ((RegisteredFunction){.key = code, .module = module, .name = code->name}));
-  return code;
+  return register_code(module, code);
 }
 
 const void *module_host_of(const Program *program, uint64_t address) {
@@ -249,9 +260,8 @@ bool module_symbol(const void *host, Symbol *symbol) {
 }
 
 Module *module_open(PtxModule *ptx) {
-  for (size_t i = 0; i < arrlenu(ptx->functions); i++) add_fences(ptx, ptx->functions[i]);
   Module *module = xmalloc(sizeof *module);
-  *module = (Module){.ptx = ptx, .is_open = true};
+  *module = (Module){.ptx = with_fences(ptx), .is_open = true};
   arrput(modules, module);
   return module;
 }
@@ -267,10 +277,7 @@ void module_close(Module *module) { module->is_open = false; }
 const void *module_kernel_named(Module *module, const char *name) {
   for (size_t i = 0; i < arrlenu(module->ptx->functions); i++) {
     const PtxFunction *code = module->ptx->functions[i];
-    if (!code->is_kernel || strcmp(code->name, name) != 0) continue;
-    if (hmgeti(functions, code) < 0)
-      hmputs(functions, ((RegisteredFunction){.key = code, .module = module, .name = code->name}));
-    return code;
+    if (code->is_kernel && !strcmp(code->name, name)) return register_code(module, code);
   }
   return NULL;
 }

@@ -20,15 +20,19 @@ typedef struct {
   cudaTextureReadMode read_mode;
 } Symbol;
 
-/* NULL, or false, for an address that was not registered. Bad PTX stops the program. */
+/* NULL, or false, for an address that was not registered, or whose module the driver API has
+ * closed. Bad PTX stops the program. */
 Function *module_function(const void *host);
 bool module_symbol(const void *host, Symbol *symbol);
+
+/* For a kernel that module_function has found before, whether or not its module is still open. */
+Function *module_held_function(const void *host);
 
 /* For a kernel that device code names by its address: what module_function knows it by, or NULL. */
 const void *module_host_of(const Program *program, uint64_t address);
 
-/* Modules of the driver API. One owns its PTX, and stays in memory when closed: launches that are
- * queued may need it. A kernel is given as what module_function knows it by, or NULL. */
+/* Modules of the driver API. One owns its PTX, and stays in memory when closed: graphs may hold
+ * its kernels. A kernel is given as what module_function knows it by, or NULL. */
 struct CUmod_st *module_open(PtxModule *ptx);
 bool module_is_open(const struct CUmod_st *module);
 void module_close(struct CUmod_st *module);

@@ -1,7 +1,8 @@
 # The stand-in for NVIDIA's runtime, under the name and symbol version that CUDA 13's programs need.
 PACKAGES += liblz4-dev libzstd-dev
 CUDART := $(LIB)/libcudart.so.13
-PRODUCTS += $(CUDART) $(LIB)/libcudart.so
+CUDART_NAMES := $(LIB)/libcudart.so $(LIB)/libcuda.so.1
+PRODUCTS += $(CUDART) $(CUDART_NAMES)
 
 $(CUDART): $(call objects,$(wildcard sw/runtime/*.c)) $(LIBRARY) sw/runtime/exports.map
 	@mkdir -p $(@D)
@@ -10,5 +11,6 @@ $(CUDART): $(call objects,$(wildcard sw/runtime/*.c)) $(LIBRARY) sw/runtime/expo
 	  -Wl,-z,defs,-z,nodelete,-Bsymbolic $(filter %.o,$^) $(LIBRARY) $(LDLIBS) \
 	  -llz4 -lzstd -o $@
 
-$(LIB)/libcudart.so: | $(CUDART)
+# It has the driver API too. The loader knows a file under any name, so there is one copy.
+$(CUDART_NAMES): | $(CUDART)
 	@ln -sf libcudart.so.13 $@

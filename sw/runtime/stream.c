@@ -226,6 +226,14 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
   return STREAM_CALL(stream, ANSWER(device, 0));
 }
 
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id,
+                                   const cudaStreamAttrValue *value) {
+  if (id != cudaStreamAttributeAccessPolicyWindow)
+    runtime_unsupported(xasprintf("the stream attribute numbered %d", (int)id));
+  return STREAM_CALL(
+      stream, valid_if(value && value->accessPolicyWindow.missProp < cudaAccessPropertyPersisting));
+}
+
 static cudaError_t allows_wait(Stream *stream) {
   return stream->capture ? capture_spoil(stream->capture, cudaErrorStreamCaptureUnsupported)
                          : stream_allows_work(stream);

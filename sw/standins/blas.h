@@ -8,7 +8,7 @@
 struct cublasContext {
   cudaStream_t stream;
   cublasPointerMode_t pointer_mode;
-  cublasMath_t math_mode; /* only permits less precision, which is not used */
+  cublasMath_t math_mode;
 };
 
 namespace heddle_standin {
@@ -56,6 +56,12 @@ struct Product {
   Matrix a, b, c, d, bias, auxiliary;
   cublasLtEpilogue_t epilogue;
 };
+
+/* The plain compute type that this one is a variant of. */
+inline cublasComputeType_t family_of(int compute) {
+  return compute >= CUBLAS_COMPUTE_32F_FAST_16F ? CUBLAS_COMPUTE_32F
+                                                : (cublasComputeType_t)(compute & ~1);
+}
 
 /* alpha and beta have the type that `compute` names. */
 cublasStatus_t multiply(const cublasContext &context, const Product &product,

@@ -6,26 +6,19 @@
 using namespace heddle_standin;
 
 struct cublasLtContext {};
-struct cublasLtMatmulPreferenceOpaque {};
-
-struct cublasLtMatmulDescOpaque {
-  int32_t compute, scale_type, pointer_mode, op_a, op_b, epilogue, bias_type;
-  const void *bias, *auxiliary;
-  int64_t bias_stride, auxiliary_ld, auxiliary_stride;
-};
-
-struct cublasLtMatrixLayoutOpaque {
-  int32_t type, order, count;
-  uint64_t rows, columns;
-  int64_t ld, stride;
-};
 
 template <class T>
-static cublasStatus_t create(T **made, T value) {
-  if (!made) return CUBLAS_STATUS_INVALID_VALUE;
-  if (!(*made = (T *)malloc(sizeof value))) return CUBLAS_STATUS_ALLOC_FAILED;
-  **made = value;
+static cublasStatus_t init(T *room, T value) {
+  if (!room) return CUBLAS_STATUS_INVALID_VALUE;
+  *room = value;
   return CUBLAS_STATUS_SUCCESS;
+}
+
+template <class T>
+static cublasStatus_t create(T **made) {
+  if (!made) return CUBLAS_STATUS_INVALID_VALUE;
+  return (*made = (T *)calloc(1, sizeof **made)) ? CUBLAS_STATUS_SUCCESS
+                                                 : CUBLAS_STATUS_ALLOC_FAILED;
 }
 
 static cublasStatus_t destroy(void *made) {
@@ -40,14 +33,17 @@ static cublasStatus_t set(T &member, const void *value, size_t size) {
   return CUBLAS_STATUS_SUCCESS;
 }
 
-cublasStatus_t cublasLtCreate(cublasLtHandle_t *handle) { return create(handle, {}); }
+cublasStatus_t cublasLtCreate(cublasLtHandle_t *handle) { return create(handle); }
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle) { return destroy(handle); }
 cublasStatus_t cublasLtMatmulDescDestroy(cublasLtMatmulDesc_t product) { return destroy(product); }
 cublasStatus_t cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t layout) {
   return destroy(layout);
 }
 cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *made) {
-  return create(made, {});
+  return create(made);
+}
+cublasStatus_t cublasLtMatmulPreferenceInit(cublasLtMatmulPreference_t room) {
+  return init(room, {});
 }
 cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t made) {
   return destroy(made);
@@ -70,15 +66,27 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDe
   return CUBLAS_STATUS_SUCCESS;
 }
 
+cublasStatus_t cublasLtMatmulDescInit(cublasLtMatmulDesc_t product, cublasComputeType_t compute,
+                                      cudaDataType scale_type) {
+  return init(product, {compute, scale_type, 0, CUBLAS_OP_N, CUBLAS_OP_N, CUBLASLT_EPILOGUE_DEFAULT,
+                        -1, nullptr, nullptr, 0, 0, 0});
+}
+
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *product, cublasComputeType_t compute,
                                         cudaDataType scale_type) {
-  return create(product, {compute, scale_type, 0, CUBLAS_OP_N, CUBLAS_OP_N,
-                          CUBLASLT_EPILOGUE_DEFAULT, -1, nullptr, nullptr, 0, 0, 0});
+  const cublasStatus_t status = create(product);
+  return status ? status : cublasLtMatmulDescInit(*product, compute, scale_type);
+}
+
+cublasStatus_t cublasLtMatrixLayoutInit(cublasLtMatrixLayout_t layout, cudaDataType type,
+                                        uint64_t rows, uint64_t columns, int64_t ld) {
+  return init(layout, {type, CUBLASLT_ORDER_COL, 1, rows, columns, ld, 0});
 }
 
 cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type,
                                           uint64_t rows, uint64_t columns, int64_t ld) {
-  return create(layout, {type, CUBLASLT_ORDER_COL, 1, rows, columns, ld, 0});
+  const cublasStatus_t status = create(layout);
+  return status ? status : cublasLtMatrixLayoutInit(*layout, type, rows, columns, ld);
 }
 
 #define MEMBER(name, member) \
@@ -138,9 +146,7 @@ static bool view(Matrix *matrix, const void *data, cublasLtMatrixLayout_t layout
 }
 
 static void check_support(cublasLtMatmulDesc_t what, cudaDataType result_type) {
-  const int scale =
-      what->compute >= CUBLAS_COMPUTE_32F_FAST_16F ? CUBLAS_COMPUTE_32F : what->compute & ~1;
-  if (scale != __heddle::computed_as((cudaDataType)what->scale_type))
+  if (family_of(what->compute) != __heddle::computed_as((cudaDataType)what->scale_type))
     unsupported("this compute type with the scale type", what->scale_type);
   if (what->bias && what->bias_type != -1 && what->bias_type != result_type)
     unsupported("this output with the bias type", what->bias_type);

@@ -1,18 +1,11 @@
-// The one tiled kernel behind every product of matrices.
-#include "sw/standins/blas.h"
+// Products of matrices without tensor cores, and the choice of a kernel.
+#include "sw/standins/gemm.h"
 
 namespace heddle_standin {
 
 // A block makes TILE by TILE results, PART by PART to a thread, from DEPTH terms at a time.
-enum { TILE = 64, PART = 4, DEPTH = 16, SIDE = TILE / PART, THREADS = SIDE * SIDE };
+enum { PART = 4, DEPTH = 16, SIDE = TILE / PART, THREADS = SIDE * SIDE };
 static_assert(SIDE <= DEPTH, "a tile of terms also holds a part of the results");
-
-template <class T>
-__device__ T *element(const Matrix &matrix, unsigned item, int row, int column) {
-  T *first =
-      matrix.is_list ? ((T *const *)matrix.data)[item] : (T *)matrix.data + item * matrix.batch;
-  return first + row * matrix.row + column * matrix.column;
-}
 
 // Neighbouring threads take elements that are neighbours in memory.
 template <class In, class Sum>
@@ -24,28 +17,11 @@ __device__ void stage(Sum (*tile)[TILE + PART], const In *from, long long across
   }
 }
 
-template <class Out>
-__device__ float finish(const Product &p, unsigned item, int row, int column, float x) {
-  if (p.epilogue & CUBLASLT_EPILOGUE_BIAS) x += (float)*element<Out>(p.bias, item, row, 0);
-  if (p.epilogue & CUBLASLT_EPILOGUE_RELU) return fmaxf(x, 0);
-  if (p.epilogue < CUBLASLT_EPILOGUE_GELU) return x;
-  const bool is_gradient = p.epilogue == CUBLASLT_EPILOGUE_DGELU;
-  float at = x;
-  if (is_gradient)
-    at = (float)*element<Out>(p.auxiliary, item, row, column);
-  else if (p.epilogue >= CUBLASLT_EPILOGUE_GELU_AUX)
-    *element<Out>(p.auxiliary, item, row, column) = (Out)x;
-  const float root = 0.7978845608f, cubic = 0.044715f, t = tanhf(root * at * (1 + cubic * at * at));
-  const float slope = is_gradient ? at * (1 - t * t) * root * (1 + 3 * cubic * at * at) : 0;
-  return x * (1 + t + slope) / 2;
-}
-
 template <class In, class Out, class Sum, class Scale>
 __global__ void __launch_bounds__(THREADS)
     gemm(Product p, Scalar<Scale> alpha, Scalar<Scale> beta) {
   __shared__ __align__(16) Sum a[DEPTH][TILE + PART], b[DEPTH][TILE + PART];
-  const int down = (p.m + TILE - 1) / TILE, top = blockIdx.x % down * TILE,
-            left = blockIdx.x / down * TILE;
+  const auto [top, left] = corner_of(p);
   const int x = threadIdx.x % SIDE * PART, y = threadIdx.x / SIDE * PART;
   const Sum of_product = (Sum)alpha.get(), of_old = (Sum)beta.get();
   for (unsigned item = blockIdx.y; item < (unsigned)p.count; item += gridDim.y) {
@@ -66,15 +42,9 @@ __global__ void __launch_bounds__(THREADS)
       for (int i = 0; i < PART; i++) a[y / PART][x + i] = of_product * sums[j][i];
       __syncthreads();
 #pragma unroll 1
-      for (int i = threadIdx.x; i < SIDE * TILE; i += THREADS) {
-        const int row = top + i % TILE, column = left + i / TILE * PART + j;
-        if (row >= p.m || column >= p.n) continue;
-        Sum value = a[i / TILE][i % TILE];
-        if (of_old != 0) value += of_old * (Sum)*element<Out>(p.c, item, row, column);
-        if constexpr (__is_same(Sum, float) && __is_same(Scale, float))
-          value = finish<Out>(p, item, row, column, value);
-        *element<Out>(p.d, item, row, column) = (Out)value;
-      }
+      for (int i = threadIdx.x; i < SIDE * TILE; i += THREADS)
+        store_result<Out, Scale>(p, item, top + i % TILE, left + i / TILE * PART + j,
+                                 a[i / TILE][i % TILE], of_old);
       __syncthreads();
     }
   }
@@ -86,14 +56,13 @@ cublasStatus_t multiply(const cublasContext &context, const Product &p, cublasCo
     return CUBLAS_STATUS_INVALID_VALUE;
   if (!p.m || !p.n || !p.count) return CUBLAS_STATUS_SUCCESS;
   if (p.a.type != p.b.type || p.c.type != p.d.type) return CUBLAS_STATUS_NOT_SUPPORTED;
-  const int family = compute >= CUBLAS_COMPUTE_32F_FAST_16F ? CUBLAS_COMPUTE_32F : compute & ~1;
-  if (family != CUBLAS_COMPUTE_32F && p.epilogue != CUBLASLT_EPILOGUE_DEFAULT)
+  if (family_of(compute) != CUBLAS_COMPUTE_32F && p.epilogue != CUBLASLT_EPILOGUE_DEFAULT)
     unsupported("an epilogue with the compute type", compute);
-  const dim3 grid((p.m + TILE - 1) / TILE * ((p.n + TILE - 1) / TILE), min(p.count, 65535));
-#define FORM(how, in, In, out, Out, Sum, Scale)                                              \
-  if (family == CUBLAS_COMPUTE_##how && p.a.type == CUDA_R_##in && p.d.type == CUDA_R_##out) \
-    return launch(gemm<In, Out, Sum, Scale>, grid, THREADS, context.stream, p,               \
-                  scalar_of<Scale>(context, alpha), scalar_of<Scale>(context, beta));
+  const cublasStatus_t status = multiply_on_tensor_cores(context, p, compute, alpha, beta);
+  if (status != CUBLAS_STATUS_NOT_SUPPORTED) return status;
+#define FORM(how, in, In, out, Out, Sum, Scale) \
+  if (IS_FORM(how, in, out))                    \
+    return launch_tiles(gemm<In, Out, Sum, Scale>, THREADS, context, p, alpha, beta);
   FORM(32F, 32F, float, 32F, float, float, float)
   FORM(64F, 64F, double, 64F, double, double, double)
   FORM(16F, 16F, half, 16F, half, float, half)
@@ -101,6 +70,7 @@ cublasStatus_t multiply(const cublasContext &context, const Product &p, cublasCo
   FORM(32F, 16F, half, 32F, float, float, float)
   FORM(32F, 16BF, nv_bfloat16, 16BF, nv_bfloat16, float, float)
   FORM(32F, 16BF, nv_bfloat16, 32F, float, float, float)
+  FORM(32F, 8I, signed char, 32F, float, float, float)
   FORM(32I, 8I, signed char, 32I, int, int, int)
 #undef FORM
   unsupported("this output and compute type with the input type", p.a.type);

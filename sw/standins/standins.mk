@@ -3,7 +3,7 @@ STANDINS := $(LIB)/cuda/lib64/libheddle_standins.a
 STANDIN_NAMES := $(addprefix $(LIB)/cuda/lib64/lib,cublas.a cublasLt.a curand.a)
 PRODUCTS += $(STANDINS) $(STANDIN_NAMES)
 
-$(OBJ)/sw/standins/%.o: sw/standins/% sw/standins/blas.h $(CUDA_HEADERS) $(CUDA_ALIASES) \
+$(OBJ)/sw/standins/%.o: sw/standins/% $(wildcard sw/standins/*.h) $(CUDA_HEADERS) $(CUDA_ALIASES) \
                         $(TOOLKIT)/libdevice.bc sw/cc/clang.c | $(HEDDLE)
 	@mkdir -p $(@D)
 	@echo "CC $<"

@@ -1,4 +1,6 @@
 // cuBLAS's level 1, and gemv.
+#include <type_traits>
+
 #include "sw/standins/blas.h"
 
 namespace heddle_standin {
@@ -61,13 +63,15 @@ __device__ Partial<T> join(Fold what, Partial<T> a, Partial<T> b) {
 }
 
 // The first launch leaves each block's part in `parts`. The second, of one block, folds those.
-template <class T>
-__global__ void fold(Fold what, int n, Vector<T> x, Vector<T> y, Partial<T> *parts, void *result) {
+template <class T, class In>
+__global__ void fold(Fold what, int n, Vector<In> x, Vector<In> y, Partial<T> *parts,
+                     void *result) {
   __shared__ Partial<T> room[THREADS];
   Partial<T> own = {};
   EACH(i, n)
-  own = join(what, own,
-             result ? parts[i] : Partial<T>{what == DOT ? x[i] * y[i] : fabs(x[i]), (int)i + 1});
+  own = join(
+      what, own,
+      result ? parts[i] : Partial<T>{what == DOT ? (T)x[i] * (T)y[i] : fabs((T)x[i]), (int)i + 1});
   for (unsigned span = THREADS / 2; span; span /= 2) {
     if (threadIdx.x >= span && threadIdx.x < 2 * span) room[threadIdx.x] = own;
     __syncthreads();
@@ -77,28 +81,29 @@ __global__ void fold(Fold what, int n, Vector<T> x, Vector<T> y, Partial<T> *par
   if (!result)
     parts[blockIdx.x] = own;
   else if (what < AMAX)
-    *(T *)result = own.value;
+    *(In *)result = (In)own.value;
   else
     *(int *)result = own.place;
 }
 
-template <class T, class Result>
-cublasStatus_t run_fold(cublasHandle_t handle, Fold what, int n, const T *x, int x_step, const T *y,
-                        int y_step, Result *result) {
+template <class In, class Result>
+cublasStatus_t run_fold(cublasHandle_t handle, Fold what, int n, const In *x, int x_step,
+                        const In *y, int y_step, Result *result) {
+  typedef std::conditional_t<__is_same(In, double), double, float> T;
   if (!handle) return CUBLAS_STATUS_NOT_INITIALIZED;
   if (!result) return CUBLAS_STATUS_INVALID_VALUE;
   if (n < 0 || (what != DOT && x_step <= 0)) n = 0;
   const cudaStream_t stream = handle->stream;
   const bool to_host = handle->pointer_mode == CUBLAS_POINTER_MODE_HOST;
   const int blocks = (int)max(blocks_for(n), 1U);
-  const Vector<T> xs(x, n, x_step), ys(y, n, y_step);
+  const Vector<In> xs(x, n, x_step), ys(y, n, y_step);
   Partial<T> *parts;
   if (cudaMallocAsync((void **)&parts, (MOST_BLOCKS + 1) * sizeof *parts, stream))
     return CUBLAS_STATUS_ALLOC_FAILED;
   void *last = to_host ? (void *)(parts + MOST_BLOCKS) : result;
   bool failed =
-      launch(fold<T>, blocks, THREADS, stream, what, n, xs, ys, parts, (void *)nullptr) ||
-      launch(fold<T>, 1, THREADS, stream, what, blocks, xs, ys, parts, last) ||
+      launch(fold<T, In>, blocks, THREADS, stream, what, n, xs, ys, parts, (void *)nullptr) ||
+      launch(fold<T, In>, 1, THREADS, stream, what, blocks, xs, ys, parts, last) ||
       (to_host && (cudaMemcpyAsync(result, last, sizeof *result, cudaMemcpyDeviceToHost, stream) ||
                    cudaStreamSynchronize(stream)));
   return cudaFreeAsync(parts, stream) || failed ? CUBLAS_STATUS_EXECUTION_FAILED
@@ -139,6 +144,23 @@ cublasStatus_t run_gemv(cublasHandle_t handle, cublasOperation_t op, int m, int 
 }  // namespace heddle_standin
 
 using namespace heddle_standin;
+
+cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType x_type,
+                           int x_step, const void *y, cudaDataType y_type, int y_step, void *result,
+                           cudaDataType result_type, cudaDataType sum_type) {
+  if (y_type != x_type || result_type != x_type ||
+      sum_type != (x_type == CUDA_R_64F ? CUDA_R_64F : CUDA_R_32F))
+    return CUBLAS_STATUS_NOT_SUPPORTED;
+#define FORM(type, T)          \
+  if (x_type == CUDA_R_##type) \
+    return run_fold(handle, DOT, n, (const T *)x, x_step, (const T *)y, y_step, (T *)result);
+  FORM(16F, half)
+  FORM(16BF, nv_bfloat16)
+  FORM(32F, float)
+  FORM(64F, double)
+#undef FORM
+  unsupported("a dot product of the type", x_type);
+}
 
 #define FOLD(name, what, T, Result)                                                         \
   cublasStatus_t name(cublasHandle_t handle, int n, const T *x, int step, Result *result) { \

@@ -20,12 +20,37 @@ static void prints_ok_with_nvcc(void **name) {
   assert_string_equal(run.out, "ok\n");
 }
 
+/* The program multiplies halves, bfloat16 and tf32, each on tensor cores if the GPU's take it. */
 static void the_libraries_stand_ins_work_and_are_named(void **state) {
   (void)state;
-  Outcome run = shell("heddle run --engine functional \"$ROOT/tests/cc/programs/standins.cu\"");
-  assert_status(run, 0);
-  assert_string_equal(run.out, "ok\n");
-  assert_contains(run.err, "launches are Heddle's stand-ins");
+  const char *const cases[][2] = {{"gtx480", "0\n"}, {"v100", "5\n"}, {"a100", "10\n"}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    Outcome run = shell(
+        "heddle run --engine functional --gpu %s --stats s.json "
+        "\"$ROOT/tests/cc/programs/standins.cu\"",
+        cases[i][0]);
+    assert_status(run, 0);
+    assert_string_equal(run.out, "ok\n");
+    assert_contains(run.err, "launches are Heddle's stand-ins");
+    assert_string_equal(shell("grep -o tensor_gemm s.json | wc -l").out, cases[i][1]);
+  }
+}
+
+static void structures_are_copied_as_widely_as_they_are_aligned(void **state) {
+  (void)state;
+  const char *const ways[] = {"", "-rdc=true"};
+  for (size_t i = 0; i < COUNT_OF(ways); i++) {
+    Outcome run = shell(
+        "heddle cc %s \"$ROOT/tests/cc/programs/copies.cu\" -o copies && "
+        "heddle run --engine functional ./copies",
+        ways[i]);
+    assert_string_equal(run.out, "ok\n");
+    run = shell(
+        "grep -aoE '(ld|st)\\.(global|shared)[.a-z0-9]*' copies | LC_ALL=C sort | uniq -c | xargs");
+    assert_string_equal(run.out,
+                        "33 ld.global.u32 3 ld.global.v4.u32 1 ld.shared.v4.u32 "
+                        "33 st.global.u32 4 st.global.v4.u32 1 st.shared.v4.u32\n");
+  }
 }
 
 static void small_functions_become_instructions(void **state) {
@@ -70,6 +95,7 @@ int main(void) {
       PROGRAM("textures"),
       cmocka_unit_test(the_libraries_stand_ins_work_and_are_named),
       {"groups with nvcc", prints_ok_with_nvcc, .initial_state = "groups"},
+      cmocka_unit_test(structures_are_copied_as_widely_as_they_are_aligned),
       cmocka_unit_test(small_functions_become_instructions),
       cmocka_unit_test(layouts_are_those_of_cuda_13),
   };

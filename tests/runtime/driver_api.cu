@@ -28,7 +28,13 @@ int main(int argc, char **argv) {
   unsigned values[4] = {0}, hundred = 100;
   const char *name;
   CHECK(!cuInit(0) && !cuCtxCreate(&context, 0, 0) && !cuCtxCreate(&context, NULL, 0, 0));
-  CHECK(!(argc > 1 ? cuModuleLoad(&module, argv[1]) : cuModuleLoadData(&module, text)));
+  CUlinkState link;
+  void *image;
+  CHECK(!cuLinkCreate(0, NULL, NULL, &link));
+  CHECK(!cuLinkAddData(link, CU_JIT_INPUT_PTX, (void *)text, strlen(text), "", 0, NULL, NULL));
+  CHECK(!cuLinkComplete(link, &image, NULL));
+  CHECK(!(argc > 1 ? cuModuleLoad(&module, argv[1]) : cuModuleLoadData(&module, image)));
+  CHECK(!cuLinkDestroy(link) && cuLinkDestroy(link) == CUDA_ERROR_INVALID_HANDLE);
   CHECK(!cuGetErrorName(cuModuleGetFunction(&add, module, "sub"), &name));
   CHECK(!strcmp(name, "CUDA_ERROR_NOT_FOUND") && !cuModuleGetFunction(&add, module, "add"));
   CHECK(!cuMemAlloc(&given.values, sizeof values) && !cuMemsetD8(given.values, 0, sizeof values));
@@ -42,7 +48,19 @@ int main(int argc, char **argv) {
   size--;
   CHECK(cuLaunchKernel(add, 1, 1, 1, 4, 1, 1, 0, NULL, NULL, extra) == CUDA_ERROR_INVALID_VALUE);
   CHECK(!cuMemcpyDtoH(values, given.values, sizeof values) && values[0] == 105 && values[3] == 165);
+
+  int grid, block;
+  CUdeviceptr same;
+  CHECK(!cuOccupancyMaxPotentialBlockSize(&grid, &block, add, NULL, 0, 100) && block == 64);
+  CHECK(!cuPointerGetAttribute(&same, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, given.values));
+  CHECK(same == given.values);
+  CHECK(cuPointerGetAttribute(&same, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, (CUdeviceptr)values));
+
+  CHECK(!cuLaunchCooperativeKernel(add, 1, 1, 1, 4, 1, 1, 0, NULL, arguments));
   CHECK(!cuModuleUnload(module) && cuModuleUnload(module) == CUDA_ERROR_INVALID_HANDLE);
+  CHECK(cuLaunchKernel(add, 1, 1, 1, 4, 1, 1, 0, NULL, arguments, NULL) ==
+        CUDA_ERROR_INVALID_HANDLE);
+  CHECK(!cuMemcpyDtoH(values, given.values, sizeof values) && values[0] == 205);
   CHECK(!cuCtxDestroy(context));
   puts("ok");
   return 0;

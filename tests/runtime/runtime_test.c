@@ -132,11 +132,32 @@ static void the_driver_api_runs_ptx(void **state) {
   Outcome bad = shell(run, "bad.ptx");
   assert_status(bad, 125);
   assert_contains(bad.err, "bad.ptx:4");
+  scratch_write("add.cu",
+                "__device__ unsigned base = 5;\n"
+                "extern \"C\" __global__ void add(unsigned amount, unsigned *values) {\n"
+                "  values[threadIdx.x] += threadIdx.x * amount + base;\n}\n");
+  assert_status(shell("printf 'P\\355U\\272' >add.fatbin && heddle cc -fatbin add.cu"), 0);
+  assert_string_equal(shell(run, "add.fatbin").out, "ok\n");
+}
+
+static void the_driver_is_found_by_its_own_name(void **state) {
+  (void)state;
+  scratch_write(
+      "user.c",
+      "#include <dlfcn.h>\nint main(void) {\n"
+      "  int (*init)(int) = (int (*)(int))dlsym(dlopen(\"libcuda.so.1\", RTLD_NOW), \"cuInit\");\n"
+      "  return !init || init(0);\n}\n");
+  assert_status(shell("cc user.c -o user && heddle run --engine functional ./user"), 0);
+  scratch_write("user.c", "int cuInit(int);\nint main(void) { return cuInit(0); }\n");
+  assert_status(shell("cc user.c -o user -L\"$(heddle cc --cuda-dir)/lib64\" -l:libcuda.so.1 && "
+                      "heddle run --engine functional ./user"),
+                0);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_driver_api_runs_ptx),
+      cmocka_unit_test(the_driver_is_found_by_its_own_name),
       WITH_BOTH_COMPILERS(the_host_and_kernels_share_one_copy),
       WITH_BOTH_COMPILERS(cycles_ignore_where_the_host_put_its_memory),
       cmocka_unit_test(managed_variables_link_across_files),

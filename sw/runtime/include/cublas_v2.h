@@ -174,6 +174,20 @@ HEDDLE_VECTOR_CALLS(S, Is, float)
 HEDDLE_VECTOR_CALLS(D, Id, double)
 #undef HEDDLE_VECTOR_CALLS
 
+cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType x_type,
+                           int x_step, const void *y, cudaDataType y_type, int y_step, void *result,
+                           cudaDataType result_type, cudaDataType sum_type);
+
+#define HEDDLE_MATRIX_CALLS(X, T)                                                                  \
+  cublasStatus_t cublas##X##geam(cublasHandle_t handle, cublasOperation_t op_a,                    \
+                                 cublasOperation_t op_b, int m, int n, const T *alpha, const T *a, \
+                                 int lda, const T *beta, const T *b, int ldb, T *c, int ldc);      \
+  cublasStatus_t cublas##X##getrfBatched(cublasHandle_t handle, int n, T *const *list, int ld,     \
+                                         int *pivots, int *info, int count);
+HEDDLE_MATRIX_CALLS(S, float)
+HEDDLE_MATRIX_CALLS(D, double)
+#undef HEDDLE_MATRIX_CALLS
+
 #ifdef __cplusplus
 }
 

@@ -8,6 +8,11 @@
 /* Programs test this to learn that this header was included. */
 #define __CUDA_RUNTIME_H__
 
+/* CUB would name its calls for a profiler, with more of NVTX than is here. */
+#ifndef CCCL_DISABLE_NVTX
+#define CCCL_DISABLE_NVTX
+#endif
+
 #ifdef __CUDA__
 #include "heddle/device.h"
 #endif

@@ -1,5 +1,6 @@
-/* A stand-in for cuRAND inside kernels. Every kind of state is Philox4x32-10, from "Parallel random
- * numbers: as easy as 1, 2, 3", doi:10.1145/2063384.2063405. Its numbers are not NVIDIA's. */
+/* A stand-in for cuRAND inside kernels. Every pseudorandom state is Philox4x32-10, from "Parallel
+ * random numbers: as easy as 1, 2, 3", doi:10.1145/2063384.2063405. Its numbers are not NVIDIA's.
+ */
 #pragma once
 
 #include <math.h>
@@ -94,4 +95,56 @@ HEDDLE_FOUR(curand4, uint4, curand)
 HEDDLE_FOUR(curand_uniform4, float4, curand_uniform)
 HEDDLE_FOUR(curand_normal4, float4, curand_normal)
 #undef HEDDLE_FOUR
+
+/* One dimension of Sobol's sequence, in the order of the Gray code. */
+namespace __heddle {
+template <class Bits>
+struct Sobol {
+  Bits position, directions[8 * sizeof(Bits)];
+};
+
+template <class Bits>
+HEDDLE_RANDOM Bits sobol_point(const Bits *directions, Bits position) {
+  Bits point = 0;
+  for (Bits gray = position ^ position >> 1; gray; gray &= gray - 1)
+    point ^= directions[__builtin_ctzll(gray)];
+  return point;
+}
+
+/* The middle of the point's cell, which is above 0. */
+template <class Real, class Bits>
+HEDDLE_RANDOM Real unit_of(Bits point) {
+  return ((Real)point + (Real)0.5) / ((Real)((Bits)1 << (8 * sizeof point - 1)) * 2);
+}
+}  // namespace __heddle
+
+typedef __heddle::Sobol<unsigned> curandStateSobol32, curandStateSobol32_t;
+typedef __heddle::Sobol<unsigned long long> curandStateSobol64, curandStateSobol64_t;
+
+template <class Bits>
+HEDDLE_RANDOM void curand_init(const Bits *directions, unsigned long long offset,
+                               __heddle::Sobol<Bits> *state) {
+  state->position = (Bits)offset;
+  for (unsigned i = 0; i < 8 * sizeof(Bits); i++) state->directions[i] = directions[i];
+}
+
+template <class Bits>
+HEDDLE_RANDOM void skipahead(unsigned long long count, __heddle::Sobol<Bits> *state) {
+  state->position += (Bits)count;
+}
+
+template <class Bits>
+HEDDLE_RANDOM Bits curand(__heddle::Sobol<Bits> *state) {
+  return __heddle::sobol_point(state->directions, state->position++);
+}
+
+template <class Bits>
+HEDDLE_RANDOM float curand_uniform(__heddle::Sobol<Bits> *state) {
+  return __heddle::unit_of<float>(curand(state));
+}
+
+template <class Bits>
+HEDDLE_RANDOM double curand_uniform_double(__heddle::Sobol<Bits> *state) {
+  return __heddle::unit_of<double>(curand(state));
+}
 #undef HEDDLE_RANDOM

@@ -54,7 +54,8 @@ typedef struct cudaDeviceProp {
   int clockRate, memoryClockRate; /* kHz */
   int deviceOverlap, kernelExecTimeoutEnabled, computeMode, maxTexture1DLinear;
   int singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch;
-  int reserved[48];
+  int heddleArchitecture; /* the GPU file's, such as 70, where `major` says what can be compiled */
+  int reserved[47];
 } cudaDeviceProp;
 
 /* X(name, number, the field of cudaDeviceProp that holds the answer) */
@@ -166,6 +167,12 @@ typedef enum cudaDeviceAttr {
   HEDDLE_DEVICE_ATTRIBUTES(HEDDLE_ENUMERATOR)
 #undef HEDDLE_ENUMERATOR
 } cudaDeviceAttr;
+
+typedef enum cudaDeviceP2PAttr {
+  cudaDevP2PAttrPerformanceRank = 1,
+  cudaDevP2PAttrAccessSupported,
+  cudaDevP2PAttrNativeAtomicSupported,
+} cudaDeviceP2PAttr;
 
 typedef enum cudaComputeMode {
   cudaComputeModeDefault,

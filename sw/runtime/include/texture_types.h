@@ -6,6 +6,8 @@
 #define cudaTextureType1D 0x01
 #define cudaTextureType2D 0x02
 #define cudaTextureType3D 0x03
+#define cudaTextureTypeCubemap 0x0c
+#define cudaTextureTypeCubemapLayered 0xfc
 #define cudaTextureType1DLayered 0xf1
 #define cudaTextureType2DLayered 0xf2
 

@@ -4,7 +4,7 @@
 
 #include "claims.h"
 
-enum { M = 70, N = 67, K = 19, LD = 72, SIZE = LD * LD };
+enum { M = 70, N = 67, K = 43, LD = 72, SIZE = LD * LD };
 
 template <class T>
 static T *filled(int count, int period) {
@@ -51,7 +51,13 @@ static void products(cublasHandle_t handle) {
     batch<float, float, float>(handle, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F, ops / 2,
                                ops % 2);
   batch<double, double, double>(handle, CUDA_R_64F, CUDA_R_64F, CUBLAS_COMPUTE_64F, 0, 1);
-  batch<half, half, half>(handle, CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_16F, 1, 0);
+  for (int ops = 0; ops < 4; ops++)
+    batch<half, half, half>(handle, CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_16F, ops / 2, ops % 2);
+  batch<half, float, float>(handle, CUDA_R_16F, CUDA_R_32F, CUBLAS_COMPUTE_32F, 0, 1);
+  batch<half, float, float>(handle, CUDA_R_16F, CUDA_R_32F, CUBLAS_COMPUTE_32F_PEDANTIC, 0, 1);
+  for (int ops = 0; ops < 4; ops++)
+    batch<float, float, float>(handle, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32,
+                               ops / 2, ops % 2);
   batch<nv_bfloat16, float, float>(handle, CUDA_R_16BF, CUDA_R_32F, CUBLAS_COMPUTE_32F, 0, 0);
   batch<signed char, int, int>(handle, CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I, 1, 0);
 
@@ -79,7 +85,8 @@ static double gelu(double x) {
 static void epilogues() {
   cublasLtHandle_t handle;
   cublasLtMatmulDesc_t product;
-  cublasLtMatrixLayout_t left, right, result;
+  cublasLtMatrixLayoutOpaque_t room;
+  cublasLtMatrixLayout_t left, right, result = &room;
   float *a = filled<float>(SIZE, 5), *bias = filled<float>(M, 9), *d = filled<float>(SIZE, 3);
   float *kept = filled<float>(SIZE, 3), alpha = 0.125f, zero = 0;
   const int64_t ld = LD;
@@ -87,7 +94,7 @@ static void epilogues() {
   cublasLtMatmulDescCreate(&product, CUBLAS_COMPUTE_32F, CUDA_R_32F);
   cublasLtMatrixLayoutCreate(&left, CUDA_R_32F, M, K, LD);
   cublasLtMatrixLayoutCreate(&right, CUDA_R_32F, K, N, LD);
-  cublasLtMatrixLayoutCreate(&result, CUDA_R_32F, M, N, LD);
+  cublasLtMatrixLayoutInit(result, CUDA_R_32F, M, N, LD);
   cublasLtMatmulDescSetAttribute(product, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &bias, sizeof bias);
   cublasLtMatmulDescSetAttribute(product, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, &kept,
                                  sizeof kept);
@@ -108,6 +115,23 @@ static void epilogues() {
   }
   CLAIM(cublasLtMatmul(handle, product, &alpha, a, right, a, right, &zero, d, result, d, result,
                        nullptr, nullptr, 0, 0) == CUBLAS_STATUS_INVALID_VALUE);
+}
+
+static void extensions(cublasHandle_t handle) {
+  float *a = filled<float>(SIZE, 5), *c = filled<float>(SIZE, 3), two = 2, one = 1, **list;
+  const float old = c[3 * LD + 69];
+  CLAIM(!cublasSgeam(handle, CUBLAS_OP_T, CUBLAS_OP_N, M, N, &two, a, LD, &one, c, LD, c, LD));
+  half *x = filled<half>(5, 5), dot;
+  CLAIM(!cublasDotEx(handle, 5, x, CUDA_R_16F, 1, x, CUDA_R_16F, 1, &dot, CUDA_R_16F, CUDA_R_32F));
+  CLAIM(c[3 * LD + 69] == 2 * a[69 * LD + 3] + old && (float)dot == 10);
+
+  const float singular[] = {1, 4, 2, 3, 4, 4, 3, 4, 4},
+              factors[] = {4, 0.25, 0.5, 4, 2, 1, 4, 2, 0};
+  int *found = filled<int>(4, 3);
+  cudaMallocManaged(&list, sizeof *list);
+  *list = (float *)memcpy(a, singular, sizeof singular);
+  CLAIM(!cublasSgetrfBatched(handle, 3, list, 3, found, found + 3, 1) && !cudaDeviceSynchronize());
+  CLAIM(!memcmp(a, factors, sizeof factors) && found[0] == 2 && found[1] == 2 && found[3] == 3);
 }
 
 static void vectors(cublasHandle_t handle) {
@@ -159,13 +183,39 @@ static void random_numbers() {
   CLAIM(fabsf(sum / COUNT - 3) < 0.1f && fabsf(squares / COUNT - 4) < 0.3f && apart < 1e-4f);
 }
 
+// Each run of 64 points has one in each 64th of a dimension, and in each square of the first two.
+static void quasirandom_numbers() {
+  enum { POINTS = 64, DIMENSIONS = 9 };
+  double *x = filled<double>(POINTS * DIMENSIONS, 3);
+  curandGenerator_t generator;
+  curandCreateGenerator(&generator, CURAND_RNG_QUASI_SOBOL64);
+  CLAIM(!curandSetQuasiRandomGeneratorDimensions(generator, DIMENSIONS));
+  CLAIM(curandSetGeneratorOrdering(generator, CURAND_ORDERING_PSEUDO_BEST));
+  for (int i = 0; i < 2; i++)
+    CLAIM(!curandGenerateUniformDouble(generator, x, POINTS * DIMENSIONS));
+  cudaDeviceSynchronize();
+  unsigned long long seen[DIMENSIONS + 1] = {};
+  for (int i = 0; i < POINTS * DIMENSIONS; i++) seen[i / POINTS] |= 1ULL << (int)(x[i] * POINTS);
+  for (int i = 0; i < POINTS; i++)
+    seen[DIMENSIONS] |= 1ULL << ((int)(x[i] * 8) * 8 + (int)(x[POINTS + i] * 8));
+  for (unsigned long long cells : seen) CLAIM(cells == ~0ULL);
+
+  curandDirectionVectors32_t *directions;
+  curandStateSobol32 state;
+  CLAIM(!curandGetDirectionVectors32(&directions, CURAND_DIRECTION_VECTORS_32_JOEKUO6));
+  curand_init(directions[5], POINTS + 3, &state);
+  CLAIM(fabs(curand_uniform(&state) - x[5 * POINTS + 3]) < 1e-6);
+}
+
 int main() {
   cublasHandle_t handle;
   CLAIM(!cublasCreate(&handle));
   products(handle);
   epilogues();
+  extensions(handle);
   vectors(handle);
   random_numbers();
+  quasirandom_numbers();
   CLAIM(!cublasDestroy(handle));
   return verdict();
 }

@@ -34,7 +34,26 @@ static void bind_references() {
   CLAIM(cudaBindTextureToArray(shades, array) == cudaSuccess);
 }
 
+__global__ void through_a_cube(cudaTextureObject_t cube) {
+  CLAIM(texCubemapLayered<int>(cube, 1, 0, 0, 1) == 6 && texCubemap<int>(cube, 0, -1, 0) == 3);
+}
+
+static void sample_cubes() {
+  int faces[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
+  cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+  cudaMemcpy3DParms copy = {};
+  copy.srcPtr = {faces, sizeof *faces, 1, 1}, copy.extent = {1, 1, 12};
+  copy.kind = cudaMemcpyHostToDevice;
+  cudaMalloc3DArray(&copy.dstArray, &format, copy.extent, cudaArrayCubemap | cudaArrayLayered);
+  cudaResourceDesc resource = {cudaResourceTypeArray, {{copy.dstArray}}};
+  cudaTextureDesc sampling = {};
+  cudaTextureObject_t cube;
+  CLAIM(!cudaMemcpy3D(&copy) && !cudaCreateTextureObject(&cube, &resource, &sampling, NULL));
+  through_a_cube<<<1, 1>>>(cube);
+}
+
 int main() {
+  sample_cubes();
   bind_references();
   through_references<<<1, 1>>>();
 

@@ -66,6 +66,8 @@ HEDDLE_PER_THREAD(cudaStreamGetDevice, _ptsz, cudaStream_t, int *)
 HEDDLE_PER_THREAD(cudaStreamGetFlags, _ptsz, cudaStream_t, unsigned *)
 HEDDLE_PER_THREAD(cudaStreamGetId, _ptsz, cudaStream_t, unsigned long long *)
 HEDDLE_PER_THREAD(cudaStreamGetPriority, _ptsz, cudaStream_t, int *)
+HEDDLE_PER_THREAD(cudaStreamSetAttribute, _ptsz, cudaStream_t, cudaStreamAttrID,
+                  const cudaStreamAttrValue *)
 HEDDLE_PER_THREAD(cudaStreamIsCapturing, _ptsz, cudaStream_t, cudaStreamCaptureStatus *)
 HEDDLE_PER_THREAD(cudaStreamQuery, _ptsz, cudaStream_t)
 HEDDLE_PER_THREAD(cudaStreamSynchronize, _ptsz, cudaStream_t)

@@ -67,6 +67,11 @@ HEDDLE_FETCH(tex1DLayered, cudaTextureType1DLayered, "a1d", "f32", "{%5, %6}", (
              (x, layer), ("r"(layer), "f"(x)))
 HEDDLE_FETCH(tex2DLayered, cudaTextureType2DLayered, "a2d", "f32", "{%5, %6, %7, %7}",
              (float x, float y, int layer), (x, y, layer), ("r"(layer), "f"(x), "f"(y)))
+HEDDLE_FETCH(texCubemap, cudaTextureTypeCubemap, "cube", "f32", "{%5, %6, %7, %7}",
+             (float x, float y, float z), (x, y, z), ("f"(x), "f"(y), "f"(z)))
+HEDDLE_FETCH(texCubemapLayered, cudaTextureTypeCubemapLayered, "acube", "f32", "{%5, %6, %7, %8}",
+             (float x, float y, float z, int layer), (x, y, z, layer),
+             ("r"(layer), "f"(x), "f"(y), "f"(z)))
 #undef HEDDLE_FETCH
 #undef HEDDLE_TEX
 
