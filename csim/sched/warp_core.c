@@ -128,7 +128,7 @@ static void lay_out_slots(WarpCore *core) {
 }
 
 WarpPort *warp_core_create(const WarpParams *params, const WarpRules *rules) {
-  WarpCore *core = xcalloc(1, MAX(rules->size, sizeof *core));
+  WarpCore *core = xaligned(MAX(rules->size, sizeof *core));
   core->port = (WarpPort){step, destroy, .reads = rules->reads};
   core->rules = *rules;
   if (!rules->fetch) {

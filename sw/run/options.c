@@ -105,7 +105,7 @@ static bool resolve_engine(RunOptions *options, Error *error) {
   static const struct {
     const char *option, *need;
     Engine least;
-  } needs[] = {{"rtl", "Verilog", ENGINE_RTL},        {"wave", "Verilog", ENGINE_RTL},
+  } needs[] = {{"rtl", "scheduler", ENGINE_MODEL},    {"wave", "Verilog", ENGINE_RTL},
                {"record", "Verilog", ENGINE_RTL},     {"export", "Verilog", ENGINE_RTL},
                {"memory", "SystemC", ENGINE_SYSTEMC}, {"timeline", "cycles", ENGINE_MODEL}};
   for (size_t i = 0; i < COUNT_OF(needs); i++)

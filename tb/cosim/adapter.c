@@ -21,9 +21,8 @@ typedef struct {
 static bool is_warp(const Adapter *adapter) { return adapter->unit.port->params.kind == PORT_WARP; }
 
 __attribute__((cold, noinline)) static void note_failure(Adapter *adapter, const PortIn *in) {
-  Findings *findings = adapter->setup.findings;
+  Findings *findings = adapter->setup.verdict->findings = xaligned(sizeof *findings);
   const GpuMoment *moment = adapter->moment;
-  if (findings->explanation) return;
   findings->kernel = demangle_name(moment->kernel);
   char *who = is_warp(adapter) ? xasprintf("SM %u's warp scheduler", adapter->setup.sm)
                                : xstrdup("the block dispatcher");
@@ -73,7 +72,7 @@ static inline bool step(Adapter *adapter, const PortIn *in, bool is_landmark) {
   if (adapter->setup.record_bytes)
     recorder_add(&adapter->recorder, adapter->moment->cycle, in, is_landmark);
   bool ok = unit_step(unit, in);
-  if (unit->reference) adapter->setup.findings->decisions += unit_decisions(unit);
+  if (unit->rtl && unit->reference) adapter->setup.verdict->decisions += unit_decisions(unit);
   if (adapter->launch_shown) feed_probe(adapter, in);
   if (!ok) note_failure(adapter, in);
   return ok;
@@ -95,11 +94,12 @@ static bool step_blocks(BlockPort *port, const BlockIn *in, BlockOut *out) {
 }
 
 static Adapter *create(const AdapterSetup *setup) {
-  Adapter *adapter = xcalloc(1, sizeof *adapter);
+  Adapter *adapter = xaligned(sizeof *adapter);
   adapter->setup = *setup;
-  adapter->moment = gpu_moment(setup->gpu);
   adapter->launch = UINT64_MAX;
   unit_start(&adapter->unit, &setup->unit);
+  adapter->moment =
+      is_warp(adapter) ? gpu_sm_moment(setup->gpu, setup->sm) : gpu_moment(setup->gpu);
   recorder_start(&adapter->recorder, &adapter->unit.port->layout, setup->record_bytes);
   return adapter;
 }
@@ -110,19 +110,23 @@ static void destroy(Adapter *adapter) {
   free(adapter);
 }
 
+static unsigned stat_count(const UnitSetup *setup) {
+  return setup->shim ? setup->dut->design.stats.count : setup->dut->reference.stats.count;
+}
+
 static void destroy_warps(WarpPort *port) { destroy((Adapter *)port); }
 static void destroy_blocks(BlockPort *port) { destroy((Adapter *)port); }
 
 WarpPort *adapter_for_warps(const AdapterSetup *setup) {
   Adapter *adapter = create(setup);
-  adapter->warp = (WarpPort){step_warps, destroy_warps, adapter->unit.port->reads,
-                             setup->unit.dut->design.stats.count};
+  adapter->warp =
+      (WarpPort){step_warps, destroy_warps, adapter->unit.port->reads, stat_count(&setup->unit)};
   return &adapter->warp;
 }
 
 BlockPort *adapter_for_blocks(const AdapterSetup *setup) {
   Adapter *adapter = create(setup);
-  adapter->block = (BlockPort){step_blocks, destroy_blocks, adapter->unit.port->reads,
-                               setup->unit.dut->design.stats.count};
+  adapter->block =
+      (BlockPort){step_blocks, destroy_blocks, adapter->unit.port->reads, stat_count(&setup->unit)};
   return &adapter->block;
 }

@@ -1,5 +1,6 @@
 /* Adapters: units plugged into the GPU model's ports. Each records its inputs, feeds its probe, and
- * on a failure leaves what is needed to explain it. */
+ * on a failure leaves what is needed to explain it. One with no probe writes only its own memory
+ * and its verdict, so several may be stepped at once. */
 #pragma once
 
 #include "tb/cosim/findings.h"
@@ -10,7 +11,7 @@ typedef struct {
   UnitSetup unit;
   const Gpu *gpu;
   unsigned sm;
-  Findings *findings;
+  Verdict *verdict;
   Probe *probe; /* NULL outside the waveform */
   const Window *window;
   size_t record_bytes; /* 0 for no record */

@@ -7,6 +7,7 @@
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
 #include "tb/cosim/adapter.h"
+#include "tb/cosim/lockstep/isolation.h"
 #include "tb/cosim/replay/traffic.h"
 
 /* One port's design under test, and how its units start outside and inside the waveform. */
@@ -19,7 +20,7 @@ struct Cosim {
   Schedulers schedulers;
   CosimOptions options;
   Side sides[PORT_KINDS];
-  Findings findings;
+  Verdict *verdicts;  /* the dispatcher's, and then each SM's */
   Cover *last_covers; /* as they were at a failure, whose explanation plays it many times again */
   Window window;
   Wave *wave;
@@ -61,6 +62,16 @@ static bool build_side(const Cosim *cosim, Side *side, bool needs_plain, Error *
          (side->traced.shim = variant_load(design, VARIANT_TRACED, error));
 }
 
+/* The reference is held to the rules, as the Verilog would be. */
+static bool take_reference(Side *side, const PortParams *params, Error *error) {
+  Dut *dut = &side->dut;
+  if (!dut->design.file) dut->reference = reference_built_in(params);
+  side->plain = (UnitSetup){.dut = dut};
+  return dut->reference.name ||
+         fail(error, "the model engine runs no Verilog, and %s has no C reference to run instead",
+              dut->design.file);
+}
+
 static bool find_recorded(Cosim *cosim, Error *error) {
   const char *name = cosim->options.record;
   cosim->recorded = name ? cosim->sms : UINT64_MAX;
@@ -80,7 +91,7 @@ static bool build(Cosim *cosim, const GpuConfig *config, Error *error) {
   for (PortKind kind = 0; kind < PORT_KINDS; kind++) {
     Side *side = &cosim->sides[kind];
     if (cosim->options.engine == COSIM_MODEL) {
-      side->dut.reference = reference_built_in(&params[kind]);
+      if (!take_reference(side, &params[kind], error)) return false;
       continue;
     }
     bool needs_plain = !wave->path || (kind == PORT_WARP && wave->sms);
@@ -107,13 +118,13 @@ static AdapterSetup adapter_setup(Cosim *cosim, PortKind kind, const Gpu *gpu, u
   AdapterSetup setup = {probe ? side->traced : side->plain,
                         gpu,
                         sm,
-                        &cosim->findings,
+                        &cosim->verdicts[kind == PORT_WARP ? 1 + sm : 0],
                         probe,
                         .window = &cosim->window};
   setup.unit.seed = sm + 1;
   if (cosim->recorded == (kind == PORT_WARP ? sm : cosim->sms))
     setup.record_bytes = RECORD_NAMED_BYTES;
-  else if (!setup.unit.no_monitor)
+  else if (setup.unit.shim && !setup.unit.no_monitor)
     setup.record_bytes = RECORD_SHARED_BYTES / (cosim->sms + 1);
   return setup;
 }
@@ -121,7 +132,7 @@ static AdapterSetup adapter_setup(Cosim *cosim, PortKind kind, const Gpu *gpu, u
 static WarpPort *make_warp_port(Schedulers *self, const Gpu *gpu, const WarpParams *params,
                                 unsigned sm) {
   Cosim *cosim = (Cosim *)self;
-  if (cosim->options.engine == COSIM_MODEL) return warp_reference_create(params);
+  if (!cosim->sides[PORT_WARP].dut.design.file) return warp_reference_create(params);
   Probe *probe = &cosim->probes[sm];
   AdapterSetup setup = adapter_setup(cosim, PORT_WARP, gpu, sm, probe->wave ? probe : NULL);
   return adapter_for_warps(&setup);
@@ -129,7 +140,7 @@ static WarpPort *make_warp_port(Schedulers *self, const Gpu *gpu, const WarpPara
 
 static BlockPort *make_block_port(Schedulers *self, const Gpu *gpu, const BlockParams *params) {
   Cosim *cosim = (Cosim *)self;
-  if (cosim->options.engine == COSIM_MODEL) return block_reference_create(params);
+  if (!cosim->sides[PORT_BLOCK].dut.design.file) return block_reference_create(params);
   AdapterSetup setup =
       adapter_setup(cosim, PORT_BLOCK, gpu, 0, cosim->wave ? &cosim->dispatcher_probe : NULL);
   return adapter_for_blocks(&setup);
@@ -150,7 +161,7 @@ static BlockPort *tapped_block_port(Schedulers *self, const Gpu *gpu, const Bloc
 
 static Cosim *create(const CosimOptions *options) {
   Cosim *cosim = xcalloc(1, sizeof *cosim);
-  cosim->schedulers = (Schedulers){tapped_warp_port, tapped_block_port, .in_cycle_order = true};
+  cosim->schedulers = (Schedulers){.warp = tapped_warp_port, .block = tapped_block_port};
   cosim->options = *options;
   return cosim;
 }
@@ -165,22 +176,29 @@ bool cosim_prepare(const CosimOptions *options, const GpuConfig *config, Error *
 
 Cosim *cosim_open(const CosimOptions *options, const GpuConfig *config, Error *error) {
   Cosim *cosim = create(options);
-  if (build(cosim, config, error) && (!options->wave.path || start_wave(cosim, error)))
-    return cosim;
-  cosim_close(cosim, error);
-  return NULL;
+  if (!build(cosim, config, error) || (options->wave.path && !start_wave(cosim, error))) {
+    cosim_close(cosim, error);
+    return NULL;
+  }
+  cosim->verdicts = xaligned((1 + cosim->sms) * sizeof *cosim->verdicts);
+  cosim->schedulers.in_cycle_order = cosim->wave ||
+                                     !dut_is_isolated(&cosim->sides[PORT_WARP].dut) ||
+                                     !dut_is_isolated(&cosim->sides[PORT_BLOCK].dut);
+  return cosim;
 }
 
 Schedulers *cosim_schedulers(Cosim *cosim) { return &cosim->schedulers; }
 
 bool cosim_explain(Cosim *cosim, Error *error) {
   const CosimOptions *options = &cosim->options;
-  if (!cosim->findings.explanation) return false;
+  Findings *findings = findings_earliest(cosim->verdicts, 1 + cosim->sms);
+  if (!findings) return false;
+  if (!findings->evidence.setup.shim)
+    return !fail_with(error, STATUS_MISMATCH, "%s", findings->explanation);
   if (!cosim->last_covers) cosim->last_covers = cosim_covers(cosim);
   EvidencePlace place = options->evidence;
   place.spared = options->wave.path;
-  findings_explain(&cosim->findings, &place, options->command ? options->command : "PROGRAM",
-                   error);
+  findings_explain(findings, &place, options->command ? options->command : "PROGRAM", error);
   return true;
 }
 
@@ -189,13 +207,18 @@ static CosimPortReport report_side(const Cosim *cosim, PortKind kind) {
   return (CosimPortReport){
       .rtl_file = dut->design.built_in ? NULL : dut->design.file,
       .reference = dut->reference.name,
-      .stats = dut->design.file ? &dut->design.stats : &dut->reference.stats,
+      .stats = cosim->options.engine == COSIM_MODEL ? &dut->reference.stats : &dut->design.stats,
       .rules_only = cosim->options.engine == COSIM_LOCKSTEP && !dut->reference.name};
 }
 
 CosimReport cosim_report(const Cosim *cosim) {
-  return (CosimReport){cosim->findings.decisions, cosim->findings.explanation != NULL,
-                       report_side(cosim, PORT_WARP), report_side(cosim, PORT_BLOCK)};
+  CosimReport report = {.warp = report_side(cosim, PORT_WARP),
+                        .block = report_side(cosim, PORT_BLOCK)};
+  for (unsigned i = 0; i <= cosim->sms; i++) {
+    report.decisions += cosim->verdicts[i].decisions;
+    report.mismatches |= cosim->verdicts[i].findings != NULL;
+  }
+  return report;
 }
 
 Cover *cosim_covers(const Cosim *cosim) {
@@ -218,7 +241,9 @@ bool cosim_close(Cosim *cosim, Error *error) {
   for (unsigned sm = 0; sm < cosim->sms; sm++) probe_free(&cosim->probes[sm]);
   probe_free(&cosim->dispatcher_probe);
   for (PortKind kind = 0; kind < PORT_KINDS; kind++) dut_free(&cosim->sides[kind].dut);
-  findings_free(&cosim->findings);
+  for (unsigned i = 0; cosim->verdicts && i <= cosim->sms; i++)
+    findings_free(cosim->verdicts[i].findings);
+  free(cosim->verdicts);
   covers_free(cosim->last_covers);
   window_free(&cosim->window);
   free(cosim);

@@ -1,7 +1,7 @@
 /* The co-simulation: what stands behind the GPU model's scheduler ports in a run.
  *
  * It gives the model C references, Verilated modules or lockstep pairs of both, records waves, and
- * explains the first mismatch:
+ * explains the earliest mismatch:
  *
  *   Cosim *cosim = cosim_open(&options, &config, error);
  *   Gpu *gpu = gpu_create(&(GpuParts){&config, memory, .schedulers = cosim_schedulers(cosim)});
@@ -25,7 +25,7 @@ typedef enum { COSIM_MODEL, COSIM_RTL, COSIM_LOCKSTEP } CosimEngine;
 enum { COSIM_MAX_RTL_FILES = 2 }; /* one for each port */
 
 typedef struct {
-  CosimEngine engine; /* COSIM_MODEL takes no files and no waveform */
+  CosimEngine engine; /* COSIM_MODEL takes no waveform, and runs a user's file by its reference */
   /* Users' schedulers (--rtl), NULL where absent. Each file's top module picks its port. */
   const char *rtl_files[COSIM_MAX_RTL_FILES];
   /* The policy was named on the command line, which makes it the reference of a user's file. */
@@ -60,10 +60,15 @@ bool cosim_prepare(const CosimOptions *options, const GpuConfig *config, Error *
 /* Returns NULL on failure. The options' strings must outlive the Cosim. */
 Cosim *cosim_open(const CosimOptions *options, const GpuConfig *config, Error *error);
 
+/* Its ports may be stepped on several threads at once, and out of step with each other, unless it
+ * sets `in_cycle_order`: for a waveform, and for a user's scheduler that is not isolated (see
+ * lockstep/isolation.h). Call the functions below only while no port is being stepped. */
 Schedulers *cosim_schedulers(Cosim *cosim);
 
 /* If one of its ports stopped the run: writes the replay and its waveform, replaces *error
- * with the side-by-side explanation (status 123) and returns true. Otherwise changes nothing. */
+ * with the side-by-side explanation (status 123) and returns true. Otherwise changes nothing.
+ * Of several failures it takes the earliest; within a cycle the dispatcher's, then the lowest SM's.
+ */
 bool cosim_explain(Cosim *cosim, Error *error);
 
 CosimReport cosim_report(const Cosim *cosim);

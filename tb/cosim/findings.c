@@ -72,8 +72,19 @@ void findings_explain(Findings *findings, const EvidencePlace *place, const char
 }
 
 void findings_free(Findings *findings) {
+  if (!findings) return;
   free(findings->explanation);
   free(findings->origin);
   free(findings->kernel);
   recorder_free(&findings->recorder);
+  free(findings);
+}
+
+Findings *findings_earliest(const Verdict *verdicts, size_t count) {
+  Findings *earliest = NULL;
+  for (size_t i = 0; i < count; i++) {
+    Findings *findings = verdicts[i].findings;
+    if (findings && (!earliest || findings->cycle < earliest->cycle)) earliest = findings;
+  }
+  return earliest;
 }

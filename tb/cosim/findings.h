@@ -1,4 +1,4 @@
-/* What a run's units found, and how the first failure is turned into evidence. */
+/* What a run's units found, and how a failure is turned into evidence. */
 #pragma once
 
 #include "tb/cosim/replay/evidence.h"
@@ -7,11 +7,9 @@
 /* Bytes of recorded inputs: for all of a run's units together, and for the one of --record. */
 enum { RECORD_SHARED_BYTES = 32 << 20, RECORD_NAMED_BYTES = 128 << 20 };
 
-/* Start from {0}. All but `decisions` is of the first failure. */
+/* Of one unit's failure. */
 typedef struct {
-  uint64_t decisions;
-  char *explanation; /* NULL if nothing has failed */
-  char *origin, *kernel;
+  char *explanation, *origin, *kernel;
   uint64_t cycle;
   bool is_in_wave; /* the waveform of --wave shows it */
   Failure failure;
@@ -25,4 +23,13 @@ typedef struct {
 void findings_explain(Findings *findings, const EvidencePlace *place, const char *command,
                       Error *error);
 
-void findings_free(Findings *findings);
+void findings_free(Findings *findings); /* it may be NULL */
+
+/* One unit's, on a cache line of its own, since its thread writes it in every cycle. */
+typedef struct {
+  _Alignas(64) uint64_t decisions;
+  Findings *findings; /* NULL unless it has failed */
+} Verdict;
+
+/* The findings with the earliest cycle, and of those the first in the list; or NULL. */
+Findings *findings_earliest(const Verdict *verdicts, size_t count);

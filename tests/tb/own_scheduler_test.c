@@ -1,4 +1,5 @@
 /* A user's scheduler, through the commands: new, verify and run with --rtl. */
+#include "tb/cosim/lockstep/isolation.h"
 #include "tests/support/test.h"
 
 /* A small GPU compiles quickly. */
@@ -61,6 +62,59 @@ static void lockstep_catches_age_by_slot_number(void **state) {
   assert_contains(shell("cd wrong && iverilog -o bench -f files.f && vvp bench").out, "FAIL");
   assert_status(shell("heddle verify --replay mismatch.replay --rtl mine.v --export right"), 0);
   assert_contains(shell("cd right && iverilog -o bench -f files.f && vvp bench").out, "PASS");
+}
+
+/* Both SMs fail within one window, whose calls come in no fixed order. */
+static void the_earliest_failure_is_reported_on_any_threads(void **state) {
+  (void)state;
+  edit("mine.v", "by number.v", "s/move_i (launched)/move_i (~NO_WARPS)/");
+  static const char *const ways[] = {"--set sim.windows=off", "--threads 1", "--threads 2"};
+  for (size_t i = 0; i < 3; i++) {
+    assert_status(shell("heddle run " ON_GTX480 SMALL "--rtl 'by number.v' --warp-sched gto %s "
+                        "jacobi 2>said",
+                        ways[i]),
+                  123);
+    assert_status(shell("sed -n '/disagrees/,/replay:/p' said | cat - mismatch.replay >way%zu && "
+                        "grep -q disagrees way%zu && cmp way0 way%zu",
+                        i, i, i),
+                  0);
+  }
+}
+
+static bool is_isolated(const char *verilog) {
+  Error error = {0};
+  GpuConfig config;
+  assert_ok(config_load(&config, "gtx480", &error), &error);
+  PortParams params[PORT_KINDS] = {port_params(&config, PORT_WARP),
+                                   port_params(&config, PORT_BLOCK)};
+  Dut dut;
+  assert_ok(dut_from_file(&dut, scratch_path(verilog), params, (bool[PORT_KINDS]){0}, &error),
+            &error);
+  bool result = dut_is_isolated(&dut);
+  dut_free(&dut);
+  return result;
+}
+
+static void what_shows_the_order_of_units_keeps_them_in_order(void **state) {
+  (void)state;
+  assert_true(is_isolated("mine.v"));
+  edit("mine.v", "prints.v", "s/^endmodule/always @(posedge clk_i) $display(issue_o); &/");
+  assert_false(is_isolated("prints.v"));
+  assert_status(shell("cp mine.v shares.v && (cat mine.c && echo 'int picks;') >shares.c"), 0);
+  assert_false(is_isolated("shares.v"));
+}
+
+static void the_model_runs_a_files_reference(void **state) {
+  (void)state;
+  const char *run = "heddle run " SMALL "--engine model %s matmul 32 2>&1 | grep '  cycles'";
+  assert_status(shell("cp mine.v turns.v && cp mine.v lone.v && sed 's/= choose}/= "
+                      "warp_choose_in_turn}/' mine.c >turns.c"),
+                0);
+  assert_string_equal(shell(run, "--rtl turns.v").out, shell(run, "--warp-sched lrr").out);
+  assert_string_not_equal(shell(run, "--rtl turns.v").out, shell(run, "").out);
+  Outcome alone = shell("heddle run --engine model --rtl lone.v jacobi");
+  assert_status(alone, 125);
+  assert_contains(alone.err, "lone.v has no C reference");
 }
 
 static void with_no_reference_the_rules_are_checked(void **state) {
@@ -141,6 +195,9 @@ int main(void) {
       cmocka_unit_test(the_templates_are_gto_and_rr),
       cmocka_unit_test(new_overwrites_nothing),
       cmocka_unit_test(lockstep_catches_age_by_slot_number),
+      cmocka_unit_test(the_earliest_failure_is_reported_on_any_threads),
+      cmocka_unit_test(what_shows_the_order_of_units_keeps_them_in_order),
+      cmocka_unit_test(the_model_runs_a_files_reference),
       cmocka_unit_test(with_no_reference_the_rules_are_checked),
       cmocka_unit_test(a_register_with_no_reset_is_found),
       cmocka_unit_test(system_verilog_and_its_assertions_work),

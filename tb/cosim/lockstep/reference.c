@@ -25,6 +25,7 @@ Reference reference_built_in(const PortParams *params) {
 
 void reference_free(Reference *reference) {
   free(reference->name);
+  free(reference->object);
   for (unsigned i = 0; i < reference->stats.count; i++) free((char *)reference->stats.list[i].name);
   *reference = (Reference){0};
 }
@@ -127,7 +128,7 @@ bool reference_from_file(Reference *reference, const char *path, const PortParam
   else if (!create)
     fail(error, "%s is taken as the Verilog's reference, but does not define %s", path, function);
   else
-    *reference = (Reference){xstrdup(path), .create_warp = create};
+    *reference = (Reference){xstrdup(path), xstrdup(object), .create_warp = create};
   free(function);
   free(object);
   return create && find_stats(reference, library, params->kind, error) &&

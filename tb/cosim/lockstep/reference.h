@@ -4,7 +4,8 @@
 #include "tb/cosim/port/port.h"
 
 typedef struct {
-  char *name; /* the policy, or the file; NULL if there is no reference */
+  char *name;   /* the policy, or the file; NULL if there is no reference */
+  char *object; /* the file's shared object, or NULL */
   union {
     WarpPort *(*create_warp)(const WarpParams *params);
     BlockPort *(*create_block)(const BlockParams *params);

@@ -16,22 +16,35 @@ void recorder_start(Recorder *recorder, const InputLayout *layout, size_t bytes)
       .landmarks.part_words = bytes / LANDMARKS_SHARE / RECORDER_PARTS / sizeof(uint64_t)};
 }
 
-void recorder_free(Recorder *recorder) {
-  for (size_t i = 0; i < RECORDER_PARTS; i++) {
-    trace_free(&recorder->latest.parts[i]);
-    trace_free(&recorder->landmarks.parts[i]);
+static void free_ring(TraceRing *ring) {
+  for (size_t i = 0; i < RECORDER_PARTS && ring->parts[i]; i++) {
+    trace_free(ring->parts[i]);
+    free(ring->parts[i]);
   }
 }
 
-static inline Trace *part_with_room(TraceRing *ring) {
-  Trace *part = &ring->parts[ring->filled % RECORDER_PARTS];
-  if (part->used < ring->part_words) return part;
-  ring->filled_words += part->used;
-  ring->filled_steps += part->steps;
-  part = &ring->parts[++ring->filled % RECORDER_PARTS];
+void recorder_free(Recorder *recorder) {
+  free_ring(&recorder->latest);
+  free_ring(&recorder->landmarks);
+}
+
+/* The first part grows as it fills, since most units of a short run record little. */
+__attribute__((noinline)) static Trace *begin_part(TraceRing *ring) {
+  if (ring->present) {
+    ring->filled_words += ring->present->used;
+    ring->filled_steps += ring->present->steps;
+    ring->filled++;
+  }
+  Trace **place = &ring->parts[ring->filled % RECORDER_PARTS];
+  Trace *part = ring->present = *place = *place ? *place : xaligned(sizeof *part);
   *part = (Trace){.words = part->words, .capacity = part->capacity};
-  trace_reserve(part, ring->part_words);
+  if (ring->filled) trace_reserve(part, ring->part_words);
   return part;
+}
+
+static inline Trace *part_with_room(TraceRing *ring) {
+  Trace *part = ring->present;
+  return part && part->used < ring->part_words ? part : begin_part(ring);
 }
 
 void recorder_add(Recorder *recorder, uint64_t cycle, const PortIn *in, bool is_landmark) {
@@ -46,7 +59,7 @@ bool recorder_is_whole(const Recorder *recorder) {
 
 bool recorder_would_be_whole(const Recorder *recorder, size_t bytes) {
   const TraceRing *ring = &recorder->latest;
-  const Trace *part = &ring->parts[ring->filled % RECORDER_PARTS];
+  const Trace *part = ring->present ? ring->present : &(Trace){0};
   return ring->filled_words + part->used <= RECORDER_PARTS * latest_part_words(bytes) &&
          ring->filled_steps + part->steps <= REPLAY_MAX_CYCLES;
 }
@@ -57,8 +70,8 @@ static uint64_t oldest_part(const TraceRing *ring) {
 
 static void copy_steps(Trace *trace, const InputLayout *layout, const TraceRing *ring,
                        uint64_t before_cycle) {
-  for (uint64_t i = oldest_part(ring); i <= ring->filled; i++)
-    for (TraceReader reader = {.trace = &ring->parts[i % RECORDER_PARTS]};
+  for (uint64_t i = oldest_part(ring); ring->present && i <= ring->filled; i++)
+    for (TraceReader reader = {.trace = ring->parts[i % RECORDER_PARTS]};
          trace_next(&reader) && reader.step.cycle < before_cycle;)
       trace_add(trace, layout, reader.step.cycle, false, &reader.step.in);
 }
@@ -66,9 +79,9 @@ static void copy_steps(Trace *trace, const InputLayout *layout, const TraceRing 
 Trace recorder_trace(const Recorder *recorder, bool with_landmarks) {
   const TraceRing *latest = &recorder->latest;
   Trace trace = {0};
-  if (with_landmarks)
+  if (with_landmarks && latest->present)
     copy_steps(&trace, recorder->layout, &recorder->landmarks,
-               latest->parts[oldest_part(latest) % RECORDER_PARTS].first_cycle);
+               latest->parts[oldest_part(latest) % RECORDER_PARTS]->first_cycle);
   copy_steps(&trace, recorder->layout, latest, UINT64_MAX);
   return trace;
 }

@@ -11,7 +11,8 @@ enum { RECORDER_PARTS = 8 };
 
 /* When all its parts are full, the oldest is used again. */
 typedef struct {
-  Trace parts[RECORDER_PARTS];
+  Trace *present;               /* NULL before the first step */
+  Trace *parts[RECORDER_PARTS]; /* each is made when it is first needed */
   size_t part_words;
   uint64_t filled, filled_words, filled_steps; /* the parts before the present one */
 } TraceRing;

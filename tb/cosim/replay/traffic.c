@@ -112,7 +112,7 @@ WarpPort *traffic_tap_warps(WarpPort *port, const char *request, const Gpu *gpu,
   tap->warp.step = step_warps;
   tap->warp.destroy = destroy_warps;
   tap->inner = port;
-  tap->moment = gpu_moment(gpu);
+  tap->moment = gpu_sm_moment(gpu, sm);
   return &tap->warp;
 }
 

@@ -10,11 +10,10 @@
 static void print_if_changed(FILE *verilog, const Signal *input, unsigned first) {
   const char *name = input->name;
   unsigned bits = 8 * input->size * input->count;
-  fprintf(verilog, "  wire [%u:0] %s_spread = in_i[%u+:%u];\n", bits - 1, name, first, bits);
   fprintf(verilog, "  reg [%u:0] %s_seen;\n", bits - 1, name);
-  fprintf(verilog, "  always @(posedge tick_i) if (!rst_ni || %s_seen != %s_spread) begin\n", name,
-          name);
-  fprintf(verilog, "    %s_seen <= %s_spread;\n    %s_i <= {", name, name, name);
+  fprintf(verilog, "  always @(posedge tick_i) if (!rst_ni || %s_seen != in_i[%u+:%u]) begin\n",
+          name, first, bits);
+  fprintf(verilog, "    %s_seen <= in_i[%u+:%u];\n    %s_i <= {", name, first, bits, name);
   for (unsigned k = input->count; k--;)
     fprintf(verilog, "in_i[%u+:%u]%s", first + 8 * k * input->size, input->bits, k ? ", " : "");
   fputs("};\n  end\n", verilog);
@@ -37,7 +36,7 @@ static void print_outputs(FILE *verilog, const Signals *outputs) {
     fprintf(verilog, "  wire [%u:0] %s_o;\n", output->bits - 1, output->name);
     count++;
   }
-  fputs("  assign out_o = {", verilog);
+  fprintf(verilog, "  wire [%u:0] outputs = {", 8 * outputs->size - 1);
   for (unsigned above = 8 * outputs->size; count--; above = 8 * outputs->list[count].offset) {
     const Signal *output = &outputs->list[count];
     unsigned padding = above - 8 * output->offset - output->bits;
@@ -114,33 +113,51 @@ static void print_checker(FILE *verilog, const Port *port) {
   fputs(",\n      .inputs_i(inputs),\n      .failed_o(failed_o)\n  );\n", verilog);
 }
 
+/* in_i is no port, or Verilator would compare all of it with a copy at each edge. Words of 64 bits
+ * are not split in two on their way out. */
+static void print_shim_ports(FILE *verilog, const Port *port) {
+  fprintf(verilog,
+          "    output wire [63:0] out_o[%u],\n"
+          "    input wire [15:0] mutant_i,\n"
+          "    input wire skip_contracts_i\n"
+          ");\n"
+          "  reg [%u:0] in_i /* verilator public_flat_rd */;\n"
+          "  `define HEDDLE_SKIP_ASSERT harness.skip_contracts_i\n",
+          port->outputs.size / 8, 64 * port->layout.count - 1);
+  print_outputs(verilog, &port->outputs);
+  for (unsigned word = 0; word < port->outputs.size / 8; word++)
+    fprintf(verilog, "  assign out_o[%u] = outputs[%u+:64];\n", word, 64 * word);
+}
+
+static void print_checked_ports(FILE *verilog, const Port *port) {
+  fprintf(verilog,
+          "    input wire [%u:0] in_i,\n"
+          "    output wire [%u:0] out_o,\n"
+          "    output wire failed_o\n"
+          ");\n",
+          64 * port->layout.count - 1, 8 * port->outputs.size - 1);
+  print_outputs(verilog, &port->outputs);
+  fputs("  assign out_o = outputs;\n", verilog);
+}
+
 char *harness_text(const Design *design, HarnessKind kind) {
   const Port *port = &design->port;
   char *text;
   size_t size;
   FILE *verilog = open_memstream(&text, &size);
   if (design->has_mutants) fputs("bit [15:0] heddle_mutant = 0;\n", verilog);
-  fprintf(verilog,
-          "// Written by Heddle: registers each cycle's inputs, and gathers the outputs.\n"
-          "module harness (\n"
-          "    input wire tick_i,\n"
-          "    input wire reset_i,\n"
-          "    input wire [%u:0] in_i,\n"
-          "    output wire [%u:0] out_o,\n"
-          "    %s\n"
-          ");\n"
-          "  reg rst_ni = 1'b0;\n"
-          "  always @(posedge tick_i) rst_ni <= !reset_i;\n",
-          64 * port->layout.count - 1, 8 * port->outputs.size - 1,
-          kind == HARNESS_CHECKED ? "output wire failed_o"
-                                  : "input wire [15:0] mutant_i,\n    input wire skip_contracts_i");
-  if (kind != HARNESS_CHECKED)
-    fputs("  `define HEDDLE_SKIP_ASSERT harness.skip_contracts_i\n", verilog);
+  fputs(
+      "// Written by Heddle: registers each cycle's inputs, and gathers the outputs.\n"
+      "module harness (\n"
+      "    input wire tick_i,\n"
+      "    input wire reset_i,\n",
+      verilog);
+  (kind == HARNESS_CHECKED ? print_checked_ports : print_shim_ports)(verilog, port);
+  fputs("  reg rst_ni = 1'b0;\n  always @(posedge tick_i) rst_ni <= !reset_i;\n", verilog);
   if (design->has_mutants) /* as a register, or all that reads it would be evaluated thrice */
     fputs("  wire chosen = |mutant_i;\n  always @(posedge chosen) heddle_mutant <= mutant_i;\n",
           verilog);
   FOR_EACH_SIGNAL(input, &port->inputs) print_input(verilog, input, &port->layout);
-  print_outputs(verilog, &port->outputs);
   print_unit(verilog, design);
   if (kind == HARNESS_CHECKED) print_checker(verilog, port);
   fputs("endmodule\n", verilog);

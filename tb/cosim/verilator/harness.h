@@ -11,7 +11,7 @@
 #include "tb/cosim/verilator/design.h"
 
 typedef enum {
-  HARNESS_SHIM,    /* its last port is `input [15:0] mutant_i` */
+  HARNESS_SHIM, /* for shim.cpp: in_i is a variable that it writes, and out_o an array of words */
   HARNESS_CHECKED, /* it holds the port's checker module, whose failed_o is its last port */
 } HarnessKind;
 

@@ -1,4 +1,5 @@
-/* The C face of a Verilated module. Each variant's shared object exports one Shim. */
+/* The C face of a Verilated module. Each variant's shared object exports one Shim.
+ * Threads may step different instances at once; all else is for one thread, between those steps. */
 #pragma once
 
 #include <stdbool.h>

@@ -81,18 +81,16 @@ const RtlUnknown unknowns[] = {
 
 const char *settle(Rtl *rtl, void *out) {
   Vunit___024root *root = rtl->model.rootp;
-  resetting = rtl->in_reset;
-  silenced = true;
-  last_printed[0] = '\0';
+  rtl->resetting = rtl->in_reset;
+  rtl->silenced = true;
 #ifdef SHIM_ANATOMY
   enum { MOST_ROUNDS = 100 }; /* as Verilator allows a loop of logic */
-  try {
+  const char *why = run(rtl, [root] {
     for (int round = 0; round < MOST_ROUNDS && Vunit___024root___eval_stl(root, !round);) round++;
-  } catch (Stopped) {
-    return stop_reason.c_str();
-  }
+  });
+  if (why) return why;
 #endif
-  std::memcpy(out, root->out_o.data(), sizeof root->out_o);
+  std::memcpy(out, &root->out_o[0], sizeof root->out_o);
   return nullptr;
 }
 

@@ -16,9 +16,18 @@
 
 enum { LIST_LIMIT = 16 << 20 };
 
+/* Three-operand logic and 32-byte moves save a tenth of a clock's instructions. */
+static const char *instruction_set(void) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return "-march=x86-64-v3";
+#endif
+  return NULL;
+}
+
 /* The headers are copied to `include`, in the runtime's entry of the cache. */
 static void add_compiler(Process *process, const char *runtime) {
-  process_add(process, "g++", "-std=c++17", "-fPIC", "-fvisibility=hidden", "-w");
+  process_add(process, "g++", "-std=c++17", "-fPIC", "-fvisibility=hidden", "-w",
+              "-ffp-contract=off", instruction_set());
   process_addf(process, "-I%s", runtime);
   process_addf(process, "-I%s/include", runtime);
   process_addf(process, "-I%s/include/vltstd", runtime);
@@ -82,6 +91,7 @@ static bool build_runtime(void *context, const char *folder, Error *error) {
 /* VARIANT_SOURCES, a checksum of the code that starts them, stands for the options of the tools. */
 static bool digest_runtime(Verilator verilator, Digest *digest, Error *error) {
   digest_text(digest, HEDDLE_VERSION " " VARIANT_SOURCES);
+  if (instruction_set()) digest_text(digest, instruction_set());
   return verilator_digest(verilator, digest, error) && digest_shim_file(digest, "prelude.h", error);
 }
 
@@ -175,6 +185,9 @@ static bool verilate(const Recipe *recipe, const char *folder, Error *error) {
   process_add(&arguments, "harness.vlt", "harness.v", "--top-module", "harness", "--cc", "--prefix",
               "Vunit", "--output-split", "0", "--x-initial", "unique", "--assert", "--unroll-count",
               "256");
+  /* Word by word, the C++ compiler drops what nobody reads of an order matrix of 64 warps. */
+  if (recipe->kind <= VARIANT_BENCH)
+    process_add(&arguments, "--expand-limit", "128", "-fno-reloop");
   process_add(&arguments, "-Werror-USERERROR",
               "-Werror-USERFATAL"); /* $error in a generate block */
   process_add_all(&arguments, kinds[recipe->kind].flags);
