@@ -70,7 +70,7 @@ const Input *inputs_changed(const Inputs *inputs, Digest *state) {
   const Input *first = NULL;
   for (size_t i = 0; i < arrlenu(inputs->list) && (state || !first); i++) {
     const Input *before = &inputs->list[i];
-    if (before->kind == INPUT_WRITTEN) continue;
+    if (before->kind == INPUT_WRITTEN || before->kind == INPUT_ALTERED) continue;
     Input now = *before;
     bool is_known = before->kind == INPUT_FILE || before->kind == INPUT_LISTING;
     bool was_too_large = before->stamp && before->contents == before->stamp;

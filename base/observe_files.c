@@ -198,14 +198,19 @@ static bool settle(Files *files, Name *name) {
 Inputs files_conclude(Files *files) {
   Inputs inputs = {0};
   if (files->unknown) arrput(inputs.list, ((Input){INPUT_UNKNOWN, .path = (char *)files->unknown}));
-  for (size_t i = 0; i < shlenu(files->names); i++)
-    if (settle(files, &files->names[i])) arrput(inputs.list, files->names[i].input);
+  for (Name *name = files->names; name < files->names + shlen(files->names); name++) {
+    if (!settle(files, name)) continue;
+    arrput(inputs.list, name->input);
+    const Written *written = shgetp_null(files->written, name->real);
+    if (written && written->has_turn)
+      arrput(inputs.list, ((Input){INPUT_ALTERED, .path = name->real}));
+  }
   for (size_t i = 0; i < shlenu(files->written); i++) {
     struct stat status;
-    Input output = {INPUT_WRITTEN, .path = files->written[i].key};
-    if (!files->written[i].has_turn || stat(output.path, &status) != 0 || !S_ISREG(status.st_mode))
-      continue;
-    input_measure(&output, &files->budget);
+    bool has_turn = files->written[i].has_turn;
+    Input output = {has_turn ? INPUT_WRITTEN : INPUT_ALTERED, .path = files->written[i].key};
+    if (stat(output.path, &status) != 0 || !S_ISREG(status.st_mode)) continue;
+    if (has_turn) input_measure(&output, &files->budget);
     arrput(inputs.list, output);
   }
   return inputs;

@@ -1,4 +1,4 @@
-// What both kinds of report are made of.
+// What all kinds of report are made of.
 'use strict';
 
 const data = JSON.parse(document.getElementById('data').textContent);
@@ -35,6 +35,13 @@ function statusInWords(status) {
   if (status > 128) return `signal ${status - 128} ended the program`;
   return Number.isFinite(status) ? `the program exited with status ${status}` : 'it did not run';
 }
+
+// Takes the stats of a sampled run.
+const estimateInWords = ({total, launches, sampling}) =>
+    `Cycles and counters are estimates, from ${grouped(sampling.timed_launches)} of ${
+        grouped(launches)} launches: ${grouped(total.cycles)} cycles, with a ${
+        Math.round(100 * sampling.confidence)}% interval of ${grouped(sampling.cycles_low)} to ${
+        grouped(sampling.cycles_high)}.`;
 
 // A scheduler's own counters among some names.
 const ownCounters = names => names.filter(name => name.startsWith('stat_'));
@@ -82,18 +89,24 @@ function offerCsv(box, id, getRows) {
       () => getRows().map(row => row.map(csvCell).join(',') + '\n').join(''));
 }
 
-// The first row is the header. `decimals` gives, by heading, the columns that are not whole.
-function table(id, title, rows, decimals = {}) {
+// The first row is the header. `decimals` gives, by heading, the columns that are not whole. Returns
+// a function that fills it again.
+function table(id, title, getRows, decimals = {}) {
   const box = section(title);
-  offerCsv(box, id, () => rows);
+  offerCsv(box, id, getRows);
   const grid = add(add(box, 'div', '', 'scroll'), 'table');
-  rows.forEach((cells, index) => {
-    const row = add(grid, 'tr');
-    cells.forEach((cell, column) => {
-      const figure = Number.isFinite(cell) ? grouped(cell, decimals[rows[0][column]]) : '–';
-      add(row, index ? 'td' : 'th', typeof cell === 'number' ? figure : cell);
+  const fill = () => {
+    grid.replaceChildren();
+    getRows().forEach((cells, index, [header]) => {
+      const row = add(grid, 'tr');
+      cells.forEach((cell, column) => {
+        const figure = Number.isFinite(cell) ? grouped(cell, decimals[header[column]]) : '–';
+        add(row, index ? 'td' : 'th', typeof cell === 'number' ? figure : cell);
+      });
     });
-  });
+  };
+  fill();
+  return fill;
 }
 
 // An axis with a row for each label, from the top. Rows are numbers, so labels may repeat.
@@ -175,7 +188,7 @@ function showKey(list, key) {
 
 // `draw(choice)` returns {traces, layout, rows}; the rows are the figure's data, after a header. It
 // may add `bands` for addBands, and a `key` to its colours. With `choices`, a menu picks which of
-// them to draw.
+// them to draw. Returns a function that draws it again.
 function figure({id, title, note, choices, draw}) {
   const box = section(title, note);
   const plot = Object.assign(add(box, 'div'), {id}), key = add(box, 'ul', '', 'key');
@@ -203,4 +216,5 @@ function figure({id, title, note, choices, draw}) {
   }));
   offerCsv(box, id, () => drawn.rows);
   show(0);
+  return () => show(chosen);
 }

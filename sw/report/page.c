@@ -25,6 +25,12 @@ static bool put_part(FILE *stream, const char *tag, const char *name, Error *err
   return ok;
 }
 
+static bool put_scripts(FILE *stream, const char *const *names, Error *error) {
+  for (; *names; names++)
+    if (!put_part(stream, "script", *names, error)) return false;
+  return true;
+}
+
 /* With no '<' in it, nothing in the data can end its element. */
 static int put_escaped(const char *json, size_t size, void *stream) {
   for (size_t i = 0; i < size; i++)
@@ -49,7 +55,7 @@ static json_t *stall_meanings(void) {
   return meanings;
 }
 
-bool report_write(const char *path, const char *script, json_t *data, Error *error) {
+bool report_write(const char *path, const char *const *scripts, json_t *data, Error *error) {
   json_object_set_new(data, "stall_meanings", stall_meanings());
   Output output;
   if (!output_open(&output, path, FILE_REPORT, error)) return false;
@@ -59,10 +65,8 @@ bool report_write(const char *path, const char *script, json_t *data, Error *err
   fputs("<main></main>\n<script id=\"data\" type=\"application/json\">", stream);
   json_dump_callback(data, put_escaped, stream, JSON_COMPACT);
   fputs("</script>\n", stream);
-  const char *const scripts[] = {"plotly.js", "labels.js",  "figure.js",
-                                 "slots.js",  "streams.js", script};
-  for (size_t i = 0; ok && i < COUNT_OF(scripts); i++)
-    ok = put_part(stream, "script", scripts[i], error);
+  static const char *const common[] = {"plotly.js", "labels.js", "figure.js", "slots.js", NULL};
+  ok = ok && put_scripts(stream, common, error) && put_scripts(stream, scripts, error);
   fputs("</html>\n", stream);
   if (ok) return output_commit(&output, error);
   output_discard(&output);

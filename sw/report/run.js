@@ -235,6 +235,7 @@ function warnings() {
       (data.status ? statusInWords(data.status) :
                      unfinished && `${counted(unfinished, 'launch', 'launches')} did not finish`);
   if (cause) add(main, 'p', `This run failed: ${cause}`, 'warning');
+  if (data.sampling?.estimate) add(main, 'p', estimateInWords(data), 'warning');
   if (issued && issued < total.warp_instructions)
     add(main, 'p',
         `Cycles, IPC, hit rates and figures cover only the timed launches, which ran ${
@@ -244,7 +245,7 @@ function warnings() {
 heading((data.command ?? ['A run']).join(' '), settings().join('  ·  '));
 warnings();
 tiles([
-  ['cycles', grouped(total.cycles)],
+  [data.sampling?.estimate ? 'cycles, estimated' : 'cycles', grouped(total.cycles)],
   ...total.launch_cycles ? [['of them launch overhead', grouped(total.launch_cycles)]] : [],
   ['warp instructions', grouped(total.warp_instructions)],
   ['IPC', total.cycles ? (issued / total.cycles).toFixed(2) : '–'],
@@ -289,4 +290,4 @@ if (timed.length)
     note: 'An unused slot is put down to its warp that came nearest to issuing.',
     draw: drawStalls,
   });
-table('kernels', 'Kernels', kernelRows());
+table('kernels', 'Kernels', kernelRows);

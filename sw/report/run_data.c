@@ -1,5 +1,7 @@
 /* The data of a run's report: its stats, with the launches summed by kernel as they are read. */
 #include "base/alloc.h"
+#include "base/json.h"
+#include "sw/report/profile.h"
 #include "sw/report/report.h"
 #include "sw/run/stats.h"
 
@@ -20,8 +22,11 @@ static void add_to(json_t *sums, const char *key, json_int_t more) {
     json_object_set_new(sums, key, json_integer(more));
 }
 
-json_int_t timed_instructions(const json_t *launch) {
-  if (json_is_false(json_object_get(launch, "timed"))) return 0;
+/* Those that took issue slots, or in a sampled run were estimated to. */
+static json_int_t timed_instructions(const json_t *launch) {
+  if (json_is_false(json_object_get(launch, "timed")) &&
+      !json_is_true(json_object_get(launch, "estimated")))
+    return 0;
   return json_integer_value(json_object_get(launch, "warp_instructions"));
 }
 
@@ -66,4 +71,19 @@ json_t *report_run_data(const char *stats_path, Error *error) {
   json_decref(sums.kernels);
   json_decref(sums.launches);
   return stats;
+}
+
+json_t *report_pair_data(char *const stats_paths[2], Error *error) {
+  json_t *runs = json_array(), *legend = profile_legend();
+  json_t *data = json_pack("{so so}", "runs", runs, "legend", legend);
+  for (size_t i = 0; i < 2; i++) {
+    json_t *run = report_run_data(stats_paths[i], error);
+    if (!run) return json_decref(data), NULL;
+    json_object_set_new(run, "file", json_text(stats_paths[i]));
+    json_object_set_new(run, "profile", profile_of(run, legend, SIZE_MAX));
+    static const char *const bulky[] = {"kernels", "shown_launches", "detail", "copies"};
+    for (size_t key = 0; key < COUNT_OF(bulky); key++) json_object_del(run, bulky[key]);
+    json_array_append_new(runs, run);
+  }
+  return data;
 }

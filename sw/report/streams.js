@@ -89,5 +89,5 @@ function showStreams() {
   table(
       'launches',
       shown.length < launchPassages.length ? `The first ${shown.length} launches` : 'Launches',
-      passageRows(shown), {'slow-down': 2});
+      () => passageRows(shown), {'slow-down': 2});
 }

@@ -3,16 +3,18 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "sw/report/profile.h"
 #include "sw/report/report.h"
-#include "sw/run/stats.h"
 #include "sw/sweep/price.h"
 
 enum { SHOWN_LOGS = 200, LOG_END_BYTES = 4096 };
+enum { PROFILE_NUMBERS = 600000 }; /* of all runs together, which is about 3 MB */
 
 typedef struct {
   const char *folder;
   Results results;
   size_t logs;
+  json_t *legend;
 } Sweep;
 
 static json_t *string_array(char **texts) {
@@ -43,21 +45,23 @@ static char *file_in_folder(const Sweep *sweep, const char *name) {
   return NULL;
 }
 
-static void add_timed(void *sum, json_t *launch) {
-  *(double *)sum += (double)timed_instructions(launch);
-}
-
 /* The table's warp_instructions also counts launches that ran functionally, and so took no slot. */
 static void add_from_stats(const Sweep *sweep, size_t row, json_t *run) {
   char *path = file_in_folder(sweep, cell(sweep, row, "stats"));
   Error unread = {0};
-  double issued = 0;
-  json_t *stats = path ? stats_stream(path, add_timed, &issued, &unread) : NULL;
+  json_t *stats = path ? report_run_data(path, &unread) : NULL;
   if (stats) {
-    json_t *config = json_object_get(stats, "config");
+    json_t *config = json_object_get(stats, "config"), *sums;
+    const char *kernel;
+    double issued = 0;
+    json_object_foreach(json_object_get(stats, "kernels"), kernel, sums) {
+      issued += json_number_value(json_object_get(sums, "timed_instructions"));
+    }
+    size_t room = PROFILE_NUMBERS / arrlenu(sweep->results.table.rows);
     json_object_set_new(run, "issued", json_real(issued));
     json_object_set(run, "clock_mhz", json_object_get(config, "clock_mhz"));
     json_object_set(run, "timed_launches", json_object_get(config, "kernels"));
+    json_object_set_new(run, "profile", profile_of(stats, sweep->legend, room));
   }
   json_decref(stats);
   error_clear(&unread);
@@ -94,50 +98,70 @@ static void add_log(Sweep *sweep, size_t row, json_t *run) {
   free(name);
 }
 
+static json_t *describe_speedup(const Figure *figure) {
+  Interval interval = figure_interval(figure);
+  char *text = figure_text(figure, false);
+  json_t *object = json_pack("{so so so sb ss}", "speedup", number_or_null(interval.value), "low",
+                             number_or_null(interval.low), "high", number_or_null(interval.high),
+                             "is_tie", !isnan(interval.low) && figure_is_tie(figure), "text", text);
+  free(text);
+  return object;
+}
+
 static json_t *describe_run(Sweep *sweep, size_t program, size_t variant) {
   const Results *results = &sweep->results;
   size_t row = results_row(results, program, variant);
   if (!row) return json_null();
-  json_t *run = json_pack("{so so}", "cells", string_array(results->table.rows[row]), "speedup",
-                          number_or_null(results_speedup(results, program, variant)));
-  if (isnan(results_value(results, program, variant, results->status_column)))
+  Figure speedup = speedup_of(results, program, variant, WITH_LAUNCHES);
+  json_t *run = describe_speedup(&speedup);
+  json_object_set_new(run, "cells", string_array(results->table.rows[row]));
+  if (isnan(results_value(results, program, variant, "status")))
     add_log(sweep, row, run);
   else
     add_from_stats(sweep, row, run);
   return run;
 }
 
-static json_t *means_of(const Results *results, Overhead overhead, bool *is_counted) {
-  double *means = xcalloc(arrlenu(results->variants), sizeof *means);
-  results_means(results, overhead, means, is_counted);
-  json_t *values = json_array();
-  for (size_t i = 0; i < arrlenu(results->variants); i++)
-    json_array_append_new(values, number_or_null(means[i]));
-  free(means);
-  return values;
+static json_t *describe_variant(const Standings *standings, size_t index) {
+  const ResultsVariant *variant = &standings->results->variants[index];
+  const Standing *standing = &standings->variants[index];
+  char *verdict = variant->baseline == index ? standings_verdict(standings, index) : NULL;
+  json_t *object =
+      json_pack("{so so sI sb so so so}", "name", json_text(variant->name), "setting",
+                json_text(variant->setting), "baseline", (json_int_t)variant->baseline, "is_bound",
+                variant->is_bound, "mean", describe_speedup(&standing->means[WITH_LAUNCHES]),
+                "mean_without_launches", describe_speedup(&standing->means[WITHOUT_LAUNCHES]),
+                "verdict", verdict ? json_text(verdict) : json_null());
+  free(verdict);
+  return object;
 }
 
-/* The same means as the sweep printed, and the programs that they are over. */
-static void add_means(const Results *results, json_t *data) {
-  bool *is_counted = xcalloc(arrlenu(results->programs), sizeof *is_counted);
-  json_object_set_new(data, "means", means_of(results, WITH_LAUNCHES, is_counted));
-  if (results_have_overhead(results))
-    json_object_set_new(data, "means_without_launches", means_of(results, WITHOUT_LAUNCHES, NULL));
-  json_t *counted = json_array();
-  for (size_t i = 0; i < arrlenu(results->programs); i++)
-    if (is_counted[i]) json_array_append_new(counted, json_integer((json_int_t)i));
+/* The same means as the sweep printed, and the programs that they are over. `reaches` lets the page
+ * judge any two variants by their repeats. */
+static void add_standings(const Standings *standings, json_t *data) {
+  json_t *variants = json_array(), *counted = json_array(), *reaches = json_array();
+  for (size_t i = 0; i < arrlenu(standings->results->variants); i++)
+    json_array_append_new(variants, describe_variant(standings, i));
+  for (size_t i = 0; i < arrlenu(standings->results->programs); i++)
+    if (standings->is_counted[i]) json_array_append_new(counted, json_integer((json_int_t)i));
+  for (size_t seeds = 1; seeds <= MAX_REPEATS; seeds++)
+    json_array_append_new(reaches, json_real(interval_reach(seeds)));
+  json_object_set_new(data, "variants", variants);
   json_object_set_new(data, "comparable", counted);
-  free(is_counted);
+  json_object_set_new(data, "reaches", reaches);
+  json_object_set_new(data, "finest_interval", json_real(FINEST_INTERVAL));
+  json_object_set_new(data, "has_overhead", json_boolean(standings->has_overhead));
 }
 
-static void add_prices(const Results *results, json_t *data) {
-  Price *prices = prices_of(results);
+static void add_prices(const Standings *standings, json_t *data) {
+  Price *prices = prices_of(standings);
   json_t *list = prices ? json_array() : json_null();
   for (const Price *price = prices; price < prices + arrlen(prices); price++) {
     json_t *object = json_object();
 #define PUT(figure) json_object_set_new(object, #figure, number_or_null(price->figure))
     PUT(speedup_in_time), PUT(area_mm2), PUT(luts), PUT(power_mw), PUT(fo4), PUT(fmax_mhz);
     PUT(sm_share), PUT(scaled_power_mw), PUT(cycle_fo4), PUT(meets_clock);
+    PUT(leads_in_area), PUT(leads_in_power), PUT(leads_in_delay);
 #undef PUT
     json_array_append_new(list, object);
   }
@@ -151,6 +175,7 @@ json_t *report_sweep_data(const char *folder, Error *error) {
   json_t *data = NULL;
   if (results_read(&sweep.results, folder, error)) {
     json_t *runs = json_array();
+    sweep.legend = profile_legend();
     for (size_t program = 0; program < arrlenu(results->programs); program++) {
       json_t *row = json_array();
       for (size_t variant = 0; variant < arrlenu(results->variants); variant++)
@@ -158,10 +183,11 @@ json_t *report_sweep_data(const char *folder, Error *error) {
       json_array_append_new(runs, row);
     }
     data = json_pack("{so so so so}", "columns", string_array(results->table.rows[0]), "programs",
-                     string_array(results->programs), "variants", string_array(results->variants),
-                     "runs", runs);
-    add_means(results, data);
-    add_prices(results, data);
+                     string_array(results->programs), "legend", sweep.legend, "runs", runs);
+    Standings standings = standings_of(results);
+    add_standings(&standings, data);
+    add_prices(&standings, data);
+    standings_free(&standings);
     char *mark = file_in_folder(&sweep, UNFINISHED_MARK);
     json_object_set_new(data, "is_outdated", json_boolean(mark));
     free(mark);

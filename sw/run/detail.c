@@ -8,7 +8,7 @@
 #include "base/json.h"
 #include "csim/sched/warp_port.h"
 
-enum { HOT_LINES = 40, MAX_SOURCE_BYTES = 16 << 20, SHOWN_COLUMNS = 200 };
+enum { MAX_SOURCE_BYTES = 16 << 20, SHOWN_COLUMNS = 200 };
 
 #define NO_ENTRY UINT64_MAX
 
@@ -127,7 +127,7 @@ void detail_write(Detail *detail, FILE *stream) {
   }
   fputs("],\n  \"lines\": [", stream);
   if (detail->lines) qsort(detail->lines, shlenu(detail->lines), sizeof(Line), hotter_first);
-  for (size_t i = 0; i < MIN(shlenu(detail->lines), HOT_LINES); i++) {
+  for (size_t i = 0; i < MIN(shlenu(detail->lines), DETAIL_HOT_LINES); i++) {
     if (i) fputc(',', stream);
     put_line(stream, &detail->lines[i]);
   }

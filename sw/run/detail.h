@@ -6,6 +6,8 @@
 
 #include "sw/run/journal.h"
 
+enum { DETAIL_HOT_LINES = 40 };
+
 /* Start from the two limits. */
 typedef struct {
   uint64_t limit;        /* of spans, of blocks, and of stolen blocks after those; above 0 */

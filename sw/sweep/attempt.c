@@ -17,6 +17,7 @@
 #include "sw/run/locate.h"
 #include "sw/sweep/facts.h"
 #include "sw/sweep/interrupt.h"
+#include "sw/sweep/repeat.h"
 #include "tb/cosim/verilator/design.h"
 
 enum { LOG_TAIL_BYTES = 1 << 16 };
@@ -132,6 +133,7 @@ Digest attempt_results(const Attempt *attempt) {
 
 typedef struct {
   const Attempt *attempt;
+  const RunOptions *options; /* only the settings */
   char *stats, *out, *log, *evidence;
   char *real_stem, *real_logs; /* without links */
 } Paths;
@@ -148,11 +150,13 @@ static int become_heddle_run(void *context, Error *error) {
   arrput(run.argv, install_path("bin/heddle"));
   process_add(&run, "run", "--stats", paths->stats, "--mismatch", paths->evidence);
   process_add_all(&run, thrifty);
-  for (size_t i = 0; i < arrlenu(attempt->options.settings); i++) {
-    const Setting *setting = &attempt->options.settings[i];
+  process_addf(&run, "--threads=%u", attempt->sweep->threads);
+  for (size_t i = 0; i < arrlenu(paths->options->settings); i++) {
+    const Setting *setting = &paths->options->settings[i];
     char *own = run_option_is_output(setting->name) ? output_path(attempt, setting) : NULL;
     if (strcmp(setting->name, "folder") != 0)
-      process_addf(&run, "--%s=%s", setting->name, own ? own : setting->value);
+      process_addf(&run, "--%s%s%s", setting->name, *setting->value ? "=" : "",
+                   own ? own : setting->value);
     free(own);
   }
   process_add(&run, "--");
@@ -192,6 +196,16 @@ static char *last_words(const char *log) {
   return last ? xstrndup(last, strcspn(last, "\n")) : NULL;
 }
 
+static void take_reading(const json_t *stats, Receipt *receipt) {
+  Reading *reading = arraddnptr(receipt->readings, 1);
+  for (size_t i = 0; i < REPEATED_COUNTERS; i++)
+    reading->counts[i] = (uint64_t)json_integer_value(
+        json_object_get(json_object_get(stats, "total"), repeated_counters[i]));
+  const json_t *lockstep = json_object_get(stats, "lockstep");
+  receipt->has_references = json_integer_value(json_object_get(lockstep, "decisions")) &&
+                            json_is_false(json_object_get(lockstep, "rules_only"));
+}
+
 /* Most programs check no CUDA call, and exit with 0 whatever became of their launches. */
 static void judge(const Paths *paths, Receipt *receipt) {
   Facts facts;
@@ -205,6 +219,7 @@ static void judge(const Paths *paths, Receipt *receipt) {
     receipt->failure = last_words(paths->log);
   if (!receipt->failure && receipt->status)
     receipt->failure = xasprintf("heddle run ended with status %d", receipt->status);
+  if (!receipt->status) take_reading(facts.stats, receipt);
   error_clear(&unreadable);
   facts_free(&facts);
 }
@@ -217,9 +232,13 @@ static void copy_into(FILE *to, const char *path) {
   if (from) fclose(from);
 }
 
-static bool put_stdout_in_log(const Paths *paths, Error *error) {
+/* The run's log: what it wrote to stdout, and then to stderr. */
+static bool write_log(const Paths *paths, Error *error) {
   Output output;
-  if (!output_open(&output, paths->log, FILE_UNGUARDED, error)) return false;
+  char *path = xasprintf("%s.log", paths->evidence);
+  bool is_open = output_open(&output, path, FILE_UNGUARDED, error);
+  free(path);
+  if (!is_open) return false;
   copy_into(output.stream, paths->out);
   copy_into(output.stream, paths->log);
   return output_commit(&output, error);
@@ -239,27 +258,71 @@ static void remove_old_results(const Paths *paths) {
   strings_free(old);
 }
 
-bool attempt_run(const Attempt *attempt, Receipt *receipt, Error *error) {
+static Paths paths_of(const Attempt *attempt, const RunOptions *options, bool is_repeat) {
   const Sweep *sweep = attempt->sweep;
+  size_t job = attempt->job;
   Paths paths = {attempt,
-                 .stats = job_path(sweep, attempt->job, "", ".json"),
-                 .out = job_path(sweep, attempt->job, "logs/", ".out"),
-                 .log = job_path(sweep, attempt->job, "logs/", ".log"),
-                 .evidence = job_path(sweep, attempt->job, "logs/", ""),
+                 options,
+                 .stats = job_path(sweep, job, is_repeat ? "logs/" : "", ".json"),
+                 .out = job_path(sweep, job, "logs/", is_repeat ? ".repeat.out" : ".out"),
+                 .log = job_path(sweep, job, "logs/", is_repeat ? ".repeat.log" : ".log"),
+                 .evidence = job_path(sweep, job, "logs/", ""),
                  .real_stem = path_without_links(attempt->stem)};
   paths.real_logs = path_without_links(paths.evidence);
-  char *turns = sweep_own_file(sweep, "turns");
-  remove_old_results(&paths);
-  Observation observation = {become_heddle_run, .rules = {is_no_input, &paths, "verilator", turns}};
+  return paths;
+}
+
+static void paths_free(Paths *paths) {
+  char *owned[] = {paths->stats,    paths->out,       paths->log,
+                   paths->evidence, paths->real_stem, paths->real_logs};
+  for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
+}
+
+static bool observe_run(Paths *paths, Receipt *receipt, Error *error) {
+  char *turns = sweep_own_file(paths->attempt->sweep, "turns");
+  Observation observation = {become_heddle_run, .rules = {is_no_input, paths, "verilator", turns}};
   if (observe_start(&observation, error)) {
     interrupt_pass_to(observation.pid);
     receipt->status = observe_finish(&observation, &receipt->inputs, error);
     interrupt_pass_to(0);
   }
-  if (!error->message) judge(&paths, receipt);
-  bool ok = !error->message && put_stdout_in_log(&paths, error);
-  char *owned[] = {paths.stats,     paths.out,       paths.log, paths.evidence,
-                   paths.real_stem, paths.real_logs, turns};
-  for (size_t i = 0; i < COUNT_OF(owned); i++) free(owned[i]);
+  free(turns);
+  if (!error->message) judge(paths, receipt);
+  return !error->message;
+}
+
+bool attempt_run(const Attempt *attempt, Receipt *receipt, Error *error) {
+  bool is_tuning = attempt->sweep->study->request.is_tuning;
+  RunOptions quick = quick_options(&attempt->options, false, 0);
+  Paths paths = paths_of(attempt, is_tuning ? &quick : &attempt->options, false);
+  remove_old_results(&paths);
+  bool ok = observe_run(&paths, receipt, error) && write_log(&paths, error);
+  paths_free(&paths);
+  run_options_free(&quick);
+  return ok;
+}
+
+/* It is observed too, so as to take its turn at the files that it writes. */
+bool attempt_repeat(const Attempt *attempt, Receipt *receipt, Error *error) {
+  uint32_t number = (uint32_t)arrlenu(receipt->readings);
+  RunOptions options = quick_options(&attempt->options, receipt->has_references, number);
+  Paths paths = paths_of(attempt, &options, true);
+  Receipt own = {0};
+  unlink(paths.stats);
+  bool ok = observe_run(&paths, &own, error);
+  if (own.readings) arrput(receipt->readings, own.readings[0]);
+  if (ok && own.status && !interrupt_signal()) {
+    receipt->status = own.status;
+    free(receipt->failure);
+    receipt->failure =
+        xasprintf("with --set %s: %s", run_options_get(&options, "set"), own.failure);
+    ok = write_log(&paths, error);
+  }
+  unlink(paths.stats);
+  unlink(paths.out);
+  unlink(paths.log);
+  receipt_free(&own);
+  paths_free(&paths);
+  run_options_free(&options);
   return ok;
 }

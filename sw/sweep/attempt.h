@@ -19,5 +19,10 @@ void attempt_free(Attempt *attempt);
 Digest attempt_setup(const Attempt *attempt);
 Digest attempt_results(const Attempt *attempt);
 
-/* Fills in the receipt's status, failure and inputs. Fails only if the run cannot be made. */
+/* Fills in the receipt's status, failure, inputs and first reading. Fails only if the run cannot be
+ * made. */
 bool attempt_run(const Attempt *attempt, Receipt *receipt, Error *error);
+
+/* Makes the next perturbed repeat of that run, and adds its reading. If the repeat fails, so has
+ * the run, and its log takes the place of the run's. It leaves no other file. */
+bool attempt_repeat(const Attempt *attempt, Receipt *receipt, Error *error);

@@ -6,9 +6,9 @@
 #include "sw/sweep/study.h"
 
 const Choice *study_choice(const Study *study, size_t combination, size_t axis) {
-  for (size_t i = arrlenu(study->axes) - 1; i > axis; i--)
-    combination /= arrlenu(study->axes[i].choices);
-  return &study->axes[axis].choices[combination % arrlenu(study->axes[axis].choices)];
+  size_t place = study->places[combination];
+  for (size_t i = arrlenu(study->axes) - 1; i > axis; i--) place /= arrlenu(study->axes[i].choices);
+  return &study->axes[axis].choices[place % arrlenu(study->axes[axis].choices)];
 }
 
 /* A setting of one combination. */
@@ -99,7 +99,8 @@ char *study_cell(const Study *study, size_t combination, size_t axis) {
   const Axis *own = &study->axes[axis];
   const Choice *choice = study_choice(study, combination, axis);
   const char *used = NULL;
-  for (size_t other = 0; own->origin != FROM_VARIANTS && other < arrlenu(study->axes); other++) {
+  for (size_t other = 0; own->origin < FROM_VARIANTS && other < arrlenu(study->axes); other++) {
+    if (study->axes[other].origin == FROM_SWEEP) continue;
     const Choice *rival = study_choice(study, combination, other);
     for (const StudySetting *each = rival->settings;
          each < rival->settings + arrlen(rival->settings); each++)
@@ -147,6 +148,8 @@ static bool blame(const Study *study, const char *path, size_t combination, Erro
     const Choice *choice = study_choice(study, combination, axis);
     if (matters && study->axes[axis].origin == FROM_COMMAND)
       return fail(error, "%s with --rtl: %s", path, error->message);
+    if (matters && study->axes[axis].origin == FROM_SWEEP)
+      return fail(error, "%s: %s: %s", path, choice->name, error->message);
     if (matters)
       return fail(error, "%s:%d: %s = %s: %s", path, choice->line, study->axes[axis].name,
                   choice->name, error->message);
@@ -168,6 +171,6 @@ bool study_check(const Study *study, const char *path, Error *error) {
   for (size_t combination = 0; combination < study->combinations; combination++)
     if (!is_valid_without(study, combination, SIZE_MAX, error))
       return blame(study, path, combination, error);
-  return !study->rtl_files || uses_command_s_rtl(study) ||
+  return !study->request.rtl_files || uses_command_s_rtl(study) ||
          fail(error, "%s: every variant names its own scheduler, so no run would use --rtl", path);
 }

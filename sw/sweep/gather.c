@@ -1,4 +1,6 @@
 /* Making results.csv from the jobs' files. */
+#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -6,6 +8,7 @@
 #include "sw/sweep/compare.h"
 #include "sw/sweep/cost.h"
 #include "sw/sweep/facts.h"
+#include "sw/sweep/repeat.h"
 #include "sw/sweep/results.h"
 #include "sw/sweep/sweep.h"
 
@@ -53,6 +56,11 @@ static void add_header(Table *table, const Study *study, const Costs *costs, jso
                                      "log",   "output_differs", "launches_differ"};
   for (size_t i = 0; i < COUNT_OF(last); i++) table_add(table, "%s", last[i]);
   for (size_t i = 0; i < COUNT_OF(sharing_names); i++) table_add(table, "%s", sharing_names[i]);
+  static const char *const newer[] = {"setting",    "ideal",       "estimate",    "sampling_error",
+                                      "cycles_low", "cycles_high", "not_repeated"};
+  for (size_t i = 0; i < COUNT_OF(newer); i++) table_add(table, "%s", newer[i]);
+  for (size_t i = 0; i < REPEATED_COUNTERS; i++)
+    table_add(table, REPEATS_PREFIX "%s", repeated_counters[i]);
 }
 
 typedef struct {
@@ -69,11 +77,6 @@ typedef struct {
     size_t value;
   } *writers; /* how many runs wrote each file */
 } Gathering;
-
-static void add_and_free(Table *table, char *text) {
-  table_add(table, "%s", text ? text : "");
-  free(text);
-}
 
 /* `stats` is NULL if the run failed. */
 static void add_differences(Gathering *gathering, size_t job, json_t *stats, const Inputs *used) {
@@ -92,9 +95,9 @@ static void add_differences(Gathering *gathering, size_t job, json_t *stats, con
     output = compare_files(used, &receipt.inputs, model);
     receipt_free(&receipt);
   }
-  add_and_free(gathering->table, output);
-  add_and_free(gathering->table,
-               compares ? compare_launches(stats, gathering->model_stats, model) : NULL);
+  table_take(gathering->table, output);
+  table_take(gathering->table,
+             compares ? compare_launches(stats, gathering->model_stats, model) : NULL);
   if (stats && !compares) gathering->model = job, gathering->model_stats = json_incref(stats);
   free(out);
   free(model_out);
@@ -119,6 +122,57 @@ static void tell_of_shared_files(const Gathering *gathering) {
   }
 }
 
+static void add_setting(Table *table, const Study *study, size_t combination) {
+  RunOptions options = {0};
+  Error ignored = {0}; /* the run's failure says it */
+  table_take(table, study_setting(study, combination));
+  table_take(table, study_options(study, combination, &options, &ignored)
+                        ? bounds_in_force(&options.config)
+                        : NULL);
+  error_clear(&ignored);
+  run_options_free(&options);
+}
+
+/* The half-width of a sampled run's interval, as a share of its cycles; NAN for any other run. */
+static double sampling_error(const json_t *stats) {
+  const json_t *sampling = json_object_get(stats, "sampling");
+  if (!json_is_true(json_object_get(sampling, "estimate"))) return NAN;
+  double cycles = json_number_value(json_object_get(json_object_get(stats, "total"), "cycles"));
+  return fmax(json_number_value(json_object_get(sampling, "cycles_high")) / cycles - 1,
+              cycles / json_number_value(json_object_get(sampling, "cycles_low")) - 1);
+}
+
+static void add_if_number(Table *table, const char *format, double value) {
+  table_take(table, isfinite(value) ? xasprintf(format, value) : NULL);
+}
+
+/* `stats` is NULL if the run failed. A receipt may hold more repeats than the study now wants. */
+static void add_interval(Table *table, const Sweep *sweep, size_t job, const Receipt *receipt,
+                         const json_t *stats) {
+  size_t count = stats ? MIN(arrlenu(receipt->readings), sweep->study->repeats) : 0;
+  double cycles[MAX_REPEATS], error = sampling_error(stats);
+  for (size_t i = 0; i < count; i++) cycles[i] = (double)receipt->readings[i].counts[0];
+  Figure figure = figure_of(cycles, count);
+  figure.doubt = log1p(fmax(error, 0));
+  Interval interval = figure_interval(&figure);
+  table_add(table, "%s", isnan(error) ? "" : "1");
+  add_if_number(table, "%.6f", error);
+  add_if_number(table, "%.0f", floor(interval.low));
+  add_if_number(table, "%.0f", ceil(interval.high));
+  table_take(table, figure.count && count < sweep->study->repeats
+                        ? repeat_obstacle(sweep, job, receipt)
+                        : NULL);
+  for (size_t counter = 0; counter < REPEATED_COUNTERS; counter++) {
+    char *values = xstrdup("");
+    for (size_t i = 1; i < count; i++) {
+      char value[sizeof "18446744073709551615"];
+      snprintf(value, sizeof value, "%" PRIu64, receipt->readings[i].counts[counter]);
+      words_append(&values, " ", value);
+    }
+    table_take(table, values);
+  }
+}
+
 static void add_row(Gathering *gathering, size_t job) {
   const Sweep *sweep = gathering->sweep;
   Table *table = gathering->table;
@@ -136,7 +190,7 @@ static void add_row(Gathering *gathering, size_t job) {
   table_start_row(table);
   table_add(table, "%s", job_program(sweep, job)->label);
   for (size_t axis = 0; axis < arrlenu(sweep->study->axes); axis++)
-    add_and_free(table, study_cell(sweep->study, combination, axis));
+    table_take(table, study_cell(sweep->study, combination, axis));
   table_add(table, "%d", status);
   const json_t *total = json_object_get(facts.stats, "total");
   for (size_t i = 0; i < COUNTER_COUNT; i++)
@@ -156,6 +210,8 @@ static void add_row(Gathering *gathering, size_t job) {
   for (size_t i = 0; i < COUNT_OF(sharing_names); i++)
     table_add_number(table,
                      json_object_get(json_object_get(facts.stats, "streams"), sharing_names[i]));
+  add_setting(table, sweep->study, combination);
+  add_interval(table, sweep, job, &receipt, status ? NULL : facts.stats);
   count_writes(gathering, &receipt.inputs);
 
   error_clear(&unreadable);

@@ -4,9 +4,17 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/cores.h"
 #include "base/file.h"
 
 enum { NAME_BYTES = 120 };
+
+unsigned sweep_cores(void) {
+  const char *given = getenv("SLURM_CPUS_PER_TASK");
+  if (!given) given = getenv("SLURM_CPUS_ON_NODE");
+  unsigned long count = given ? strtoul(given, NULL, 10) : 0;
+  return count ? (unsigned)MIN(count, usable_cores()) : usable_cores();
+}
 
 char *sweep_own_file(const Sweep *sweep, const char *name) {
   return xasprintf("%s/logs/.heddle-%s", sweep->folder, name);
@@ -16,17 +24,11 @@ static const Choice *choice_of(const Sweep *sweep, size_t job, size_t axis) {
   return study_choice(sweep->study, job % sweep->study->combinations, axis);
 }
 
-static void extend(char **text, const char *separator, const char *more) {
-  char *longer = xasprintf("%s%s%s", *text, separator, more);
-  free(*text);
-  *text = longer;
-}
-
 /* Adds each swept value to `text`, which it frees. */
 static char *with_values(char *text, const char *separator, const Sweep *sweep, size_t job) {
   for (size_t axis = 0; axis < arrlenu(sweep->study->axes); axis++)
-    if (arrlenu(sweep->study->axes[axis].choices) > 1)
-      extend(&text, *text ? separator : "", choice_of(sweep, job, axis)->name);
+    if (arrlenu(sweep->study->axes[axis].choices) > 1 && *choice_of(sweep, job, axis)->name)
+      words_append(&text, separator, choice_of(sweep, job, axis)->name);
   return text;
 }
 
@@ -45,7 +47,9 @@ char *job_path(const Sweep *sweep, size_t job, const char *subfolder, const char
   Digest digest = {0};
   digest_text(&digest, name);
   for (size_t axis = 0; axis < arrlenu(sweep->study->axes); axis++) {
-    extend(&name, "-", basename(choice_of(sweep, job, axis)->name));
+    if (sweep->study->axes[axis].origin == FROM_SWEEP && !*choice_of(sweep, job, axis)->name)
+      continue;
+    words_append(&name, "-", basename(choice_of(sweep, job, axis)->name));
     digest_text(&digest, sweep->study->axes[axis].name);
     digest_text(&digest, choice_of(sweep, job, axis)->name);
   }

@@ -3,7 +3,7 @@
  *   DIR/NAME.json       its stats
  *   DIR/logs/NAME.log   what it printed; NAME.out has its stdout alone
  *   DIR/logs/NAME.fst   after a mismatch, with NAME.replay
- *   DIR/logs/NAME.done  its receipt, written last
+ *   DIR/logs/NAME.done  its receipt, written last; it is NAME.part while repeats are to come
  *   DIR/logs/NAME.lock  held while it runs, so that two sweeps never both do it */
 #pragma once
 
@@ -15,8 +15,12 @@ typedef struct {
   const Study *study;
   const char *folder; /* DIR, absolute */
   unsigned jobs;      /* how many may run at once; 0 for no limit */
+  unsigned threads;   /* for the run that this process makes */
   char *environment;  /* as sw/sweep/environment.h describes it */
 } Sweep;
+
+/* The cores that this process may use: in a Slurm job, no more than it was given. */
+unsigned sweep_cores(void);
 
 /* A hidden file in DIR/logs, for the sweep as a whole. The caller frees the path. */
 char *sweep_own_file(const Sweep *sweep, const char *name);

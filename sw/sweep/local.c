@@ -12,16 +12,25 @@
 
 typedef struct {
   pid_t key;
-  size_t value; /* its job */
+  size_t job;
+  unsigned threads;
 } Worker;
 
-static pid_t start_worker(const Sweep *sweep, size_t job) {
+/* Each run has a core, and the last few share those that would be left idle. */
+static unsigned share_of_cores(const Sweep *sweep, const Worker *workers, size_t job) {
+  size_t idle = MIN(sweep->jobs, sweep_cores());
+  for (size_t i = 0; i < hmlenu(workers); i++) idle -= MIN(idle, workers[i].threads);
+  return (unsigned)MAX(1, idle / (sweep_job_count(sweep) - job));
+}
+
+static pid_t start_worker(Sweep sweep, size_t job, unsigned threads) {
+  sweep.threads = threads;
   fflush(NULL);
   pid_t pid = fork();
   if (pid != 0) return pid;
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   Error error = {0};
-  JobResult result = job_run(sweep, job, &error);
+  JobResult result = job_run(&sweep, job, &error);
   if (error.message) error_report(&error);
   _exit((int)result);
 }
@@ -33,7 +42,7 @@ static void await_worker(Worker **workers, Progress *progress) {
   pid_t pid = wait(&status);
   if (pid < 0 || hmgeti(*workers, pid) < 0) return;
   bool was_current = WIFEXITED(status) && WEXITSTATUS(status) == JOB_WAS_CURRENT;
-  if (!interrupt_signal()) progress_note(progress, hmget(*workers, pid), was_current);
+  if (!interrupt_signal()) progress_note(progress, hmgetp(*workers, pid)->job, was_current);
   (void)hmdel(*workers, pid);
 }
 
@@ -47,9 +56,10 @@ bool sweep_locally(const Sweep *sweep, Error *error) {
       await_worker(&workers, &progress);
       continue;
     }
-    pid_t pid = start_worker(sweep, job);
+    unsigned threads = share_of_cores(sweep, workers, job);
+    pid_t pid = start_worker(*sweep, job, threads);
     ok = pid > 0 || fail(error, "cannot start a run: %s", strerror(errno));
-    if (ok) hmput(workers, pid, job);
+    if (ok) hmputs(workers, ((Worker){pid, job, threads}));
     job++;
   }
   while (hmlenu(workers)) await_worker(&workers, &progress);

@@ -5,14 +5,18 @@
 #include "base/alloc.h"
 #include "base/output.h"
 #include "sw/sweep/environment.h"
+#include "sw/sweep/figure.h"
 
-enum { RECEIPT_VERSION = 2 };
+enum { RECEIPT_VERSION = 3 };
 
-/* The texts follow, each with a NUL, and then the inputs. */
+const char *const repeated_counters[REPEATED_COUNTERS] = {"cycles", "energy_pj", "noc_flits"};
+
+/* The readings follow, then the texts, each with a NUL, and then the inputs. */
 typedef struct {
   uint32_t version;
   int32_t status;
   Digest setup, results;
+  uint32_t readings, has_references;
 } Head;
 
 static bool read_text(char **text, FILE *stream) {
@@ -24,7 +28,11 @@ bool receipt_read(Receipt *receipt, const char *path) {
   if (!stream) return false;
   Head head = {0};
   bool ok = fread(&head, sizeof head, 1, stream) == 1 && head.version == RECEIPT_VERSION;
-  *receipt = (Receipt){head.status, head.setup, .results = head.results};
+  *receipt = (Receipt){head.status, head.setup, .results = head.results,
+                       .has_references = head.has_references};
+  ok = ok && head.readings <= MAX_REPEATS;
+  for (size_t i = 0; ok && i < head.readings; i++)
+    ok = fread(arraddnptr(receipt->readings, 1), sizeof(Reading), 1, stream) == 1;
   ok = ok && read_text(&receipt->failure, stream) && read_text(&receipt->cause, stream) &&
        read_text(&receipt->environment, stream) && inputs_read(&receipt->inputs, stream);
   fclose(stream);
@@ -34,8 +42,14 @@ bool receipt_read(Receipt *receipt, const char *path) {
 bool receipt_write(const Receipt *receipt, const char *path, Error *error) {
   Output output;
   if (!output_open(&output, path, FILE_UNGUARDED, error)) return false;
-  Head head = {RECEIPT_VERSION, receipt->status, receipt->setup, receipt->results};
+  Head head = {RECEIPT_VERSION,
+               receipt->status,
+               receipt->setup,
+               receipt->results,
+               (uint32_t)arrlenu(receipt->readings),
+               receipt->has_references};
   fwrite(&head, sizeof head, 1, output.stream);
+  if (head.readings) fwrite(receipt->readings, sizeof(Reading), head.readings, output.stream);
   const char *texts[] = {receipt->failure, receipt->cause, receipt->environment};
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     fprintf(output.stream, "%s%c", texts[i] ? texts[i] : "", '\0');
@@ -48,6 +62,7 @@ void receipt_free(Receipt *receipt) {
   free(receipt->cause);
   free(receipt->environment);
   inputs_free(&receipt->inputs);
+  arrfree(receipt->readings);
   *receipt = (Receipt){0};
 }
 

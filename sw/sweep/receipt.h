@@ -3,6 +3,14 @@
 
 #include "base/inputs.h"
 
+/* The counters that are kept from every repeat; the first is the cycles. */
+enum { REPEATED_COUNTERS = 3 };
+extern const char *const repeated_counters[REPEATED_COUNTERS];
+
+typedef struct {
+  uint64_t counts[REPEATED_COUNTERS];
+} Reading;
+
 /* Start from {0}. The texts are owned; after reading, none is NULL. */
 typedef struct {
   int status;
@@ -12,6 +20,8 @@ typedef struct {
   char *cause;    /* why the run before this one was out of date, or empty */
   char *environment;
   Inputs inputs;
+  Reading *readings;   /* an stb_ds array: the run's own, and then each repeat's */
+  bool has_references; /* lockstep held each scheduler to one, so they alone give the same cycles */
 } Receipt;
 
 /* Fails if there is none, or it is cut short or of another release. Free it even then. */

@@ -1,9 +1,12 @@
 #include "sw/sweep/results.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/suggest.h"
+#include "sw/sweep/words.h"
 
 typedef struct {
   char *key;
@@ -41,27 +44,64 @@ static int *swept_columns(const Results *results) {
   return swept;
 }
 
-static char *variant_name(const Table *table, size_t row, const int *swept) {
-  char *name = xstrdup(swept ? table_cell(table, row, swept[0]) : "baseline");
-  for (size_t i = 1; i < arrlenu(swept); i++) {
-    char *longer = xasprintf("%s/%s", name, table_cell(table, row, swept[i]));
-    free(name);
-    name = longer;
+static const char *cell_named(const Table *table, size_t row, const char *column) {
+  return table_cell(table, row, table_column(table, column));
+}
+
+static bool is_in_setting(const Table *table, size_t row, int column) {
+  char *setting = xasprintf(" %s", cell_named(table, row, "setting"));
+  char *key = xasprintf(" %s=", table_cell(table, 0, column));
+  bool is_in = strstr(setting, key);
+  free(setting);
+  free(key);
+  return is_in;
+}
+
+/* The cells of `bound` and `tuned` are empty in most rows, and the latter's too long for a name. */
+static char *variant_name(const Table *table, size_t row, const int *swept, bool is_short) {
+  if (is_short && *cell_named(table, row, "bound")) return xstrdup(cell_named(table, row, "bound"));
+  char *name = xstrdup("");
+  for (size_t i = 0; i < arrlenu(swept); i++) {
+    const char *cell = table_cell(table, row, swept[i]);
+    if (!*cell || (is_short && is_in_setting(table, row, swept[i]))) continue;
+    words_append(&name, "/", strcmp(table_cell(table, 0, swept[i]), "tuned") ? cell : "tuned");
   }
+  if (!*name) words_append(&name, "", "baseline");
   return name;
+}
+
+/* Takes the row in which each variant first appears. */
+static void describe_variants(Results *results, char **names, const size_t *rows,
+                              const int *swept) {
+  const Table *table = &results->table;
+  NameIndex *baselines = NULL;
+  for (size_t i = 0; i < arrlenu(names); i++) {
+    char *setting = (char *)cell_named(table, rows[i], "setting");
+    if (shgeti(baselines, setting) < 0) shput(baselines, setting, i);
+    size_t baseline = shget(baselines, setting);
+    const char *ideal = cell_named(table, rows[i], "ideal");
+    bool is_bound = *ideal && strcmp(ideal, cell_named(table, rows[baseline], "ideal")) != 0;
+    arrput(results->variants, ((ResultsVariant){names[i], variant_name(table, rows[i], swept, true),
+                                                setting, baseline, is_bound}));
+  }
+  shfree(baselines);
 }
 
 static bool arrange(Results *results, const char *path, Error *error) {
   const Table *table = &results->table;
   size_t count = arrlenu(table->rows), (*places)[2] = xcalloc(count, sizeof *places);
+  size_t *first_rows = xcalloc(count, sizeof *first_rows);
   NameIndex *programs = NULL, *variants = NULL;
+  char **names = NULL;
   int *swept = swept_columns(results);
   for (size_t row = 1; row < count; row++) {
-    char *name = variant_name(table, row, swept);
+    char *name = variant_name(table, row, swept, false);
     places[row][0] = index_of(&programs, &results->programs, table_cell(table, row, 0));
-    places[row][1] = index_of(&variants, &results->variants, name);
+    places[row][1] = index_of(&variants, &names, name);
+    if (!first_rows[places[row][1]]) first_rows[places[row][1]] = row;
     free(name);
   }
+  describe_variants(results, names, first_rows, swept);
   size_t cells = arrlenu(results->programs) * arrlenu(results->variants);
   bool ok =
       cells <= RESULTS_MAX_CELLS || fail(error, "%s has too many programs and variants", path);
@@ -73,7 +113,9 @@ static bool arrange(Results *results, const char *path, Error *error) {
   }
   shfree(programs);
   shfree(variants);
+  arrfree(names);
   arrfree(swept);
+  free(first_rows);
   free(places);
   return ok;
 }
@@ -84,12 +126,25 @@ static double number_in(const char *cell) {
   return end == cell || *end || !isfinite(value) ? NAN : value;
 }
 
-static bool holds_text(const char *column) {
-  static const char *const names[] = {"stats", "failure", "log", "output_differs",
-                                      "launches_differ"};
-  for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (names_match(column, names[i])) return true;
-  return false;
+/* Reads numbers between blanks. Returns how many, or SIZE_MAX if there is anything else. */
+static size_t numbers_in(const char *cell, double numbers[MAX_REPEATS - 1]) {
+  size_t count = 0;
+  for (char *end; *(cell += strspn(cell, " ")); cell = end) {
+    if (count == MAX_REPEATS - 1) return SIZE_MAX;
+    numbers[count++] = strtod(cell, &end);
+    if (end == cell) return SIZE_MAX;
+  }
+  return count;
+}
+
+static bool suits_column(const char *cell, const char *column) {
+  static const char *const texts[] = {"stats",           "failure", "log",   "output_differs",
+                                      "launches_differ", "setting", "ideal", "not_repeated"};
+  if (!*cell || !isnan(number_in(cell))) return true;
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    if (names_match(column, texts[i])) return true;
+  double numbers[MAX_REPEATS];
+  return has_prefix(column, REPEATS_PREFIX) && numbers_in(cell, numbers) != SIZE_MAX;
 }
 
 static bool check(Results *results, const char *path, Error *error) {
@@ -106,7 +161,7 @@ static bool check(Results *results, const char *path, Error *error) {
                   table_cell(table, row, version), RESULTS_VERSION);
     for (int column = results->status_column; column < arrlen(table->rows[0]); column++) {
       const char *cell = table_cell(table, row, column);
-      if (*cell && isnan(number_in(cell)) && !holds_text(table_cell(table, 0, column)))
+      if (!suits_column(cell, table_cell(table, 0, column)))
         return fail(error, "%s: row %zu has '%s' for %s, which is not a plain number", path,
                     row + 1, cell, table_cell(table, 0, column));
     }
@@ -126,158 +181,48 @@ bool results_read(Results *results, const char *folder, Error *error) {
 void results_free(Results *results) {
   table_free(&results->table);
   strings_free(results->programs);
-  strings_free(results->variants);
+  for (size_t i = 0; i < arrlenu(results->variants); i++) {
+    free(results->variants[i].name);
+    free(results->variants[i].short_name);
+  }
+  arrfree(results->variants);
   free(results->rows);
 }
 
-double results_value(const Results *results, size_t program, size_t variant, int column) {
+const char *results_text(const Results *results, size_t program, size_t variant,
+                         const char *column) {
+  size_t row = results_row(results, program, variant);
+  return row ? cell_named(&results->table, row, column) : "";
+}
+
+double results_value(const Results *results, size_t program, size_t variant, const char *column) {
   size_t row = results_row(results, program, variant);
   if (!row || number_in(table_cell(&results->table, row, results->status_column)) != 0) return NAN;
-  return number_in(table_cell(&results->table, row, column));
+  return number_in(cell_named(&results->table, row, column));
 }
 
-/* Results from before the counter existed have no overhead. */
-static double launch_cycles(const Results *results, size_t program, size_t variant) {
-  int column = table_column(&results->table, "launch_cycles");
-  return column < 0 ? 0 : results_value(results, program, variant, column);
+/* How far the cycles may be off, beyond what their repeats show. Where the repeats are not given,
+ * that is the whole of any interval. */
+static double doubt_in_cycles(const Results *results, size_t program, size_t variant,
+                              bool has_repeats) {
+  double cycles = results_value(results, program, variant, "cycles");
+  double doubt = has_repeats
+                     ? cycles * results_value(results, program, variant, "sampling_error")
+                     : fmax(results_value(results, program, variant, "cycles_high") - cycles,
+                            cycles - results_value(results, program, variant, "cycles_low"));
+  return fmax(doubt, 0);
 }
 
-/* A slower clock takes fewer cycles, as memory seems nearer. Only ratios of these have a meaning.
- */
-static double time_of(const Results *results, size_t program, size_t variant, Overhead overhead) {
-  double cycles = results_value(results, program, variant, table_column(&results->table, "cycles"));
-  double clock =
-      results_value(results, program, variant, table_column(&results->table, "clock_mhz"));
-  if (overhead == WITHOUT_LAUNCHES) cycles -= launch_cycles(results, program, variant);
-  return clock > 0 ? cycles / clock : cycles;
-}
-
-static double speedup_of(const Results *results, size_t program, size_t variant,
-                         Overhead overhead) {
-  double baseline = time_of(results, program, 0, overhead);
-  double time = time_of(results, program, variant, overhead);
-  return baseline > 0 && time > 0 ? baseline / time : NAN;
-}
-
-double results_speedup(const Results *results, size_t program, size_t variant) {
-  return speedup_of(results, program, variant, WITH_LAUNCHES);
-}
-
-bool results_have_overhead(const Results *results) {
-  size_t variants = arrlenu(results->variants);
-  for (size_t i = 0; i < arrlenu(results->programs) * variants; i++)
-    if (launch_cycles(results, i / variants, i % variants) > 0) return true;
-  return false;
-}
-
-static bool has_logarithm(double value) { return value > 0 && !isinf(value); }
-
-size_t means_over_common(const double *figures, size_t programs, size_t columns, double *means,
-                         bool *is_counted) {
-  bool has_any = false;
-  for (size_t column = 0; column < columns; column++) means[column] = NAN;
-  for (size_t i = 0; i < programs * columns; i++)
-    if (has_logarithm(figures[i])) means[i % columns] = 0, has_any = true;
-  size_t count = 0;
-  for (size_t program = 0; program < programs; program++) {
-    const double *row = &figures[program * columns];
-    bool is_whole = has_any;
-    for (size_t column = 0; column < columns; column++)
-      is_whole &= isnan(means[column]) || has_logarithm(row[column]);
-    for (size_t column = 0; is_whole && column < columns; column++)
-      means[column] += log(row[column]);
-    if (is_counted) is_counted[program] = is_whole;
-    count += is_whole;
-  }
-  for (size_t column = 0; column < columns; column++)
-    means[column] = count ? exp(means[column] / (double)count) : NAN;
-  return count;
-}
-
-size_t results_means(const Results *results, Overhead overhead, double *means, bool *is_counted) {
-  size_t programs = arrlenu(results->programs), variants = arrlenu(results->variants);
-  double *speedups = xcalloc(programs * variants, sizeof *speedups);
-  for (size_t i = 0; i < programs * variants; i++)
-    speedups[i] = speedup_of(results, i / variants, i % variants, overhead);
-  size_t counted = means_over_common(speedups, programs, variants, means, is_counted);
-  free(speedups);
-  return counted;
-}
-
-static void add_figure(Table *table, double value, const char *mark) {
-  if (isnan(value))
-    table_add(table, "-");
-  else
-    table_add(table, "%.3f%s", value, mark);
-}
-
-static bool has_failed(const Results *results, size_t program, size_t variant) {
-  return isnan(results_value(results, program, variant, results->status_column));
-}
-
-/* A line for each program that has any: the first, and how many more. Returns whether one has. */
-static bool print_differences(const Results *results, const char *name, const char *words,
-                              FILE *stream) {
-  int column = table_column(&results->table, name);
-  bool any = false;
-  for (size_t program = 0; program < arrlenu(results->programs); program++) {
-    size_t count = 0;
-    for (size_t variant = 0; variant < arrlenu(results->variants); variant++) {
-      size_t row = results_row(results, program, variant);
-      const char *text = row ? table_cell(&results->table, row, column) : "";
-      if (*text && !count++)
-        fprintf(stream, "note: %s %s with %s: %s", results->programs[program], words,
-                results->variants[variant], text);
-    }
-    if (count > 1) fprintf(stream, " (and so with %zu more)", count - 1);
-    if (count) fputc('\n', stream);
-    any |= count > 0;
-  }
-  return any;
-}
-
-/* Returns how many programs the means are over. */
-static size_t add_means(Table *table, const Results *results, Overhead overhead,
-                        const char *title) {
-  double *means = xcalloc(arrlenu(results->variants), sizeof *means);
-  size_t counted = results_means(results, overhead, means, NULL);
-  table_start_row(table);
-  table_add(table, "%s", title);
-  for (size_t variant = 0; variant < arrlenu(results->variants); variant++)
-    add_figure(table, means[variant], counted < arrlenu(results->programs) ? "*" : "");
-  free(means);
-  return counted;
-}
-
-void results_print(const Results *results, FILE *stream) {
-  size_t programs = arrlenu(results->programs), variants = arrlenu(results->variants);
-  Table table = {0};
-  table_start_row(&table);
-  table_add(&table, "speed-up over %s", results->variants[0]);
-  for (size_t variant = 0; variant < variants; variant++)
-    table_add(&table, "%s", results->variants[variant]);
-  for (size_t program = 0; program < programs; program++) {
-    table_start_row(&table);
-    table_add(&table, "%s", results->programs[program]);
-    for (size_t variant = 0; variant < variants; variant++) {
-      if (has_failed(results, program, variant))
-        table_add(&table, "failed");
-      else
-        add_figure(&table, results_speedup(results, program, variant), "");
-    }
-  }
-  size_t counted = add_means(&table, results, WITH_LAUNCHES, "geometric mean");
-  if (results_have_overhead(results))
-    add_means(&table, results, WITHOUT_LAUNCHES, "  without launch overhead");
-  table_print(&table, false, stream);
-  if (counted && counted < programs)
-    fprintf(stream,
-            "* over %zu of the %zu programs: a run of each other one failed or counted no cycles\n",
-            counted, programs);
-  if (print_differences(results, "output_differs", "printed something else", stream))
-    fputs(
-        "  If a scheduler changes a result, the program may have a race: try heddle run --check.\n",
-        stream);
-  print_differences(results, "launches_differ", "ran other launches", stream);
-  table_free(&table);
+Figure results_figure(const Results *results, size_t program, size_t variant, const char *column,
+                      double offset) {
+  double values[MAX_REPEATS] = {results_value(results, program, variant, column)};
+  char *repeats = xasprintf(REPEATS_PREFIX "%s", column);
+  size_t count = 1 + numbers_in(results_text(results, program, variant, repeats), values + 1);
+  free(repeats);
+  for (size_t i = 0; i < count; i++) values[i] -= offset;
+  Figure figure = figure_of(values, count);
+  figure.is_estimate = results_value(results, program, variant, "estimate") > 0;
+  if (figure.count && !strcmp(column, "cycles"))
+    figure.doubt = log1p(doubt_in_cycles(results, program, variant, count > 1) / values[0]);
+  return figure;
 }

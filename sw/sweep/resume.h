@@ -9,5 +9,6 @@ bool job_check(const Sweep *sweep, size_t job);
 
 typedef enum { JOB_RAN, JOB_WAS_CURRENT, JOB_LOST } JobResult;
 
-/* Runs it unless it is current. It is lost, with an error, if its files cannot be written. */
+/* Makes the run and its repeats, but for those that are current. It is lost, with an error, if its
+ * files cannot be written. */
 JobResult job_run(const Sweep *sweep, size_t job, Error *error);

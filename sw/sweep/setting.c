@@ -12,6 +12,16 @@ static const char *const option_names[] = {
 #include "sw/run/options.def"
 };
 
+static bool is_switch(const char *option) {
+  static const char *const values[] = {
+#define RUN_OPTION(name, value, help) value,
+#include "sw/run/options.def"
+  };
+  for (size_t i = 0; i < COUNT_OF(values); i++)
+    if (option == option_names[i]) return !values[i];
+  return false;
+}
+
 /* Keys are compared by address, so each name of a module's parameter is kept once, for good. */
 static const char *find_rtl_key(const char *key) {
   static char **known;
@@ -39,6 +49,10 @@ const char *study_find_option(const char *name, Error *error) {
   name = option_names[index];
   if (!strcmp(name, "check")) {
     fail(error, "a study cannot set check, which counts no cycles: use heddle run --check");
+    return NULL;
+  }
+  if (!strcmp(name, "threads")) {
+    fail(error, "a study cannot set threads: the sweep shares out --jobs among its runs");
     return NULL;
   }
   if (strcmp(name, "stats") != 0 && strcmp(name, "mismatch") != 0 && !has_prefix(name, "export"))
@@ -109,8 +123,27 @@ bool choice_add(Choice *choice, const Study *study, const char *name, const char
   if (names_match(value, "default") ||
       (!strcmp(setting.option, "rtl") && names_match(value, "none")))
     value = NULL;
+  if (value && is_switch(setting.option)) {
+    static const char *const answers[] = {"no", "yes", "off", "on", "0", "1", "false", "true"};
+    int answer = find_name("value", value, answers, COUNT_OF(answers), error);
+    if (answer < 0) return false;
+    value = answer % 2 ? "" : NULL;
+  }
   if (!find_port(&setting, study, value, error)) return false;
   setting.value = value ? xstrdup(value) : NULL;
   arrput(choice->settings, setting);
   return true;
+}
+
+bool choice_add_all(Choice *choice, const Study *study, const char *text, Error *error) {
+  char **words = NULL;
+  bool ok = words_split(text, WORDS_OF_LISTS, &words, error);
+  for (size_t i = 0; ok && i < arrlenu(words); i++) {
+    char *value = words[i];
+    const char *name = strsep(&value, "=");
+    ok = value ? choice_add(choice, study, name, value, error)
+               : fail(error, "%s: expected OPTION=VALUE, not '%s'", choice->name, name);
+  }
+  strings_free(words);
+  return ok;
 }

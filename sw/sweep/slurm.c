@@ -18,6 +18,7 @@ enum { MAX_TASKS = 1000, POLL_MICROSECONDS = 250000, MAX_TEXT_BYTES = 1 << 20 };
 /* A cluster adds variables of its own to a task's, so the receipts hold those of the submitter. */
 bool sweep_slurm_task(const Sweep *sweep, size_t task, Error *error) {
   Sweep submitted = *sweep;
+  submitted.threads = sweep_cores();
   char *path = sweep_own_file(sweep, "environment");
   bool ok = (submitted.environment = file_read(path, MAX_TEXT_BYTES, NULL, error));
   for (size_t job = task; ok && job < sweep_job_count(sweep) && !interrupt_signal();
@@ -56,6 +57,41 @@ static void add_output(Process *sbatch, const Sweep *sweep) {
   arrfree(folder);
 }
 
+static void add_request(Process *sbatch, const StudyRequest *request) {
+  for (size_t i = 0; i < arrlenu(request->rtl_files); i++) {
+    char *path = absolute_path(request->rtl_files[i]);
+    process_add(sbatch, "--rtl", path);
+    free(path);
+  }
+  if (request->repeats) process_addf(sbatch, "--repeats=%u", request->repeats);
+  if (request->wants_bounds) process_add(sbatch, "--bounds");
+}
+
+/* A search's candidates may be too many for a command line. The first word says what they are for.
+ */
+static bool leave_candidates(const Sweep *sweep, Error *error) {
+  const StudyRequest *request = &sweep->study->request;
+  char *path = sweep_own_file(sweep, "candidates");
+  Output output;
+  bool is_open = output_open(&output, path, FILE_UNGUARDED, error);
+  free(path);
+  if (!is_open) return false;
+  fputs(request->is_tuning ? "tune" : "report", output.stream);
+  for (size_t i = 0; i < arrlenu(request->candidates); i++)
+    fprintf(output.stream, "\n%s", request->candidates[i]);
+  return output_commit(&output, error);
+}
+
+char **sweep_slurm_candidates(const Sweep *sweep, bool *is_tuning, Error *error) {
+  char *path = sweep_own_file(sweep, "candidates"), **candidates = NULL;
+  char *text = file_read(path, TABLE_MAX_BYTES, NULL, error), *rest = text;
+  *is_tuning = text && !strcmp(strsep(&rest, "\n"), "tune");
+  while (rest) arrput(candidates, xstrdup(strsep(&rest, "\n")));
+  free(text);
+  free(path);
+  return candidates;
+}
+
 static bool submit(Process *sbatch, const Sweep *sweep, const size_t *pending, const char *name,
                    Error *error) {
   char *script = install_path("share/heddle/sweep/task.sh"), *heddle = install_path("bin/heddle");
@@ -63,11 +99,7 @@ static bool submit(Process *sbatch, const Sweep *sweep, const size_t *pending, c
   add_output(sbatch, sweep);
   add_array(sbatch, sweep, pending);
   process_add(sbatch, script, heddle, "sweep", sweep->study->path, "-o", sweep->folder);
-  for (size_t i = 0; i < arrlenu(sweep->study->rtl_files); i++) {
-    char *path = absolute_path(sweep->study->rtl_files[i]);
-    process_add(sbatch, "--rtl", path);
-    free(path);
-  }
+  add_request(sbatch, &sweep->study->request);
   free(script);
   free(heddle);
   return process_start(sbatch, error);
@@ -117,7 +149,7 @@ static bool run_array(Progress *progress, size_t **pending, Error *error) {
   char *name = xasprintf("heddle-%lx-%x", gethostid() & UINT32_MAX, (unsigned)getpid());
   Process sbatch = {.log = log};
   bool ok = file_write(environment, sweep->environment, strlen(sweep->environment), error) &&
-            submit(&sbatch, sweep, *pending, name, error) &&
+            leave_candidates(sweep, error) && submit(&sbatch, sweep, *pending, name, error) &&
             (follow(&sbatch, progress, pending) || explain_early_end(log, error)) &&
             (!interrupt_signal() || cancel(name, error));
   process_free(&sbatch);

@@ -10,6 +10,7 @@
 #include "base/number.h"
 #include "base/paths.h"
 #include "base/suggest.h"
+#include "sw/sweep/figure.h"
 
 static Axis *find_axis(Study *study, const char *name, Origin origin) {
   for (size_t i = 0; i < arrlenu(study->axes); i++)
@@ -67,16 +68,7 @@ static bool read_variant(Study *study, const IniEntry *entry, Error *error) {
   if (!*entry->key) return fail(error, "a variant needs a name");
   Axis *axis = find_axis(study, "variant", FROM_VARIANTS);
   Choice *choice = add_choice(axis, entry->key, entry->line, error);
-  char **words = NULL;
-  bool ok = choice && words_split(entry->value, WORDS_OF_LISTS, &words, error);
-  for (size_t i = 0; ok && i < arrlenu(words); i++) {
-    char *value = words[i];
-    const char *name = strsep(&value, "=");
-    ok = value ? choice_add(choice, study, name, value, error)
-               : fail(error, "%s: expected OPTION=VALUE, not '%s'", entry->key, name);
-  }
-  strings_free(words);
-  return ok;
+  return choice && choice_add_all(choice, study, entry->value, error);
 }
 
 static bool read_program(Study *study, const IniEntry *entry, Error *error) {
@@ -85,12 +77,35 @@ static bool read_program(Study *study, const IniEntry *entry, Error *error) {
   for (size_t i = 0; i < arrlenu(study->programs); i++)
     if (!strcmp(study->programs[i].label, entry->key))
       return fail(error, "two programs have the label '%s'", entry->key);
-  arrput(study->programs, ((StudyProgram){.label = xstrdup(entry->key)}));
+  arrput(study->programs, ((StudyProgram){xstrdup(entry->key), .stem_length = strlen(entry->key)}));
   char ***command = &arrlast(study->programs).command;
   if (!words_split(entry->value, WORDS_OF_COMMAND, command, error)) return false;
   if (arrlenu(*command) > 1 && !strcmp((*command)[1], "="))
     return fail(error, "write an '=' in a label without spaces around it");
   return *command || fail(error, "%s names no program", entry->key);
+}
+
+static bool read_size(Study *study, const IniEntry *entry, Error *error) {
+  for (size_t i = 0; i < arrlenu(study->sizes); i++)
+    if (names_match(study->sizes[i].name, entry->key))
+      return fail(error, "%s is already set on line %d", entry->key, study->sizes[i].line);
+  if (!*entry->key) return fail(error, "a size needs a name");
+  arrput(study->sizes, ((StudySize){xstrdup(entry->key), .line = entry->line}));
+  char ***values = &arrlast(study->sizes).values;
+  return words_split(entry->value, WORDS_OF_VALUES, values, error) &&
+         (*values || fail(error, "%s has no value", entry->key));
+}
+
+static bool read_search(Study *study, const IniEntry *entry, Error *error) {
+  return space_read_entry(&study->search, entry, error);
+}
+
+static bool read_repeats(Study *study, const char *text, Error *error) {
+  uint64_t count;
+  if (study->repeats) return fail(error, "repeats is set twice");
+  if (!parse_whole("repeats", text, 1, MAX_REPEATS, &count, error)) return false;
+  study->repeats = (unsigned)count;
+  return true;
 }
 
 static bool read_version(const char *text, Error *error) {
@@ -115,25 +130,29 @@ static bool read_activity(Study *study, const char *text, Error *error) {
 }
 
 static bool read_setting(Study *study, const IniEntry *entry, Error *error) {
-  enum { VERSION, WORKLOADS, SYNTH, ACTIVITY };
-  static const char *const keys[] = {"version", "workloads", "synth", "activity"};
+  enum { VERSION, WORKLOADS, SYNTH, ACTIVITY, REPEATS, BOUNDS };
+  static const char *const keys[] = {"version",  "workloads", "synth",
+                                     "activity", "repeats",   "bounds"};
   int key = find_name("key", entry->key, keys, COUNT_OF(keys), error);
   if (key == VERSION) return read_version(entry->value, error);
   if (key == SYNTH && study->has_costs) return fail(error, "synth is set twice");
   if (key == SYNTH) return study_set_synth(study, entry->value, error);
   if (key == ACTIVITY) return read_activity(study, entry->value, error);
-  char **sets = NULL;
-  bool ok = key == WORKLOADS && split_values(entry->key, entry->value, &sets, error);
-  for (size_t i = 0; ok && i < arrlenu(sets); i++)
-    ok = study_add_workloads(&study->programs, sets[i], error);
-  strings_free(sets);
+  if (key == REPEATS) return read_repeats(study, entry->value, error);
+  char **names = NULL;
+  bool ok = key >= 0 && split_values(entry->key, entry->value, &names, error);
+  for (size_t i = 0; ok && i < arrlenu(names); i++)
+    ok = key == BOUNDS ? bounds_add(&study->bounds, names[i], error)
+                       : study_add_workloads(&study->programs, names[i], error);
+  strings_free(names);
   return ok;
 }
 
 static bool read_entry(void *context, const IniEntry *entry, Error *error) {
-  static const char *const sections[] = {"study", "programs", "options", "variants"};
-  static bool (*const readers[])(Study *, const IniEntry *, Error *) = {read_setting, read_program,
-                                                                        read_option, read_variant};
+  static const char *const sections[] = {"study",    "programs", "options",
+                                         "variants", "sizes",    "search"};
+  static bool (*const readers[])(Study *, const IniEntry *, Error *) = {
+      read_setting, read_program, read_option, read_variant, read_size, read_search};
   if (!*entry->section) return fail(error, "%s comes before [programs] or [options]", entry->key);
   int section = find_name("section", entry->section, sections, COUNT_OF(sections), error);
   return section >= 0 && readers[section](context, entry, error);
@@ -142,32 +161,71 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error) {
 static bool add_rtl_files(Study *study, Error *error) {
   Axis *axis = find_axis(study, "rtl", FROM_COMMAND);
   if (axis->choices) return fail(error, "--rtl is given, and the study's [options] set rtl too");
-  Choice *choice = add_choice(axis, basename(study->rtl_files[0]), 0, error);
+  Choice *choice = add_choice(axis, basename(study->request.rtl_files[0]), 0, error);
   bool ok = true;
-  for (size_t i = 0; ok && i < arrlenu(study->rtl_files); i++) {
-    char *path = absolute_path(study->rtl_files[i]);
+  for (size_t i = 0; ok && i < arrlenu(study->request.rtl_files); i++) {
+    char *path = absolute_path(study->request.rtl_files[i]);
     ok = choice_add(choice, study, "rtl", path, error);
     free(path);
   }
   return ok;
 }
 
-bool study_read(Study *study, const char *path, char *const *rtl_files, Error *error) {
-  *study = (Study){.path = absolute_path(path), .combinations = 1, .rtl_files = rtl_files};
+static bool has_distinct_labels(const StudyProgram *programs, Error *error) {
+  struct {
+    char *key;
+    bool value;
+  } *seen = NULL;
+  for (size_t i = 0; i < arrlenu(programs) && !error->message; i++) {
+    if (shget(seen, programs[i].label))
+      fail(error, "two programs have the label '%s'", programs[i].label);
+    shput(seen, programs[i].label, true);
+  }
+  shfree(seen);
+  return !error->message;
+}
+
+/* The GPU of the first combination picks the workloads' sizes. A candidate may be refused, and its
+ * runs will say so; the GPU is read before that. */
+static bool size_programs(Study *study, const char *path, Error *error) {
+  RunOptions first = {0};
+  study_options(study, 0, &first, error);
+  error_clear(error);
+  study_size_workloads(study->programs, &first.config);
+  run_options_free(&first);
+  for (const StudySize *size = study->sizes; size < study->sizes + arrlen(study->sizes); size++)
+    if (!study_apply_size(&study->programs, size, STUDY_MAX_RUNS, error))
+      return fail(error, "%s:%d: %s", path, size->line, error->message);
+  const StudyRequest *request = &study->request;
+  if (!has_distinct_labels(study->programs, error) ||
+      (request->candidates &&
+       !space_split(&study->search, &study->programs, request->is_tuning, error)))
+    return fail(error, "%s: %s", path, error->message);
+  return study->combinations * arrlenu(study->programs) <= STUDY_MAX_RUNS ||
+         fail(error, "%s: it asks for more than %d runs", path, STUDY_MAX_RUNS);
+}
+
+static void apply_request(Study *study) {
+  const StudyRequest *request = &study->request;
+  if (request->repeats) study->repeats = request->repeats;
+  study->are_repeats_asked = study->repeats;
+  if (!study->repeats) study->repeats = USUAL_REPEATS;
+  if (request->wants_bounds) study->bounds = ALL_BOUNDS;
+  if (request->is_tuning) study->repeats = 1, study->bounds = 0;
+}
+
+bool study_read(Study *study, const char *path, const StudyRequest *request, Error *error) {
+  *study = (Study){.path = absolute_path(path), .request = *request};
   study->folder = xstrndup(study->path, MAX(1, (size_t)(strrchr(study->path, '/') - study->path)));
   if (!ini_read_file(path, read_entry, study, error)) return false;
   if (!study->programs) return fail(error, "%s has no [programs]", path);
-  if (rtl_files && !add_rtl_files(study, error)) return false;
-  for (size_t i = 0; i < arrlenu(study->axes); i++) {
-    study->combinations *= arrlenu(study->axes[i].choices);
-    if (study->combinations * arrlenu(study->programs) > STUDY_MAX_RUNS)
-      return fail(error, "%s asks for more than %d runs", path, STUDY_MAX_RUNS);
-  }
-  RunOptions baseline = {0};
-  bool ok = study_check(study, path, error) && study_options(study, 0, &baseline, error);
-  if (ok) study_size_workloads(study->programs, &baseline.config);
-  run_options_free(&baseline);
-  return ok;
+  if (!study->search.parameters && (study->search.tune || study->search.budget))
+    return fail(error, "%s: [search] names no parameter, such as ccws.k = 1..32", path);
+  if (request->rtl_files && !add_rtl_files(study, error)) return false;
+  apply_request(study);
+  if (!study_plan(study, error)) return fail(error, "%s: %s", path, error->message);
+  return (request->is_tuning || study_check(study, path, error)) &&
+         size_programs(study, path, error);
 }
 
 void study_free(Study *study) {
@@ -183,6 +241,13 @@ void study_free(Study *study) {
     free(axis->name);
   }
   arrfree(study->axes);
+  arrfree(study->places);
+  for (size_t i = 0; i < arrlenu(study->sizes); i++) {
+    free(study->sizes[i].name);
+    strings_free(study->sizes[i].values);
+  }
+  arrfree(study->sizes);
+  space_free(&study->search);
   study_programs_free(study->programs);
   strings_free(study->activity);
   free(study->path);

@@ -3,16 +3,15 @@
 #pragma once
 
 #include "sw/run/options.h"
+#include "sw/sweep/space.h"
 #include "sw/sweep/words.h"
 #include "sw/synth/synth.h"
 
-enum { STUDY_VERSION = 1, STUDY_MAX_RUNS = 100000 };
+enum { STUDY_VERSION = 1, STUDY_MAX_RUNS = 100000, USUAL_REPEATS = 5 };
+enum { BOUND_KINDS = 4, ALL_BOUNDS = (1 << BOUND_KINDS) - 1 };
 
-typedef struct {
-  char *label;
-  char **command;       /* array: the program and its arguments */
-  char **large_command; /* array: a shipped workload's for a large GPU, or NULL */
-} StudyProgram;
+/* The candidate of a search that changes no parameter. */
+#define UNTUNED "defaults"
 
 enum { NO_PORT = -1 };
 
@@ -31,28 +30,48 @@ typedef struct {
 } Choice;
 
 /* Where an axis comes from. Each overrides those before it. */
-typedef enum { FROM_OPTIONS, FROM_COMMAND, FROM_VARIANTS } Origin;
+typedef enum { FROM_OPTIONS, FROM_COMMAND, FROM_VARIANTS, FROM_SWEEP } Origin;
 
-/* An option or a GPU key with its values; or the [variants], under the name "variant". */
+/* An option or a GPU key with its values; or the [variants], under the name "variant". The sweep
+ * adds "tuned" for a search's candidates, and "bound" for ideal hardware. */
 typedef struct {
   char *name;
   Origin origin;
   Choice *choices; /* array; the first is the baseline */
+  bool is_setting; /* its values are not rivals: each has a baseline of its own */
 } Axis;
 
+/* What the command line and a search add to the file. Nothing in it is owned. */
 typedef struct {
-  char *path, *folder;    /* absolute */
+  char *const *rtl_files; /* array: for every run */
+  unsigned repeats;       /* 0 to leave it to the file */
+  bool wants_bounds;
+  /* An array of a search's candidates, each as KEY=VALUE...; or NULL. While tuning, only they are
+   * run, on the programs to tune on. Afterwards they join the variants, on the other programs. */
+  char *const *candidates;
+  bool is_tuning;
+} StudyRequest;
+
+typedef struct {
+  char *path, *folder; /* absolute */
+  StudyRequest request;
   StudyProgram *programs; /* array */
+  StudySize *sizes;       /* array */
   Axis *axes;             /* array */
-  size_t combinations; /* of choices; number 0 is the baseline, and the last axis moves fastest */
-  char *const *rtl_files; /* array, not owned: those given on the command line */
-  bool has_costs;         /* and so a target for synthesis */
+  size_t combinations;    /* of choices; number 0 is a baseline */
+  size_t
+      *places; /* array: each one's number among all that there are, the last axis moving fastest */
+  unsigned repeats;       /* how often each run is made, the unperturbed time included */
+  bool are_repeats_asked; /* rather than the default, which spares programs with side effects */
+  unsigned bounds;        /* a bit for each */
+  SearchSpace search;
+  bool has_costs; /* and so a target for synthesis */
   SynthTarget synth;
   char **activity; /* array that ends with NULL: the command that gives the power; or NULL */
 } Study;
 
-/* `rtl_files` is an stb_ds array of files for every run. Free the study even after an error. */
-bool study_read(Study *study, const char *path, char *const *rtl_files, Error *error);
+/* Free the study even after an error. */
+bool study_read(Study *study, const char *path, const StudyRequest *request, Error *error);
 bool study_set_synth(Study *study, const char *target, Error *error);
 void study_free(Study *study);
 
@@ -62,22 +81,29 @@ const Choice *study_choice(const Study *study, size_t combination, size_t axis);
  * several, it names this too, to keep the rows apart. The caller frees it. */
 char *study_cell(const Study *study, size_t combination, size_t axis);
 
+/* Its values on the axes that are settings, such as "l1.mshrs=8"; or "". The caller frees it. */
+char *study_setting(const Study *study, size_t combination);
+
 /* Adds a combination's settings to `options`, and resolves them. */
 bool study_options(const Study *study, size_t combination, RunOptions *options, Error *error);
 
-/* Refuses, by file, line and key, any combination that heddle run would. study_read calls it. */
+/* Two steps of study_read. One lists the combinations; the other refuses, by file, line and key,
+ * any that heddle run would. */
+bool study_plan(Study *study, Error *error);
 bool study_check(const Study *study, const char *path, Error *error);
 
 /* Adds `name = value` to a choice. A relative path starts at the study's folder. */
 bool choice_add(Choice *choice, const Study *study, const char *name, const char *value,
                 Error *error);
 
+/* The same for each NAME=VALUE of a text. */
+bool choice_add_all(Choice *choice, const Study *study, const char *text, Error *error);
+
 /* The usual spelling of an option of heddle run or of a GPU key, if a study may set it. */
 const char *study_find_option(const char *name, Error *error);
 
-/* The shipped workloads of a set, or of "all", with their arguments for studies. */
-bool study_add_workloads(StudyProgram **programs, const char *set, Error *error);
+/* Adds a bound's bit to a set, by its key's name after "ideal."; or all of them. */
+bool bounds_add(unsigned *set, const char *name, Error *error);
 
-/* Gives them the sizes that fill this GPU. */
-void study_size_workloads(StudyProgram *programs, const GpuConfig *gpu);
-void study_programs_free(StudyProgram *programs);
+/* Those names, of the ideal hardware that a GPU has; or "". The caller frees them. */
+char *bounds_in_force(const GpuConfig *config);

@@ -5,8 +5,12 @@
 #include "sw/sweep/table.h"
 
 /* Each returns when every job has ended, or after an interrupt. A failed job is not an error. */
-bool sweep_locally(const Sweep *sweep, Error *error);
-bool sweep_on_slurm(const Sweep *sweep, Error *error);
+typedef bool SweepRunner(const Sweep *sweep, Error *error);
+SweepRunner sweep_locally, sweep_on_slurm;
+
+/* What a task's request must hold, if the array is for a search. Needs only the sweep's folder.
+ * Free them with strings_free. */
+char **sweep_slurm_candidates(const Sweep *sweep, bool *is_tuning, Error *error);
 
 /* What one task of the Slurm array does. */
 bool sweep_slurm_task(const Sweep *sweep, size_t task, Error *error);

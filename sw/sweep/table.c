@@ -20,6 +20,10 @@ void table_add(Table *table, const char *format, ...) {
   va_end(arguments);
 }
 
+void table_take(Table *table, char *text) {
+  arrput(arrlast(table->rows), text ? text : xstrdup(""));
+}
+
 void table_add_number(Table *table, const json_t *value) {
   if (json_is_integer(value))
     table_add(table, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
@@ -50,9 +54,9 @@ static void write_cell(FILE *stream, const char *text) {
   free(safe);
 }
 
-bool table_write(const Table *table, const char *path, Error *error) {
+bool table_write(const Table *table, const char *path, FileKind kind, Error *error) {
   Output output;
-  if (!output_open(&output, path, FILE_RESULTS, error)) return false;
+  if (!output_open(&output, path, kind, error)) return false;
   for (size_t row = 0; row < arrlenu(table->rows); row++) {
     for (int column = 0; column < arrlen(table->rows[0]); column++) {
       if (column) fputc(',', output.stream);
@@ -114,14 +118,24 @@ static void print_markdown(const Table *table, FILE *stream) {
   }
 }
 
+/* In characters of UTF-8. */
+static int width_of(const char *text) {
+  int width = 0;
+  for (; *text; text++) width += (*text & 0xc0) != 0x80;
+  return width;
+}
+
 static void print_aligned(const Table *table, FILE *stream) {
   int columns = (int)arrlen(table->rows[0]), *widths = xcalloc((size_t)columns, sizeof *widths);
   for (size_t row = 0; row < arrlenu(table->rows); row++)
     for (int column = 0; column < columns; column++)
-      widths[column] = MAX(widths[column], (int)strlen(table_cell(table, row, column)));
+      widths[column] = MAX(widths[column], width_of(table_cell(table, row, column)));
   for (size_t row = 0; row < arrlenu(table->rows); row++) {
-    for (int column = 0; column < columns; column++)
-      fprintf(stream, column ? "  %*s" : "%-*s", widths[column], table_cell(table, row, column));
+    for (int column = 0; column < columns; column++) {
+      const char *cell = table_cell(table, row, column);
+      int width = widths[column] + (int)strlen(cell) - width_of(cell);
+      fprintf(stream, column ? "  %*s" : "%-*s", width, cell);
+    }
     fputc('\n', stream);
   }
   free(widths);

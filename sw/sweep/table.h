@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "base/error.h"
+#include "base/output.h"
 
 enum { TABLE_MAX_BYTES = 256 << 20 };
 
@@ -15,6 +15,7 @@ typedef struct {
 
 void table_start_row(Table *table);
 void table_add(Table *table, const char *format, ...) PRINTF_LIKE(2);
+void table_take(Table *table, char *text);                /* and owns it; NULL is an empty cell */
 void table_add_number(Table *table, const json_t *value); /* an empty cell if it is no number */
 
 /* The index of a column, or -1. */
@@ -25,7 +26,7 @@ const char *table_cell(const Table *table, size_t row, int column);
 
 /* A cell that a spreadsheet would take for a formula is written after an apostrophe, which reading
  * takes off again. Reading skips a BOM and blank rows, and refuses rows of unequal length. */
-bool table_write(const Table *table, const char *path, Error *error);
+bool table_write(const Table *table, const char *path, FileKind kind, Error *error);
 bool table_read(Table *table, const char *path, Error *error);
 
 /* Lines up the columns; as Markdown, with text escaped. */

@@ -80,3 +80,9 @@ bool words_split(const char *text, WordRules rules, char ***words, Error *error)
   }
   return true;
 }
+
+void words_append(char **text, const char *separator, const char *word) {
+  char *longer = xasprintf("%s%s%s", *text, **text ? separator : "", word);
+  free(*text);
+  *text = longer;
+}

@@ -13,3 +13,6 @@ typedef enum {
 
 /* Adds to an stb_ds array, which the caller frees with strings_free even after an error. */
 bool words_split(const char *text, WordRules rules, char ***words, Error *error);
+
+/* Lengthens an owned text. The separator is left out if the text is empty. */
+void words_append(char **text, const char *separator, const char *word);

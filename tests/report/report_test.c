@@ -98,7 +98,7 @@ static void a_sweep_is_drawn_as_its_runs_stats_say(void **state) {
                 "[options]\nengine = model\ngpu = gtx480\nopt = none\n[variants]\n"
                 "small = sm.warps=2 sm.blocks=1 max-cycles=20000\n"
                 "<img>large = sm.warps=4 sm.blocks=2 process.cycle_fo4=9 max-cycles=20000\n");
-  assert_status(shell("heddle sweep s.ini -o out --synth asic"), 125);
+  assert_status(shell("heddle sweep s.ini --repeats 1 -o out --synth asic"), 125);
   assert_status(
       shell("heddle report out -o r.html && "
             "heddle synth --gpu gtx480 --set sm.warps=4 --set sm.blocks=2 --json large.json"),
@@ -124,7 +124,7 @@ static void a_sweep_is_drawn_as_its_runs_stats_say(void **state) {
   assert_contains(download(seen, "power.csv"), "large\",");
   assert_contains(stats_text(seen, "text"), "Too slow for the GPU's clock: <img>large.");
   assert_contains(download(seen, "time-means.csv"), "\"small\",1,");
-  assert_contains(download(seen, "speedups.csv"), "\n\"'@a\",1,1.");
+  assert_contains(download(seen, "speedups.csv"), "\n\"'@a\",1.");
   assert_contains(download(seen, "speedups.svg"), "&#60;img");
   assert_contains(json_string_value(stats_at(seen, "text")), "small\t1.000\t");
   assert_contains(stats_text(seen, "text"), "over the same 2 of the 3 programs");
@@ -161,7 +161,7 @@ static void stalls_are_of_timed_launches_and_a_faster_bar_is_shorter(void **stat
       "s.ini",
       "[programs]\np = jacobi 128 3\n[options]\nengine = model\nkernels = 2\ngpu.sms = 2 8\n");
   assert_status(
-      shell("heddle sweep s.ini -o part && heddle report part -o r.html && "
+      shell("heddle sweep s.ini --repeats 1 -o part && heddle report part -o r.html && "
             "heddle run --engine model --kernels 2 --set gpu.sms=2 --stats s.json jacobi 128 3"),
       0);
   json_t *seen = open_in_browser(), *stats = stats_load("s.json");
@@ -178,7 +178,7 @@ static void launch_overhead_is_shown_apart(void **state) {
   scratch_write("s.ini",
                 "[programs]\np = jacobi 128 1\n[options]\nengine = model\ngpu.launch_cycles = "
                 "5000\ngpu.sms = 1 4\n");
-  Outcome sweep = shell("heddle sweep s.ini -o slow && heddle report slow -o r.html");
+  Outcome sweep = shell("heddle sweep s.ini --repeats 1 -o slow && heddle report slow -o r.html");
   assert_status(sweep, 0);
   json_t *seen = open_in_browser();
   double one = number_at(stats_load(shell("printf %%s slow/p-*-1-*.json").out), "total.cycles");
@@ -188,6 +188,47 @@ static void launch_overhead_is_shown_apart(void **state) {
   assert_near(1 + number_at(seen, "figures.kernel-means.traces.0.x.0"), without);
   assert_near(number_at(trace_named(seen, "stalls", "launch"), "x.0"), 100 * 5000 / one);
   assert_contains(strstr(sweep.out, "without launch overhead"), xasprintf("%.3f", without));
+}
+
+/* Over the states of a figure's row, without the mark of their sum. */
+static double net_change(json_t *seen, const char *figure) {
+  double sum = 0;
+  for (size_t i = 0;
+       i + 1 < json_array_size(stats_at(seen, xasprintf("figures.%s.traces", figure))); i++)
+    sum += number_at(seen, xasprintf("figures.%s.traces.%zu.x.0", figure, i));
+  return sum;
+}
+
+static void a_difference_is_explained_and_a_copy_ties(void **state) {
+  (void)state;
+  scratch_write("s.ini",
+                "[study]\nrepeats = 3\nbounds = fetch\n[programs]\np = walsh 4\n[options]\n"
+                "engine = model\ngpu = gtx480\ngpu.sms = 1\n[variants]\n"
+                "one = warp-sched=swl swl.warps=1\ncopy = warp-sched=swl swl.warps=1\ngto =\n");
+  Outcome sweep = shell("heddle sweep s.ini -o why && heddle report why -o r.html");
+  assert_status(sweep, 0);
+  json_t *seen = open_in_browser();
+  const char *one = shell("printf %%s why/p-*-one-????????????.json").out;
+  const char *gto = shell("printf %%s why/p-*-gto-*.json").out;
+  double change =
+      number_at(stats_load(gto), "total.cycles") - number_at(stats_load(one), "total.cycles");
+  assert_near(net_change(seen, "kernel-changes"), change);
+  assert_true(number_at(trace_named(seen, "kernel-changes", "throttled"), "x.0") < change / 2);
+  assert_contains(stats_text(seen, "figures.line-changes.rows.0"), "walsh.cu:");
+  assert_contains(stats_text(seen, "text"), "winner\ngto");
+  assert_contains(stats_text(seen, "text"), "1.000 ±0.001, a tie");
+  assert_string_equal(stats_text(seen, "figures.bounds.rows.0"), "one/perfect front end");
+  assert_int_equal(json_array_size(stats_at(seen, "figures.means.rows")), 3);
+
+  /* The page works out the interval of any two variants, and must agree with the sweep. */
+  const char *mean = strstr(strstr(sweep.out, "geometric mean"), "=  ") + strlen("=  ");
+  assert_contains(stats_text(seen, "text"), xasprintf("speed-up is %.*s, which is no tie",
+                                                      (int)strcspn(mean, "\n") - 1, mean));
+
+  assert_status(shell("heddle report %s %s -o r.html", one, gto), 0);
+  seen = open_at_width(390);
+  assert_near(net_change(seen, "kernel-changes"), change);
+  assert_contains(download(seen, "settings.csv"), "\"warp_sched\",\"swl\",\"gto\"");
 }
 
 #define LONG "a-very-long-name-of-a-variant-that-goes-on-and-on-and-on-and-on-and-on-"
@@ -207,12 +248,10 @@ static void failures_are_explained_and_long_names_differ_on_a_phone(void **state
                 "n=1,refused,125,1,,1 launch was refused,../outside.log,,\n");
   assert_status(shell("heddle report odd -o r.html && ! grep -q 'secret.n' r.html"), 0);
   json_t *seen = open_at_width(390);
-  static const char *const parts[] = {"n=1, wrong: the Verilog disagreed",
-                                      "SM 3 disagrees <img>",
-                                      "refused: 1 launch was refused",
-                                      "its output: line 1 is 7",
-                                      ("fastest\n" LONG "two"),
-                                      "stat_hot"};
+  static const char *const parts[] = {
+      "n=1, wrong: the Verilog disagreed", "SM 3 disagrees <img>",
+      "refused: 1 launch was refused",     "its output: line 1 is 7",
+      "no winner\nwithout repeats",        "stat_hot"};
   for (size_t i = 0; i < COUNT_OF(parts); i++) assert_contains(stats_text(seen, "text"), parts[i]);
   assert_int_equal(json_array_size(stats_at(seen, "figures.means.rows")), 2);
   assert_contains(stats_text(seen, "figures.means.rows.0"), "two");
@@ -246,7 +285,8 @@ static void a_thousand_runs_take_under_ten_megabytes(void **state) {
   (void)state;
   scratch_write("s.ini", "[programs]\np = walsh 1\n[options]\nengine = model\nl1.mshrs = 1\n");
   Outcome outcome = shell(
-      "heddle sweep s.ini -o many >/dev/null && rest=$(tail -1 many/results.csv | cut -d, -f4-) && "
+      "heddle sweep s.ini --repeats 1 -o many >/dev/null && rest=$(tail -1 many/results.csv | cut "
+      "-d, -f4-) && "
       "for p in $(seq 50); do for m in $(seq 20); do echo p$p,model,$m,$rest; done; done "
       ">>many/results.csv && heddle report many -o r.html && wc -c <r.html");
   assert_status(outcome, 0);
@@ -282,6 +322,7 @@ int main(void) {
       cmocka_unit_test(stalls_are_of_timed_launches_and_a_faster_bar_is_shorter),
       cmocka_unit_test(failures_are_explained_and_long_names_differ_on_a_phone),
       cmocka_unit_test(launch_overhead_is_shown_apart),
+      cmocka_unit_test(a_difference_is_explained_and_a_copy_ties),
       cmocka_unit_test(a_page_replaces_only_a_page),
       cmocka_unit_test(labels_of_close_points_do_not_overlap),
       cmocka_unit_test(a_thousand_runs_take_under_ten_megabytes),

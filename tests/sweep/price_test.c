@@ -9,7 +9,8 @@ static char *printed(const char *csv) {
   Error error = {0};
   assert_ok(results_read(&results, scratch_folder(), &error), &error);
   FILE *stream = fopen(scratch_path("printed"), "we");
-  prices_print(&results, stream);
+  Standings standings = standings_of(&results);
+  prices_print(&standings, stream);
   fclose(stream);
   return (char *)shell("tr -s ' ' <printed").out;
 }
@@ -41,8 +42,18 @@ static void results_without_a_layout_give_their_cells(void **state) {
   assert_string_equal(printed("program,variant,status,cycles\na,base,0,100\n"), "");
 }
 
+static void a_gain_inside_its_interval_is_worth_no_area(void **state) {
+  (void)state;
+  assert_contains(
+      printed("program,variant,status,cycles,repeat_cycles,warp_flip_flops,warp_area_um2\n"
+              "a,base,0,100,101 99,1,1e5\na,lucky,0,98,102 99,1,2e5\n"
+              "a,better,0,50,50 50,1,3e5\n"),
+      "on the frontier with speed-up yes no yes\n");
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(a_slow_scheduler_loses_its_gain),
+  const struct CMUnitTest tests[] = {cmocka_unit_test(a_gain_inside_its_interval_is_worth_no_area),
+                                     cmocka_unit_test(a_slow_scheduler_loses_its_gain),
                                      cmocka_unit_test(results_without_a_layout_give_their_cells)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

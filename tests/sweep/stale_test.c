@@ -14,8 +14,11 @@ static int build_programs(void **state) {
 /* The program is a script that ends with a launch. */
 static void write_study(const char *script, const char *options) {
   scratch_write("p.sh", xasprintf("#!/bin/sh\n%s\nexec ./sizes 0\n", script));
-  scratch_write("s.ini", xasprintf("[programs]\na = p.sh in=n.txt\n[options]\nengine = model\n%s\n",
-                                   options));
+  scratch_write(
+      "s.ini",
+      xasprintf(
+          "[study]\nrepeats = 1\n[programs]\na = p.sh in=n.txt\n[options]\nengine = model\n%s\n",
+          options));
   assert_status(shell("chmod +x p.sh; rm -rf out"), 0);
 }
 
@@ -93,7 +96,7 @@ static void a_compiled_program_and_a_table_count(void **state) {
   (void)state;
   scratch_write("n.cu",
                 "#include \"n.h\"\n__global__ void k() {}\nint main() { k<<<N, 1>>>(); }\n");
-  scratch_write("s.ini", "[programs]\na = n.cu\n[options]\nrtl = mine.v\n");
+  scratch_write("s.ini", "[study]\nrepeats = 1\n[programs]\na = n.cu\n[options]\nrtl = mine.v\n");
   shell(
       "heddle new mine; mkdir inc; echo '#define N 1' >inc/n.h; echo 1 >t.hex\n"
       "sed -i 's/^endmodule/reg [3:0] t [0:0];\\ninitial $readmemh(\"t.hex\", t);\\n&/' mine.v");

@@ -56,7 +56,7 @@ static void results_equal_those_of_single_runs(void **state) {
   (void)state;
   scratch_write("s.ini", "[programs]\na = jacobi 64 2\nb = reduce 40\n" OPTIONS
                          "l1.mshrs = 64 2\ngpu = gtx480\n");
-  Outcome outcome = shell("heddle sweep s.ini -o out");
+  Outcome outcome = shell("heddle sweep s.ini -o out --repeats 1");
   assert_status(outcome, 0);
   Table table = read_results("out");
   assert_int_equal(arrlenu(table.rows), 1 + 8);
@@ -68,9 +68,16 @@ static void results_equal_those_of_single_runs(void **state) {
   json_t *own = stats_load(xasprintf("out/%s", cell(&table, 8, "stats")));
   assert_true(json_equal(stats_at(own, "total"), stats_at(stats_load("one.json"), "total")));
   assert_int_equal(cycles(&table, 8), stats_number(own, "total.cycles"));
-  double mean = sqrt(cycles(&table, 1) / cycles(&table, 4) * cycles(&table, 5) / cycles(&table, 8));
-  assert_contains(outcome.out, "speed-up over gto/64");
-  assert_true(mean < 0.9 && has_suffix(outcome.out, xasprintf(" %.3f\n", mean)));
+  double mean = sqrt(cycles(&table, 2) / cycles(&table, 4) * cycles(&table, 6) / cycles(&table, 8));
+  double mshrs =
+      sqrt(cycles(&table, 1) / cycles(&table, 2) * cycles(&table, 5) / cycles(&table, 6));
+  const char *few =
+      xasprintf("with l1.mshrs=2, where gto's speed-up over l1.mshrs=64 is %.3f", mshrs);
+  assert_contains(outcome.out, few);
+  assert_true(mshrs < 0.9);
+  assert_contains(strstr(outcome.out, few),
+                  xasprintf("1.000  %.3f\nno winner: without repeats", mean));
+  assert_string_equal(cell(&table, 8, "cycles_low"), "");
 }
 
 static void only_what_changed_is_run_again(void **state) {
@@ -155,6 +162,18 @@ static void a_bad_study_is_refused_before_it_runs(void **state) {
       {"[options]\nmismatch = m", "s.ini:4: a study cannot set mismatch"},
       {"a = other", "s.ini:3: two programs have the label 'a'"},
       {"[study]\nworkloads = barier", "'barrier'"},
+      {"[study]\nrepeats = 0", "s.ini:4: repeats"},
+      {"[study]\nbounds = mshr", "did you mean 'mshrs'"},
+      {"[options]\nthreads = 2", "s.ini:4: a study cannot set threads"},
+      {"[sizes]\nn = 1 2", "s.ini:4: no program has {n}"},
+      {"b/1 = x\nb = x {n}\n[sizes]\nn = 1 2", "two programs have the label 'b/1'"},
+      {"[search]\nl1.mshrs = 1..4", "s.ini:4: l1.mshrs is neither a policy's constant"},
+      {"[search]\nswl.warps = 4..1", "s.ini:4: a range's end"},
+      {"[search]\nswl.warps = 1..4", "the search needs a program to report on"},
+      {"b = noted.sh 32\n[search]\nswl.warps = 1..4", "tune on a and report on b"},
+      {"b = x\n[search]\nswl.warps = 1..4", "s.ini:5: the search tunes the last variant"},
+      {"b = x\n[search]\nswl.warps = 1..4\ntune = c", "tune names 'c'"},
+      {"b = x\n[search]\nswl.warps = 1 99\n[options]\nwarp-sched = swl", "swl.warps=99"},
       {"[study]\nversion = 2", "s.ini:4: the study has version 2"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     scratch_write("s.ini", xasprintf("[programs]\na = noted.sh 32\n%s\n", cases[i][0]));
@@ -207,7 +226,7 @@ static void a_variant_overrides_the_options(void **state) {
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     scratch_write("s.ini", xasprintf("[programs]\na = jacobi 64 2\n[variants]\n%s\n[options]\n%s\n",
                                      cases[i][1], cases[i][0]));
-    assert_status(shell("heddle sweep s.ini -o out %s", cases[i][2]), 0);
+    assert_status(shell("heddle sweep s.ini -o out --repeats 1 %s", cases[i][2]), 0);
     assert_string_equal(of_each_run("config.warp_sched"), cases[i][3]);
   }
   scratch_write("s.ini",
@@ -239,7 +258,7 @@ static void words_reach_the_program_as_written(void **state) {
                 "[programs]\nn=64: a = echo.sh \"run #2.txt\" \"x ; y\" Bob's.txt Ann's -t'a b' "
                 "'c\\d' \"\" \\# '<' ; it's a comment\n"
                 "[options]\nengine = model\nl1.mshrs = 16,32,128\nopt = none list,trace\n");
-  assert_status(shell("chmod +x echo.sh && heddle sweep s.ini -o out"), 0);
+  assert_status(shell("chmod +x echo.sh && heddle sweep s.ini -o out --repeats 1"), 0);
   Table table = read_results("out");
   assert_int_equal(arrlenu(table.rows), 1 + 6);
   assert_string_equal(cell(&table, 6, "program"), "n=64: a");
@@ -303,12 +322,13 @@ static void slurm_gives_the_same_results(void **state) {
   scratch_write("s.ini", "[programs]\na = noted.sh 32\nb = noted.sh 64\nbad = faults 0\n" OPTIONS);
   Outcome outcome = shell(
       "timeout 200 \"$ROOT/tests/sweep/with-slurm.sh\" sh -c 'for twice in 1 2; do "
-      "heddle sweep s.ini -o \"out/100%%j \\$x\" --slurm; done; squeue -hrt all -o %%K >tasks'");
+      "heddle sweep s.ini -o \"out/100%%j \\$x\" --slurm --repeats 2; done; squeue -hrt all -o %%K "
+      ">tasks'");
   if (outcome.status == 77) skip();
   assert_status(outcome, 0);
-  assert_starts("32 32 64 64\n");
+  assert_starts("32 32 32 32 64 64 64 64\n");
   assert_string_equal(shell("sort tasks | xargs").out, "0 1 2 3 4 4 5 5\n");
-  assert_status(shell("heddle sweep s.ini -o out"), 125);
+  assert_status(shell("heddle sweep s.ini -o out --repeats 2"), 125);
   assert_string_equal(scratch_read("out/100%j $x/results.csv"), scratch_read("out/results.csv"));
 }
 
@@ -316,17 +336,24 @@ static void the_manual_s_tables_are_rewritten(void **state) {
   (void)state;
   shell("mkdir -p out/s");
   scratch_write("out/s/results.csv",
-                "program,variant,status,cycles\n"
-                "a,gto,0,100\na,n1,0,50\na,n2,0,80\n"
-                "b,gto,0,800\nb,n1,0,200\nb,n2,0,100\n");
-  const char *mark = "x\n<!-- table study=s columns=\"n1 best=n*\" -->\n";
-  const char *rest = "<!-- end -->\n<!-- table study=unrun -->\nkept\n<!-- end -->\n";
-  scratch_write("page.md", xasprintf("%sold\n%s", mark, rest));
+                "program,variant,status,cycles,repeat_cycles\n"
+                "a/1,gto,0,100,100\na/1,n1,0,100,100\na/1,n2,0,160,160\n"
+                "a/2,gto,0,100,100\na/2,n1,0,25,25\na/2,n2,0,80,80\n"
+                "b,gto,0,800,800\nb,n1,0,800,800\nb,n2,0,50,50\n");
+  const char *page =
+      "x\n<!-- table study=s columns=\"n1 best=n*\" -->\n%s<!-- end -->\n"
+      "<!-- table study=unrun -->\nkept\n<!-- end -->\n<!-- means programs=a -->\n"
+      "| | paper | ours <!--study=s--> | later <!--study=unrun--> |\n|---|--:|--:|--:|\n"
+      "| n1 <!--columns=n1@gto--> | 3 | %s | 5 |\n| words | 6 | 7 | 8 |\n<!-- end -->\n";
+  scratch_write("page.md", xasprintf(page, "old\n", "old"));
   assert_status(shell("\"$ROOT/build/tools/tables\" studies out page.md"), 0);
   assert_string_equal(scratch_read("page.md"),
-                      xasprintf("%s| Program | n1 | best |\n|---|--:|--:|\n| a | 2.000 | 2.000 |\n"
-                                "| b | 4.000 | 8.000 |\n| Geometric mean | 2.828 | 4.000 |\n%s",
-                                mark, rest));
+                      xasprintf(page,
+                                "| Program | n1 | best |\n|---|--:|--:|\n"
+                                "| a | 2.000 ±0.002 | 2.000 ±0.002 |\n"
+                                "| b | 1.000 ±0.001= | 16.000 ±0.016 |\n"
+                                "| Geometric mean | 1.587 ±0.002 | 4.000 ±0.004 |\n",
+                                "2.000 ±0.002"));
 }
 
 #define FRESH(test) cmocka_unit_test_setup(test, start_afresh)

@@ -2,5 +2,5 @@
 TEST_PACKAGES += slurmctld slurmd slurm-client munge iproute2
 
 $(BUILD)/tests/sweep/sweep_test: $(call objects,sw/sweep/table.c)
-$(BUILD)/tests/sweep/verdict_test: $(call objects,sw/sweep/table.c sw/sweep/results.c)
-$(BUILD)/tests/sweep/price_test: $(call objects,$(addprefix sw/sweep/,table.c results.c price.c))
+$(addprefix $(BUILD)/tests/sweep/,verdict_test price_test interval_test search_test): $(call objects,\
+  $(addprefix sw/sweep/,table.c words.c figure.c results.c standings.c standings_text.c price.c))

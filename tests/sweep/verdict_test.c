@@ -1,5 +1,4 @@
 /* What a sweep makes of runs that fail, or that do different work. */
-#include <math.h>
 #include <string.h>
 
 #include "sw/sweep/results.h"
@@ -12,7 +11,8 @@ static int build_program(void **state) {
 
 static Outcome sweep(const char *programs, const char *options) {
   scratch_write("s.ini",
-                xasprintf("[programs]\n%s\n[options]\nengine = model\n%s\n", programs, options));
+                xasprintf("[study]\nrepeats = 1\n[programs]\n%s\n[options]\nengine = model\n%s\n",
+                          programs, options));
   return shell("rm -rf out; heddle sweep s.ini -o out");
 }
 
@@ -58,13 +58,10 @@ static void a_failed_baseline_gives_no_speedup(void **state) {
 
 static void means_are_over_the_same_programs(void **state) {
   (void)state;
-  const double figures[] = {1, 2, 3, NAN, /**/ 1, 100, NAN, NAN, /**/ 1, 8, 12, NAN};
-  double means[4];
+  const bool has[] = {1, 1, 1, 0, /**/ 1, 1, 0, 0, /**/ 1, 1, 1, 0};
   bool is_counted[3];
-  assert_int_equal(means_over_common(figures, 3, 4, means, is_counted), 2);
-  assert_float_equal(means[1], 4, 1e-6);
-  assert_float_equal(means[2], 6, 1e-6);
-  assert_true(isnan(means[3]) && is_counted[0] && !is_counted[1] && is_counted[2]);
+  assert_int_equal(common_programs(has, 3, 4, is_counted), 2);
+  assert_true(is_counted[0] && !is_counted[1] && is_counted[2]);
 }
 
 static void bad_stats_cost_only_their_own_row(void **state) {

@@ -68,7 +68,8 @@ bool engines_command(char **operands, Error *error) {
   for (size_t row = 1; row < arrlenu(jobs.rows); row++)
     if (!strcmp(cell(&jobs, row, "warp_sched"), "gto"))
       add_job(&table, cell(&jobs, row, "job"), options, peer, arraddnptr(rates, SIMULATORS));
-  means_over_common(rates, arrlenu(rates) / SIMULATORS, SIMULATORS, means, NULL);
+  for (size_t i = 0; i < SIMULATORS; i++)
+    means[i] = geometric_mean(rates + i, arrlenu(rates) / SIMULATORS, SIMULATORS);
   add_row(&table, "geometric mean");
   for (size_t i = 0; i < COUNT_OF(engines); i++) table_add(&table, "%.2f", means[i]);
   if (peer) add_against_peer(&table, means);

@@ -1,171 +1,141 @@
-/* The manual's tables of the studies' results, which are in RESULTS/NAME/results.csv. A table whose
- * study has not been run is left as it is. docs/contributing.md explains the marks. */
-#include <fnmatch.h>
+/* The manual's tables of the studies' results, which are in RESULTS/NAME/results.csv. What comes
+ * from a study that has not been run is left as it is. docs/contributing.md explains the marks. */
 #include <math.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "base/suggest.h"
-#include "sw/sweep/results.h"
-#include "sw/sweep/study.h"
 #include "tools/tables/page.h"
+#include "tools/tables/query.h"
 #include "tools/tables/tables.h"
 
-#define TABLE_MARK "table "
+/* ---- <!-- table -->: a row for each program ---- */
 
-typedef enum { STUDY, METRIC, SHOW, BASELINE, COLUMNS, PROGRAMS, ROWS, KEY_COUNT } Key;
-typedef enum { SPEEDUP, RATIO, VALUE } Show;
+static size_t stem_length(const char *label) { return strcspn(label, SIZE_SEPARATOR); }
 
-typedef struct {
-  const char *given[KEY_COUNT];
-  Results results;
-  Show show;
-  int metric, divisor; /* columns; the second may be -1 */
-} Mark;
-
-static const char *given_or(const Mark *mark, Key key, const char *usual) {
-  return mark->given[key] ? mark->given[key] : usual;
+static bool have_one_stem(const char *a, const char *b) {
+  return stem_length(a) == stem_length(b) && !strncmp(a, b, stem_length(a));
 }
 
-/* Of the variants that match a pattern, the one with the fewest cycles stands for them all. */
-static double value_of(const Mark *mark, size_t program, const char *pattern) {
-  const Results *results = &mark->results;
-  double best = INFINITY, value = NAN;
-  for (size_t i = 0; i < arrlenu(results->variants); i++) {
-    double cycles = results_value(results, program, i, table_column(&results->table, "cycles"));
-    if (fnmatch(pattern, results->variants[i], 0) != 0 || !(cycles < best)) continue;
-    best = cycles;
-    value = results_value(results, program, i, mark->metric);
-    if (mark->divisor >= 0) value /= results_value(results, program, i, mark->divisor);
-  }
-  return value;
-}
-
-/* A column is PATTERN, or PATTERN@BASELINE, after an optional HEADING=. */
-static double figure_of(const Mark *mark, size_t program, const char *column) {
-  char *copy = xstrdup(strchr(column, '=') ? strchr(column, '=') + 1 : column), *own = copy;
-  double value = value_of(mark, program, strsep(&own, "@"));
-  double baseline =
-      value_of(mark, program, own ? own : given_or(mark, BASELINE, mark->results.variants[0]));
-  free(copy);
-  return mark->show == SPEEDUP ? baseline / value : mark->show == RATIO ? value / baseline : value;
-}
-
-static void add_figure(Table *table, const Mark *mark, double value) {
-  bool is_whole = mark->show == VALUE && (value >= 100 || value == floor(value));
-  if (isfinite(value))
-    table_add(table, "%.*f", is_whole ? 0 : 3, value);
-  else
-    table_add(table, "-");
-}
-
-/* `wanted` has patterns, and sets of workloads as set:NAME. */
-static bool is_wanted(const char *label, char **wanted, Error *error) {
-  bool matches = false;
-  for (size_t i = 0; i < arrlenu(wanted); i++) {
-    StudyProgram *set = NULL;
-    if (!strncmp(wanted[i], "set:", 4)) study_add_workloads(&set, wanted[i] + 4, error);
-    for (size_t j = 0; j < arrlenu(set); j++) matches |= !strcmp(set[j].label, label);
-    study_programs_free(set);
-    matches |= fnmatch(wanted[i], label, 0) == 0;
-  }
-  return matches;
-}
-
-static bool fill(Table *table, const Mark *mark, char **columns, Error *error) {
-  char **wanted = NULL;
-  words_split(given_or(mark, PROGRAMS, "*"), WORDS_PLAIN, &wanted, error);
-  const char *rows = given_or(mark, ROWS, "all");
-  double *figures = NULL, *means = xcalloc(arrlenu(columns), sizeof *means);
-  size_t programs = 0;
-  table_start_row(table);
-  table_add(table, "Program");
+static void add_cells(Table *table, const Query *query, const size_t *programs, size_t count,
+                      char **columns) {
   for (size_t i = 0; i < arrlenu(columns); i++)
-    table_add(table, "%.*s", (int)strcspn(columns[i], "="), columns[i]);
-  for (size_t program = 0; program < arrlenu(mark->results.programs); program++) {
-    if (!is_wanted(mark->results.programs[program], wanted, error)) continue;
-    programs++;
-    table_start_row(table);
-    table_add(table, "%s", mark->results.programs[program]);
-    for (size_t i = 0; i < arrlenu(columns); i++) {
-      double figure = figure_of(mark, program, columns[i]);
-      if (isnan(figure) && !mark->given[METRIC])
-        fail(error, "%s has no result for %s", mark->results.programs[program], columns[i]);
-      add_figure(table, mark, figure);
-      arrput(figures, figure);
-    }
-    if (!strcmp(rows, "mean")) strings_free(arrpop(table->rows));
-  }
-  if (strcmp(rows, "programs") != 0) {
-    table_start_row(table);
-    size_t counted = means_over_common(figures, programs, arrlenu(columns), means, NULL);
-    if (counted < programs)
-      table_add(table, "Geometric mean of the %zu with every figure", counted);
-    else
-      table_add(table, "Geometric mean");
-    for (size_t i = 0; i < arrlenu(columns); i++) add_figure(table, mark, means[i]);
-  }
-  arrfree(figures);
-  free(means);
-  strings_free(wanted);
-  return !error->message;
+    table_take(table, query_text(query, programs, count, columns[i]));
 }
 
-static bool find_metric(Mark *mark, Error *error) {
-  static const char *const shows[] = {"speedup", "ratio", "value"};
-  char *copy = xstrdup(given_or(mark, METRIC, "cycles")), *divisor = copy;
-  const char *const *names = (const char *const *)mark->results.table.rows[0];
-  size_t count = arrlenu(mark->results.table.rows[0]);
-  mark->metric = find_name("metric", strsep(&divisor, "/"), names, count, error);
-  mark->divisor = divisor ? find_name("metric", divisor, names, count, error) : -1;
-  free(copy);
-  const char *show = given_or(mark, SHOW, mark->given[METRIC] ? "ratio" : "speedup");
-  mark->show = (Show)find_name("show", show, shows, COUNT_OF(shows), error);
-  return !error->message;
+/* A program's row is the mean of its sizes. */
+static void add_programs(Table *table, const Query *query, char **columns) {
+  char **labels = query->results.programs;
+  const size_t *programs = query->programs;
+  for (size_t first = 0, end = 0; first < arrlenu(programs); first = end) {
+    const char *label = labels[programs[first]];
+    while (end < arrlenu(programs) && have_one_stem(label, labels[programs[end]])) end++;
+    table_start_row(table);
+    table_add(table, "%.*s", (int)stem_length(label), label);
+    add_cells(table, query, programs + first, end - first, columns);
+  }
 }
 
-static bool print_table(Mark *mark, const char *folder, FILE *out, Error *error) {
+static void add_mean(Table *table, const Query *query, char **columns) {
+  size_t count = arrlenu(query->programs), width = arrlenu(columns), *common = NULL;
+  bool *has = xcalloc(count * width, sizeof *has), *is_common = xcalloc(count, sizeof *is_common);
+  for (size_t i = 0; i < count * width; i++)
+    has[i] = query_figure(query, query->programs[i / width], columns[i % width]).count;
+  common_programs(has, count, width, is_common);
+  for (size_t i = 0; i < count; i++)
+    if (is_common[i]) arrput(common, query->programs[i]);
+  table_start_row(table);
+  if (arrlenu(common) < count)
+    table_add(table, "Geometric mean of the %zu with every figure", arrlenu(common));
+  else
+    table_add(table, "Geometric mean");
+  add_cells(table, query, common, arrlenu(common), columns);
+  arrfree(common);
+  free(is_common);
+  free(has);
+}
+
+static bool print_table(const Query *query, FILE *out, Error *error) {
   Table table = {0};
-  char **columns = NULL;
-  bool ok = words_split(given_or(mark, COLUMNS, ""), WORDS_PLAIN, &columns, error) &&
-            results_read(&mark->results, folder, error) && find_metric(mark, error) &&
-            fill(&table, mark, columns ? columns : mark->results.variants, error);
-  if (ok) table_print(&table, true, out);
-  strings_free(columns);
+  char **columns = query->columns;
+  const char *rows = query->given[QUERY_ROWS] ? query->given[QUERY_ROWS] : "all";
+  table_start_row(&table);
+  table_add(&table, "Program");
+  for (size_t i = 0; i < arrlenu(columns); i++) {
+    table_add(&table, "%.*s", (int)strcspn(columns[i], "="), columns[i]);
+    if (!query->given[QUERY_METRIC]) query_check(query, columns[i], error);
+  }
+  if (strcmp(rows, "mean") != 0) add_programs(&table, query, columns);
+  if (strcmp(rows, "programs") != 0) add_mean(&table, query, columns);
+  table_print(&table, true, out);
   table_free(&table);
-  results_free(&mark->results);
-  return ok;
+  return !error->message;
 }
 
-/* Writes what belongs between a mark's two lines. */
-static bool refresh(const char *root, const char *text, const char *old, FILE *out, Error *error) {
-  static const char *const keys[KEY_COUNT] = {"study",   "metric",   "show", "baseline",
-                                              "columns", "programs", "rows"};
-  Mark mark = {0};
-  char **words = NULL;
-  words_split(text + strlen(TABLE_MARK), WORDS_PLAIN, &words, error);
-  for (size_t i = 0; i < arrlenu(words); i++) {
-    char *value = words[i];
-    int key = find_name("key", strsep(&value, "="), keys, KEY_COUNT, error);
-    if (key >= 0) mark.given[key] = value;
-  }
-  if (!mark.given[STUDY]) fail(error, "a table needs study=NAME");
-  if (!error->message) {
-    char *folder = xasprintf("%s/%s", root, mark.given[STUDY]);
-    char *path = xasprintf("%s/results.csv", folder);
-    if (file_exists(path))
-      print_table(&mark, folder, out, error);
+static bool refresh_table(const char *root, const char *mark, const char *old, FILE *out,
+                          Error *error) {
+  Query query;
+  if (query_open(&query, root, mark + strlen("table "), error))
+    print_table(&query, out, error);
+  else
+    fputs(old, out);
+  query_free(&query);
+  return !error->message;
+}
+
+/* ---- <!-- means -->: a table that is written by hand, but for some cells ---- */
+
+/* The keys of the comment in a cell, or NULL. */
+static char *keys_in(const char *cell) {
+  const char *start = strstr(cell, "<!--"), *end = start ? strstr(start, "-->") : NULL;
+  return end ? xstrndup(start + strlen("<!--"), (size_t)(end - start) - strlen("<!--")) : NULL;
+}
+
+static char **cells_of(char *line) {
+  char **cells = NULL;
+  while (line) arrput(cells, strsep(&line, "|"));
+  return cells;
+}
+
+static void put_cell(const char *root, const char *mark, const char *heading, const char *row_name,
+                     const char *old, FILE *out, Error *error) {
+  char *column = keys_in(heading), *row = keys_in(row_name);
+  char *keys = column && row ? xasprintf("%s %s %s", mark, column, row) : NULL, *text = NULL;
+  Query query = {0};
+  if (keys && query_open(&query, root, keys, error) && query_check(&query, query.columns[0], error))
+    text = query_text(&query, query.programs, arrlenu(query.programs), query.columns[0]);
+  fprintf(out, text ? " %s " : "%s", text ? text : old);
+  query_free(&query);
+  free(text);
+  free(keys);
+  free(row);
+  free(column);
+}
+
+static bool refresh_means(const char *root, const char *mark, const char *old, FILE *out,
+                          Error *error) {
+  char *copy = xstrdup(old), *rest = copy, **headings = NULL;
+  while (*rest && !error->message) {
+    char **cells = cells_of(strsep(&rest, "\n"));
+    for (size_t i = 0; i < arrlenu(cells); i++) {
+      if (i) fputc('|', out);
+      put_cell(root, mark + strlen("means"), i < arrlenu(headings) ? headings[i] : "",
+               i > 1 ? cells[1] : "", cells[i], out, error);
+    }
+    fputc('\n', out);
+    if (headings)
+      arrfree(cells);
     else
-      fputs(old, out);
-    free(path);
-    free(folder);
+      headings = cells;
   }
-  strings_free(words);
+  arrfree(headings);
+  free(copy);
   return !error->message;
 }
 
 bool studies_command(char **operands, Error *error) {
   for (char **page = operands + 1; *page; page++)
-    if (page_rewrite(*page, TABLE_MARK "*", refresh, operands[0], error) < 0) return false;
+    if (page_rewrite(*page, "table *", refresh_table, operands[0], error) < 0 ||
+        page_rewrite(*page, "means*", refresh_means, operands[0], error) < 0)
+      return false;
   return true;
 }

@@ -1,0 +1,140 @@
+#include "tools/tables/query.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "sw/sweep/words.h"
+
+static const char *given_or(const Query *query, QueryKey key, const char *usual) {
+  return query->given[key] ? query->given[key] : usual;
+}
+
+/* A pattern, or a set of workloads as set:NAME, matches all sizes of a program. */
+static bool is_wanted(const char *label, const char *wanted, Error *error) {
+  char *stem = xstrndup(label, strcspn(label, SIZE_SEPARATOR));
+  bool matches = fnmatch(wanted, stem, 0) == 0;
+  StudyProgram *set = NULL;
+  if (has_prefix(wanted, "set:")) study_add_workloads(&set, wanted + strlen("set:"), error);
+  for (size_t i = 0; i < arrlenu(set); i++) matches |= !strcmp(set[i].label, stem);
+  study_programs_free(set);
+  free(stem);
+  return matches;
+}
+
+static bool find_programs(Query *query, Error *error) {
+  char **wanted = NULL;
+  words_split(given_or(query, QUERY_PROGRAMS, "*"), WORDS_PLAIN, &wanted, error);
+  for (size_t program = 0; program < arrlenu(query->results.programs); program++) {
+    bool matches = false;
+    for (size_t i = 0; i < arrlenu(wanted); i++)
+      matches |= is_wanted(query->results.programs[program], wanted[i], error);
+    if (matches) arrput(query->programs, program);
+  }
+  strings_free(wanted);
+  return !error->message;
+}
+
+static const char *find_column(const Query *query, const char *name, Error *error) {
+  const char *const *names = (const char *const *)query->results.table.rows[0];
+  int index = find_name("metric", name, names, arrlenu(query->results.table.rows[0]), error);
+  return index < 0 ? NULL : names[index];
+}
+
+static bool find_metric(Query *query, Error *error) {
+  static const char *const shows[] = {"speedup", "ratio", "value"};
+  char *copy = xstrdup(given_or(query, QUERY_METRIC, "cycles")), *divisor = copy;
+  query->metric = find_column(query, strsep(&divisor, "/"), error);
+  query->divisor = divisor ? find_column(query, divisor, error) : NULL;
+  free(copy);
+  const char *show = given_or(query, QUERY_SHOW, query->given[QUERY_METRIC] ? "ratio" : "speedup");
+  query->show = (Show)find_name("show", show, shows, COUNT_OF(shows), error);
+  return !error->message;
+}
+
+static bool find_columns(Query *query, Error *error) {
+  if (!words_split(given_or(query, QUERY_COLUMNS, ""), WORDS_PLAIN, &query->columns, error))
+    return false;
+  for (size_t i = 0; !query->given[QUERY_COLUMNS] && i < arrlenu(query->results.variants); i++)
+    arrput(query->columns, xstrdup(query->results.variants[i].name));
+  return query->columns || fail(error, "columns names no variant");
+}
+
+bool query_open(Query *query, const char *root, const char *keys, Error *error) {
+  static const char *const names[QUERY_KEYS] = {"study",   "metric",   "show", "baseline",
+                                                "columns", "programs", "rows"};
+  *query = (Query){0};
+  words_split(keys, WORDS_PLAIN, &query->words, error);
+  for (size_t i = 0; i < arrlenu(query->words); i++) {
+    char *value = query->words[i];
+    int key = find_name("key", strsep(&value, "="), names, QUERY_KEYS, error);
+    if (key >= 0) query->given[key] = value;
+  }
+  if (error->message) return false;
+  if (!query->given[QUERY_STUDY]) return fail(error, "a table needs study=NAME");
+  char *folder = xasprintf("%s/%s", root, query->given[QUERY_STUDY]);
+  char *path = xasprintf("%s/results.csv", folder);
+  bool ok = file_exists(path) && results_read(&query->results, folder, error) &&
+            find_metric(query, error) && find_programs(query, error) && find_columns(query, error);
+  free(path);
+  free(folder);
+  return ok;
+}
+
+void query_free(Query *query) {
+  strings_free(query->words);
+  strings_free(query->columns);
+  arrfree(query->programs);
+  results_free(&query->results);
+}
+
+/* Of the variants that match a pattern, the one with the fewest cycles stands for them all. */
+static Figure metric_of(const Query *query, size_t program, const char *pattern) {
+  const Results *results = &query->results;
+  double fewest = INFINITY;
+  Figure figure = {0};
+  for (size_t i = 0; i < arrlenu(results->variants); i++) {
+    if (fnmatch(pattern, results->variants[i].name, 0) != 0) continue;
+    Figure cycles = results_figure(results, program, i, "cycles", 0);
+    if (!(figure_interval(&cycles).value < fewest)) continue;
+    fewest = figure_interval(&cycles).value;
+    figure = results_figure(results, program, i, query->metric, 0);
+    if (!query->divisor) continue;
+    Figure divisor = results_figure(results, program, i, query->divisor, 0);
+    figure = figure_ratio(&figure, &divisor);
+  }
+  return figure;
+}
+
+Figure query_figure(const Query *query, size_t program, const char *column) {
+  char *copy = xstrdup(strchr(column, '=') ? strchr(column, '=') + 1 : column), *own = copy;
+  Figure value = metric_of(query, program, strsep(&own, "@"));
+  Figure baseline = metric_of(
+      query, program, own ? own : given_or(query, QUERY_BASELINE, query->results.variants[0].name));
+  free(copy);
+  return query->show == SHOW_SPEEDUP ? figure_ratio(&baseline, &value)
+         : query->show == SHOW_RATIO ? figure_ratio(&value, &baseline)
+                                     : value;
+}
+
+bool query_check(const Query *query, const char *column, Error *error) {
+  for (size_t i = 0; i < arrlenu(query->programs); i++)
+    if (!query_figure(query, query->programs[i], column).count)
+      return fail(error, "%s has no result for %s", query->results.programs[query->programs[i]],
+                  column);
+  return true;
+}
+
+char *query_text(const Query *query, const size_t *programs, size_t count, const char *column) {
+  Mean mean = {0};
+  for (size_t i = 0; i < count; i++) {
+    Figure term = query_figure(query, programs[i], column);
+    mean_add(&mean, &term);
+  }
+  Figure figure = mean_figure(&mean);
+  double value = figure_interval(&figure).value;
+  if (query->show == SHOW_VALUE && value >= 100) return xasprintf("%.0f", value);
+  return figure_text(&figure, query->show != SHOW_VALUE);
+}
