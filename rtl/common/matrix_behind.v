@@ -8,15 +8,11 @@ module matrix_behind #(
     input  wire [  N-1:0] entries_i,
     output reg  [  N-1:0] behind_o
 );
-  `include "matrix_peers.vh"
-
-  // Whole rows at a time: a loop over single bits simulates six times slower.
-  integer i;
+  integer d;
   always @* begin
     behind_o = {N{1'b0}};
-    for (i = 0; i < N; i = i + 1) begin
-      behind_o[i] = |(order_i[i*N+:N] & peers(i) & entries_i);
-      behind_o = behind_o | {N{entries_i[i]}} & peers(i) & ~order_i[i*N+:N];
-    end
+    for (d = 1; d * GROUPS < N; d = d + 1)
+      behind_o = behind_o | (order_i[(d-1)*N+:N] & entries_i << d * GROUPS |
+                             (entries_i & ~order_i[(d-1)*N+:N]) >> d * GROUPS);
   end
 endmodule

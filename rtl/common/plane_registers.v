@@ -14,20 +14,26 @@ module plane_registers #(
     input  wire [     N-1:0] write_i,      // these become value_i
     input  wire [  BITS-1:0] value_i,
     input  wire [     N-1:0] clear_i,      // these become 0
-    output reg  [BITS*N-1:0] planes_o
+    output wire [BITS*N-1:0] planes_o
 );
-  function [BITS*N-1:0] updated(input [BITS*N-1:0] planes);
-    integer p;
-    reg [N-1:0] borrow;
-    begin
-      borrow = decrement_i;
-      for (p = 0; p < BITS; p = p + 1) begin
-        updated[p*N+:N] =
-            ((planes[p*N+:N] ^ borrow) & ~write_i | {N{value_i[p]}} & write_i) & ~clear_i;
-        borrow = borrow & ~planes[p*N+:N];
-      end
-    end
-  endfunction
+  // A plane is a variable of its own, so that a simulator keeps it in one machine word.
+  genvar p;
+  generate
+    for (p = 0; p < BITS; p = p + 1) begin : g_plane
+      reg  [N-1:0] plane_q;
+      wire [N-1:0] borrow;
 
-  always @(posedge clk_i) if (enable_i) planes_o <= updated(planes_o);
+      if (p == 0) begin : g_lowest
+        assign borrow = decrement_i;
+      end else begin : g_upper
+        assign borrow = g_plane[p-1].borrow & ~g_plane[p-1].plane_q;
+      end
+
+      always @(posedge clk_i)
+        if (enable_i)
+          plane_q <= ((plane_q ^ borrow) & ~write_i | {N{value_i[p]}} & write_i) & ~clear_i;
+
+      assign planes_o[p*N+:N] = plane_q;
+    end
+  endgenerate
 endmodule

@@ -22,13 +22,13 @@ module kernel_order #(
   // The new kernel goes ahead of the less urgent, and behind the rest.
   function [K*K-1:0] with_launched(input [K*K-1:0] order, input [3*K-1:0] priorities);
     integer i;
-    reg [K-1:0] less_urgent, row;
+    reg [K-1:0] less_urgent, ahead;
     begin
       for (i = 0; i < K; i = i + 1) less_urgent[i] = priorities[3*i+:3] < priority_i;
       for (i = 0; i < K; i = i + 1) begin
-        row = order[i*K+:K];
-        row = launched_i[i] ? ~less_urgent : less_urgent[i] ? row | launched_i : row & ~launched_i;
-        with_launched[i*K+:K] = row & ~({K{1'b1}} << i);
+        ahead = order[i*K+:K] & ~(launched_i << i + 1) | less_urgent & launched_i << i + 1;
+        ahead = ahead & ~launched_i | ~(less_urgent << i + 1) & launched_i;
+        with_launched[i*K+:K] = ahead & {K{1'b1}} << i + 1;
       end
     end
   endfunction

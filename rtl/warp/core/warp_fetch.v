@@ -21,19 +21,20 @@ module warp_fetch #(
   reg [WARPS-1:0] pool;     // the pick is the lowest of these
   reg [WARPS-1:0] passed;   // the warps above it
   reg [WARPS-1:0] resting;  // the warps whose position stays
-  reg [WARPS-1:0] own, reached;
+  reg [WARPS-1:0] own, taking, reached;
+  reg wraps;
   integer s;
   always @* begin
     {pool, passed, resting} = {3{NO_WARPS}};
     for (s = 0; s < SLOTS; s = s + 1) begin
-      own = (|(ahead & slot_warps(s)) ? ahead : fetchable_i) & slot_warps(s);
+      wraps = ~|(ahead & slot_warps(s));
+      own = (ahead & {WARPS{!wraps}} | fetchable_i & {WARPS{wraps}}) & slot_warps(s);
       // With one pick for all, a slot that wraps around yields to any that does not.
-      if (slot_fetch_i || |(ahead & slot_warps(s)) || ~|ahead) begin
-        pool   = pool | own;
-        passed = passed | (own ^ -own) & slot_warps(s);
-      end
-      if (slot_fetch_i ? ~|(fetchable_i & slot_warps(s)) : ~|fetchable_i)
-        resting = resting | slot_warps(s);
+      taking = {WARPS{slot_fetch_i || !wraps || ~|ahead}} & slot_warps(s);
+      pool = pool | own & taking;
+      passed = passed | (own ^ -own) & taking;
+      resting = resting |
+          {WARPS{slot_fetch_i ? ~|(fetchable_i & slot_warps(s)) : ~|fetchable_i}} & slot_warps(s);
     end
     reached = slot_fetch_i ? NO_WARPS : passed | pool;
     for (s = 1; s < SLOTS; s = s + 1) passed = passed | reached << s;

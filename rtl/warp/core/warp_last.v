@@ -19,7 +19,7 @@ module warp_last #(
   always @* begin
     kept = last_o & ~launched_i;
     for (s = 0; s < SLOTS; s = s + 1)
-      if (|(eligible_i & slot_warps(s))) kept = kept & ~slot_warps(s);
+      kept = kept & ~({WARPS{|(eligible_i & slot_warps(s))}} & slot_warps(s));
   end
 
   always @(posedge clk_i) last_o <= kept | issue_i;

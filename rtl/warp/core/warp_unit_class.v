@@ -10,54 +10,61 @@ module warp_unit_class #(
     input  wire             rst_ni,
     input  wire [      2:0] free_i,
     input  wire [WARPS-1:0] request_i,  // warps that need only a unit of this class
-    output reg  [WARPS-1:0] served_o,   // all warps of the slots that may have one
+    output wire [WARPS-1:0] served_o,   // all warps of the slots that may have one
     output wire             settled_o   // the owner stays
 );
   `include "warp_slots.vh"
 
-  // The slots turned round by `places`, towards the higher numbers.
-  function [SLOTS-1:0] rotated(input [SLOTS-1:0] set, input integer places);
-    rotated = set << places | set >> SLOTS - places;
+  localparam [SLOTS-1:0] NO_SLOTS = 0;
+
+  function [WARPS-1:0] warps_of(input [SLOTS-1:0] slots);
+    integer by;
+    begin
+      warps_of = {WARPS{1'b0}};
+      for (by = 0; by < SLOTS && by < WARPS; by = by + 1) warps_of[by] = slots[by];
+      for (by = SLOTS; by < WARPS; by = by * 2) warps_of = warps_of | warps_of << by;
+    end
   endfunction
 
   reg [SLOTS-1:0] owner_q;  // one-hot
-  reg [SLOTS-1:0] served, wanting;
+  reg [SLOTS-1:0] wanting;
+
+  // Sets of slots are shifted in two laps, which is cheaper to simulate than turning them round.
+  reg [2*SLOTS-1:0] served;
   integer s;
-
   always @* begin
-    served = {SLOTS{1'b0}};
-    for (s = 0; s < SLOTS; s = s + 1) if (free_i > s[2:0]) served = served | rotated(owner_q, s);
-
-    served_o = {WARPS{1'b0}};
+    served = {2{NO_SLOTS}};
     for (s = 0; s < SLOTS; s = s + 1) begin
-      if (served[s]) served_o = served_o | slot_warps(s);
+      if (free_i > s[2:0]) served = served | {NO_SLOTS, owner_q} << s;
       wanting[s] = |(request_i & slot_warps(s));
     end
   end
 
+  assign served_o = warps_of(served[SLOTS+:SLOTS] | served[0+:SLOTS]);
+
   // An owner that is waiting for a busy unit keeps its turn.
-  wire [SLOTS-1:0] keeper = free_i == 3'd0 ? owner_q : {SLOTS{1'b0}};
+  wire keeps = |(wanting & (free_i == 3'd0 ? owner_q : NO_SLOTS));
 
-  assign settled_o = ~|(wanting & ~owner_q) || |(wanting & keeper);
+  assign settled_o = ~|(wanting & ~owner_q) || keeps;
 
-  // The slots between the owner and another. They are known long before `wanting` is.
-  function [SLOTS-1:0] rivals(input integer slot, input [SLOTS-1:0] owner);
+  // The slots with a wanting one between the owner and themselves. Which lie between is known long
+  // before `wanting` is.
+  function [SLOTS-1:0] beaten(input [2*SLOTS-1:0] owners, input [2*SLOTS-1:0] wanters);
     integer back;
-    reg reached;
+    reg [2*SLOTS-1:0] reached, found;
     begin
-      {rivals, reached} = 0;
+      {reached, found} = 0;
       for (back = 1; back < SLOTS; back = back + 1) begin
-        reached = reached || owner[(slot+SLOTS-back)%SLOTS];
-        rivals[(slot+SLOTS-back)%SLOTS] = !reached;
+        reached = reached | owners << back;
+        found   = found | wanters << back & ~reached;
       end
+      beaten = found[SLOTS+:SLOTS];
     end
   endfunction
 
-  integer i;
+  wire [SLOTS-1:0] asking = wanting & ~owner_q & {SLOTS{!keeps}};
+
   always @(posedge clk_i)
     if (!rst_ni) owner_q <= SLOT_0;
-    else
-      for (i = 0; i < SLOTS; i = i + 1)
-        owner_q[i] <= owner_q[i] ? settled_o
-                                 : wanting[i] && ~|(wanting & (rivals(i, owner_q) | keeper));
+    else owner_q <= owner_q & {SLOTS{settled_o}} | asking & ~beaten({2{owner_q}}, {2{wanting}});
 endmodule

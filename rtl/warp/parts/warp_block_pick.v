@@ -27,15 +27,12 @@ module warp_block_pick #(
 
   // The blocks that rank ahead of the one in `block`.
   function [BLOCKS-1:0] ahead_of(input [BLOCKS-1:0] block, input [BLOCKS*BLOCKS-1:0] ranking);
-    integer row;
-    reg [BLOCKS-1:0] lower;
+    integer d;
     begin
       ahead_of = {BLOCKS{1'b0}};
-      for (row = 0; row < BLOCKS; row = row + 1) begin
-        lower = ~({BLOCKS{1'b1}} << row);
-        ahead_of[row] = |(block & lower & ~ranking[row*BLOCKS+:BLOCKS]);
-        ahead_of = ahead_of | {BLOCKS{block[row]}} & lower & ranking[row*BLOCKS+:BLOCKS];
-      end
+      for (d = 1; d < BLOCKS; d = d + 1)
+        ahead_of = ahead_of | (block & ranking[(d-1)*BLOCKS+:BLOCKS]) >> d |
+                   block << d & ~ranking[(d-1)*BLOCKS+:BLOCKS];
     end
   endfunction
 

@@ -24,6 +24,6 @@ module warp_greedy #(
   always @* begin
     grant_o = request_i & last_i;
     for (s = 0; s < SLOTS; s = s + 1)
-      if (~|(request_i & last_i & slot_warps(s))) grant_o = grant_o | oldest & slot_warps(s);
+      grant_o = grant_o | {WARPS{~|(request_i & last_i & slot_warps(s))}} & oldest & slot_warps(s);
   end
 endmodule

@@ -57,11 +57,14 @@ module warp_weave #(
   always @(posedge clk_i) urgent_q <= (urgent_q & ~freed | awaited) & ~launched;
 
   // The order depends on registers alone, so it is known by the time that the requests are.
-  integer w;
-  always @*
-    for (w = 0; w < WARPS; w = w + 1)
-      urgent_first[w*WARPS+:WARPS] = urgent_q[w] ? urgent_q & by_age[w*WARPS+:WARPS]
-                                                 : urgent_q | by_age[w*WARPS+:WARPS];
+  integer d;
+  always @* begin
+    urgent_first = 0;
+    for (d = 1; d * SLOTS < WARPS; d = d + 1)
+      urgent_first[(d-1)*WARPS+:WARPS] =
+          by_age[(d-1)*WARPS+:WARPS] & urgent_q << d * SLOTS |
+          ~urgent_q & (by_age[(d-1)*WARPS+:WARPS] | urgent_q << d * SLOTS);
+  end
 
   matrix_arbiter #(.N(WARPS), .GROUPS(SLOTS)) in_order (
       .order_i  (urgent_first),

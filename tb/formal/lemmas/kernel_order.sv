@@ -15,7 +15,7 @@ module kernel_order_lemmas #(
     always_comb begin
       is_right = 1'b1;
       for (int j = 0; j < i; j++)
-        is_right &= !placed[j] || by_urgency_q[i*K+j] == {priorities_q[3*j+:3], by_age[i*K+j]} > {priorities_q[3*i+:3], 1'b0};
+        is_right &= !placed[j] || by_urgency_q[(i-j-1)*K+i] == {priorities_q[3*j+:3], by_age[(i-j-1)*K+i]} > {priorities_q[3*i+:3], 1'b0};
       if (placed[i]) priority_comes_first : assert (is_right);
     end
   end

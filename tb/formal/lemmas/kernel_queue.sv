@@ -46,7 +46,7 @@ module kernel_queue_lemmas #(
     for (int i = 0; i < K; i++)
       for (int j = 0; j < i; j++)
         same_order &= !(waiting_q[i] && waiting_q[j]) ||
-            {`CHECKS.older_q[i][j], !`CHECKS.older_q[j][i]} == {2{kernel_queue.u_order.by_age[i*K+j]}};
+            {`CHECKS.older_q[i][j], !`CHECKS.older_q[j][i]} == {2{kernel_queue.u_order.by_age[(i-j-1)*K+i]}};
     the_ages_agree : assert (same_order);
   end
 

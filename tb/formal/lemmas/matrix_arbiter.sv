@@ -11,13 +11,12 @@ module matrix_arbiter_lemmas #(
 );
   (* heddle_cut *) wire [2*N-1:0] cuts = {request_i, grant_o};
 
-  function automatic logic [N-1:0] group_up_to(int last);
-    group_up_to = '0;
-    for (int i = last; i >= 0; i -= GROUPS) group_up_to[i] = 1'b1;
-  endfunction
+  `include "order_rows.svh"
+
+  wire [N*N-1:0] rows = rows_of(order_i);
 
   for (genvar i = 0; i < N; i++) begin : g_entry
-    wire [N-1:0] asking = request_i & group_up_to(i), ahead = order_i[i*N+:N] & group_up_to(i - GROUPS);
+    wire [N-1:0] asking = request_i & group_up_to(i), ahead = rows[i*N+:N];
     wire [N-1:0] first;  // among those asking
 
     if (i < GROUPS) assign first = asking;

@@ -22,7 +22,7 @@ module warp_gto_lemmas
   always_comb begin
     a_is_ahead = 1'b0;
     for (int i = 0; i < WARPS; i++)
-      for (int j = i % SLOTS; j < i; j += SLOTS) a_is_ahead |= by_age[i*WARPS+j] ? b[i] && a[j] : a[i] && b[j];
+      for (int j = i % SLOTS; j < i; j += SLOTS) a_is_ahead |= by_age[((i-j)/SLOTS-1)*WARPS+i] ? b[i] && a[j] : a[i] && b[j];
     if (a_lives && b_lives) age_is_launch_order : assert (a_is_ahead == a_is_older_q);
     if (b_lives) the_last_is_known : assert (b_was_last_q == |(last & b));
   end
