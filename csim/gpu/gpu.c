@@ -53,7 +53,6 @@ Gpu *gpu_create(const GpuParts *parts) {
   gpu->books = arena_take(arena, team_size(gpu->team) * sizeof *gpu->books);
   gpu->books_used = 1;
   gpu->sites = arena_take(arena, sms * sizeof *gpu->sites);
-  for (OpClass op = 0; op < OP_CLASS_COUNT; op++) chip->costs[op] = op_cost(&chip->config, op);
   MemClient client = {.context = gpu, .done = memory_done, .unblocked = memory_unblocked};
   chip->mem =
       mem_create(&chip->config, parts->memory, arena, gpu->books->counters, client, parts->dram);
@@ -198,7 +197,6 @@ GpuOutcome gpu_submit(Gpu *gpu, KernelRun *run, Error *error) {
       .run = run,
       .kernel = {.launch = launch, .first_block = NEVER, .occupancy = occupancy_for(gpu, run)}};
   if (run->timed) {
-    job.kernel.timing = kernel->timing;
     job.kernel.op_count = kernel->op_count;
     job.kernel.has_parts = windows_length(gpu) && !kernel->is_exclusive;
     job.profile = xcalloc(kernel->op_count, sizeof(PcProfile));

@@ -69,6 +69,7 @@ static void take_seat(Gpu *gpu, unsigned seat, Job job) {
   gpu->seats[seat] = job;
   gpu->running |= bit(seat);
   chip->kernels[seat] = job.kernel;
+  chip->kernels[seat].plans = plan_kernel(&chip->config, job.run->launch->kernel);
   dispatch_launch(&gpu->dispatch, seat, job.run);
   chip->running_ids |= (uint16_t)bit(chip->kernels[seat].id);
   FOR_EACH_SM(sm, gpu) sm_begin_kernel(*sm);
@@ -148,6 +149,7 @@ static void leave_seat(Gpu *gpu, unsigned seat, uint64_t end) {
   books_take_counters(gpu, seat, &job.run->counters);
   books_close(gpu, seat, job.profile);
   launch_end_parts(job.run->launch);
+  free(gpu->chip.kernels[seat].plans);
   if (gpu->has_overlapped && !taken_seats(gpu)) { /* traffic that outlived its kernel */
     for (unsigned other = 1; other < CHIP_SEATS; other++)
       books_take_counters(gpu, other, &job.run->counters);

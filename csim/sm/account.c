@@ -61,7 +61,7 @@ static void sample(Sm *sm, uint64_t now) {
   for (WarpState state = STATE_NOT_PICKED; state < STATE_COUNT; state++)
     FOR_EACH_BIT(w, warps_in(sm, &sm->out, state)) {
       const SmWarp *warp = &sm->warps[w];
-      uint32_t pc = state == STATE_BARRIER ? warp->event_pc : warp->pc;
+      uint32_t pc = state == STATE_BARRIER ? sm->event_pcs[w] : warp->pc;
       sm->books->profiles[warp->seat][pc].cycles[state] += PC_SAMPLE_CYCLES;
     }
 }
@@ -84,12 +84,21 @@ static void tell_observer(Sm *sm, uint64_t now) {
   }
 }
 
-/* The first state, from STATE_ISSUED on, that one of the slot's warps is in. */
-static uint8_t slot_state(const Sm *sm, WarpMask warps) {
+/* A set of warps as a lane for each slot, which is all ones if it has none of them. */
+typedef int64_t SlotLanes __attribute__((vector_size(8 * WARP_MAX_SLOTS), aligned(8)));
+
+/* For each slot, the first state from STATE_ISSUED on that one of its warps is in. */
+static void find_slot_states(Sm *sm) {
+  SlotLanes warps, passed = {0};
+  memcpy(&warps, sm->slot_warps, sizeof warps);
+  WarpMask so_far = 0;
 #pragma GCC unroll 16
-  for (WarpState state = STATE_ISSUED; state < STATE_COUNT; state++)
-    if (warps_in(sm, &sm->out, state) & warps) return (uint8_t)state;
-  return STATE_EMPTY;
+  for (WarpState state = STATE_ISSUED; state < STATE_COUNT; state++) {
+    so_far |= warps_in(sm, &sm->out, state);
+    passed -= (warps & (int64_t)so_far) == 0;
+  }
+  passed = (passed + STATE_ISSUED) & (passed != STATE_COUNT - STATE_ISSUED);
+  memcpy(sm->account.slot_states, &passed, sizeof passed);
 }
 
 static void charge_stall(Counters *counters, WarpState state, uint64_t cycles) {
@@ -107,7 +116,7 @@ static void charge_stall(Counters *counters, WarpState state, uint64_t cycles) {
 __attribute__((noinline)) static void find_payers(Sm *sm) {
   Account *account = &sm->account;
   for (unsigned slot = 0; slot < sm->slots; slot++) {
-    WarpMask warps = warps_in(sm, &sm->out, account->slot_states[slot]) & sm->slot_warps[slot];
+    WarpMask warps = warps_in(sm, &sm->out, (WarpState)account->slot_states[slot]) & sm->slot_warps[slot];
     account->slot_payers[slot] =
         account->slot_states[slot] == STATE_EMPTY ? 0 : sm->warps[bits_first(warps)].seat;
   }
@@ -120,7 +129,7 @@ __attribute__((noinline)) static void find_payers(Sm *sm) {
 __attribute__((noinline)) static void charge_payers(Sm *sm, uint64_t span) {
   Account *account = &sm->account;
   for (unsigned slot = 0; slot < sm->slots; slot++) {
-    charge_stall(&sm->books->counters[account->slot_payers[slot]], account->slot_states[slot],
+    charge_stall(&sm->books->counters[account->slot_payers[slot]], (WarpState)account->slot_states[slot],
                  span);
     account->settled[account->slot_states[slot]] += span;
   }
@@ -151,10 +160,8 @@ static void close_span(Sm *sm, uint64_t end) {
 void account_cycle(Sm *sm, uint64_t now) {
   Account *account = &sm->account;
   uint64_t span = close_waits(sm, now);
-  for (unsigned slot = 0; slot < sm->slots; slot++) {
-    account->slot_cycles[account->slot_states[slot]] += span;
-    account->slot_states[slot] = slot_state(sm, sm->slot_warps[slot]);
-  }
+  for (unsigned slot = 0; slot < sm->slots; slot++) account->slot_cycles[account->slot_states[slot]] += span;
+  find_slot_states(sm);
   account->barrier_warps = bits_count(sm->out.waiting);
   account->lacks_mshr = sm->lsu.lacks_mshr;
   account->is_occluding = account->lacks_mshr && is_occluding(sm);

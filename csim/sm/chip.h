@@ -7,7 +7,7 @@
 #include "csim/observer.h"
 #include "csim/occupancy.h"
 #include "csim/sched/signals.h"
-#include "csim/sm/cost.h"
+#include "csim/sm/plan.h"
 
 #define NEVER MEM_NEVER
 
@@ -30,7 +30,7 @@ enum { CHIP_SEATS = 17 };
 
 typedef struct {
   Launch *launch;
-  const OpTiming *timing;
+  OpPlan *plans; /* by PC */
   uint64_t code_address; /* of its first instruction */
   uint32_t op_count;
   uint64_t first_block; /* its cycle, or NEVER */
@@ -51,7 +51,6 @@ typedef struct {
 
 typedef struct {
   GpuConfig config;
-  OpCost costs[OP_CLASS_COUNT];
   Arena *arena;
   Mem *mem;
   Observer *observer;

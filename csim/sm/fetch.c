@@ -44,63 +44,75 @@ static bool look_up(Sm *sm, unsigned w, uint64_t line) {
   return hits;
 }
 
-void fetch_for(Sm *sm, unsigned w) {
-  const Chip *chip = sm->chip;
+/* Returns how many instructions from `pc` on the fetch can have, or 0 if it is lost. */
+static uint32_t reach_line(Sm *sm, unsigned w, uint32_t pc) {
   SmWarp *warp = &sm->warps[w];
   if (warp->is_mispredicted) {
     warp->is_mispredicted = false;
-    return;
+    return 0;
   }
-  uint32_t pc = warp->pc + warp->buffered, depth = chip->config.fetch_buffer;
   uint64_t address = address_of(sm, w, pc), line = address / MEM_LINE_BYTES;
-  bool is_at_hand =
-      depth && (number_of(line) == warp->code_line || pc >= kernel_of(sm, w)->op_count);
-  if (!is_at_hand) {
-    warp->code_line = number_of(line);
-    if (!look_up(sm, w, line)) {
-      sm->in.fetchable &= ~bit(w);
-      sm->fetch_missed |= bit(w);
-      return;
-    }
-  }
-  unsigned size_shift = bits_first(chip->config.fetch_instruction_bytes);
+  unsigned size_shift = bits_first(sm->chip->config.fetch_instruction_bytes);
   uint32_t rest_of_line = (uint32_t)(MEM_LINE_BYTES - address % MEM_LINE_BYTES) >> size_shift;
-  uint32_t count = warp->buffered + MIN(sm->fetch_width, rest_of_line);
-  warp->buffered = (uint8_t)(depth ? MIN(count, depth) : count);
-  sm->in.buffered[w] = warp->buffered;
-  if (warp->buffered >= depth) sm->in.fetchable &= ~bit(w);
-  if (bits_has(sm->buffered, w)) return;
+  if (sm->fetch_depth && pc >= kernel_of(sm, w)->op_count) return rest_of_line;
+  warp->code_line = number_of(line);
+  if (!look_up(sm, w, line)) {
+    sm->in.fetchable &= ~bit(w);
+    sm->fetch_missed |= bit(w);
+    return 0;
+  }
+  if (sm->fetch_depth) warp->line_end = pc + rest_of_line;
+  return rest_of_line;
+}
+
+void fetch_for(Sm *sm, unsigned w) {
+  SmWarp *warp = &sm->warps[w];
+  uint32_t had = warp->buffered, pc = warp->pc + had, depth = sm->fetch_depth;
+  uint32_t at_hand = pc < warp->line_end ? warp->line_end - pc : reach_line(sm, w, pc);
+  if (!at_hand) return;
+  uint32_t count = MIN(had + MIN(sm->fetch_width, at_hand), depth - 1 < UINT8_MAX ? depth : UINT8_MAX);
+  sm->in.buffered[w] = warp->buffered = (uint8_t)count;
+  sm->in.fetchable &= ~((WarpMask)(count >= depth) << w);
+  if (had) return;
   sm->buffered |= bit(w);
+  scoreboard_present(sm, w);
+}
+
+static void empty_buffer(Sm *sm, unsigned w) {
+  sm->buffered &= ~bit(w);
+  sm->in.buffered[w] = sm->warps[w].buffered = 0;
+  sm->in.fetchable = bits_with(sm->in.fetchable, w, bits_has(sm->live & ~sm->fetch_missed, w));
+}
+
+void fetch_advance(Sm *sm, unsigned w) {
+  SmWarp *warp = &sm->warps[w];
+  if (sm->has_ideal_fetch) {
+    warp->resume_at = 0;
+  } else if (!--warp->buffered) {
+    empty_buffer(sm, w);
+    return;
+  } else if (sm->fetch_depth) {
+    sm->in.fetchable |= bit(w) & ~sm->fetch_missed;
+  }
   scoreboard_present(sm, w);
 }
 
 /* Fetch predicts that no branch is taken. When the PC goes elsewhere, what was fetched after the
  * branch is lost: the rest of the buffer, or else the whole of the next fetch. */
-void fetch_advance(Sm *sm, unsigned w, bool goes_on) {
+void fetch_redirect(Sm *sm, unsigned w) {
   SmWarp *warp = &sm->warps[w];
-  if (sm->chip->config.ideal_fetch && bits_has(sm->live, w)) {
-    warp->resume_at = 0;
-    scoreboard_present(sm, w);
+  if (sm->has_ideal_fetch && bits_has(sm->live, w)) {
+    fetch_advance(sm, w);
     return;
   }
-  if (--warp->buffered && goes_on) {
-    if (sm->chip->config.fetch_buffer) sm->in.fetchable |= bit(w) & ~sm->fetch_missed;
-    scoreboard_present(sm, w);
-    return;
-  }
-  if (!goes_on) {
-    warp->is_mispredicted = !warp->buffered;
-    warp->code_line = 0;
-    sm->fetch_missed &= ~bit(w);
-  }
-  sm->buffered &= ~bit(w);
-  sm->in.buffered[w] = warp->buffered = 0;
-  sm->in.load &= ~bit(w);
-  sm->in.fetchable = bits_with(sm->in.fetchable, w, bits_has(sm->live & ~sm->fetch_missed, w));
+  warp->is_mispredicted = warp->buffered == 1;
+  warp->code_line = warp->line_end = 0;
+  sm->fetch_missed &= ~bit(w);
+  empty_buffer(sm, w);
 }
 
 void fetch_start(Sm *sm, unsigned w) {
-  if (!sm->chip->config.ideal_fetch) {
+  if (!sm->has_ideal_fetch) {
     sm->in.fetchable |= bit(w);
     return;
   }
@@ -115,11 +127,12 @@ void fetch_filled(Sm *sm, uint32_t line_number) {
   while (sm->code_requests[at] != line) at++;
   arrdelswap(sm->code_requests, at);
   tag_cache_fill(&sm->code, line);
+  sm->rests_until = 0;
   sm->last_code_line = line;
   FOR_EACH_BIT(w, sm->fetch_missed) {
     if (sm->warps[w].code_line != line_number) continue;
     sm->fetch_missed &= ~bit(w);
     sm->in.fetchable |= bit(w);
-    sm->warps[w].code_line = 0; /* its fetch must move the stream on */
+    sm->warps[w].code_line = 0;
   }
 }

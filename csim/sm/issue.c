@@ -12,13 +12,13 @@ static void credit_demand(Sm *sm, LsuOp *op, uint64_t now) {
   sm->demanded_at = now;
 }
 
-static Step issue_to_lsu(Sm *sm, unsigned w, const OpTiming *timing, uint64_t earliest) {
+static Step issue_to_lsu(Sm *sm, unsigned w, const OpPlan *plan, uint64_t earliest) {
   Warp *exec = sm->warps[w].exec;
   LsuOp *op = lsu_spare_op(sm);
-  op->timing = timing;
+  op->timing = plan->timing;
   op->warp = w;
   op->pc = exec->pc;
-  op->is_reported = bits_has(sm->in.load, w);
+  op->is_reported = plan->group == GROUP_LOAD;
   op->demand = 0;
   op->earliest = sm->has_sub_cores ? earliest : 0;
   Step step = exec_step(exec, &op->access);
@@ -49,54 +49,66 @@ static void commit_copies(Copies *copies) {
   copies->pending[0] = 0;
 }
 
-/* A large GPU's warps outgrow the host's caches, so those of one cycle are asked for together. */
-void issue_prefetch(const Sm *sm, WarpMask warps) {
-  FOR_EACH_BIT(w, warps) {
-    const SmWarp *warp = &sm->warps[w];
-    __builtin_prefetch(warp->exec);
-    __builtin_prefetch(warp->written_at + warp->timing->slots[0]);
-  }
+static Step execute_oddly(Sm *sm, unsigned w, const OpPlan *plan, uint64_t result_at) {
+  const OpTiming *timing = plan->timing;
+  SmWarp *warp = &sm->warps[w];
+  if (plan->unit == UNIT_LSU && timing->op_class != OP_SHUFFLE) return issue_to_lsu(sm, w, plan, result_at);
+  scoreboard_write(warp, timing, result_at);
+  if (timing->copy == COPY_COMMITS) commit_copies(&sm->copies[w]);
+  if (timing->op_class == OP_BRANCH) warp->resume_at = sm->horizon - 1 + sm->chip->config.branch_cycles;
+  bool reports = sm->reads & (WARP_READS(branched) | WARP_READS(taken) | WARP_READS(diverged)) &&
+                 warp->exec->launch->kernel->origins[warp->pc].instruction->opcode == PTX_OP_BRA;
+  return reports ? step_and_report_branch(sm, w) : exec_step(warp->exec, NULL);
 }
 
-bool issue_for(Sm *sm, unsigned w, uint64_t now) {
-  const Chip *chip = sm->chip;
+/* The warp has stopped, or is not at its next PC. */
+static void change_course(Sm *sm, unsigned w, Step step, uint64_t now) {
+  const GpuConfig *config = &sm->chip->config;
   SmWarp *warp = &sm->warps[w];
   uint32_t pc = warp->pc;
-  const OpTiming *timing = warp->timing;
-  const OpCost *cost = &chip->costs[timing->op_class];
-  sm->books->profiles[warp->seat][pc].cycles[STATE_ISSUED]++;
-  warp->exec->launch->clock = now;
-  sm->ready &= ~bit(w);
-
-  uint64_t result_at = units_accept(sm, w, cost, now) + cost->latency;
-  Step step;
-  if (cost->unit == UNIT_LSU && timing->op_class != OP_SHUFFLE) {
-    step = issue_to_lsu(sm, w, timing, result_at);
-  } else {
-    scoreboard_write(warp, timing, result_at);
-    if (timing->copy == COPY_COMMITS) commit_copies(&sm->copies[w]);
-    bool reports = sm->reads & (WARP_READS(branched) | WARP_READS(taken) | WARP_READS(diverged)) &&
-                   warp->exec->launch->kernel->origins[pc].instruction->opcode == PTX_OP_BRA;
-    step = reports ? step_and_report_branch(sm, w) : exec_step(warp->exec, NULL);
-  }
-  if (step == STEP_FAULT) return false;
   bool exits = step == STEP_EXIT;
   warp->pc = warp->exec->pc;
-  warp->timing += (int64_t)warp->pc - pc;
+  warp->plan += (int64_t)warp->pc - pc;
   if (step == STEP_BARRIER || exits) {
     sm->arrived_at[w] = now;
-    warp->event_pc = pc;
+    sm->event_pcs[w] = pc;
     sm->parked |= bit(w);
-    if (!exits && chip->config.barrier_cycles)
-      scoreboard_arrive_at(sm, w, now + chip->config.barrier_cycles);
+    if (!exits && config->barrier_cycles)
+      scoreboard_arrive_at(sm, w, now + config->barrier_cycles);
     else
       sm->events |= bit(w);
   }
   if (exits) sm->live &= ~bit(w);
-  bool goes_on = warp->pc == pc + 1 && !exits;
-  if (!goes_on || timing->op_class == OP_BRANCH)
-    warp->resume_at =
-        now + (goes_on ? chip->config.branch_cycles : chip->config.branch_taken_cycles);
-  fetch_advance(sm, w, goes_on);
-  return true;
+  if (warp->pc == pc + 1 && !exits) {
+    fetch_advance(sm, w);
+  } else {
+    warp->resume_at = now + config->branch_taken_cycles;
+    fetch_redirect(sm, w);
+  }
+}
+
+bool issue_for(Sm *sm, unsigned w, uint64_t now) {
+  SmWarp *warp = &sm->warps[w];
+  Warp *exec = warp->exec;
+  const OpPlan *plan = warp->plan;
+  sm->books->profiles[warp->seat][warp->pc].cycles[STATE_ISSUED]++;
+  exec->launch->clock = now;
+
+  uint64_t result_at = units_accept(sm, warp->slot, plan, now) + plan->latency;
+  Step step;
+  if (plan->issues_oddly) {
+    step = execute_oddly(sm, w, plan, result_at);
+  } else {
+    warp->written_at[plan->write_count ? plan->slots[0] : NO_SLOT] = result_at * plan->write_count;
+    warp->drained_at = MAX(warp->drained_at, result_at);
+    step = exec_step(exec, NULL);
+  }
+  if (step < STEP_BARRIER && exec->pc == warp->pc + 1) {
+    warp->pc++;
+    warp->plan++;
+    fetch_advance(sm, w);
+  } else if (step != STEP_FAULT) {
+    change_course(sm, w, step, now);
+  }
+  return step != STEP_FAULT;
 }

@@ -100,7 +100,9 @@ static void run_queue_head(Sm *sm, uint64_t now) {
   }
   lsu->queue_head = (lsu->queue_head + 1) % LSU_MAX_QUEUE;
   lsu->queue_count--;
-  lsu->queued[sm->warps[op->warp].slot]--;
+  unsigned slot = sm->warps[op->warp].slot;
+  if (--lsu->queued[slot] < sm->chip->config.lsu_queue) lsu->crowded &= ~sm->slot_warps[slot];
+  sm->rests_until = 0;
 }
 
 static uint64_t next_wake(const Sm *sm, uint64_t now) {

@@ -5,6 +5,7 @@
 void lsu_update_mshrs(Sm *sm) {
   if (!(sm->reads & (WARP_READS(mshr_free) | WARP_READS(mshr_idle)))) return;
   int free_mshrs = mem_free_mshrs(sm->chip->mem, (int)sm->index);
+  sm->rests_until = 0;
   sm->in.mshr_free = (uint8_t)MIN(free_mshrs, UINT8_MAX);
   sm->in.mshr_idle = free_mshrs == (int)sm->chip->config.l1_mshrs || !sm->lsu.open_lines;
 }
@@ -89,9 +90,13 @@ static bool offer_line(Sm *sm, LsuOp *op, uint32_t index) {
   MemReply reply = mem_offer(sm->chip->mem, (int)sm->index, &request);
 
   Lsu *lsu = &sm->lsu;
-  lsu->lacks_mshr = reply.outcome == MEM_NO_MSHR || reply.outcome == MEM_NO_LINE;
-  lsu->is_blocked = lsu->is_refused = lsu->lacks_mshr || reply.outcome == MEM_QUEUE_FULL;
-  if (lsu->is_refused) return false;
+  lsu->is_blocked = reply.outcome > MEM_MERGED;
+  if (lsu->is_blocked || lsu->is_refused) {
+    sm->rests_until = 0;
+    lsu->lacks_mshr = reply.outcome == MEM_NO_MSHR || reply.outcome == MEM_NO_LINE;
+    lsu->is_refused = lsu->is_blocked;
+    if (lsu->is_refused) return false;
+  }
   note_reply(sm, op, index, &reply);
   lsu_update_mshrs(sm);
   return true;

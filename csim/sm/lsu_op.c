@@ -61,7 +61,7 @@ void lsu_accept(Sm *sm, LsuOp *op, Step step) {
     sm->in.long_wait |= bit(op->warp);
   }
   lsu->queue[(lsu->queue_head + lsu->queue_count++) % LSU_MAX_QUEUE] = op;
-  lsu->queued[warp->slot]++;
+  if (++lsu->queued[warp->slot] == sm->chip->config.lsu_queue) lsu->crowded |= sm->slot_warps[warp->slot];
   lsu->wake = MIN(lsu->wake, sm->horizon);
 }
 
@@ -74,7 +74,7 @@ void lsu_write_result(Sm *sm, const LsuOp *op, uint32_t latency) {
     Copies *copies = &sm->copies[op->warp];
     copies->pending[MIN(copies->commits - op->commits, COPY_GROUPS - 1)]--;
   }
-  if (bits_has(sm->awaiting_lsu, op->warp)) scoreboard_check(sm, op->warp);
+  if (bits_has(sm->awaiting_lsu, op->warp)) scoreboard_check_again(sm, op->warp);
 }
 
 void lsu_retire(Sm *sm, LsuOp *op) {

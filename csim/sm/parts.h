@@ -12,20 +12,22 @@
 #include "csim/sm/coalesce.h"
 #include "csim/sm/tag_cache.h"
 
+#define HOT_LOOP __attribute__((flatten, noinline))
+
 /* One line of the host's cache, since hundreds of warps take turns. */
 typedef struct {
   _Alignas(64) Warp *exec;
   uint64_t *written_at; /* by scoreboard slot: the cycle from which it can be read, or PENDING_* */
   uint64_t drained_at;  /* when the last of its results of known time is written */
   uint64_t resume_at;   /* after its last branch */
-  const OpTiming *timing; /* of its next instruction */
-  uint32_t event_pc;      /* of its barrier */
-  uint32_t pc;            /* a copy of exec->pc */
-  uint32_t code_line;     /* the number of the one that it last fetched from, or waits for; or 0 */
+  const OpPlan *plan;   /* of its next instruction */
+  uint32_t pc;          /* a copy of exec->pc */
+  uint32_t code_line;   /* the number of the one that it last fetched from, or waits for; or 0 */
+  uint32_t line_end;    /* the PC up to which it can fetch from that line with no look-up; or 0 */
   uint32_t pending;       /* instructions that the load/store unit has not completed */
   uint8_t buffered;       /* instructions in its buffer, from pc on */
   uint8_t block, slot, seat;
-  uint8_t kind;         /* the WarpUnit that the sub-cores have it down for */
+  uint8_t group;        /* of `groups`, in which it is */
   bool is_mispredicted; /* its next fetch is down the wrong path */
 } SmWarp;
 
@@ -70,7 +72,7 @@ typedef struct {
 /* Each slot's own units. That of class c in slot s is number c * WARP_MAX_SLOTS + s. */
 typedef struct {
   uint64_t busy;                            /* those whose free_at may lie ahead */
-  WarpMask bound_for[WARP_UNIT_MEMORY + 1]; /* by the class of their next instruction */
+  WarpMask held[2]; /* from the integer and FP32 units, for the cycle after an issue only */
   uint64_t free_at[(WARP_UNIT_MEMORY + 1) * WARP_MAX_SLOTS];
   uint64_t addressed_at[WARP_MAX_SLOTS]; /* when its queued memory instructions have addresses */
 } SubCores;
@@ -106,6 +108,7 @@ typedef struct {
   LsuOp *queue[LSU_MAX_QUEUE]; /* a ring, as is `stages` */
   uint32_t queue_head, queue_count;
   uint8_t queued[WARP_MAX_SLOTS]; /* those from each slot */
+  WarpMask crowded; /* the warps of the slots that have lsu.queue of them */
   uint64_t front_free_at; /* when the head of the queue can go on; NEVER during a constant miss */
   uint32_t access_ticks[3], carried_ticks; /* see hold_data_path */
   uint64_t texture_free_at;
@@ -129,7 +132,7 @@ enum { WHEEL_CYCLES = 64 };
 typedef struct {
   uint64_t since;
   uint64_t next_sample; /* the SM runs that cycle if it has any warp */
-  uint8_t slot_states[WARP_MAX_SLOTS];
+  uint64_t slot_states[WARP_MAX_SLOTS];
   uint32_t barrier_warps;
   bool lacks_mshr, is_occluding;
   uint64_t slot_cycles[STATE_COUNT], settled[STATE_COUNT]; /* so far, and those charged */
@@ -148,12 +151,14 @@ struct Sm {
   unsigned index, slots;
   WarpPort *port;
   InputSet reads; /* the chip's warp_reads */
-  WarpIn in;
-  WarpOut out;
   uint64_t horizon; /* the cycle that `in` describes */
   bool has_events;  /* some event of `in` is high */
   bool has_sub_cores;
-  uint32_t fetch_width;
+  bool has_ideal_fetch;
+  uint32_t fetch_width, fetch_depth;
+
+  /* Until then, only its load/store unit has work. Whatever could change that sets it to 0. */
+  uint64_t rests_until;
 
   WarpMask live;     /* from its launch until it issues its last instruction */
   WarpMask buffered; /* the instruction buffer is not empty */
@@ -165,14 +170,16 @@ struct Sm {
   WarpMask fetch_missed;
   WarpMask has_issued; /* since sm_starves_a_warp */
   WarpMask slot_warps[WARP_MAX_SLOTS];
+  WarpMask groups[PLAN_GROUPS]; /* by their next instruction */
 
   /* The warps that become ready in each of the next cycles, by cycle % WHEEL_CYCLES. */
   uint64_t wheel_used; /* a bit for each entry that is not empty */
   WarpMask distant;    /* in the wheel, but not due when it comes round */
   WarpMask wheel[WHEEL_CYCLES];
 
+  WarpOut out;
+  WarpIn in;
   SubCores sub_cores;
-  Pipes sp, sfu;
   Lsu lsu;
   LsuOp *demander; /* the load that has the scheduler's latest prediction */
   uint64_t demanded_at;
@@ -189,7 +196,9 @@ struct Sm {
   uint64_t seats; /* those of which it has had a block */
   SmKernel kernels[CHIP_SEATS];
   SmNote **notes;
-  uint64_t arrived_at[WARP_MAX_WARPS]; /* at its barrier */
+  uint64_t arrived_at[WARP_MAX_WARPS]; /* at its barrier, */
+  uint32_t event_pcs[WARP_MAX_WARPS]; /* which is here */
+  Pipes sp, sfu;
   SmBlock blocks[WARP_MAX_BLOCKS];
   SmWarp warps[WARP_MAX_WARPS];
   Copies copies[WARP_MAX_WARPS]; /* none is pending once its block has finished */
@@ -232,15 +241,15 @@ void residents_open_books(Sm *sm, unsigned seat);
 /* fetch.c */
 void fetch_start(Sm *sm, unsigned warp);
 void fetch_for(Sm *sm, unsigned warp);
-void fetch_advance(Sm *sm, unsigned warp, bool goes_on); /* it has issued; on to the next PC? */
+void fetch_advance(Sm *sm, unsigned warp);  /* it has issued, and goes on to the next PC */
+void fetch_redirect(Sm *sm, unsigned warp); /* or elsewhere, or nowhere */
 void fetch_filled(Sm *sm, uint32_t line_number);
 
 /* issue.c */
-void issue_prefetch(const Sm *sm, WarpMask warps);
 bool issue_for(Sm *sm, unsigned warp, uint64_t now); /* false after a fault */
 
 /* units.c */
-uint64_t units_accept(Sm *sm, unsigned warp, const OpCost *cost, uint64_t now); /* its start */
+uint64_t units_accept(Sm *sm, unsigned slot, const OpPlan *plan, uint64_t now); /* its start */
 uint64_t units_update(Sm *sm); /* tells the port; returns when that may next change, or NEVER */
 
 /* account.c */

@@ -67,6 +67,7 @@ void sm_take_block(Sm *sm, const Delivery *delivery) {
   unsigned seat = delivery->seat;
   uint64_t now = delivery->cycle;
   const ChipKernel *kernel = &sm->chip->kernels[seat];
+  sm->rests_until = 0;
   if (delivery->launch) meet_kernel(sm, seat, delivery->launch);
   if (sm->account.payer != seat || sm->account.is_shared) {
     account_settle(sm, now);
@@ -97,11 +98,11 @@ void sm_take_block(Sm *sm, const Delivery *delivery) {
     sm->arrived_at[w] = 0;
     sm->warps[w] = (SmWarp){.exec = &exec->warps[i],
                             .written_at = block->scoreboards + i * slots,
-                            .timing = kernel->timing,
+                            .plan = kernel->plans,
                             .block = (uint8_t)index,
                             .slot = (uint8_t)(w % sm->slots),
                             .seat = (uint8_t)seat,
-                            .kind = sm->warps[w].kind};
+                            .group = sm->warps[w].group};
   }
   sm->taken_blocks |= bit(index);
   sm->taken_warps |= block->warps;

@@ -13,6 +13,8 @@ Sm *sm_create(const Chip *chip, unsigned index, Books *books, SmNote **notes) {
   sm->index = index;
   sm->slots = config->sm_slots;
   sm->has_sub_cores = config->sm_sub_cores;
+  sm->has_ideal_fetch = config->ideal_fetch;
+  sm->fetch_depth = config->fetch_buffer;
   for (unsigned w = 0; w < config->sm_warps; w++) sm->slot_warps[w % config->sm_slots] |= bit(w);
   sm->sp = (Pipes){.units = config->sp_units, .depth = config->sp_queue};
   sm->sfu = (Pipes){.units = config->sfu_units, .depth = config->sfu_queue};
@@ -44,13 +46,16 @@ void sm_use_books(Sm *sm, Books *books) {
 
 void sm_start_running(Sm *sm) {
   sm->in = (WarpIn){.slot_fetch = sm->chip->config.fetch_per_slot && SM_DRIVES(sm, slot_fetch)};
+  sm->in.sp_free = sm->in.sfu_free = sm->in.lsu_free = (uint8_t)sm->slots;
   sm->out = (WarpOut){0};
+  memset(sm->groups, 0, sizeof sm->groups);
   sm->has_events = false;
   sm->lsu.wake = NEVER;
   lsu_update_mshrs(sm);
 }
 
 static void tell_of_kernels(Sm *sm) {
+  sm->rests_until = 0;
   if (SM_DRIVES(sm, kernels)) sm->in.kernels = sm->chip->running_ids;
 }
 
@@ -87,21 +92,19 @@ static bool clock_port(Sm *sm) {
 }
 
 /* Flattened, since the calls between the SM's files otherwise cost a twentieth of a run. */
-__attribute__((flatten)) SmStatus sm_cycle(Sm *sm, uint64_t now, uint64_t *wake) {
-  sm->horizon = now;
+HOT_LOOP static SmStatus run_front_end(Sm *sm, uint64_t now, uint64_t *wake) {
   if (bits_has(sm->wheel_used, now % WHEEL_CYCLES)) scoreboard_turn_wheel(sm);
-  if (sm->lsu.wake <= now) lsu_cycle(sm, now);
   uint64_t units_change = units_update(sm);
   if (!clock_port(sm)) return SM_PORT_STOPPED;
-  if (sm->in.slot_fetch) issue_prefetch(sm, (sm->out.issue | sm->out.fetch) & sm->live);
-  account_cycle(sm, now);
 
   /* The masks keep an unchecked scheduler that breaks the port's rules from corrupting the model.
    */
   WarpMask issue = sm->out.issue & sm->in.ready, fetch = sm->out.fetch & sm->in.fetchable;
-  bool is_busy = !sm->out.quiet || sm->has_events || sm->launching || sm->events || issue || fetch;
+  account_cycle(sm, now);
+  bool is_busy = issue || fetch || !sm->out.quiet || sm->has_events || sm->launching || sm->events;
   sm->horizon = now + 1;
   sm->has_issued |= issue;
+  sm->ready &= ~issue;
   if (sm->out.released) residents_note_release(sm, now);
   if (sm->has_events) residents_retire_events(sm);
   FOR_EACH_BIT(w, issue)
@@ -110,12 +113,21 @@ __attribute__((flatten)) SmStatus sm_cycle(Sm *sm, uint64_t now, uint64_t *wake)
   FOR_EACH_BIT(w, fetch & sm->in.fetchable) fetch_for(sm, w); /* it may just have exited */
   if (sm->launching | sm->events) residents_raise_events(sm);
 
-  *wake = now + 1;
-  if (!is_busy && sm->chip->config.sim_skip) {
-    uint64_t turn = scoreboard_next_turn(sm);
-    *wake = MIN(MIN(turn, units_change), sm->lsu.wake);
-    if (sm->live) *wake = MIN(*wake, sm->account.next_sample);
-  }
+  *wake = sm->rests_until = now + 1;
+  if (is_busy || !sm->chip->config.sim_skip) return SM_RUNNING;
+  uint64_t turn = scoreboard_next_turn(sm);
+  sm->rests_until = MIN(MIN(turn, units_change), sm->live ? sm->account.next_sample : NEVER);
+  *wake = MIN(sm->rests_until, sm->lsu.wake);
+  return SM_RUNNING;
+}
+
+HOT_LOOP static void run_lsu(Sm *sm, uint64_t now) { lsu_cycle(sm, now); }
+
+SmStatus sm_cycle(Sm *sm, uint64_t now, uint64_t *wake) {
+  sm->horizon = now;
+  if (sm->lsu.wake <= now) run_lsu(sm, now);
+  if (now >= sm->rests_until || sm->has_events || sm->lsu.lacks_mshr) return run_front_end(sm, now, wake);
+  *wake = MIN(sm->rests_until, sm->lsu.wake);
   return SM_RUNNING;
 }
 

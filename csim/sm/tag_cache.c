@@ -27,7 +27,8 @@ static void promote(uint64_t *set, uint32_t way, uint64_t line) {
 
 bool tag_cache_touch(TagCache *cache, uint64_t line) {
   uint64_t *set = set_of(cache, line);
-  for (uint32_t way = 0; way < cache->ways; way++)
+  if (*set == line) return true;
+  for (uint32_t way = 1; way < cache->ways; way++)
     if (set[way] == line) return promote(set, way, line), true;
   return false;
 }
