@@ -53,7 +53,7 @@ static inline uint64_t scoreboard_odd_wait(const Sm *sm, unsigned w, uint64_t at
 
 /* For a warp with a buffered instruction that is not parked, ready, in the wheel or marked as
  * waiting for the load/store unit. */
-__attribute__((always_inline)) static inline void scoreboard_check(Sm *sm, unsigned w) {
+static inline void scoreboard_check(Sm *sm, unsigned w) {
   const SmWarp *warp = &sm->warps[w];
   const OpPlan *plan = warp->plan;
   uint64_t at = MAX(warp->resume_at, warp->written_at[plan->guard] + plan->guard_cycles);

@@ -91,7 +91,6 @@ static bool clock_port(Sm *sm) {
   return true;
 }
 
-/* Flattened, since the calls between the SM's files otherwise cost a twentieth of a run. */
 HOT_LOOP static SmStatus run_front_end(Sm *sm, uint64_t now, uint64_t *wake) {
   if (bits_has(sm->wheel_used, now % WHEEL_CYCLES)) scoreboard_turn_wheel(sm);
   uint64_t units_change = units_update(sm);
