@@ -1,6 +1,6 @@
 # The files of the timing model call one another in every cycle, so they are optimised together, into
 # one object.
-TIMING_SOURCES := $(wildcard csim/sm/*.c csim/mem/*.c) \
+TIMING_SOURCES := $(wildcard csim/sm/*.c csim/mem/*.c) csim/exec/step.c \
                   $(addprefix csim/gpu/,dispatch.c notes.c timed.c watchdog.c windows.c)
 LIBRARY_SOURCES := $(filter-out $(TIMING_SOURCES),$(LIBRARY_SOURCES))
 

@@ -196,5 +196,3 @@ void block_end_warp(Warp *warp) {
   else
     unlist(block);
 }
-
-Step exec_step(Warp *warp, Access *access) { return step(warp, access); }

@@ -186,7 +186,13 @@ void access_commit(const Access *access, LaneMask lanes, uint8_t *line) {
 }
 
 void access_perform(const Access *access, LaneMask lanes, uint8_t *line) {
-  bool is_one_word = access->bytes == 4 && access->op->bytes == 4;
+  const Op *op = access->op;
+  bool is_one_word = access->bytes == 4 && op->bytes == 4;
   if (lanes == ALL_LANES && is_one_word && perform_whole(access, line)) return;
+  if (is_one_word && access->kind == ACCESS_LOAD && op->result[0].form != FORM_64) {
+    Row *row = access->registers + op->result[0].index;
+    FOR_LANES(l, lanes) memcpy(&row->lane[l], line + access->address[l] % ACCESS_LINE_BYTES, 4);
+    return;
+  }
   access_apply(access, lanes, line_image(access, lanes, line));
 }

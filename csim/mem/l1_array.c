@@ -34,6 +34,20 @@ Lookup l1_look_up(const Mem *mem, L1 *l1, const MemRequest *request) {
   return (Lookup){l1, search(mem, l1, set, request->line), request, {.set = (uint16_t)set}};
 }
 
+void l1_prefetch(const Mem *mem, const L1 *l1, uint64_t address, uint32_t words) {
+  if (!l1->used_ways) return;
+  unsigned set = set_of(mem, address), first = set * mem->l1_ways;
+  uint64_t likely = tags_likely(&l1->tags, first, l1->used_ways, address);
+  if (!likely) {
+    tags_prefetch(&l1->tags, first, l1->used_ways);
+    return;
+  }
+  const L1Line *line = &l1->ways[bits_first(likely)][set];
+  __builtin_prefetch(&l1->tags.tags[first + bits_first(likely)]);
+  __builtin_prefetch(line);
+  __builtin_prefetch(line->data + 4 * (size_t)bits_first(words));
+}
+
 /* An empty way is taken before any other, the lowest first. */
 L1Line *l1_victim(Mem *mem, L1 *l1, unsigned set) {
   if (!l1->tags.tags) l1->tags = tags_create(mem->arena, (size_t)mem->l1_sets * mem->l1_ways);

@@ -8,6 +8,8 @@ void l1_free(L1 *l1);
 L1Line *l1_find(const Mem *mem, const L1 *l1, uint64_t address);
 Lookup l1_look_up(const Mem *mem, L1 *l1, const MemRequest *request);
 
+void l1_prefetch(const Mem *mem, const L1 *l1, uint64_t address, uint32_t words);
+
 /* The line of a set that is next to be replaced, which may be empty; NULL if all are pinned. */
 L1Line *l1_victim(Mem *mem, L1 *l1, unsigned set);
 

@@ -2,7 +2,7 @@
 
 #include "csim/mem/delivery.h"
 #include "csim/mem/fence.h"
-#include "csim/mem/l1_array.h"
+#include "csim/mem/l1.h"
 #include "csim/mem/l2.h"
 #include "csim/mem/protocol.h"
 #include "csim/mem/store_buffer.h"
@@ -89,7 +89,9 @@ static MemOutcome fetch(Mem *mem, L1 *l1, const MemRequest *request) {
 }
 
 static MemOutcome load(Mem *mem, Lookup *lookup) {
-  MemOutcome outcome = protocol_for(mem, lookup->request->line)->load(mem, lookup);
+  const Protocol *protocol = protocol_for(mem, lookup->request->line);
+  bool is_plain = protocol == &gpu_protocol && !lookup->request->coherent; /* so, to be inlined */
+  MemOutcome outcome = is_plain ? l1_load(mem, lookup) : protocol->load(mem, lookup);
   Counters *counters = l1_counters(lookup->l1);
   counters->l1_hits += outcome == MEM_HIT;
   counters->l1_misses += outcome == MEM_MISS || outcome == MEM_MERGED;
@@ -108,16 +110,20 @@ static MemOutcome modify(Mem *mem, Lookup *lookup) {
   return outcome;
 }
 
+void mem_expect(const Mem *mem, int sm, uint64_t line, uint32_t words) {
+  l1_prefetch(mem, &mem->l1[sm], line, words);
+}
+
 MemReply mem_offer(Mem *mem, int sm, const MemRequest *request) {
   L1 *l1 = &mem->l1[sm];
   l1->payer = request->payer;
   if (request->kind == MEM_FETCH) return (MemReply){.outcome = fetch(mem, l1, request)};
   Lookup lookup = l1_look_up(mem, l1, request);
-  lookup.reply.outcome = request->kind == MEM_LOAD ? load(mem, &lookup) : modify(mem, &lookup);
+  MemOutcome outcome = request->kind == MEM_LOAD ? load(mem, &lookup) : modify(mem, &lookup);
   if (request->evict_first && mem->config->l1_evict_first && lookup.line && l1_address(lookup.line))
     tag_demote(lookup.line->tag);
-  l1->refused |= lookup.reply.outcome > MEM_MERGED;
-  return lookup.reply;
+  l1->refused |= outcome > MEM_MERGED;
+  return (MemReply){lookup.reply.victim, outcome, lookup.reply.set, lookup.reply.victim_warp};
 }
 
 static void drain(Mem *mem, L1 *l1) {

@@ -48,6 +48,9 @@ uint64_t mem_next_event(const Mem *mem);
  */
 uint64_t mem_changes(const Mem *mem);
 
+/* Asks the host's caches for what an offer of these words will need. */
+void mem_expect(const Mem *mem, int sm, uint64_t line, uint32_t words);
+
 MemReply mem_offer(Mem *mem, int sm, const MemRequest *request);
 
 /* A device-wide fence: makes the SM's accepted writes visible, then drops its copies that may be

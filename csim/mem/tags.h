@@ -2,9 +2,12 @@
 #pragma once
 
 #include <stdint.h>
-#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "base/alloc.h"
+#include "base/bits.h"
 #include "csim/exec/arena.h"
 
 enum { MAX_WAYS = 64 };
@@ -25,8 +28,7 @@ typedef struct {
 } Tags;
 
 static inline Tags tags_create(Arena *arena, size_t count) {
-  return (Tags){arena_take(arena, count * sizeof(Tag)),
-                arena_take(arena, count + sizeof(uint64_t))};
+  return (Tags){arena_take(arena, count * sizeof(Tag)), arena_take(arena, count + MAX_WAYS)};
 }
 
 static inline uint8_t tag_hash(uint64_t address) {
@@ -38,20 +40,37 @@ static inline void tags_give(const Tags *all, Tag *tag, uint64_t address) {
   all->hashes[tag - all->tags] = tag_hash(address);
 }
 
-/* The way that holds `address`, in the set that starts at `first`; or -1. */
+enum { HASHES_AT_ONCE = 16 };
+
+static inline uint64_t equal_bytes(const uint8_t bytes[HASHES_AT_ONCE], uint8_t wanted) {
+#ifdef __SSE2__
+  __m128i all = _mm_loadu_si128((const __m128i *)bytes);
+  return (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi8((char)wanted)));
+#else
+  uint64_t equal = 0;
+  for (unsigned i = 0; i < HASHES_AT_ONCE; i++) equal |= (uint64_t)(bytes[i] == wanted) << i;
+  return equal;
+#endif
+}
+
+/* The ways that may hold `address`, in the set that starts at `first`. */
+static inline uint64_t tags_likely(const Tags *all, size_t first, unsigned ways, uint64_t address) {
+  uint64_t likely = 0;
+  for (unsigned way = 0; way < ways; way += HASHES_AT_ONCE)
+    likely |= equal_bytes(all->hashes + first + way, tag_hash(address)) << way;
+  return likely & bits_below(ways);
+}
+
+/* The one that does, or -1. */
 static inline int tags_find(const Tags *all, size_t first, unsigned ways, uint64_t address) {
-  const uint64_t ones = UINT64_C(0x0101010101010101), wanted = ones * tag_hash(address);
-  for (unsigned eighth = 0; eighth < ways; eighth += 8) {
-    uint64_t differences;
-    memcpy(&differences, all->hashes + first + eighth, sizeof differences);
-    differences ^= wanted;
-    for (uint64_t likely = (differences - ones) & ~differences & ones << 7; likely;
-         likely &= likely - 1) {
-      unsigned way = eighth + (unsigned)__builtin_ctzll(likely) / 8;
-      if (way < ways && all->tags[first + way].address == address) return (int)way;
-    }
-  }
+  FOR_EACH_BIT(way, tags_likely(all, first, ways, address))
+    if (all->tags[first + way].address == address) return (int)way;
   return -1;
+}
+
+static inline void tags_prefetch(const Tags *all, size_t first, unsigned ways) {
+  for (unsigned way = 0; way < ways; way += 64 / sizeof(Tag))
+    __builtin_prefetch(&all->tags[first + way]);
 }
 
 static inline uint64_t lowest_rank(const Tag *set, unsigned ways) {

@@ -12,7 +12,8 @@ static unsigned first_wrapping(WarpMask warps, WarpMask ahead) {
 }
 
 unsigned warp_choose_in_turn(const WarpCore *core, unsigned slot, WarpMask eligible) {
-  return first_wrapping(eligible, core->after_issue[slot]);
+  WarpMask latest = core->latest & core->slot_warps[slot];
+  return first_wrapping(eligible, -latest ^ latest);
 }
 
 unsigned warp_choose_greedy(const WarpCore *core, unsigned slot, WarpMask eligible) {
@@ -26,20 +27,33 @@ unsigned warp_fetch_in_turn(const WarpCore *core, WarpMask fetchable) {
                         core->in->slot_fetch ? core->after_slot_fetch : core->after_fetch);
 }
 
-/* The first slot after `owner` that wants the class; the owner itself if no other does. */
-static unsigned next_owner(const WarpCore *core, unsigned owner, WarpMask wanting, unsigned units) {
-  WarpMask own = core->slot_warps[owner];
-  if (!(wanting & ~own) || (wanting & own && units == 0)) return owner;
-  return warp_slot_in_turn(core, owner, wanting & ~own);
+/* Loops over all possible slots, and sums in place of tests, spare the host its mispredictions. */
+#define EACH_SLOT(slot) \
+  _Pragma("GCC unroll 4") for (unsigned slot = 0; slot < WARP_MAX_SLOTS; slot++)
+
+static unsigned slots_with(const WarpCore *core, WarpMask warps) {
+  unsigned slots = 0;
+  EACH_SLOT(slot) slots |= (unsigned)((warps & core->slot_warps[slot]) != 0) << slot;
+  return slots;
 }
 
-/* Those of `wanting` whose slot gets one of a class's free units. Moves the class's owner on. */
+/* All the warps of the slots that have one of these. */
+static WarpMask whole_slots(const WarpCore *core, WarpMask warps) {
+  WarpMask whole = 0;
+  EACH_SLOT(slot)
+    whole |= core->slot_warps[slot] & -(WarpMask)((warps & core->slot_warps[slot]) != 0);
+  return whole;
+}
+
+/* Those of `wanting` whose slot gets one of a class's free units. Moves the class's owner on,
+ * unless it wants a unit and there is none. */
 static inline WarpMask serve(WarpCore *core, IssueClass unit, WarpMask wanting, unsigned units,
                              WarpOut *out) {
   if (!wanting) return 0;
   unsigned owner = core->owner[unit];
-  core->owner[unit] = next_owner(core, owner, wanting, units);
-  if (core->owner[unit] != owner) out->quiet = false;
+  if (units || !(wanting & core->slot_warps[owner]))
+    core->owner[unit] = core->next_owner[owner][slots_with(core, wanting)];
+  out->quiet &= core->owner[unit] == owner;
   return wanting & core->served[owner][MIN(units, WARP_MAX_SLOTS)];
 }
 
@@ -52,9 +66,17 @@ static WarpMask eligible_warps(WarpCore *core, const WarpIn *in, WarpOut *out) {
 
 static WarpMask choose_warps(const WarpCore *core, WarpMask eligible) {
   WarpMask issue = 0;
-  for (unsigned slot = 0; slot < core->params.slots; slot++) {
+  bool is_greedy = core->rules.choose == warp_choose_greedy;
+  if (is_greedy) {
+    issue = eligible & core->last;
+    eligible &= ~whole_slots(core, issue);
+  }
+  while (eligible) {
+    unsigned slot = core->slot_of[bits_first(eligible)];
     WarpMask own = eligible & core->slot_warps[slot];
-    if (own) issue |= warp_bit(core->rules.choose(core, slot, own));
+    issue |= warp_bit(is_greedy ? warp_table_oldest(&core->table, own)
+                                : core->rules.choose(core, slot, own));
+    eligible &= ~own;
   }
   return issue;
 }
@@ -62,27 +84,34 @@ static WarpMask choose_warps(const WarpCore *core, WarpMask eligible) {
 static WarpMask choose_fetches(const WarpCore *core, WarpMask fetchable) {
   if (!core->in->slot_fetch) return warp_bit(core->rules.fetch(core, fetchable));
   WarpMask fetch = 0;
-  while (fetchable) {
-    WarpMask own = fetchable & core->slot_warps[core->slot_of[bits_first(fetchable)]];
-    fetch |= warp_bit(core->rules.fetch(core, own));
-    fetchable &= ~own;
+  if (core->rules.fetch == warp_fetch_in_turn) {
+    EACH_SLOT(slot) {
+      WarpMask own = fetchable & core->slot_warps[slot], ahead = own & core->after_slot_fetch;
+      own = ahead ? ahead : own;
+      fetch |= own & -own;
+    }
+    return fetch;
+  }
+  EACH_SLOT(slot) {
+    WarpMask own = fetchable & core->slot_warps[slot];
+    if (own) fetch |= warp_bit(core->rules.fetch(core, own));
   }
   return fetch;
 }
 
 static void remember_picks(WarpCore *core, const WarpOut *out) {
-  FOR_EACH_BIT(warp, out->issue) {
-    unsigned slot = core->slot_of[warp];
-    core->last = (core->last & ~core->slot_warps[slot]) | warp_bit(warp);
-    core->after_issue[slot] = warps_above(warp);
-  }
+  WarpMask others = ~whole_slots(core, out->issue);
+  core->last = (core->last & others) | out->issue;
+  core->latest = (core->latest & others) | out->issue;
+  if (!out->fetch) return;
   if (!core->in->slot_fetch) {
-    if (out->fetch) core->after_fetch = warps_above(bits_first(out->fetch));
+    core->after_fetch = warps_above(bits_first(out->fetch));
     return;
   }
-  FOR_EACH_BIT(warp, out->fetch) {
-    WarpMask own = core->slot_warps[core->slot_of[warp]];
-    core->after_slot_fetch = (core->after_slot_fetch & ~own) | (warps_above(warp) & own);
+  EACH_SLOT(slot) {
+    WarpMask fetched = out->fetch & core->slot_warps[slot];
+    WarpMask own = core->slot_warps[slot] & -(WarpMask)(fetched != 0);
+    core->after_slot_fetch ^= (core->after_slot_fetch ^ -fetched ^ fetched) & own;
   }
 }
 
@@ -101,7 +130,7 @@ static bool step(WarpPort *port, const WarpIn *in, WarpOut *out) {
   out->issue = choose_warps(core, core->eligible);
   out->fetch = in->fetchable ? choose_fetches(core, in->fetchable) : 0;
   out->demand = 0;
-  if (out->issue) out->quiet = false;
+  out->quiet &= !out->issue;
 
   if (core->rules.clock) core->rules.clock(core, in, out);
   remember_picks(core, out);
@@ -125,6 +154,14 @@ static void lay_out_slots(WarpCore *core) {
     for (unsigned units = 0; units < WARP_MAX_SLOTS; units++)
       core->served[owner][units + 1] =
           core->served[owner][units] | core->slot_warps[(owner + units) % slots];
+
+  /* The first slot after the owner that wants the class; the owner itself if no other does. */
+  for (unsigned owner = 0; owner < slots; owner++)
+    for (unsigned wanting = 0; wanting < 1U << slots; wanting++) {
+      unsigned next = warp_next_slot(core, owner);
+      while (next != owner && !bits_has(wanting, next)) next = warp_next_slot(core, next);
+      core->next_owner[owner][wanting] = (uint8_t)next;
+    }
 }
 
 WarpPort *warp_core_create(const WarpParams *params, const WarpRules *rules) {

@@ -37,16 +37,18 @@ struct WarpCore {
   const WarpIn *in;  /* this cycle's */
   WarpMask eligible; /* in this cycle: ready, not waiting, not held, and served by a free unit */
   WarpMask slot_warps[WARP_MAX_SLOTS];
-  WarpMask last;                        /* each slot's latest warp to issue, until it exits */
-  WarpMask after_issue[WARP_MAX_SLOTS]; /* the warps numbered above the slot's latest */
-  WarpMask after_fetch;                 /* and above the latest fetched for */
-  WarpMask after_slot_fetch;            /* the same in each slot, for fetches with slot_fetch */
-  unsigned owner[ISSUE_CLASSES];        /* the slot that each class serves first */
-  unsigned settling;                    /* cycles until the last event has had all its effects */
-  bool completes;                       /* the barrier of table.check completes in this cycle */
+  WarpMask last;                 /* each slot's latest warp to issue, until it exits */
+  WarpMask latest;               /* the same, even then */
+  WarpMask after_fetch;          /* the warps numbered above the latest fetched for */
+  WarpMask after_slot_fetch;     /* the same in each slot, for fetches with slot_fetch */
+  unsigned owner[ISSUE_CLASSES]; /* the slot that each class serves first */
+  unsigned settling;             /* cycles until the last event has had all its effects */
+  bool completes;                /* the barrier of table.check completes in this cycle */
   WarpParams params;
   uint8_t slot_of[WARP_MAX_WARPS];
   WarpMask served[WARP_MAX_SLOTS][WARP_MAX_SLOTS + 1]; /* by a class, given its owner and units */
+  uint8_t next_owner[WARP_MAX_SLOTS]
+                    [1 << WARP_MAX_SLOTS]; /* by owner, and the slots that want it */
   WarpTable table;
 };
 

@@ -116,7 +116,8 @@ static void charge_stall(Counters *counters, WarpState state, uint64_t cycles) {
 __attribute__((noinline)) static void find_payers(Sm *sm) {
   Account *account = &sm->account;
   for (unsigned slot = 0; slot < sm->slots; slot++) {
-    WarpMask warps = warps_in(sm, &sm->out, (WarpState)account->slot_states[slot]) & sm->slot_warps[slot];
+    WarpMask warps =
+        warps_in(sm, &sm->out, (WarpState)account->slot_states[slot]) & sm->slot_warps[slot];
     account->slot_payers[slot] =
         account->slot_states[slot] == STATE_EMPTY ? 0 : sm->warps[bits_first(warps)].seat;
   }
@@ -129,8 +130,8 @@ __attribute__((noinline)) static void find_payers(Sm *sm) {
 __attribute__((noinline)) static void charge_payers(Sm *sm, uint64_t span) {
   Account *account = &sm->account;
   for (unsigned slot = 0; slot < sm->slots; slot++) {
-    charge_stall(&sm->books->counters[account->slot_payers[slot]], (WarpState)account->slot_states[slot],
-                 span);
+    charge_stall(&sm->books->counters[account->slot_payers[slot]],
+                 (WarpState)account->slot_states[slot], span);
     account->settled[account->slot_states[slot]] += span;
   }
   FOR_EACH_BIT(w, account->at_barrier) counters_of(sm, w)->barrier_wait_cycles += span;
@@ -160,7 +161,8 @@ static void close_span(Sm *sm, uint64_t end) {
 void account_cycle(Sm *sm, uint64_t now) {
   Account *account = &sm->account;
   uint64_t span = close_waits(sm, now);
-  for (unsigned slot = 0; slot < sm->slots; slot++) account->slot_cycles[account->slot_states[slot]] += span;
+  for (unsigned slot = 0; slot < sm->slots; slot++)
+    account->slot_cycles[account->slot_states[slot]] += span;
   find_slot_states(sm);
   account->barrier_warps = bits_count(sm->out.waiting);
   account->lacks_mshr = sm->lsu.lacks_mshr;

@@ -30,7 +30,7 @@ enum { CHIP_SEATS = 17 };
 
 typedef struct {
   Launch *launch;
-  OpPlan *plans; /* by PC */
+  OpPlan *plans;         /* by PC */
   uint64_t code_address; /* of its first instruction */
   uint32_t op_count;
   uint64_t first_block; /* its cycle, or NEVER */

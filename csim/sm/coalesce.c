@@ -88,16 +88,20 @@ ByteMask coalesce_bytes(const Access *access, const Line *line) {
   return bytes;
 }
 
-/* The common cases, cheaply: one address, consecutive words, or all within one row of the banks. */
+/* The common cases, cheaply: one address, consecutive words, all within one row of the banks, or
+ * each in a bank of its own. */
 static bool is_plainly_conflict_free(const Access *access, unsigned banks) {
   if (access->shape == SHAPE_UNIFORM) return true;
   if (access->shape == SHAPE_LINEAR && access->bytes <= WORD_BYTES && banks >= WARP_LANES)
     return true;
   if (access->lanes != ALL_LANES) return false;
-  uint64_t differences = 0;
-  for (unsigned lane = 0; lane < WARP_LANES; lane++)
+  uint64_t differences = 0, used = 0;
+  for (unsigned lane = 0; lane < WARP_LANES; lane++) {
     differences |= access->address[lane] ^ access->address[0];
-  return differences < banks * WORD_BYTES;
+    used |= UINT64_C(1) << (access->address[lane] / WORD_BYTES & (banks - 1));
+  }
+  return differences < banks * WORD_BYTES ||
+         (access->bytes <= WORD_BYTES && bits_count(used) == WARP_LANES);
 }
 
 unsigned shared_passes(const Access *access, unsigned banks) {

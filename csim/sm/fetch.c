@@ -68,11 +68,12 @@ static uint32_t reach_line(Sm *sm, unsigned w, uint32_t pc) {
 void fetch_for(Sm *sm, unsigned w) {
   SmWarp *warp = &sm->warps[w];
   uint32_t had = warp->buffered, pc = warp->pc + had, depth = sm->fetch_depth;
-  uint32_t at_hand = pc < warp->line_end ? warp->line_end - pc : reach_line(sm, w, pc);
-  if (!at_hand) return;
-  uint32_t count = MIN(had + MIN(sm->fetch_width, at_hand), depth - 1 < UINT8_MAX ? depth : UINT8_MAX);
+  uint32_t at_hand = warp->line_end - pc, count = had + 1;
+  if (pc >= warp->line_end && !(at_hand = reach_line(sm, w, pc))) return;
+  if (sm->fetch_width > 1)
+    count = MIN(had + MIN(sm->fetch_width, at_hand), depth ? depth : UINT8_MAX);
   sm->in.buffered[w] = warp->buffered = (uint8_t)count;
-  sm->in.fetchable &= ~((WarpMask)(count >= depth) << w);
+  sm->in.fetchable ^= (WarpMask)(count >= depth) << w;
   if (had) return;
   sm->buffered |= bit(w);
   scoreboard_present(sm, w);

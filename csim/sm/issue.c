@@ -52,10 +52,12 @@ static void commit_copies(Copies *copies) {
 static Step execute_oddly(Sm *sm, unsigned w, const OpPlan *plan, uint64_t result_at) {
   const OpTiming *timing = plan->timing;
   SmWarp *warp = &sm->warps[w];
-  if (plan->unit == UNIT_LSU && timing->op_class != OP_SHUFFLE) return issue_to_lsu(sm, w, plan, result_at);
+  if (plan->unit == UNIT_LSU && timing->op_class != OP_SHUFFLE)
+    return issue_to_lsu(sm, w, plan, result_at);
   scoreboard_write(warp, timing, result_at);
   if (timing->copy == COPY_COMMITS) commit_copies(&sm->copies[w]);
-  if (timing->op_class == OP_BRANCH) warp->resume_at = sm->horizon - 1 + sm->chip->config.branch_cycles;
+  if (timing->op_class == OP_BRANCH)
+    warp->resume_at = sm->horizon - 1 + sm->chip->config.branch_cycles;
   bool reports = sm->reads & (WARP_READS(branched) | WARP_READS(taken) | WARP_READS(diverged)) &&
                  warp->exec->launch->kernel->origins[warp->pc].instruction->opcode == PTX_OP_BRA;
   return reports ? step_and_report_branch(sm, w) : exec_step(warp->exec, NULL);
@@ -99,7 +101,7 @@ bool issue_for(Sm *sm, unsigned w, uint64_t now) {
   if (plan->issues_oddly) {
     step = execute_oddly(sm, w, plan, result_at);
   } else {
-    warp->written_at[plan->write_count ? plan->slots[0] : NO_SLOT] = result_at * plan->write_count;
+    warp->written_at[plan->written] = result_at * (plan->written != NO_SLOT);
     warp->drained_at = MAX(warp->drained_at, result_at);
     step = exec_step(exec, NULL);
   }

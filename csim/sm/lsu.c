@@ -94,6 +94,8 @@ static void run_queue_head(Sm *sm, uint64_t now) {
     if (lsu->stage_count == stages) return;
     if (op->access.space == SPACE_TEXTURE && !op->lines_sent && !take_texture_unit(sm, now)) return;
     uint32_t tail = (lsu->stage_head + lsu->stage_count++) & lsu->stage_mask;
+    const Line *line = &op->lines[op->lines_sent];
+    if (op->line_count) mem_expect(sm->chip->mem, (int)sm->index, line->address, line->words);
     lsu->stages[tail] = (LsuStage){op, now + stages, op->lines_sent++};
     if (op->lines_sent < op->line_count) return;
     if (op->line_count) hold_data_path(lsu, op, now);

@@ -19,6 +19,12 @@ static inline bool is_on_chip(const LsuOp *op) {
   return space == SPACE_SHARED || space == SPACE_CONSTANT || space == SPACE_PARAM;
 }
 
+static inline void lsu_prefetch(const LsuOp *op) {
+  for (size_t at = 0; at < offsetof(LsuOp, access.operands); at += 64)
+    __builtin_prefetch((const char *)op + at);
+  __builtin_prefetch(op->few_lines);
+}
+
 /* The instruction leaves the unit at the horizon, and its result follows after `latency` more. */
 void lsu_write_result(Sm *sm, const LsuOp *op, uint32_t latency);
 void lsu_close_line(Sm *sm, LsuOp *op); /* the last one completes it, or makes its fence due */

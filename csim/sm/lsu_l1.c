@@ -120,6 +120,8 @@ void lsu_run_last_stage(Sm *sm) {
   }
   lsu->stage_head = (lsu->stage_head + 1) & lsu->stage_mask;
   lsu->stage_count--;
+  const LsuStage *soon = &lsu->stages[(lsu->stage_head + 2) & lsu->stage_mask];
+  if (lsu->stage_count > 2 && soon->op != op) lsu_prefetch(soon->op);
   if (stage->line + 1 < op->line_count) return;
   if (op->is_reported) report_load(sm, op);
   if (op->line_count && op->access.kind == ACCESS_STORE) {

@@ -25,7 +25,6 @@ static unsigned find_local_lines(const Sm *sm, LsuOp *op) {
 }
 
 static unsigned find_lines(const Sm *sm, LsuOp *op) {
-  op->lines = op->few_lines;
   switch (op->access.space) {
     case SPACE_SHARED:
     case SPACE_PARAM: return 0;
@@ -44,6 +43,7 @@ void lsu_accept(Sm *sm, LsuOp *op, Step step) {
     op->access.acquires = op->access.releases = false;
   }
   lsu->spare = op->next_spare;
+  op->lines = op->few_lines;
   op->line_count = step == STEP_ACCESS ? find_lines(sm, op) : 0;
   op->lines_sent = op->hits = op->misses = 0;
   op->lines_open = 1; /* until its last line has been offered */
@@ -61,7 +61,8 @@ void lsu_accept(Sm *sm, LsuOp *op, Step step) {
     sm->in.long_wait |= bit(op->warp);
   }
   lsu->queue[(lsu->queue_head + lsu->queue_count++) % LSU_MAX_QUEUE] = op;
-  if (++lsu->queued[warp->slot] == sm->chip->config.lsu_queue) lsu->crowded |= sm->slot_warps[warp->slot];
+  if (++lsu->queued[warp->slot] == sm->chip->config.lsu_queue)
+    lsu->crowded |= sm->slot_warps[warp->slot];
   lsu->wake = MIN(lsu->wake, sm->horizon);
 }
 

@@ -12,8 +12,8 @@
 #include "csim/sm/coalesce.h"
 #include "csim/sm/tag_cache.h"
 
-/* The calls between the SM's files would cost a twentieth of a run, and x86's older instructions for
- * bits and vectors as much again. ThreadSanitizer cannot start with clones. */
+/* The calls between the SM's files would cost a twentieth of a run, and x86's older instructions
+ * for bits and vectors as much again. ThreadSanitizer cannot start with clones. */
 #if defined __x86_64__ && !defined __SANITIZE_THREAD__ && !defined __clang__
 #define HOT_LOOP __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
 #else
@@ -30,8 +30,8 @@ typedef struct {
   uint32_t pc;          /* a copy of exec->pc */
   uint32_t code_line;   /* the number of the one that it last fetched from, or waits for; or 0 */
   uint32_t line_end;    /* the PC up to which it can fetch from that line with no look-up; or 0 */
-  uint32_t pending;       /* instructions that the load/store unit has not completed */
-  uint8_t buffered;       /* instructions in its buffer, from pc on */
+  uint32_t pending;     /* instructions that the load/store unit has not completed */
+  uint8_t buffered;     /* instructions in its buffer, from pc on */
   uint8_t block, slot, seat;
   uint8_t group;        /* of `groups`, in which it is */
   bool is_mispredicted; /* its next fetch is down the wrong path */
@@ -77,7 +77,7 @@ typedef struct {
 
 /* Each slot's own units. That of class c in slot s is number c * WARP_MAX_SLOTS + s. */
 typedef struct {
-  uint64_t busy;                            /* those whose free_at may lie ahead */
+  uint64_t busy;    /* those whose free_at may lie ahead */
   WarpMask held[2]; /* from the integer and FP32 units, for the cycle after an issue only */
   uint64_t free_at[(WARP_UNIT_MEMORY + 1) * WARP_MAX_SLOTS];
   uint64_t addressed_at[WARP_MAX_SLOTS]; /* when its queued memory instructions have addresses */
@@ -114,7 +114,7 @@ typedef struct {
   LsuOp *queue[LSU_MAX_QUEUE]; /* a ring, as is `stages` */
   uint32_t queue_head, queue_count;
   uint8_t queued[WARP_MAX_SLOTS]; /* those from each slot */
-  WarpMask crowded; /* the warps of the slots that have lsu.queue of them */
+  WarpMask crowded;               /* the warps of the slots that have lsu.queue of them */
   uint64_t front_free_at; /* when the head of the queue can go on; NEVER during a constant miss */
   uint32_t access_ticks[3], carried_ticks; /* see hold_data_path */
   uint64_t texture_free_at;
@@ -156,7 +156,7 @@ struct Sm {
   Books *books;
   unsigned index, slots;
   WarpPort *port;
-  InputSet reads; /* the chip's warp_reads */
+  InputSet reads;   /* the chip's warp_reads */
   uint64_t horizon; /* the cycle that `in` describes */
   bool has_events;  /* some event of `in` is high */
   bool has_sub_cores;
@@ -203,7 +203,7 @@ struct Sm {
   SmKernel kernels[CHIP_SEATS];
   SmNote **notes;
   uint64_t arrived_at[WARP_MAX_WARPS]; /* at its barrier, */
-  uint32_t event_pcs[WARP_MAX_WARPS]; /* which is here */
+  uint32_t event_pcs[WARP_MAX_WARPS];  /* which is here */
   Pipes sp, sfu;
   SmBlock blocks[WARP_MAX_BLOCKS];
   SmWarp warps[WARP_MAX_WARPS];

@@ -12,12 +12,11 @@ enum { PLAN_SLOTS = 4, NO_SLOT = 1 };
 typedef struct {
   const OpTiming *timing;
   uint16_t slots[PLAN_SLOTS]; /* its first, and then NO_SLOT */
+  uint16_t written;           /* the first that it writes, or NO_SLOT */
   uint16_t guard, guard_cycles;
-  uint32_t latency; /* as in OpCost */
-  uint16_t interval;
-  uint8_t unit, kind; /* a UnitClass and a WarpUnit */
+  uint16_t latency, interval; /* as in OpCost */
+  uint8_t unit, kind;         /* a UnitClass and a WarpUnit */
   uint8_t group;
-  uint8_t write_count;
   bool waits_oddly;  /* for more than those slots */
   bool issues_oddly; /* it is not just computed, with at most one result, for the next to follow */
 } OpPlan;

@@ -5,6 +5,8 @@
 #pragma once
 #include "csim/sm/parts.h"
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 /* In place of a cycle. The second is the greater, so that it wins when an instruction needs both.
  * A guard's cycles may be added to either. */
 #define PENDING_ON_CHIP (UINT64_C(1) << 62)
@@ -15,7 +17,7 @@ static inline void scoreboard_write(SmWarp *warp, const OpTiming *timing, uint64
   if (at < PENDING_ON_CHIP) warp->drained_at = MAX(warp->drained_at, at);
 }
 
-static inline void scoreboard_wait_until(Sm *sm, unsigned w, uint64_t at) {
+ALWAYS_INLINE void scoreboard_wait_until(Sm *sm, unsigned w, uint64_t at) {
   if (at >= sm->horizon + WHEEL_CYCLES) {
     sm->distant |= bit(w);
     at = sm->horizon + WHEEL_CYCLES - 1;
@@ -53,7 +55,7 @@ static inline uint64_t scoreboard_odd_wait(const Sm *sm, unsigned w, uint64_t at
 
 /* For a warp with a buffered instruction that is not parked, ready, in the wheel or marked as
  * waiting for the load/store unit. */
-static inline void scoreboard_check(Sm *sm, unsigned w) {
+ALWAYS_INLINE void scoreboard_check(Sm *sm, unsigned w) {
   const SmWarp *warp = &sm->warps[w];
   const OpPlan *plan = warp->plan;
   uint64_t at = MAX(warp->resume_at, warp->written_at[plan->guard] + plan->guard_cycles);

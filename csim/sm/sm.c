@@ -125,7 +125,8 @@ HOT_LOOP static void run_lsu(Sm *sm, uint64_t now) { lsu_cycle(sm, now); }
 SmStatus sm_cycle(Sm *sm, uint64_t now, uint64_t *wake) {
   sm->horizon = now;
   if (sm->lsu.wake <= now) run_lsu(sm, now);
-  if (now >= sm->rests_until || sm->has_events || sm->lsu.lacks_mshr) return run_front_end(sm, now, wake);
+  if (now >= sm->rests_until || sm->has_events || sm->lsu.lacks_mshr)
+    return run_front_end(sm, now, wake);
   *wake = MIN(sm->rests_until, sm->lsu.wake);
   return SM_RUNNING;
 }

@@ -88,7 +88,8 @@ static uint64_t sub_core_accept(Sm *sm, unsigned slot, const OpPlan *plan, uint6
 /* Slot s has warp s, so the low bits of a set of whole slots are those slots. */
 static void describe_sub_cores(Sm *sm) {
   const SubCores *cores = &sm->sub_cores;
-  const WarpMask others[WARP_UNIT_MEMORY + 1] = {cores->held[0], cores->held[1], [WARP_UNIT_MEMORY] = sm->lsu.crowded};
+  const WarpMask others[WARP_UNIT_MEMORY + 1] = {
+      cores->held[0], cores->held[1], [WARP_UNIT_MEMORY] = sm->lsu.crowded};
   sm->in.unit_free = 0;
   for (unsigned kind = 0; kind <= WARP_UNIT_MEMORY; kind++) {
     uint64_t busy = cores->busy >> kind * WARP_MAX_SLOTS | others[kind];
@@ -101,7 +102,8 @@ static uint64_t update_sub_cores(Sm *sm) {
   bool describes = SM_DRIVES(sm, unit_free);
   WarpMask blocked = sm->ready & ((cores->held[WARP_UNIT_INTEGER] & sm->groups[WARP_UNIT_INTEGER]) |
                                   (cores->held[WARP_UNIT_F32] & sm->groups[WARP_UNIT_F32]));
-  uint64_t change = blocked || (describes && cores->held[0] | cores->held[1]) ? sm->horizon + 1 : NEVER;
+  uint64_t change =
+      blocked || (describes && cores->held[0] | cores->held[1]) ? sm->horizon + 1 : NEVER;
   FOR_EACH_BIT(unit, cores->busy) {
     if (cores->free_at[unit] <= sm->horizon) {
       cores->busy &= ~bit(unit);
