@@ -39,7 +39,7 @@ static void run_sm(const Round *round, unsigned index, Books *books) {
   Site *site = &gpu->sites[index];
   Sm *sm = gpu->sms[index];
   Mem *mem = gpu->chip.mem;
-  sm_use_books(sm, books);
+  sm_resume(sm, books);
   uint64_t answer = mem_attend(mem, (int)index, &site->moment.cycle, books->counters);
   const Delivery *next = site->deliveries, *last = next ? next + arrlenu(next) : NULL;
   site->wake = MAX(site->wake, round->start);

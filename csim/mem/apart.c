@@ -35,11 +35,23 @@ uint64_t mem_attend(Mem *mem, int sm, const uint64_t *cycle, Counters *counters)
   return next_answer(l1);
 }
 
+static void prefetch_for(const Packet *packet) {
+  if (packet->line) {
+    __builtin_prefetch(packet->line);
+    prefetch_line(packet->line->data);
+  }
+  if (packet->waiter.access) {
+    __builtin_prefetch(packet->waiter.access);
+    __builtin_prefetch(&packet->waiter.access->op);
+  }
+}
+
 uint64_t mem_receive(Mem *mem, int sm) {
   L1 *l1 = &mem->l1[sm];
   do {
     if (l1->received + PREFETCH_DISTANCE < arrlenu(l1->inbox))
       prefetch_line(l1->inbox[l1->received + PREFETCH_DISTANCE].packet);
+    if (l1->received + 2 < arrlenu(l1->inbox)) prefetch_for(l1->inbox[l1->received + 2].packet);
     packet_complete(mem, l1->inbox[l1->received++].packet);
   } while (next_answer(l1) == *l1->cycle);
   return next_answer(l1);

@@ -55,6 +55,16 @@ void mem_destroy(Mem *mem) {
   dram_destroy(mem->own_dram);
 }
 
+/* A cycle's packets are independent, so the host can look for the next one's lines meanwhile. */
+static void prefetch_for(const Mem *mem, const Packet *packet) {
+  __builtin_prefetch(packet->event.next);
+  if (packet->served) return;
+  __builtin_prefetch(mem->l2.tags.hashes + packet->place.set);
+  tags_prefetch(&mem->l2.tags, packet->place.set, mem->l2.ways);
+  prefetch_line(&mem->l2.lines[packet->place.set]);
+  if (packet->address < ALIAS_BASE) prefetch_line(backing(mem, packet->address));
+}
+
 void mem_advance(Mem *mem, uint64_t now) {
   while (mem->wheel.next <= now) {
     mem->now = mem->wheel.next;
@@ -62,6 +72,7 @@ void mem_advance(Mem *mem, uint64_t now) {
     for (Event *event = wheel_take(&mem->wheel); event; event = next) {
       next = event->next;
       Packet *packet = (Packet *)event;
+      if (next) prefetch_for(mem, (const Packet *)next);
       charge(mem, packet->payer);
       if (event->time == mem->now)
         packet->step(mem, packet);

@@ -38,7 +38,17 @@ void sm_attach(Sm *sm, WarpPort *port) {
   sm->fetch_width = MIN(config->fetch_width * (is_lent ? sm->slots : 1), WARP_MAX_BUFFERED);
 }
 
-void sm_use_books(Sm *sm, Books *books) {
+void sm_resume(Sm *sm, Books *books) {
+  for (size_t at = 0; at < offsetof(Sm, code_requests); at += 64) __builtin_prefetch((char *)sm + at);
+  WarpMask active = sm->live & ~sm->awaiting_lsu & ~sm->out.waiting;
+  FOR_EACH_BIT(w, active) {
+    const SmWarp *warp = &sm->warps[w];
+    __builtin_prefetch(warp->exec);
+    __builtin_prefetch(warp->written_at);
+    __builtin_prefetch(warp->written_at + 8);
+    __builtin_prefetch(warp->written_at + 16);
+  }
+  FOR_EACH_BIT(w, active) __builtin_prefetch(sm->warps[w].exec->predicates);
   if (sm->books == books) return;
   sm->books = books;
   FOR_EACH_BIT(seat, sm->seats) residents_open_books(sm, seat);

@@ -16,7 +16,8 @@ void sm_destroy(Sm *sm);
 /* Before the first kernel, and once chip->warp_reads is set. The SM takes the port. */
 void sm_attach(Sm *sm, WarpPort *port);
 
-void sm_use_books(Sm *sm, Books *books);
+/* Before a run of many cycles, on any thread: brings its state to the host's caches. */
+void sm_resume(Sm *sm, Books *books);
 
 /* The SMs' time is counted while some kernel has a seat, and they run while one is unfinished. */
 void sm_start_counting(Sm *sm, uint64_t start);
