@@ -61,6 +61,10 @@ typedef struct Access {
  * the warp must not have issued an instruction that uses them or that `drains`. */
 void access_perform(const Access *access, LaneMask lanes, uint8_t *line);
 
+/* The whole access, on device memory itself. */
+typedef struct DeviceMemory DeviceMemory;
+void access_perform_directly(const Access *access, DeviceMemory *memory);
+
 /* What an atomic does to the line, and nothing to the warp. access_perform on a copy of the line as
  * it was then gives the warp its results. */
 void access_commit(const Access *access, LaneMask lanes, uint8_t *line);

@@ -196,3 +196,15 @@ void access_perform(const Access *access, LaneMask lanes, uint8_t *line) {
   }
   access_apply(access, lanes, line_image(access, lanes, line));
 }
+
+void access_perform_directly(const Access *access, DeviceMemory *memory) {
+  LaneMask mapped = 0;
+  FOR_LANES(l, access->lanes) mapped |= (LaneMask)is_alias(access->address[l]) << l;
+  access_apply(access, access->lanes & ~mapped,
+               (Image){device_bytes(memory, DEVICE_BASE), DEVICE_BASE, 0});
+  FOR_LANES_DOWN(l, mapped) {
+    uint64_t alias = access->address[l];
+    access_apply(access, 1U << l,
+                 (Image){mappings_bytes(device_mappings(memory), alias), alias, 0});
+  }
+}

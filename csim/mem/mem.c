@@ -7,6 +7,10 @@
 #include "csim/mem/protocol.h"
 #include "csim/mem/store_buffer.h"
 
+static void leave_alone(const Access *access, LaneMask lanes, uint8_t *line) {
+  (void)access, (void)lanes, (void)line;
+}
+
 Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Arena *arena, Counters *counters,
                 MemClient client, Dram *dram) {
   Mem *mem = arena_take(arena, sizeof *mem);
@@ -21,6 +25,10 @@ Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Arena *arena, Cou
   mem->client = client;
   if (!client.perform) mem->client.perform = access_perform;
   if (!client.commit) mem->client.commit = access_commit;
+  if (config->ideal_barriers) {
+    mem->client.perform = mem->client.commit = leave_alone;
+    mem->stand_in = arena_take(arena, LINE_BYTES);
+  }
   mem->own_dram = dram ? NULL : dram_create(config);
   mem->dram = dram ? dram : mem->own_dram;
   wheel_init(&mem->wheel);

@@ -18,7 +18,8 @@ struct Mem {
   const Protocol *protocol, *private_protocol; /* below MEM_UNBACKED, and from there up */
   Arena *arena;
   DeviceMemory *device;
-  uint8_t *memory; /* the byte at DEVICE_BASE */
+  uint8_t *memory;   /* the byte at DEVICE_BASE */
+  uint8_t *stand_in; /* for every line, if the caches are to hold no values */
   MemClient client;
   bool abandoned; /* the kernel's requests are no longer wanted */
   bool is_apart;
@@ -66,6 +67,7 @@ static inline const Protocol *protocol_for(const Mem *mem, uint64_t address) {
 
 /* A line's values behind the L2. Its other bytes may be the host's, so touch only the kernel's. */
 static inline uint8_t *backing(const Mem *mem, uint64_t address) {
+  if (mem->stand_in) return mem->stand_in;
   if (address >= ALIAS_BASE) return mappings_bytes(device_mappings(mem->device), address);
   return mem->memory + (address - DEVICE_BASE);
 }

@@ -1,4 +1,5 @@
 /* Issue: executes a warp's next instruction, and sends it down its pipeline. */
+#include "csim/sm/foresight.h"
 #include "csim/sm/lsu.h"
 #include "csim/sm/scoreboard.h"
 
@@ -12,33 +13,34 @@ static void credit_demand(Sm *sm, LsuOp *op, uint64_t now) {
   sm->demanded_at = now;
 }
 
-static Step issue_to_lsu(Sm *sm, unsigned w, const OpPlan *plan, uint64_t earliest) {
+static Executed execute(Sm *sm, unsigned w, Access *access) {
   Warp *exec = sm->warps[w].exec;
+  if (sm->chip->config.ideal_barriers) return foresight_next(sm, w, access);
+  if (!access) return execute_and_watch(exec, NULL);
+  Step step = exec_step(exec, access);
+  return (Executed){step, .pc = exec->pc};
+}
+
+static Executed issue_to_lsu(Sm *sm, unsigned w, const OpPlan *plan, uint64_t earliest) {
   LsuOp *op = lsu_spare_op(sm);
   op->timing = plan->timing;
   op->warp = w;
-  op->pc = exec->pc;
+  op->pc = sm->warps[w].pc;
   op->is_reported = plan->group == GROUP_LOAD;
   op->demand = 0;
   op->earliest = sm->has_sub_cores ? earliest : 0;
-  Step step = exec_step(exec, &op->access);
-  if (step == STEP_FAULT) return step;
-  lsu_accept(sm, op, step);
+  Executed done = execute(sm, w, &op->access);
+  if (done.step == STEP_FAULT) return done;
+  lsu_accept(sm, op, done.step);
   if (sm->out.demand && op->is_reported) credit_demand(sm, op, sm->horizon);
-  return step;
+  return done;
 }
 
-/* The outcome is what the instruction adds to its counts in the kernel's branch profile. */
-static Step step_and_report_branch(Sm *sm, unsigned w) {
-  Warp *exec = sm->warps[w].exec;
-  const BranchCount *after = &exec->launch->branches[exec->pc], before = *after;
-  Step step = exec_step(exec, NULL);
-  bool splits = after->split != before.split, taken = splits || after->taken != before.taken;
+static void report_branch(Sm *sm, unsigned w, Executed done) {
   sm->has_events = true;
   sm->in.branched |= bit(w);
-  sm->in.taken = bits_with(sm->in.taken, w, taken);
-  sm->in.diverged = bits_with(sm->in.diverged, w, splits);
-  return step;
+  sm->in.taken = bits_with(sm->in.taken, w, done.is_taken);
+  sm->in.diverged = bits_with(sm->in.diverged, w, done.splits);
 }
 
 static void commit_copies(Copies *copies) {
@@ -49,7 +51,7 @@ static void commit_copies(Copies *copies) {
   copies->pending[0] = 0;
 }
 
-static Step execute_oddly(Sm *sm, unsigned w, const OpPlan *plan, uint64_t result_at) {
+static Executed execute_oddly(Sm *sm, unsigned w, const OpPlan *plan, uint64_t result_at) {
   const OpTiming *timing = plan->timing;
   SmWarp *warp = &sm->warps[w];
   if (plan->unit == UNIT_LSU && timing->op_class != OP_SHUFFLE)
@@ -60,18 +62,20 @@ static Step execute_oddly(Sm *sm, unsigned w, const OpPlan *plan, uint64_t resul
     warp->resume_at = sm->horizon - 1 + sm->chip->config.branch_cycles;
   bool reports = sm->reads & (WARP_READS(branched) | WARP_READS(taken) | WARP_READS(diverged)) &&
                  warp->exec->launch->kernel->origins[warp->pc].instruction->opcode == PTX_OP_BRA;
-  return reports ? step_and_report_branch(sm, w) : exec_step(warp->exec, NULL);
+  Executed done = execute(sm, w, NULL);
+  if (reports) report_branch(sm, w, done);
+  return done;
 }
 
 /* The warp has stopped, or is not at its next PC. */
-static void change_course(Sm *sm, unsigned w, Step step, uint64_t now) {
+static void change_course(Sm *sm, unsigned w, Executed done, uint64_t now) {
   const GpuConfig *config = &sm->chip->config;
   SmWarp *warp = &sm->warps[w];
   uint32_t pc = warp->pc;
-  bool exits = step == STEP_EXIT;
-  warp->pc = warp->exec->pc;
+  bool exits = done.step == STEP_EXIT;
+  warp->pc = done.pc;
   warp->plan += (int64_t)warp->pc - pc;
-  if (step == STEP_BARRIER || exits) {
+  if (done.step == STEP_BARRIER || exits) {
     sm->arrived_at[w] = now;
     sm->event_pcs[w] = pc;
     sm->parked |= bit(w);
@@ -97,20 +101,21 @@ bool issue_for(Sm *sm, unsigned w, uint64_t now) {
   exec->launch->clock = now;
 
   uint64_t result_at = units_accept(sm, warp->slot, plan, now) + plan->latency;
-  Step step;
+  Executed done = {0};
   if (plan->issues_oddly) {
-    step = execute_oddly(sm, w, plan, result_at);
+    done = execute_oddly(sm, w, plan, result_at);
   } else {
     warp->written_at[plan->written] = result_at * (plan->written != NO_SLOT);
     warp->drained_at = MAX(warp->drained_at, result_at);
-    step = exec_step(exec, NULL);
+    done.step = exec_step(exec, NULL);
+    done.pc = exec->pc;
   }
-  if (step < STEP_BARRIER && exec->pc == warp->pc + 1) {
+  if (done.step < STEP_BARRIER && done.pc == warp->pc + 1) {
     warp->pc++;
     warp->plan++;
     fetch_advance(sm, w);
-  } else if (step != STEP_FAULT) {
-    change_course(sm, w, step, now);
+  } else if (done.step != STEP_FAULT) {
+    change_course(sm, w, done, now);
   }
-  return step != STEP_FAULT;
+  return done.step != STEP_FAULT;
 }

@@ -4,6 +4,7 @@
  *   residents.c   blocks, warps and their events   fetch.c       instruction buffers and cache
  *   issue.c       execution                        units.c       the pipelines and sub-cores
  *   account.c     stalls, samples and the observer lsu.h         the load/store unit
+ *   plan.h        instructions, as they need them  foresight.h   passing barriers at once
  */
 #pragma once
 #include "base/alloc.h"
@@ -202,6 +203,8 @@ struct Sm {
   uint64_t seats; /* those of which it has had a block */
   SmKernel kernels[CHIP_SEATS];
   SmNote **notes;
+  struct Foresight *foresights;        /* by warp */
+  WarpMask outrunning;                 /* parked by foresight_next */
   uint64_t arrived_at[WARP_MAX_WARPS]; /* at its barrier, */
   uint32_t event_pcs[WARP_MAX_WARPS];  /* which is here */
   Pipes sp, sfu;

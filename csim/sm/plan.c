@@ -9,19 +9,19 @@ static uint8_t group_of(const OpTiming *timing, const OpCost *cost) {
 }
 
 static OpPlan plan_op(const GpuConfig *config, const OpTiming *timing, const OpCost *cost) {
-  OpPlan plan = {
-      .timing = timing,
-      .guard = timing->guard ? timing->slots[timing->guard - 1] : NO_SLOT,
-      .guard_cycles = timing->guard ? (uint16_t)config->sm_guard_cycles : 0,
-      .latency = (uint16_t)cost->latency,
-      .interval = (uint16_t)cost->interval,
-      .unit = (uint8_t)cost->unit,
-      .kind = (uint8_t)cost->kind,
-      .group = group_of(timing, cost),
-      .written = timing->write_count ? timing->slots[0] : NO_SLOT,
-      .waits_oddly = timing->slot_count > PLAN_SLOTS || timing->drains ||
-                     timing->op_class == OP_FENCE || timing->copy >= COPY_WAITS,
-      .issues_oddly = timing->write_count > 1 || timing->copy || timing->op_class >= OP_BRANCH};
+  OpPlan plan = {.timing = timing,
+                 .guard = timing->guard ? timing->slots[timing->guard - 1] : NO_SLOT,
+                 .guard_cycles = timing->guard ? (uint16_t)config->sm_guard_cycles : 0,
+                 .latency = (uint16_t)cost->latency,
+                 .interval = (uint16_t)cost->interval,
+                 .unit = (uint8_t)cost->unit,
+                 .kind = (uint8_t)cost->kind,
+                 .group = group_of(timing, cost),
+                 .written = timing->write_count ? timing->slots[0] : NO_SLOT,
+                 .waits_oddly = timing->slot_count > PLAN_SLOTS || timing->drains ||
+                                timing->op_class == OP_FENCE || timing->copy >= COPY_WAITS,
+                 .issues_oddly = timing->write_count > 1 || timing->copy ||
+                                 timing->op_class >= OP_BRANCH || config->ideal_barriers};
   for (unsigned i = 0; i < PLAN_SLOTS; i++)
     plan.slots[i] = i < timing->slot_count ? timing->slots[i] : NO_SLOT;
   return plan;

@@ -79,7 +79,8 @@ static inline void scoreboard_check_again(Sm *sm, unsigned w) {
 static inline void scoreboard_describe(Sm *sm, unsigned w) {
   const SmWarp *warp = &sm->warps[w];
   sm->in.pc[w] = (uint16_t)warp->pc;
-  sm->in.threads[w] = (uint8_t)bits_count(warp->exec->active);
+  sm->in.threads[w] =
+      (uint8_t)MAX(bits_count(warp->exec->active), 1); /* foresight may have ended it */
   sm->in.unit[w] = warp->plan->kind;
   sm->in.buffered[w] = warp->buffered;
 }

@@ -1,6 +1,7 @@
 /* An SM's cycle: bring the port's inputs up to date, clock it, and carry out its picks. */
 #include "csim/sm/sm.h"
 
+#include "csim/sm/foresight.h"
 #include "csim/sm/lsu.h"
 #include "csim/sm/scoreboard.h"
 
@@ -27,6 +28,7 @@ void sm_destroy(Sm *sm) {
   if (sm->port) sm->port->destroy(sm->port);
   arrfree(sm->code_requests);
   lsu_destroy(&sm->lsu);
+  foresight_destroy(sm);
 }
 
 void sm_attach(Sm *sm, WarpPort *port) {
@@ -39,7 +41,8 @@ void sm_attach(Sm *sm, WarpPort *port) {
 }
 
 void sm_resume(Sm *sm, Books *books) {
-  for (size_t at = 0; at < offsetof(Sm, code_requests); at += 64) __builtin_prefetch((char *)sm + at);
+  for (size_t at = 0; at < offsetof(Sm, code_requests); at += 64)
+    __builtin_prefetch((char *)sm + at);
   WarpMask active = sm->live & ~sm->awaiting_lsu & ~sm->out.waiting;
   FOR_EACH_BIT(w, active) {
     const SmWarp *warp = &sm->warps[w];

@@ -5,52 +5,9 @@
 #include "csim/gpu.h"
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
+#include "tests/model/rig.h"
 #include "tests/model/sub_cores.h"
 #include "tests/support/test.h"
-
-enum { SMS = 4, BUFFER_BYTES = 1 << 20, MAX_KERNELS = 40 };
-
-/* `work` computes, `walk` loads and meets at barriers, and `tally` adds one to each thread's word.
- * `await` polls the first word until it reaches its argument, which `raise` stores there. */
-#define KERNEL(name, body)                                                       \
-  ".visible .entry " name                                                        \
-  "(.param .u64 buffer, .param .u32 count) {\n"                                  \
-  "  .reg .pred %p; .reg .b32 %n, %t, %b, %v; .reg .b64 %g, %x; .reg .f32 %f;\n" \
-  "  ld.param.u64 %g, [buffer]; ld.param.u32 %n, [count];\n" body "\n  ret;\n}\n"
-#define LOOP(body) "again: " body " sub.u32 %n, %n, 1; setp.ne.u32 %p, %n, 0; @%p bra again;"
-#define OWN_WORD                                                                              \
-  "mov.u32 %t, %tid.x; mov.u32 %b, %ctaid.x; mov.u32 %v, %ntid.x; mad.lo.u32 %t, %b, %v, %t;" \
-  "mul.wide.u32 %x, %t, 4; add.u64 %x, %x, %g;"
-
-static const char kernel_text[] = ".version 7.0\n.target sm_75\n.address_size 64\n" KERNEL(
-    "work", LOOP("add.f32 %f, %f, %f;"))
-    KERNEL("walk",
-           OWN_WORD LOOP(
-               "ld.global.f32 %f, [%x]; add.f32 %f, %f, %f; add.u64 %x, %x, 4096; bar.sync 2;"))
-        KERNEL("tally", OWN_WORD
-               "ld.global.u32 %v, [%x]; bar.sync 1; add.u32 %v, %v, 1; st.global.u32 [%x], %v;")
-            KERNEL("await",
-                   "again: ld.volatile.global.u32 %v, [%g]; setp.lt.u32 %p, %v, %n; @%p bra again;")
-                KERNEL("raise", "st.volatile.global.u32 [%g], %n;");
-
-typedef struct {
-  Launch launch;
-  KernelRun run;
-  uint64_t parameters[2];
-} Submitted;
-
-typedef struct {
-  GpuConfig config;
-  PtxModule *module;
-  DeviceMemory *memory;
-  Program *program;
-  Gpu *gpu;
-  uint64_t buffer;
-  bool is_timed;
-  Submitted *kernels;
-  size_t count, ended;
-  Error error;
-} Rig;
 
 /* Makes every built-in dispatcher look like one written for version 1 of the port. */
 static BlockPort *one_at_a_time(Schedulers *self, const Gpu *gpu, const BlockParams *params) {
@@ -66,87 +23,23 @@ static WarpPort *usual_warps(Schedulers *self, const Gpu *gpu, const WarpParams 
   return warp_reference_create(params);
 }
 
-static Rig rig_start(BlockPolicy policy, const char *const *settings, size_t count,
-                     Schedulers *schedulers) {
-  Rig rig = {.config = config_default(), .is_timed = true};
-  Error *error = &rig.error;
-  rig.config.gpu_sms = SMS;
-  rig.config.block_policy = policy;
-  rig.config.gpu_launch_cycles = 500;
-  for (size_t i = 0; i < count; i++)
-    assert_ok(config_assign(&rig.config, settings[i], error), error);
-  assert_ok(rig.module = ptx_parse("test.ptx", kernel_text, strlen(kernel_text), error), error);
-  rig.memory = device_create(2 * BUFFER_BYTES, false, error);
-  assert_ok(rig.program = program_load(rig.module, rig.memory, true, error), error);
-  rig.buffer = device_allocate(rig.memory, BUFFER_BYTES);
-  rig.gpu = gpu_create(&(GpuParts){&rig.config, rig.memory, .schedulers = schedulers});
-  rig.kernels = xcalloc(MAX_KERNELS, sizeof *rig.kernels);
-  return rig;
-}
+static Rig usual_rig(void) { return rig_start(BLOCK_RR, NULL, 0, (GpuParts){0}); }
 
-static Rig usual_rig(void) { return rig_start(BLOCK_RR, NULL, 0, NULL); }
-
-static void rig_end(Rig *rig) {
-  gpu_destroy(rig->gpu);
-  program_free(rig->program);
-  device_destroy(rig->memory);
-  ptx_free(rig->module);
-  free(rig->kernels);
-  error_clear(&rig->error);
-}
-
-typedef struct {
-  const char *name;
-  uint32_t blocks, threads, count;
-  uint64_t offset;
-  uint8_t priority;
-} Shape;
-
-static const KernelRun *submit(Rig *rig, Shape shape) {
-  Submitted *kernel = &rig->kernels[rig->count++];
-  *kernel = (Submitted){.parameters = {rig->buffer + shape.offset, shape.count}};
-  kernel->launch = (Launch){.kernel = program_kernel(rig->program, shape.name, &rig->error),
-                            .grid = {shape.blocks, 1, 1},
-                            .block = {shape.threads, 1, 1},
-                            .parameters = (const uint8_t *)kernel->parameters,
-                            .number = rig->count};
-  kernel->run = (KernelRun){&kernel->launch, 8, rig->is_timed, .priority = shape.priority,
-                            .stream = (uint8_t)rig->count};
-  assert_ok(gpu_submit(rig->gpu, &kernel->run, &rig->error) == GPU_DONE, &rig->error);
-  return &kernel->run;
-}
-
-/* Runs until all kernels have ended or none can, in steps of at most `stride` cycles. */
-static GpuOutcome run_in_strides(Rig *rig, uint64_t stride) {
-  while (rig->ended < rig->count) {
-    KernelRun *ended;
-    GpuOutcome outcome =
-        gpu_advance(rig->gpu, gpu_moment(rig->gpu)->cycle + stride, &ended, &rig->error);
-    if (outcome != GPU_DONE && outcome != GPU_PAUSED) return outcome;
-    rig->ended += outcome == GPU_DONE;
-  }
-  return GPU_DONE;
-}
-
-static GpuOutcome run_all(Rig *rig) { return run_in_strides(rig, UINT32_MAX); }
+static GpuOutcome run_all(Rig *rig) { return rig_run(rig, UINT32_MAX); }
 
 static uint64_t now(const Rig *rig) { return gpu_moment(rig->gpu)->cycle; }
-
-static uint32_t *words(const Rig *rig) {
-  return (uint32_t *)device_bytes(rig->memory, rig->buffer);
-}
 
 static const Shape half_the_gpu = {"work", SMS / 2, 1024, .count = 200};
 
 static void two_halves_take_the_time_of_one_under_every_dispatcher(void **state) {
   (void)state;
   for (BlockPolicy policy = 0; policy < BLOCK_POLICY_COUNT; policy++) {
-    Rig rig = rig_start(policy, NULL, 0, NULL);
-    submit(&rig, half_the_gpu);
+    Rig rig = rig_start(policy, NULL, 0, (GpuParts){0});
+    rig_submit(&rig, half_the_gpu);
     assert_int_equal(run_all(&rig), GPU_DONE);
     uint64_t alone = now(&rig);
-    submit(&rig, half_the_gpu);
-    submit(&rig, half_the_gpu);
+    rig_submit(&rig, half_the_gpu);
+    rig_submit(&rig, half_the_gpu);
     assert_int_equal(run_all(&rig), GPU_DONE);
     assert_in_range(now(&rig) - alone, alone * 95 / 100, alone * 105 / 100);
     rig_end(&rig);
@@ -155,8 +48,9 @@ static void two_halves_take_the_time_of_one_under_every_dispatcher(void **state)
 
 static void a_dispatcher_of_one_kernel_makes_the_second_wait(void **state) {
   (void)state;
-  Rig rig = rig_start(BLOCK_RR, NULL, 0, &(Schedulers){usual_warps, .block = one_at_a_time});
-  const KernelRun *first = submit(&rig, half_the_gpu), *second = submit(&rig, half_the_gpu);
+  Rig rig = rig_start(BLOCK_RR, NULL, 0,
+                      (GpuParts){.schedulers = &(Schedulers){usual_warps, .block = one_at_a_time}});
+  const KernelRun *first = rig_submit(&rig, half_the_gpu), *second = rig_submit(&rig, half_the_gpu);
   assert_int_equal(run_all(&rig), GPU_DONE);
   assert_true(second->was_held && !first->was_held);
   assert_true(second->first_block >= first->end);
@@ -168,10 +62,10 @@ static void an_urgent_kernel_overtakes_the_blocks_of_a_long_one(void **state) {
   uint64_t waits[2];
   for (uint8_t priority = 0; priority < 2; priority++) {
     Rig rig = usual_rig();
-    submit(&rig, (Shape){"work", 20 * SMS, 1024, .count = 20});
+    rig_submit(&rig, (Shape){"work", 20 * SMS, 1024, .count = 20});
     assert_int_equal(gpu_advance(rig.gpu, 1000, &(KernelRun *){0}, &rig.error), GPU_PAUSED);
     const KernelRun *urgent =
-        submit(&rig, (Shape){"work", 1, 1024, .count = 1, .priority = priority});
+        rig_submit(&rig, (Shape){"work", 1, 1024, .count = 1, .priority = priority});
     assert_int_equal(run_all(&rig), GPU_DONE);
     assert_int_equal(urgent->start, 1000);
     waits[priority] = urgent->first_block - urgent->start;
@@ -181,10 +75,10 @@ static void an_urgent_kernel_overtakes_the_blocks_of_a_long_one(void **state) {
 }
 
 static Counters mixed_run(uint64_t stride, Counters each[2]) {
-  Rig rig = rig_start(BLOCK_RR, sub_core_settings, COUNT_OF(sub_core_settings), NULL);
-  const KernelRun *work = submit(&rig, (Shape){"work", SMS, 96, .count = 900});
-  const KernelRun *walk = submit(&rig, (Shape){"walk", 9 * SMS, 160, .count = 8});
-  assert_int_equal(run_in_strides(&rig, stride), GPU_DONE);
+  Rig rig = rig_start(BLOCK_RR, sub_core_settings, COUNT_OF(sub_core_settings), (GpuParts){0});
+  const KernelRun *work = rig_submit(&rig, (Shape){"work", SMS, 96, .count = 900});
+  const KernelRun *walk = rig_submit(&rig, (Shape){"walk", 9 * SMS, 160, .count = 8});
+  assert_int_equal(rig_run(&rig, stride), GPU_DONE);
   assert_true(walk->first_block < work->end && work->first_block < walk->end);
   Counters total = each[0] = work->counters;
   each[1] = walk->counters;
@@ -229,18 +123,19 @@ static void a_kernel_sees_the_writes_of_one_that_ended_beside_others(void **stat
   const BlockPolicy policies[] = {BLOCK_RR, BLOCK_MOST_ROOM, BLOCK_STEAL};
   enum { TALLIES = 6, WORDS = 7 * 72 };
   for (size_t i = 0; i < COUNT_OF(systems); i++) {
-    Rig rig = rig_start(policies[i], systems[i], COUNT_OF(systems[i]), NULL);
-    const KernelRun *beside = submit(&rig, (Shape){"walk", SMS, 64, .count = 120, .offset = 8192});
+    Rig rig = rig_start(policies[i], systems[i], COUNT_OF(systems[i]), (GpuParts){0});
+    const KernelRun *beside =
+        rig_submit(&rig, (Shape){"walk", SMS, 64, .count = 120, .offset = 8192});
     for (unsigned tally = 1; tally <= TALLIES; tally++) {
       const KernelRun *run =
-          submit(&rig, (Shape){"tally", tally % 2 ? 7 : 9, .threads = tally % 2 ? 72 : 56});
+          rig_submit(&rig, (Shape){"tally", tally % 2 ? 7 : 9, .threads = tally % 2 ? 72 : 56});
       KernelRun *ended;
       assert_int_equal(gpu_advance(rig.gpu, UINT64_MAX, &ended, &rig.error), GPU_DONE);
       assert_ptr_equal(ended, run);
       rig.ended++;
       if (tally % 3) continue;
       gpu_host(rig.gpu, MEM_HOST_READ, rig.buffer, WORDS * sizeof(uint32_t));
-      for (unsigned word = 0; word < WORDS; word++) assert_int_equal(words(&rig)[word], tally);
+      for (unsigned word = 0; word < WORDS; word++) assert_int_equal(rig_words(&rig)[word], tally);
     }
     assert_int_equal(run_all(&rig), GPU_DONE);
     assert_int_equal(beside->end, now(&rig));
@@ -252,9 +147,10 @@ static void more_kernels_than_the_port_takes_all_run(void **state) {
   (void)state;
   Rig rig = usual_rig();
   for (uint32_t i = 0; i < MAX_KERNELS; i++)
-    submit(&rig, (Shape){"tally", 1, 32, .offset = 128 * i, .priority = i % GPU_PRIORITIES});
+    rig_submit(&rig, (Shape){"tally", 1, 32, .offset = 128 * i, .priority = i % GPU_PRIORITIES});
   assert_int_equal(run_all(&rig), GPU_DONE);
-  for (unsigned word = 0; word < 32 * MAX_KERNELS; word++) assert_int_equal(words(&rig)[word], 1);
+  for (unsigned word = 0; word < 32 * MAX_KERNELS; word++)
+    assert_int_equal(rig_words(&rig)[word], 1);
   rig_end(&rig);
 }
 
@@ -263,19 +159,19 @@ static void a_wait_is_ended_by_another_kernel_or_the_host(void **state) {
   for (int is_timed = 0; is_timed < 2; is_timed++) {
     Rig rig = usual_rig();
     rig.is_timed = is_timed;
-    submit(&rig, (Shape){"await", 1, 32, .count = 1});
-    submit(&rig, (Shape){"work", 1, 32, .count = 40000});
-    submit(&rig, (Shape){"raise", 1, 1, .count = 1});
+    rig_submit(&rig, (Shape){"await", 1, 32, .count = 1});
+    rig_submit(&rig, (Shape){"work", 1, 32, .count = 40000});
+    rig_submit(&rig, (Shape){"raise", 1, 1, .count = 1});
     assert_int_equal(run_all(&rig), GPU_DONE);
 
-    submit(&rig, (Shape){"await", 1, 32, .count = 2});
-    submit(&rig, (Shape){"await", 2, 32, .count = 3});
+    rig_submit(&rig, (Shape){"await", 1, 32, .count = 2});
+    rig_submit(&rig, (Shape){"await", 2, 32, .count = 3});
     for (uint32_t flag = 2; flag <= 3; flag++) {
       assert_int_equal(run_all(&rig), GPU_WAITING);
       assert_int_equal(rig.ended, 1 + flag);
       assert_non_null(strstr(rig.error.message, "endless wait in kernel await"));
       gpu_host(rig.gpu, MEM_HOST_WRITE, rig.buffer, sizeof flag);
-      *words(&rig) = flag;
+      *rig_words(&rig) = flag;
     }
     assert_int_equal(run_all(&rig), GPU_DONE);
     rig_end(&rig);
@@ -285,8 +181,8 @@ static void a_wait_is_ended_by_another_kernel_or_the_host(void **state) {
 static void a_deadlock_names_the_kernel_that_has_no_room(void **state) {
   (void)state;
   Rig rig = usual_rig();
-  submit(&rig, (Shape){"await", SMS, 1024, .count = 1});
-  submit(&rig, (Shape){"raise", 1, 1024, .count = 1});
+  rig_submit(&rig, (Shape){"await", SMS, 1024, .count = 1});
+  rig_submit(&rig, (Shape){"raise", 1, 1024, .count = 1});
   assert_int_equal(run_all(&rig), GPU_WAITING);
   assert_non_null(strstr(rig.error.message, "kernel raise waits for room on an SM"));
   assert_non_null(gpu_abort(rig.gpu));
@@ -298,8 +194,8 @@ static void a_deadlock_names_the_kernel_that_has_no_room(void **state) {
 static void a_fault_hands_back_its_own_kernel_first(void **state) {
   (void)state;
   Rig rig = usual_rig();
-  const KernelRun *bystander = submit(&rig, half_the_gpu);
-  const KernelRun *faulty = submit(&rig, (Shape){"raise", 1, 1, .offset = 1});
+  const KernelRun *bystander = rig_submit(&rig, half_the_gpu);
+  const KernelRun *faulty = rig_submit(&rig, (Shape){"raise", 1, 1, .offset = 1});
   assert_int_equal(run_all(&rig), GPU_FAULT);
   assert_ptr_equal(gpu_abort(rig.gpu), faulty);
   assert_ptr_equal(gpu_abort(rig.gpu), bystander);
