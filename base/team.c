@@ -40,6 +40,28 @@ struct Team {
   atomic_bool is_ending;
 };
 
+static struct {
+  pthread_mutex_t lock;
+  pid_t *ids; /* stb_ds array */
+} roll = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void forget_roll(void) { roll = (typeof(roll)){.lock = PTHREAD_MUTEX_INITIALIZER}; }
+static void forget_roll_in_forks(void) { pthread_atfork(NULL, NULL, forget_roll); }
+
+static void enrol(bool is_present) {
+  pthread_mutex_lock(&roll.lock);
+  for (size_t i = arrlenu(roll.ids); i-- > 0;)
+    if (roll.ids[i] == gettid()) arrdelswap(roll.ids, i);
+  if (is_present) arrput(roll.ids, gettid());
+  pthread_mutex_unlock(&roll.lock);
+}
+
+void teams_list_threads(pid_t **ids) {
+  pthread_mutex_lock(&roll.lock);
+  for (size_t i = 0; i < arrlenu(roll.ids); i++) arrput(*ids, roll.ids[i]);
+  pthread_mutex_unlock(&roll.lock);
+}
+
 static unsigned items_of(const Team *team, unsigned member) {
   return (team->items + team->size - 1 - member) / team->size;
 }
@@ -74,12 +96,15 @@ static void *serve(void *argument) {
   Member *member = argument;
   Team *team = member->team;
   fesetenv(FE_DFL_ENV);
+  enrol(true);
   for (;;) {
     unsigned seen = atomic_load(&team->jobs);
-    if (atomic_load(&team->is_ending)) return NULL;
+    if (atomic_load(&team->is_ending)) break;
     take_items(team, (unsigned)(member - team->members));
     await_job(team, seen);
   }
+  enrol(false);
+  return NULL;
 }
 
 /* The others take the items of a member that the system has no thread for. */
@@ -98,6 +123,8 @@ static void start_threads(Team *team) {
 }
 
 Team *team_create(unsigned members) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, forget_roll_in_forks);
   Team *team = xaligned(sizeof *team);
   team->size = MAX(members, 1);
   team->members = xaligned(team->size * sizeof(Member));

@@ -6,6 +6,8 @@
  * take none of the process's signals. */
 #pragma once
 
+#include <sys/types.h>
+
 typedef struct Team Team;
 typedef void TeamWork(void *context, unsigned item, unsigned member);
 
@@ -15,3 +17,6 @@ unsigned team_size(const Team *team);
 
 /* Calls `work` once for each item from 0 to items - 1, and returns when all are done. */
 void team_run(Team *team, unsigned items, TeamWork *work, void *context);
+
+/* Adds the ids of all teams' threads to an stb_ds array, to tell them from a program's own. */
+void teams_list_threads(pid_t **ids);

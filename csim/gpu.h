@@ -48,6 +48,7 @@ typedef struct {
   Launch *launch;
   uint32_t registers;  /* per thread; replaced if kernel.registers is set */
   bool timed;          /* false for the functional engine, which takes no cycles */
+  bool warms;          /* an untimed one leaves its lines in the L2 */
   uint8_t priority;    /* the higher goes first; below GPU_PRIORITIES */
   uint8_t stream;      /* any tag that is the same for the launches of one stream */
   bool is_cooperative; /* its blocks must all be resident at once */

@@ -5,17 +5,18 @@
  */
 #include <fenv.h>
 
+#include "base/alloc.h"
 #include "csim/exec/check/checker.h"
-#include "csim/exec/paths.h"
+#include "csim/exec/crew.h"
+#include "csim/exec/slice.h"
 
-enum {
-  TURN_INSTRUCTIONS = 4096, /* the most that a warp runs before the next one's turn */
-  SLICE_ROUNDS = 64         /* the turns that each warp of a block has before the next block's */
-};
+enum { LEAST_STRETCH = 256, STRETCH_GROWTH = 16 };
 
 struct Functional {
   Launch *launch;
-  uint64_t started; /* blocks */
+  Crew *crew;
+  Shift shift;
+  uint64_t started, stretch_end; /* blocks */
   unsigned seat, seat_count;
   Block *seats[];
 };
@@ -29,47 +30,47 @@ Functional *functional_create(Launch *launch, unsigned resident_blocks) {
   return engine;
 }
 
+void functional_use_crew(Functional *engine, Crew *crew) { engine->crew = crew; }
+
 void functional_destroy(Functional *engine) {
   if (!engine) return;
   for (unsigned i = 0; i < engine->seat_count; i++) block_destroy(engine->seats[i]);
+  if (engine->crew) crew_end_shift(engine->crew, &engine->shift, engine->launch);
   if (engine->launch->checker) check_end_launch(engine->launch);
   free(engine);
 }
 
-static inline bool run_turn(Warp *warp, bool checks) {
-  Launch *launch = warp->launch;
-  warp->has_polled = false;
-  for (unsigned i = 0; i < TURN_INSTRUCTIONS && !warp->has_polled; i++) {
-    launch->clock++;
-    if (checks) check_step(warp);
-    Step result = step(warp, NULL);
-    if (result >= STEP_BARRIER) return result != STEP_FAULT;
-  }
-  return true;
+/* Where it pauses can decide a race with another kernel, so that must not depend on the crew.
+ * Unless a block is set aside, it pauses only after a stretch, whose length is fixed beforehand. */
+static void plan_stretch(Functional *engine, uint64_t instructions) {
+  uint64_t each = engine->launch->warp_instructions / MAX(engine->started, 1) + 1;
+  uint64_t blocks = MAX(MIN(instructions / each, STRETCH_GROWTH * engine->started), LEAST_STRETCH);
+  engine->stretch_end = MIN(engine->started + blocks, dim3_count(engine->launch->grid));
 }
 
-static bool run_slice(Block *block) {
-  bool checks = block->launch->checker;
-  for (unsigned round = 0; round < SLICE_ROUNDS && block->live_warps; round++)
-    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
-      if (warp->live && !warp->is_waiting &&
-          !(checks ? run_turn(warp, true) : run_turn(warp, false)))
-        return false;
-  return true;
+static bool run_crew(Functional *engine) {
+  Launch *launch = engine->launch;
+  if (!engine->crew || launch->blocks || !shift_is_due(&engine->shift, launch)) return false;
+  uint64_t blocks =
+      crew_run(engine->crew, &engine->shift, launch, engine->started, engine->stretch_end);
+  engine->started += blocks;
+  return blocks;
 }
 
 static FunctionalStatus run(Functional *engine, uint64_t limit) {
   Launch *launch = engine->launch;
   uint64_t blocks = dim3_count(launch->grid), first = launch->warp_instructions;
   while (engine->started < blocks || launch->blocks) {
-    if (launch->warp_instructions - first >= limit) return FUNCTIONAL_PAUSED;
-    Block **seat = &engine->seats[engine->seat];
-    if (engine->started < blocks && (!*seat || !(*seat)->live_warps)) {
-      if (!*seat) *seat = block_create(launch);
-      block_start(*seat, engine->started, (unsigned)(engine->started % MAX(launch->sm_count, 1)));
-      engine->started++;
+    if (launch->blocks || engine->started >= engine->stretch_end) {
+      if (launch->warp_instructions - first >= limit) return FUNCTIONAL_PAUSED;
+      plan_stretch(engine, limit - (launch->warp_instructions - first));
     }
-    if (*seat && !run_slice(*seat)) return FUNCTIONAL_FAULT;
+    if (run_crew(engine)) continue;
+    Block **seat = &engine->seats[engine->seat];
+    bool starts = engine->started < blocks && (!*seat || !(*seat)->live_warps);
+    if (starts && !*seat) *seat = block_create(launch);
+    if (starts ? !slice_start(*seat, engine->started++) : *seat && !slice_run(*seat))
+      return FUNCTIONAL_FAULT;
     if (engine->started < blocks && !(*seat)->live_warps && !launch->blocks) continue;
     engine->seat = (engine->seat + 1) % engine->seat_count;
     if (engine->seat == 0 && launch_is_stuck(launch)) return FUNCTIONAL_FAULT;

@@ -83,3 +83,12 @@ bool kernel_fits_architecture(const Kernel *kernel, unsigned architecture, Error
               place, kernel->name, kernel->origins[newest].instruction->mnemonic, needed,
               architecture, needed > 70 ? "a100" : "v100");
 }
+
+void kernel_add_branches(const Kernel *kernel, const BranchCount *more) {
+  for (BranchCount *sum = kernel->branches; sum < kernel->branches + kernel->op_count;
+       sum++, more++) {
+    sum->taken += more->taken;
+    sum->not_taken += more->not_taken;
+    sum->split += more->split;
+  }
+}

@@ -108,5 +108,7 @@ void kernel_place(const Kernel *kernel, unsigned pc, char *text, size_t size);
 /* Fails, naming the place, if the kernel has an instruction that came after `architecture`. */
 bool kernel_fits_architecture(const Kernel *kernel, unsigned architecture, Error *error);
 
+void kernel_add_branches(const Kernel *kernel, const BranchCount *more); /* one for each PC */
+
 /* For a kernel that the caller owns. */
 void kernel_free(Kernel *kernel);

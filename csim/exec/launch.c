@@ -18,6 +18,7 @@ void launch_collect(Launch *whole) {
   for (Launch *part = whole->next_part; part; part = part->next_part) {
     whole->warp_instructions += part->warp_instructions;
     whole->thread_instructions += part->thread_instructions;
+    whole->has_read_clock |= part->has_read_clock;
     whole->changes += part->changes - part->changes_seen;
     part->warp_instructions = part->thread_instructions = 0;
     part->changes_seen = part->changes;

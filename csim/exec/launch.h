@@ -11,6 +11,7 @@
 enum { LAUNCH_MAX_THREADS = 1024, LAUNCH_MAX_STACK_BYTES = 512 << 10 };
 
 typedef struct Checker Checker;
+typedef struct Crew Crew;
 
 /* The caller fills in the first part and zeroes the rest. It has already refused what the GPU
  * would: an empty grid, too many threads, too much shared memory. */
@@ -23,6 +24,8 @@ typedef struct Launch {
   const TextureTable *textures; /* or NULL */
   Arena *arena;                 /* or NULL; for its blocks */
   Checker *checker;             /* or NULL; only the functional engine takes one */
+  struct Tracker *tracker;      /* the same */
+  bool is_watched; /* the host may be looking at memory, so nothing may be written and undone */
   unsigned sm_count, warps_per_sm;
   unsigned clock_mhz;    /* for %globaltimer; with 0, a cycle is a nanosecond */
   uint64_t number;       /* %gridid */
@@ -41,6 +44,7 @@ typedef struct Launch {
 
   /* Results. */
   uint64_t warp_instructions, thread_instructions;
+  bool has_read_clock;
   BranchCount
       *branches; /* the kernel's own; but a part may be given others, to be added to those */
 
@@ -71,7 +75,7 @@ void launch_forget_reach(Launch *whole);     /* after an allocation is freed */
 
 static inline uint64_t dim3_count(Dim3 d) { return (uint64_t)d.x * d.y * d.z; }
 
-/* Runs a launch to its end, or until it has run `limit` more warp instructions. */
+/* Runs a launch to its end, or until it has run `limit` more warp instructions and can pause. */
 typedef struct Functional Functional;
 
 typedef enum { FUNCTIONAL_DONE, FUNCTIONAL_PAUSED, FUNCTIONAL_FAULT } FunctionalStatus;
@@ -79,6 +83,7 @@ typedef enum { FUNCTIONAL_DONE, FUNCTIONAL_PAUSED, FUNCTIONAL_FAULT } Functional
 /* Blocks run one at a time, except that up to `resident_blocks` are started while they wait for
  * one another. */
 Functional *functional_create(Launch *launch, unsigned resident_blocks);
+void functional_use_crew(Functional *engine, Crew *crew); /* which changes no result */
 FunctionalStatus functional_run(Functional *engine, uint64_t limit);
 void functional_destroy(Functional *engine);
 

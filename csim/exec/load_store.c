@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "csim/exec/spaces.h"
+#include "csim/exec/tracker.h"
 
 static AccessShape shape_of(const Access *access) {
   unsigned first = first_lane(access->lanes);
@@ -13,6 +14,10 @@ static AccessShape shape_of(const Access *access) {
     is_linear &= distance == (uint64_t)(l - first) * access->bytes;
   }
   return is_uniform ? SHAPE_UNIFORM : is_linear ? SHAPE_LINEAR : SHAPE_SCATTERED;
+}
+
+static bool is_followed(const Warp *warp, const Access *access) {
+  return !warp->launch->tracker || tracker_follow(warp->launch->tracker, access);
 }
 
 Step run_access(Warp *warp, const Op *op, LaneMask lanes) {
@@ -38,6 +43,7 @@ Step run_access(Warp *warp, const Op *op, LaneMask lanes) {
     if (!lanes_in[space]) continue;
     access_begin(access, warp, op, space, lanes_in[space]);
     access->shape = shape_of(access);
+    if (space == SPACE_GLOBAL && !is_followed(warp, access)) return STEP_FAULT;
     if (space != SPACE_GLOBAL || !warp->access)
       access_apply(access, access->lanes, space_image(warp, space));
   }
@@ -70,6 +76,7 @@ Step run_copy(Warp *warp, const Op *op, LaneMask lanes) {
     access->lanes |= 1U << l;
   }
   warp->launch->changes++;
+  if (!is_followed(warp, access)) return STEP_FAULT;
   if (!warp->access) access_apply(access, access->lanes, space_image(warp, SPACE_GLOBAL));
   return access->lanes ? STEP_ACCESS : STEP_NEXT;
 }

@@ -5,6 +5,7 @@ static uint32_t component(Dim3 d, unsigned axis) { return axis == 0 ? d.x : axis
 
 static uint64_t read_clock(Launch *launch) {
   launch->changes++; /* a loop that watches the clock is getting somewhere */
+  launch->has_read_clock = true;
   return launch->clock;
 }
 

@@ -5,6 +5,7 @@
 
 #include "csim/exec/simd.h"
 #include "csim/exec/spaces.h"
+#include "csim/exec/tracker.h"
 
 /* The addresses of a warp. Lanes that take no part repeat the first that does. */
 typedef struct {
@@ -50,7 +51,11 @@ AVX2_INLINE bool find_addresses(Warp *warp, const Op *op, LaneMask lanes, Addres
           only(lanes, i, (get(base + 1, i) ^ base[1].lane[first]) | (get(base, i) ^ low) >> 31);
   wrong |= (apart & (bytes - 1)) | (Words)(furthest > (uint32_t)MIN(room, INT32_MAX));
   found->shape = !any(apart) ? SHAPE_UNIFORM : !any(off_line) ? SHAPE_LINEAR : SHAPE_SCATTERED;
-  return !any(wrong);
+  if (any(wrong)) return false;
+  Tracker *tracker = warp->launch->tracker;
+  return !tracker || found->space != SPACE_GLOBAL ||
+         tracker_follow_near(tracker, found->origin, (const uint32_t *)found->distance,
+                             found->shape, lanes, bytes, op->kind != ACCESS_LOAD);
 }
 
 AVX2_INLINE void report(Access *access, const Warp *warp, const Op *op, LaneMask lanes,

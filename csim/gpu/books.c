@@ -10,13 +10,9 @@ void books_take_counters(Gpu *gpu, unsigned seat, Counters *total) {
 void books_close(Gpu *gpu, unsigned seat, PcProfile *profile) {
   const Kernel *kernel = gpu->chip.kernels[seat].launch->kernel;
   for (Books *books = gpu->books; books < gpu->books + gpu->books_used; books++) {
-    for (unsigned pc = 0; books->profiles[seat] && pc < kernel->op_count; pc++) {
-      const BranchCount *more = &books->branches[seat][pc];
+    for (unsigned pc = 0; books->profiles[seat] && pc < kernel->op_count; pc++)
       pc_profile_add(&profile[pc], &books->profiles[seat][pc]);
-      kernel->branches[pc].taken += more->taken;
-      kernel->branches[pc].not_taken += more->not_taken;
-      kernel->branches[pc].split += more->split;
-    }
+    if (books->profiles[seat]) kernel_add_branches(kernel, books->branches[seat]);
     free(books->profiles[seat]);
     free(books->branches[seat]);
     books->profiles[seat] = NULL;

@@ -8,6 +8,7 @@
 #include "csim/gpu/seats.h"
 #include "csim/gpu/timed.h"
 #include "csim/gpu/untimed.h"
+#include "csim/gpu/warming.h"
 #include "csim/gpu/windows.h"
 
 static uint64_t cycle_at(const Gpu *gpu, const Site *site) {
@@ -91,6 +92,9 @@ void gpu_destroy(Gpu *gpu) {
   arrfree(gpu->queue);
   arrfree(gpu->ended);
   arrfree(gpu->untimed);
+  arrfree(gpu->code_uses);
+  stage_destroy(gpu->stage);
+  crew_destroy(gpu->crew);
   free(gpu->handed_profile);
   hmfree(gpu->code_addresses);
   arena_destroy(chip->arena);
@@ -202,6 +206,7 @@ GpuOutcome gpu_submit(Gpu *gpu, KernelRun *run, Error *error) {
     job.profile = xcalloc(kernel->op_count, sizeof(PcProfile));
     job.kernel.code_address = code_address(gpu, kernel);
     job.kernel.barriers = count_barriers(kernel);
+    warming_before_timed(gpu);
     timed_submit(gpu, job);
   } else {
     untimed_submit(gpu, job);

@@ -11,10 +11,11 @@ typedef struct {
   KernelRun *run;
   ChipKernel kernel; /* as it takes its seat */
   PcProfile *profile;
-  uint64_t launched;  /* when its launch overhead is over */
-  Functional *engine; /* if it is not timed */
-  uint64_t changes;   /* the launch's, when they were last looked at */
-  bool is_waiting;    /* untimed, and nothing has changed since it was found so */
+  uint64_t launched;      /* when its launch overhead is over */
+  Functional *engine;     /* if it is not timed */
+  struct Tracker *warmer; /* if it also warms the L2 */
+  uint64_t changes;       /* the launch's, when they were last looked at */
+  bool is_waiting;        /* untimed, and nothing has changed since it was found so */
 } Job;
 
 typedef struct {
@@ -61,6 +62,12 @@ struct Gpu {
   bool is_interrupted;
   bool is_mid_cycle; /* it stopped after beginning the moment's cycle */
   PcProfile *handed_profile;
+
+  /* For untimed kernels. */
+  Crew *crew; /* these two are made when they are first needed */
+  struct Stage *stage;
+  struct CodeUse *code_uses; /* stb_ds array, the latest last */
+  bool has_cached;           /* a timed kernel has run since the L1s were last emptied */
 
   /* Where each kernel's code lies, so that it stays cached between launches: an stb_ds map. */
   struct {

@@ -1,10 +1,25 @@
 #include "csim/gpu/untimed.h"
 
+#include "csim/gpu/warming.h"
+
 enum { TURN_INSTRUCTIONS = 1 << 22 }; /* also the stretch between reports of progress */
+
+enum { TOUCHES_AT_A_TIME = 1 << 12 };
+
+static Tracker *warmer_for(Gpu *gpu) {
+  Tracker *tracker = xmalloc(sizeof *tracker);
+  *tracker = (Tracker){gpu->parts.memory, .touch_limit = TOUCHES_AT_A_TIME,
+                       .flush = warming_touch_l2, .context = gpu};
+  tracker_clear(tracker);
+  return tracker;
+}
 
 void untimed_submit(Gpu *gpu, Job job) {
   unsigned resident = job.kernel.occupancy.blocks * gpu->chip.config.gpu_sms;
   job.engine = functional_create(job.run->launch, resident);
+  if (job.run->warms) job.run->launch->tracker = job.warmer = warmer_for(gpu);
+  if (!gpu->crew && team_size(gpu->team) > 1) gpu->crew = crew_create(gpu->team);
+  functional_use_crew(job.engine, gpu->crew);
   arrput(gpu->untimed, job);
 }
 
@@ -15,9 +30,13 @@ void untimed_note_change(Gpu *gpu) {
   }
 }
 
-static void end_job(Gpu *gpu, Job job) {
+void untimed_end(Gpu *gpu, Job job) {
   KernelRun *run = job.run;
   functional_destroy(job.engine);
+  if (run->warms) warming_note_code(gpu, run->launch);
+  if (job.warmer) tracker_free(job.warmer);
+  free(job.warmer);
+  run->launch->tracker = NULL;
   run->first_block = run->start;
   run->end = gpu->moment.cycle;
   run->counters = (Counters){.warp_instructions = run->launch->warp_instructions,
@@ -48,9 +67,10 @@ GpuOutcome untimed_advance(Gpu *gpu, Error *error) {
   Launch *launch = job.run->launch;
   gpu->moment.launch = launch->number;
   gpu->moment.kernel = launch->kernel->name;
-  mem_host(gpu->chip.mem, MEM_HOST_TAKE, 0, MEM_UNBACKED);
+  warming_empty_l1s(gpu);
   uint64_t changes = launch->changes;
   FunctionalStatus status = functional_run(job.engine, TURN_INSTRUCTIONS);
+  if (job.warmer) tracker_flush(job.warmer);
   job.is_waiting = status == FUNCTIONAL_FAULT && launch->fault.kind == FAULT_ENDLESS_WAIT;
   if (status == FUNCTIONAL_FAULT && !job.is_waiting) return GPU_FAULT;
 
@@ -58,7 +78,7 @@ GpuOutcome untimed_advance(Gpu *gpu, Error *error) {
   arrdel(gpu->untimed, 0);
   if (launch->changes != changes) untimed_note_change(gpu);
   if (status == FUNCTIONAL_DONE) {
-    end_job(gpu, job);
+    untimed_end(gpu, job);
     return GPU_DONE;
   }
   arrput(gpu->untimed, job);
@@ -67,6 +87,6 @@ GpuOutcome untimed_advance(Gpu *gpu, Error *error) {
 }
 
 void untimed_abandon(Gpu *gpu) {
-  for (size_t i = 0; i < arrlenu(gpu->untimed); i++) end_job(gpu, gpu->untimed[i]);
+  for (size_t i = 0; i < arrlenu(gpu->untimed); i++) untimed_end(gpu, gpu->untimed[i]);
   arrfree(gpu->untimed);
 }

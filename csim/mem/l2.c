@@ -177,19 +177,24 @@ uint64_t l2_fetch(Mem *mem, const Packet *packet, unsigned sectors) {
   return ready;
 }
 
-/* Makes room for one more dirty line in the set, by writing back the oldest if need be. */
-static void limit_dirty(Mem *mem, L2Visit *visit) {
-  L2 *l2 = &mem->l2;
-  const Tag *tags = &l2->tags.tags[visit->set];
-  L2Line *lines = &l2->lines[visit->set];
+/* The way to write back before one more line of the set may be dirty, or -1. */
+static int excess_dirty_way(const L2 *l2, size_t set) {
+  const Tag *tags = &l2->tags.tags[set];
+  const L2Line *lines = &l2->lines[set];
   uint64_t oldest = UINT64_MAX;
   unsigned count = 0;
   for (unsigned way = 0; way < l2->ways; way++) {
     count += lines[way].dirty != 0;
     oldest = MIN(oldest, lines[way].dirty ? tags[way].rank + way : UINT64_MAX);
   }
-  if (count < l2->dirty_ways) return;
-  uint64_t room = clean(mem, &lines[oldest % MAX_WAYS], tags[oldest % MAX_WAYS].address, mem->now);
+  return count < l2->dirty_ways ? -1 : (int)(oldest % MAX_WAYS);
+}
+
+static void limit_dirty(Mem *mem, L2Visit *visit) {
+  int way = excess_dirty_way(&mem->l2, visit->set);
+  if (way < 0) return;
+  size_t index = visit->set + (size_t)way;
+  uint64_t room = clean(mem, &mem->l2.lines[index], mem->l2.tags.tags[index].address, mem->now);
   visit->ready = MAX(visit->ready, room);
 }
 
@@ -214,4 +219,27 @@ void l2_preload(Mem *mem, uint64_t address, uint64_t size) {
     line->dirty = 0;
     tag_touch(&l2->tags.tags[line - l2->lines], &l2->clock);
   }
+}
+
+static void warm_copies(L2 *l2, L2Place home, uint64_t address) {
+  for (uint32_t bank = home.bank % l2->partition_banks; bank < l2->banks;
+       bank += l2->partition_banks) {
+    const L2Line *copy = search(l2, home.set + (bank - home.bank) * l2->sets * l2->ways, address);
+    if (copy) tag_touch(&l2->tags.tags[copy - l2->lines], &l2->clock);
+  }
+}
+
+void l2_warm(Mem *mem, uint64_t address, unsigned sectors, bool writes) {
+  L2 *l2 = &mem->l2;
+  L2Place place = l2_place(l2, address);
+  uint64_t evicted;
+  L2Line *line = search(l2, place.set, address);
+  if (!line) (line = replace(mem, place.set, address, &evicted))->dirty = 0;
+  tag_touch(&l2->tags.tags[line - l2->lines], &l2->clock);
+  line->valid |= writes ? (uint8_t)sectors : l2->fetched[sectors & ~(unsigned)line->valid];
+  if (l2->is_partitioned && !writes) warm_copies(l2, place, address);
+  if (!writes) return;
+  int way = l2->dirty_ways < l2->ways && !line->dirty ? excess_dirty_way(l2, place.set) : -1;
+  if (way >= 0) l2->lines[place.set + (size_t)way].dirty = 0;
+  line->dirty |= (uint8_t)sectors;
 }

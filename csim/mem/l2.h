@@ -60,3 +60,6 @@ void l2_write(Mem *mem, L2Visit *visit, uint32_t touched_words, uint32_t covered
 
 /* Leaves a range in the cache, as a copy from the host does. */
 void l2_preload(Mem *mem, uint64_t address, uint64_t size);
+
+/* As mem_warm. A copy in another partition is kept, but none is made. */
+void l2_warm(Mem *mem, uint64_t address, unsigned sectors, bool writes);

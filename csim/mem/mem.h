@@ -127,3 +127,9 @@ typedef enum {
 
 /* Call it before the host touches the range. It takes no simulated time. */
 void mem_host(Mem *mem, MemHostAction action, uint64_t address, uint64_t size);
+
+/* For sampling. The first leaves in the L2 what an access to a line would, in no time and with no
+ * count; no L1 may own a word. */
+void mem_warm(Mem *mem, uint64_t line, unsigned sectors, bool writes);
+bool mem_l2_holds(const Mem *mem, uint64_t line);
+bool mem_l1s_outlive_kernels(const Mem *mem);

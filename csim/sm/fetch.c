@@ -1,5 +1,6 @@
 /* Fetch: refills a warp's instruction buffer from the instruction cache. */
 #include "csim/sm/scoreboard.h"
+#include "csim/sm/sm.h"
 
 #define FIRST_LINE (CODE_REGION / MEM_LINE_BYTES)
 
@@ -136,4 +137,10 @@ void fetch_filled(Sm *sm, uint32_t line_number) {
     sm->in.fetchable |= bit(w);
     sm->warps[w].code_line = 0;
   }
+}
+
+void sm_warm_code(Sm *sm, uint64_t address, uint64_t bytes) {
+  for (uint64_t line = address / MEM_LINE_BYTES; line * MEM_LINE_BYTES < address + bytes; line++)
+    if (!tag_cache_touch(&sm->code, line)) tag_cache_fill(&sm->code, line);
+  sm->last_code_line = 0;
 }

@@ -19,6 +19,9 @@ void sm_attach(Sm *sm, WarpPort *port);
 /* Before a run of many cycles, on any thread: brings its state to the host's caches. */
 void sm_resume(Sm *sm, Books *books);
 
+/* Puts code in the instruction cache, in no time. */
+void sm_warm_code(Sm *sm, uint64_t address, uint64_t bytes);
+
 /* The SMs' time is counted while some kernel has a seat, and they run while one is unfinished. */
 void sm_start_counting(Sm *sm, uint64_t start);
 void sm_start_running(Sm *sm);

@@ -49,7 +49,7 @@ static void add_origin(const Arguments *arguments, RunOptions *options) {
     char **values = option_values(arguments, name);
     for (size_t i = 0; i < arrlenu(values); i++) {
       fprintf(stream, " --%s", name);
-      print_word(stream, values[i]);
+      if (option->value) print_word(stream, values[i]);
     }
   }
   if (!strcmp(arguments->operands[-1], "--")) fputs(" --", stream);

@@ -124,6 +124,12 @@ static void begin_stretch(Session *session, const char *name) {
   watch_begin(session->watch, name, before);
 }
 
+static bool has_timed_run(const Session *session, const Flight *except) {
+  for (size_t i = 0; i < arrlenu(session->flights); i++)
+    if (session->flights[i] != except && session->flights[i]->run.timed) return true;
+  return false;
+}
+
 static void tell_clock(Session *session) {
   Passage present = {0};
   session_place(session, &present);
@@ -142,6 +148,21 @@ static void time_alone(Session *session, Flight *flight) {
     return;
   session->timed_alone++;
   flight->alone_cycles = trial_time(session->gpu, &session->parts, flight->run);
+}
+
+static bool submit(Session *session, Flight *flight, Error *error) {
+  if (flight->run.timed && !has_timed_run(session, flight)) tell_clock(session);
+  time_alone(session, flight);
+  flight->is_undecided = false;
+  return gpu_submit(session->gpu, &flight->run, error) == GPU_DONE;
+}
+
+/* A sampled run times every kernel that starts beside another. */
+static bool submit_or_hold(Session *session, Flight *flight, Error *error) {
+  flight->is_undecided = session->options.samples && flight->run.timed && !flight->company;
+  if (flight->is_undecided) return gpu_admits(session->gpu, &flight->run, error);
+  Flight *held = flight->company && session->flights[0]->is_undecided ? session->flights[0] : NULL;
+  return (!held || submit(session, held, error)) && submit(session, flight, error);
 }
 
 bool flight_start(Session *session, Flight *flight, Error *error) {
@@ -163,21 +184,20 @@ bool flight_start(Session *session, Flight *flight, Error *error) {
                             .priority = (uint8_t)-flight->passage.priority,
                             .stream = (uint8_t)flight->passage.stream,
                             .is_cooperative = launch->grid_barrier};
-  if (flight->run.timed && !flights_are_timed(session)) tell_clock(session);
   if (session->options.passes.count && !optimize(session, &flight->run, &flight->info, error))
     return false;
-  time_alone(session, flight);
-  if (gpu_submit(session->gpu, &flight->run, error) != GPU_DONE) return false;
+  if (!submit_or_hold(session, flight, error)) return false;
   flight->has_shared = flight->company;
   if (flight->company) session->flights[0]->has_shared = true; /* any others have already */
   arrput(session->flights, flight);
   return true;
 }
 
+/* Copies go ahead of a kernel that is to be estimated only if it waits for them. */
 bool flights_are_timed(const Session *session) {
-  for (size_t i = 0; i < arrlenu(session->flights); i++)
-    if (session->flights[i]->run.timed) return true;
-  return false;
+  const Flight *first = arrlenu(session->flights) ? session->flights[0] : NULL;
+  return has_timed_run(session, NULL) ||
+         (first && (first->is_estimated || (first->run.warms && !first->has_waited)));
 }
 
 void flights_forget_allocations(Session *session) {
@@ -192,7 +212,10 @@ static void complete_passage(Session *session, Flight *flight) {
   const GpuConfig *config = &session->options.config;
   const KernelRun *run = &flight->run;
   Passage *passage = &flight->passage;
-  if (run->timed) {
+  if (flight->is_estimated) {
+    passage->end = session->now;
+    passage->start = MIN(flight->submitted + run->counters.launch_cycles, passage->end);
+  } else if (run->timed) {
     passage->end = flight->submitted + run->end - run->start;
     passage->start =
         run->counters.blocks ? flight->submitted + run->first_block - run->start : passage->end;
@@ -212,7 +235,7 @@ static void record_kernel(Session *session, const Flight *flight, bool is_finish
   const Launch *launch = &flight->launch;
   const KernelRun *run = &flight->run;
   CosimReport checks = session->cosim ? cosim_report(session->cosim) : (CosimReport){0};
-  uint64_t cycles = run->timed ? run->end - run->start : 0;
+  uint64_t cycles = run->timed ? run->end - run->start : run->counters.cycles;
   KernelRecord kernel = {
       .launch = launch->number,
       .index = flight->ticket.index,
@@ -227,14 +250,17 @@ static void record_kernel(Session *session, const Flight *flight, bool is_finish
       .is_timed = run->timed,
       .is_finished = is_finished,
       .is_from_nvcc = flight->info.is_from_nvcc,
+      .is_estimated = flight->is_estimated,
+      .has_shared = flight->has_shared,
       .was_held = run->was_held,
       .company = flight->company,
       .digest = digest_of(launch, flight->info.name, flight->ticket.place - 1),
       .decisions = checks.decisions - session->summary.decisions,
       .mismatches = checks.mismatches - session->summary.mismatches,
       .cycles = cycles,
-      .alone_cycles = flight->has_shared ? flight->alone_cycles : cycles,
+      .alone_cycles = flight->has_shared && run->timed ? flight->alone_cycles : cycles,
       .launch_cycles = MIN(cycles, session->options.config.gpu_launch_cycles),
+      .uncertainty = flight->uncertainty,
       .counters = run->counters};
   session_record(session, &(Record){RECORD_KERNEL, flight->info.name, .kernel = kernel});
   if (session->cosim)
@@ -278,7 +304,56 @@ static void explain(Session *session, GpuOutcome outcome, Error *error) {
     use_plain_name(error, session->flights[i]->as_written->name, session->flights[i]->info.name);
 }
 
+/* Sampling. Only the oldest flight can be undecided or estimated. */
+
+/* A fork must not correct its parent's estimates. */
+static LaunchSampler *sampler_of(Session *session) {
+  pid_t process = membership_member()->birth.pid;
+  if (session->sampling_process != process) {
+    launch_sampler_destroy(session->sampler);
+    session->sampler = launch_sampler_create(&session->options.config);
+    session->sampling_process = process;
+  }
+  return session->sampler;
+}
+
+static bool decide(Session *session, Flight *flight, Error *error) {
+  flight->choice = launch_sampler_choose(sampler_of(session), session->gpu, &flight->run);
+  flight->is_undecided = false;
+  return flight->choice.kind == CHOICE_DONE || submit(session, flight, error);
+}
+
+/* For a flight whose run has ended. */
+static void learn(Session *session, Flight *flight) {
+  KernelRun *run = &flight->run;
+  if (flight->has_shared || flight->has_waited || flight->launch.has_read_clock)
+    launch_sampler_distrust(sampler_of(session), run);
+  if (flight->choice.kind == CHOICE_NONE || (run->timed && flight->has_shared)) return;
+  Record record = {.kind = RECORD_CORRECTION};
+  flight->uncertainty =
+      launch_sampler_learn(session->sampler, &flight->choice, run, &record.correction);
+  if (run->timed) session_record(session, &record);
+  flight->is_estimated = !run->timed;
+}
+
+/* Another kernel that starts meanwhile cuts it short, and makes the next ones like it timed. */
+static GpuOutcome pass_estimate(Session *session, Flight *flight, uint64_t until, Flight **ended) {
+  uint64_t end = MAX(flight->submitted + flight->run.counters.cycles, session->now);
+  if (arrlenu(session->flights) > 1)
+    launch_sampler_distrust(session->sampler, &flight->run);
+  else if ((session->now = MIN(end, until)) < end)
+    return GPU_PAUSED;
+  *ended = hand_back(session, &flight->run, true);
+  return GPU_DONE;
+}
+
 GpuOutcome flights_advance(Session *session, uint64_t until, Flight **ended, Error *error) {
+  Flight *first = session->flights[0];
+  *ended = NULL;
+  for (size_t i = 0; i < arrlenu(session->flights); i++)
+    session->flights[i]->launch.is_watched = session->is_watched;
+  if (first->is_undecided && !decide(session, first, error)) return GPU_NO_ROOM;
+  if (first->is_estimated) return pass_estimate(session, first, until, ended);
   const GpuMoment *moment = gpu_moment(session->gpu);
   uint64_t from = moment->cycle, to = from + (until - session->now);
   KernelRun *run = NULL;
@@ -286,7 +361,10 @@ GpuOutcome flights_advance(Session *session, uint64_t until, Flight **ended, Err
                            ? systemc_advance(session->systemc, session->gpu, to, &run, error)
                            : gpu_advance(session->gpu, to, &run, error);
   session->now += moment->cycle - from;
-  *ended = run ? hand_back(session, run, outcome == GPU_DONE) : NULL;
+  first->has_waited |= outcome == GPU_WAITING;
+  if (run && session->options.samples) learn(session, run->launch->context);
+  if (first->is_estimated) return pass_estimate(session, first, until, ended);
+  if (run) *ended = hand_back(session, run, outcome == GPU_DONE);
   if (outcome != GPU_DONE && outcome != GPU_PAUSED) explain(session, outcome, error);
   return outcome;
 }
@@ -294,6 +372,10 @@ GpuOutcome flights_advance(Session *session, uint64_t until, Flight **ended, Err
 Flight *flights_abort(Session *session) {
   if (!arrlenu(session->flights)) return NULL;
   session->has_faulted = true;
+  Flight *first = session->flights[0];
+  if (first->is_undecided) first->run.timed = false;
+  if (first->is_undecided || first->is_estimated)
+    return hand_back(session, &first->run, first->is_estimated);
   uint64_t from = gpu_moment(session->gpu)->cycle;
   KernelRun *run = gpu_abort(session->gpu);
   session->now += gpu_moment(session->gpu)->cycle - from;

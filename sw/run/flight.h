@@ -27,6 +27,14 @@ typedef struct Flight {
   uint32_t company;
   bool has_shared;       /* with another kernel, at any time */
   uint64_t alone_cycles; /* 0 if not known */
+
+  /* Under --sample. */
+  bool
+      is_undecided; /* it has not been submitted: whether it is timed depends on what else starts */
+  bool has_waited;  /* for something outside it */
+  Choice choice;
+  Uncertainty uncertainty;
+  bool is_estimated; /* it has run untimed, and stays until its estimated cycles have passed */
 } Flight;
 
 /* Whether the GPU could run the next launch, which has its kernel and shape; if not, says why. */
@@ -40,7 +48,7 @@ void flight_drop(Session *session, const char *reason);
 /* The flight must stay in place until it is handed back. */
 bool flight_start(Session *session, Flight *flight, Error *error);
 
-bool flights_are_timed(const Session *session); /* whether any is */
+bool flights_are_timed(const Session *session); /* whether any takes time */
 
 /* As gpu_advance, with `until` in the program's time. After GPU_FAULT, GPU_STUCK or GPU_STOPPED the
  * error explains it, and only flights_abort may follow. */

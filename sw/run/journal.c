@@ -42,7 +42,7 @@ static const size_t body_bytes[] = {
     [RECORD_LINE] = sizeof(LineRecord),      [RECORD_SHAPE] = sizeof(ProfileRecord),
     [RECORD_BRANCH] = sizeof(ProfileRecord), [RECORD_STOP] = sizeof(Status),
     [RECORD_COVER] = sizeof(CoverRecord),    [RECORD_COPY] = sizeof(CopyRecord),
-    [RECORD_CLOCK] = sizeof(int64_t),
+    [RECORD_CLOCK] = sizeof(int64_t),        [RECORD_CORRECTION] = sizeof(Counters),
 };
 
 const char *span_state_name(WarpState state) {

@@ -11,6 +11,7 @@
 #include "csim/observer.h"
 #include "sw/passes/profile.h"
 #include "sw/run/ledger.h"
+#include "sw/run/strata.h"
 
 typedef enum {
   RECORD_ARRIVAL, /* a process has loaded the stand-in, or a fork of one has begun to use it */
@@ -21,6 +22,7 @@ typedef enum {
   RECORD_BLOCK, /* blocks and spans come before the record of their kernel */
   RECORD_SPAN,
   RECORD_KERNEL,      /* the text is its name */
+  RECORD_CORRECTION,  /* of the estimated counters of earlier kernels; it may wrap round */
   RECORD_COPY,        /* the text is its kind, such as "to_device" */
   RECORD_RUN_AHEAD,   /* the GPU went on, although a thread was not known to be waiting */
   RECORD_LINE,        /* the text is the kernel's name, a newline and the source file */
@@ -65,12 +67,15 @@ typedef struct {
   Dim3 grid, block;
   uint32_t registers, blocks_per_sm, shared_bytes;
   bool is_timed, is_finished, is_from_nvcc;
-  bool was_held;    /* by a dispatcher that takes one kernel at a time */
-  uint32_t company; /* other kernels that were under way as it began */
-  uint64_t digest;  /* of its name and shape, and its place among its thread's launches */
+  bool is_estimated; /* by sampling: it was not timed, but has cycles and all counters */
+  bool has_shared;   /* the GPU with another kernel */
+  bool was_held;     /* by a dispatcher that takes one kernel at a time */
+  uint32_t company;  /* other kernels that were under way as it began */
+  uint64_t digest;   /* of its name and shape, and its place among its thread's launches */
   uint64_t decisions, mismatches;
   uint64_t cycles, launch_cycles; /* its own; those in `counters` are its share of the GPU's */
   uint64_t alone_cycles; /* what `cycles` would be with the GPU to itself; 0 if not known */
+  Uncertainty uncertainty;
   Counters counters;
 } KernelRecord;
 
@@ -105,6 +110,7 @@ typedef struct {
     BlockRun block;
     SpanRecord span;
     KernelRecord kernel;
+    Counters correction;
     CopyRecord copy;
     int64_t clock;
     LineRecord line;

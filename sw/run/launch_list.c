@@ -13,7 +13,8 @@ typedef struct Stretch {
 } Stretch;
 
 typedef struct Sum {
-  char *key; /* a letter for whether they were timed and finished, and the kernel's name */
+  char *
+      key; /* a letter for whether they were timed, estimated and finished, and the kernel's name */
   uint64_t launches;
   Counters counters;
   KernelRecord largest;
@@ -60,6 +61,7 @@ static void begin_entry(FILE *stream, const char *name, const KernelRecord *kern
           kernel->grid.x, kernel->grid.y, kernel->grid.z, kernel->block.x, kernel->block.y,
           kernel->block.z, kernel->registers, kernel->shared_bytes, kernel->blocks_per_sm,
           kernel->is_timed ? "true" : "false", kernel->is_finished ? "true" : "false");
+  if (kernel->is_estimated) fputs_unlocked("\"estimated\": true, ", stream);
 }
 
 bool launch_list_open(LaunchList *list, const char *path, uint64_t limit, Error *error) {
@@ -74,7 +76,8 @@ static bool is_larger(const KernelRecord *a, const KernelRecord *b) {
 }
 
 static void add_to_sum(Sum **sums, const char *name, const KernelRecord *kernel) {
-  char *key = xasprintf("%c%s", 'a' + 2 * !kernel->is_finished + !kernel->is_timed, name);
+  char *key = xasprintf(
+      "%c%s", 'a' + 4 * !kernel->is_finished + 2 * !kernel->is_timed + kernel->is_estimated, name);
   if (!*sums) sh_new_strdup(*sums);
   if (shgeti(*sums, key) < 0) shputs(*sums, ((Sum){key, .largest = *kernel}));
   Sum *sum = shgetp(*sums, key);

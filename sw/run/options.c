@@ -64,7 +64,8 @@ static bool check_values(RunOptions *options, Error *error) {
   for (size_t i = 0; i < arrlenu(options->settings); i++) {
     Setting *setting = &options->settings[i];
     char *value = setting->value;
-    if (!*value && !is(setting, "check")) return fail(error, "--%s needs a value", setting->name);
+    if (!*value && !is(setting, "check") && !is(setting, "sample"))
+      return fail(error, "--%s needs a value", setting->name);
     if (strstr(value, SEPARATOR)) return fail(error, "--%s has a control character", setting->name);
     if (!folder || !is_path(setting) || *value == '/') continue;
     setting->value = xasprintf("%s/%s", folder, value);
@@ -94,6 +95,7 @@ static bool resolve_config(RunOptions *options, Error *error) {
 static bool resolve_engine(RunOptions *options, Error *error) {
   const char *name = run_options_get(options, "engine");
   options->checks = run_options_get(options, "check");
+  options->samples = run_options_get(options, "sample");
   int usual = options->checks ? ENGINE_FUNCTIONAL : ENGINE_LOCKSTEP;
   int engine = name ? find_name("engine", name, engine_names, ENGINE_COUNT, error) : usual;
   if (engine < 0) return false;
@@ -107,7 +109,8 @@ static bool resolve_engine(RunOptions *options, Error *error) {
     Engine least;
   } needs[] = {{"rtl", "scheduler", ENGINE_MODEL},    {"wave", "Verilog", ENGINE_RTL},
                {"record", "Verilog", ENGINE_RTL},     {"export", "Verilog", ENGINE_RTL},
-               {"memory", "SystemC", ENGINE_SYSTEMC}, {"timeline", "cycles", ENGINE_MODEL}};
+               {"memory", "SystemC", ENGINE_SYSTEMC}, {"timeline", "cycles", ENGINE_MODEL},
+               {"sample", "cycles", ENGINE_MODEL}};
   for (size_t i = 0; i < COUNT_OF(needs); i++)
     if (options->engine < needs[i].least && run_options_get(options, needs[i].option))
       return fail(error, "--%s cannot be used with the %s engine, which runs no %s",

@@ -32,7 +32,7 @@ typedef struct {
   Setting *settings;
 
   Engine engine;
-  bool checks;
+  bool checks, samples;
   GpuConfig config;
   Passes passes;
   CosimOptions cosim;

@@ -46,6 +46,7 @@ static void check_progress(void *context, uint64_t instructions) {
   Session *session = context;
   const Ledger *ledger = membership_ledger();
   const char *option = ledger->is_concurrent ? run_options_need_order(&session->options) : NULL;
+  uint64_t limit = session->options.max_cycles;
   Error error = {0};
   if (ledger->stop)
     fail_with(&error, ledger->stop, "%s is stopped, since the run has ended",
@@ -55,9 +56,12 @@ static void check_progress(void *context, uint64_t instructions) {
          "--%s needs one order of launches, but two programs are launching at once.\n"
          "  Start each when the one before it has ended.",
          option);
-  else if (!session->cosim && instructions > session_instruction_limit(session))
+  else if ((!session->cosim || session->sampler) &&
+           instructions > session_instruction_limit(session))
     fail_with(&error, STATUS_STUCK,
               "the kernels have run more instructions than fit in --max-cycles");
+  else if (session->sampler && limit && gpu_moment(session->gpu)->cycle > limit)
+    fail_with(&error, STATUS_STUCK, "the run is estimated to have passed --max-cycles");
   if (error.message) session_stop(session, &error);
 }
 
@@ -146,6 +150,8 @@ void session_reset(Session *session) {
 bool session_finish(Session *session, Error *error) {
   gpu_destroy(session->gpu);
   session->gpu = NULL;
+  launch_sampler_destroy(session->sampler);
+  session->sampler = NULL;
   checker_destroy(session->checker);
   session->checker = NULL;
   if (session->cosim && !cosim_close(session->cosim, error)) return false;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "sw/run/optimizer.h"
+#include "sw/run/sampler.h"
 #include "sw/run/summary.h"
 #include "sw/run/watch.h"
 #include "tb/systemc/systemc.h"
@@ -16,12 +17,15 @@ typedef struct {
   Checker *checker;        /* NULL without --check */
   uint64_t now;            /* the program's time in cycles, as in Passage */
   struct Flight **flights; /* stb_ds array: the kernels that are under way, oldest first */
+  bool is_watched;         /* a thread of the program is running, and can see the kernels' memory */
 
   /* Private, to this module and flight.c. */
   Cosim *cosim;     /* NULL under the functional engine */
   Systemc *systemc; /* NULL under the others */
   GpuParts parts;
   Watch *watch;
+  LaunchSampler *sampler; /* NULL until --sample needs it */
+  pid_t sampling_process;
   Cover *covers_sent;
   Summary summary; /* of this process alone */
   Optimizer optimizer;

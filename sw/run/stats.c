@@ -111,6 +111,7 @@ static void put_config(FILE *stream, const RunOptions *options, const Summary *s
   put_text(stream, "kernels", run_options_get(options, "kernels"));
   const char *gpu = run_options_get(options, "gpu");
   put_text(stream, "gpu_file", gpu && config_is_path(gpu) ? gpu : NULL);
+  if (options->samples) fputs(", \"sample\": true", stream);
   if (options->max_cycles) put_number(stream, "max_cycles", options->max_cycles);
   if (options->launch_entries != UINT64_MAX)
     put_number(stream, "launch_entries", options->launch_entries);
@@ -151,6 +152,20 @@ static void put_streams(FILE *stream, const Summary *summary) {
   put_number(stream, "copies", summary->copies);
   put_number(stream, "copy_bytes", summary->copy_bytes);
   put_number(stream, "copy_cycles", summary->copy_cycles);
+  fputs("},\n", stream);
+}
+
+static void put_sampling(FILE *stream, const Summary *summary) {
+  const Estimate *estimate = &summary->estimate;
+  CycleRange range = estimate_range(estimate, summary->total.cycles);
+  fprintf(stream, " \"sampling\": {\"estimate\": %s, \"confidence\": %.2f",
+          truth(estimate->launches), ESTIMATE_CONFIDENCE);
+  put_number(stream, "cycles_low", range.low);
+  put_number(stream, "cycles_high", range.high);
+  put_number(stream, "timed_launches", summary->timed_launches);
+  put_number(stream, "estimated_launches", estimate->launches);
+  put_number(stream, "shared_launches", estimate->shared_launches);
+  put_number(stream, "strata", estimate->uncertainty.strata);
   fputs("},\n", stream);
 }
 
@@ -200,6 +215,7 @@ bool stats_write(Stats *stats, char *const *command, const Summary *summary, Err
   fputs(" \"total\": {", stream);
   counters_write(stream, &summary->total, &summary->stat_names);
   fputs("},\n", stream);
+  if (options->samples) put_sampling(stream, summary);
   put_streams(stream, summary);
   put_lockstep(stream, summary);
   fprintf(stream, " \"host\": {\"seconds\": %.6f", summary->seconds);

@@ -15,7 +15,16 @@ static void keep_first(char **line, const char *text) {
 }
 
 static void extend(Summary *summary, const Passage *passage) {
-  summary->elapsed_cycles = MAX(summary->elapsed_cycles, passage->origin + passage->end);
+  int64_t end = (int64_t)(passage->origin + passage->end) + summary->correction;
+  summary->elapsed_cycles = MAX(summary->elapsed_cycles, (uint64_t)MAX(end, 0));
+}
+
+static void correct(Summary *summary, const Counters *correction) {
+  counters_add(&summary->total, correction);
+  summary->sharing.alone_cycles += correction->cycles;
+  int64_t cycles = MAX((int64_t)correction->cycles, -(int64_t)summary->elapsed_cycles);
+  summary->correction += cycles;
+  summary->elapsed_cycles += (uint64_t)cycles;
 }
 
 void summary_add(void *context, const Record *record) {
@@ -39,6 +48,8 @@ void summary_add(void *context, const Record *record) {
     *port = (UserPort){xstrndup(record->text, (size_t)(newline - record->text)),
                        xstrdup(newline + 1), record->port.rules_only};
   }
+  estimate_add(&summary->estimate, record);
+  if (record->kind == RECORD_CORRECTION) correct(summary, &record->correction);
   summary->runs_ahead += record->kind == RECORD_RUN_AHEAD;
   if (record->kind == RECORD_COPY) {
     extend(summary, &record->copy.passage);
@@ -60,7 +71,8 @@ void summary_add(void *context, const Record *record) {
     summary->decisions += kernel->decisions;
     summary->mismatches += kernel->mismatches;
     counters_add(&summary->total, &kernel->counters);
-    if (kernel->is_timed) summary->timed_instructions += kernel->counters.warp_instructions;
+    if (kernel->is_timed || kernel->is_estimated)
+      summary->timed_instructions += kernel->counters.warp_instructions;
   }
 }
 
@@ -122,8 +134,10 @@ static void print_title(const Summary *summary, const RunOptions *options, FILE 
             user_port_name(&summary->warp, warp_policy_names[config->warp_policy]),
             user_port_name(&summary->block, block_policy_names[config->block_policy]));
   fprintf(stream, ", engine %s", engine_names[options->engine]);
-  if (options->engine != ENGINE_FUNCTIONAL && summary->timed_launches < summary->launches)
-    fprintf(stream, "; --kernels timed %" PRIu64, summary->timed_launches);
+  uint64_t with_cycles = summary->timed_launches + summary->estimate.launches;
+  if (options->engine != ENGINE_FUNCTIONAL && with_cycles < summary->launches)
+    fprintf(stream, "; --kernels timed %" PRIu64, with_cycles);
+  if (summary->estimate.launches) fputs("; an estimate, by sampling", stream);
   if (summary->total.failed_launches)
     fprintf(stream, "; incomplete, with %" PRIu64 " failed", summary->total.failed_launches);
   fputc('\n', stream);
@@ -180,10 +194,30 @@ static void print_streams(const Summary *summary, FILE *stream) {
             "host threads", summary->runs_ahead, summary->runs_ahead == 1 ? "" : "s");
 }
 
-static void print_timing(const Summary *summary, FILE *stream) {
+static void print_sampling(const Summary *summary, FILE *stream) {
+  const Estimate *estimate = &summary->estimate;
+  CycleRange range = estimate_range(estimate, summary->total.cycles);
+  if (estimate->launches)
+    fprintf(stream,
+            ROW "%" PRIu64 " to %" PRIu64 " (+-%.1f%%) at %.0f%% confidence, from %" PRIu64
+                " timed launch%s\n",
+            "estimate", range.low, range.high,
+            100 * ratio(range.high - summary->total.cycles, summary->total.cycles),
+            100 * ESTIMATE_CONFIDENCE, summary->timed_launches,
+            summary->timed_launches == 1 ? "" : "es");
+  else
+    fprintf(stream, ROW "no launch was left out, so the figures are exact\n", "sampling");
+  if (estimate->shared_launches)
+    fprintf(stream, ROW "%" PRIu64 " were timed because they ran beside other kernels\n", "",
+            estimate->shared_launches);
+}
+
+static void print_timing(const Summary *summary, const RunOptions *options, FILE *stream) {
   const Counters *total = &summary->total;
-  fprintf(stream, ROW "%" PRIu64 ", at an IPC of %.2f warp instructions\n", "cycles", total->cycles,
+  fprintf(stream, ROW "%s%" PRIu64 ", at an IPC of %.2f warp instructions\n", "cycles",
+          summary->estimate.launches ? "about " : "", total->cycles,
           ratio(summary->timed_instructions, total->cycles));
+  if (options->samples) print_sampling(summary, stream);
   if (total->launch_cycles)
     fprintf(stream, ROW "%" PRIu64 " of those (%.1f%%); the kernels ran for %" PRIu64 "\n",
             "launching", total->launch_cycles, 100 * ratio(total->launch_cycles, total->cycles),
@@ -228,7 +262,7 @@ void summary_print(const Summary *summary, const RunOptions *options, FILE *stre
   print_title(summary, options, stream);
   fprintf(stream, ROW "%" PRIu64 " warp, %" PRIu64 " thread\n", "instructions",
           summary->total.warp_instructions, summary->total.thread_instructions);
-  if (summary->timed_launches) print_timing(summary, stream);
+  if (summary->timed_launches) print_timing(summary, options, stream);
   if (summary->standin_launches)
     fprintf(stream,
             ROW "%" PRIu64 " of the launches are Heddle's stand-ins, not NVIDIA's kernels\n",

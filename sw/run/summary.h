@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sw/run/cover_records.h"
+#include "sw/run/estimate.h"
 #include "sw/run/options.h"
 #include "sw/run/sharing.h"
 #include "sw/run/stat_names.h"
@@ -20,13 +21,16 @@ const char *user_port_name(const UserPort *port, const char *policy);
 typedef struct {
   bool has_arrived, is_from_nvcc;
   Status stop;
-  uint64_t launches, timed_launches, timed_instructions, decisions, mismatches;
+  uint64_t launches, timed_launches, decisions, mismatches;
+  uint64_t timed_instructions; /* with those of estimated launches */
   Counters total;
   uint64_t elapsed_cycles;             /* to the end of the last kernel or copy */
   uint64_t most_kernels, held_kernels; /* under way at once; and see KernelRecord.was_held */
   uint64_t standin_launches;           /* by the stand-ins for NVIDIA's libraries */
   uint64_t copies, copy_bytes, copy_cycles, runs_ahead;
+  int64_t correction; /* of the estimated cycles; elapsed_cycles has it too */
   Sharing sharing;
+  Estimate estimate;
   UserPort warp, block;
   StatNames stat_names;
   Cover *covers;

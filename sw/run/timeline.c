@@ -19,6 +19,7 @@ struct Timeline {
   const RunOptions *options;
   Spool events;
   uint64_t spans, blocks;
+  bool is_estimate;
   uint64_t offset; /* from the GPU's clock to the run's time */
   uint64_t named_warps[BLOCK_MAX_SMS];
   uint64_t *block_track_ends[BLOCK_MAX_SMS]; /* stb_ds arrays */
@@ -69,10 +70,13 @@ static void begin_slice(FILE *stream, uint64_t track, const char *category, cons
 static void put_kernel(Timeline *timeline, const char *name, const KernelRecord *kernel) {
   FILE *stream = timeline->events.stream;
   const Passage *passage = &kernel->passage;
-  uint64_t end = passage->origin + passage->end, begin = end - kernel->cycles;
+  uint64_t end = passage->origin + passage->end;
+  uint64_t begin = end - MIN(kernel->cycles, passage->end - passage->ready);
   uint64_t start = passage->origin + passage->start;
   uint64_t track = stream_track(timeline, passage->stream, begin, end);
-  begin_slice(stream, track, "kernel", name);
+  char *label = xasprintf("%s%s", name, kernel->is_estimated ? " (estimated)" : "");
+  begin_slice(stream, track, "kernel", label);
+  free(label);
   put_times(stream, begin, end);
   fprintf(stream,
           ",\"args\":{\"launch\":%" PRIu64 ",\"warp_instructions\":%" PRIu64
@@ -81,7 +85,7 @@ static void put_kernel(Timeline *timeline, const char *name, const KernelRecord 
           passage->start - passage->ready);
   if (kernel->alone_cycles)
     fprintf(stream, ",\"slowdown\":%.4f", (double)kernel->cycles / (double)kernel->alone_cycles);
-  fputs("}}", stream);
+  fputs(kernel->is_estimated ? ",\"estimated\":true}}" : "}}", stream);
   if (start <= begin) return;
   begin_slice(stream, track, "wait", "waiting");
   put_times(stream, begin, start);
@@ -144,11 +148,12 @@ Timeline *timeline_open(const RunOptions *options, Error *error) {
 
 void timeline_add(Timeline *timeline, const Record *record) {
   if (record->kind == RECORD_CLOCK) timeline->offset = (uint64_t)record->clock;
+  timeline->is_estimate |= record->kind == RECORD_KERNEL && record->kernel.is_estimated;
   timeline->blocks += record->kind == RECORD_BLOCK;
   timeline->spans += record->kind == RECORD_SPAN;
   if (record->kind == RECORD_BLOCK) put_block(timeline, &record->block);
   if (record->kind == RECORD_SPAN) put_span(timeline, &record->span);
-  if (record->kind == RECORD_KERNEL && record->kernel.is_timed)
+  if (record->kind == RECORD_KERNEL && (record->kernel.is_timed || record->kernel.is_estimated))
     put_kernel(timeline, record->text, &record->kernel);
   if (record->kind == RECORD_COPY) put_copy(timeline, record->text, &record->copy);
 }
@@ -158,9 +163,10 @@ bool timeline_write(Timeline *timeline, Error *error) {
   Output output;
   if (!output_open(&output, options->timeline, FILE_TIMELINE, error)) return false;
   fprintf(output.stream,
-          "{\"otherData\":{\"format\":\"heddle-timeline\",\"version\":1},\"traceEvents\":[\n"
-          "{\"pid\":%d,\"ph\":\"M\",\"name\":\"process_name\",\"args\":{\"name\":\"Kernels\"}}",
-          KERNEL_PROCESS);
+          "{\"otherData\":{\"format\":\"heddle-timeline\",\"version\":1%s},\"traceEvents\":[\n"
+          "{\"pid\":%d,\"ph\":\"M\",\"name\":\"process_name\",\"args\":{\"name\":\"Kernels%s\"}}",
+          timeline->is_estimate ? ",\"estimate\":true" : "", KERNEL_PROCESS,
+          timeline->is_estimate ? " (an estimate, by sampling)" : "");
   for (unsigned sm = 0; sm < options->config.gpu_sms; sm++)
     fprintf(output.stream,
             ",\n{\"pid\":%u,\"ph\":\"M\",\"name\":\"process_name\",\"args\":{\"name\":\"SM %u\"}}",

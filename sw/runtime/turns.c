@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/team.h"
 #include "sw/runtime/deadlock.h"
 #include "sw/runtime/engines.h"
 #include "sw/runtime/host_functions.h"
@@ -94,6 +95,7 @@ static Stillness look(void) {
   if (watcher.thread) arrput(known, watcher.thread);
   if (host_functions_thread() && !host_functions_are_running())
     arrput(known, host_functions_thread());
+  teams_list_threads(&known);
   return threads_look(known, arrlenu(known), arrlenu(waits));
 }
 
@@ -164,6 +166,7 @@ static bool step(void) {
     holder = -1;
     has_strode = true;
   }
+  runtime.session->is_watched = stillness >= THREADS_ASLEEP && memory_is_shared();
   return run(stillness >= THREADS_ASLEEP && threads_may_be_polling()) || give_up(stillness);
 }
 

@@ -6,12 +6,13 @@ BENCH := $(BUILD)/bench
 BENCH_engines = tools/bench/gpgpu-sim.csv "$$OPTIONS"
 BENCH_policies = 20 'matmul 144'
 BENCH_growth = tools/bench/growth.csv
+BENCH_sampling = tools/bench/sampling/jobs.csv "$$OPTIONS"
 
 .PHONY: bench
 bench: all
-	@for name in engines policies growth; do $(MAKE) -s bench-$$name || exit; done
+	@for name in engines policies growth sampling; do $(MAKE) -s bench-$$name || exit; done
 
 bench-%: all
 	@mkdir -p $(BENCH)
 	@$(TABLES) $* $(BENCH_$*) >$(BENCH)/$*.md; met=$$?; cat $(BENCH)/$*.md && echo && exit $$met
-	@$(if $(PEER)$(filter-out engines,$*),$(TABLES) fill docs/speed.md $* <$(BENCH)/$*.md)
+	@$(if $(PEER)$(filter-out engines,$*),$(TABLES) fill docs/$(if $(filter sampling,$*),sampling,speed).md $* <$(BENCH)/$*.md)

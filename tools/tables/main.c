@@ -15,6 +15,7 @@ static const struct {
     {"engines", engines_command, 1, "JOBS.csv [OPTIONS]", "every engine's speed, and $PEER's"},
     {"growth", growth_command, 1, "PAIRS.csv", "fails if time grows faster than the input"},
     {"policies", policies_command, 2, "ROUNDS JOB", "lockstep's speed under each warp policy"},
+    {"sampling", sampling_command, 1, "JOBS.csv [OPTIONS]", "sampled runs against full ones"},
     {"cycles", cycles_command, 2, "COMPILERS SET=JOBS.csv...", "ours and GPGPU-Sim's, as CSV"},
     {"errors", errors_command, 1, "CYCLES.csv", "each job's error"},
     {"accuracy", accuracy_command, 1, "CYCLES.csv", "their summary; fails if they are too large"},
