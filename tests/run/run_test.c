@@ -104,7 +104,9 @@ static void time_goes_on_after_a_fault_and_a_reset(void **state) {
   (void)state;
   assert_status(shell(RUN "resets 2 fault"), 0);
   json_t *stats = stats_load("s.json");
-  json_int_t round = stats_number(stats, "total.cycles") / 2;
+  json_int_t round = 0;
+  for (size_t i = 0; i < 3; i++)
+    round += stats_number(json_array_get(stats_at(stats, "kernels"), i), "cycles");
   /* Four blocks finish in each round. */
   assert_int_equal(stats_number(stats, "detail.blocks.4.4"),
                    round + stats_number(stats, "detail.blocks.0.4"));
