@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,8 +19,10 @@ static char *own_file(void) {
   return path ? path : xstrdup("");
 }
 
-static char *install_root(void) {
-  char *root = own_file();
+static char *root;
+
+static void find_root(void) {
+  root = own_file();
   for (char *slash; (slash = strrchr(root, '/'));) {
     *slash = '\0';
     char *share = xasprintf("%s/share/heddle", root);
@@ -27,7 +30,6 @@ static char *install_root(void) {
     free(share);
     if (found) break;
   }
-  return root;
 }
 
 char *install_path(const char *format, ...) {
@@ -35,9 +37,9 @@ char *install_path(const char *format, ...) {
   va_start(arguments, format);
   char *relative = xvasprintf(format, arguments);
   va_end(arguments);
-  char *root = install_root();
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, find_root);
   char *path = xasprintf("%s/%s", root, relative);
-  free(root);
   free(relative);
   return path;
 }

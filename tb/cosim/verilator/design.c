@@ -83,30 +83,42 @@ static char *read_without_comments(const char *path, Error *error) {
   return code;
 }
 
+/* An stb_ds map from a name, which a module and its header share. */
 typedef struct {
-  char *name, *path; /* the path is given away when the file is taken */
-} LibraryFile;
+  char *key;
+  char *paths[2]; /* given away when they are taken */
+} LibraryName;
 
-static LibraryFile *list_library(const Design *design) {
+static LibraryName *list_library(const Design *design) {
   static const char *const suffixes[] = {".v", ".vh"};
-  LibraryFile *library = NULL;
+  LibraryName *library = NULL;
+  sh_new_arena(library);
   for (size_t f = 0; f < arrlenu(design->folders); f++)
     for (size_t s = 0; s < COUNT_OF(suffixes); s++) {
       char **names = list_folder(design->folders[f], suffixes[s]);
-      for (size_t i = 0; i < arrlenu(names); i++)
-        arrput(library, ((LibraryFile){names[i], xasprintf("%s/%s%s", design->folders[f], names[i],
-                                                           suffixes[s])}));
-      arrfree(names);
+      for (size_t i = 0; i < arrlenu(names); i++) {
+        if (shgeti(library, names[i]) < 0) shputs(library, (LibraryName){.key = names[i]});
+        shgetp(library, names[i])->paths[s] =
+            xasprintf("%s/%s%s", design->folders[f], names[i], suffixes[s]);
+      }
+      strings_free(names);
     }
   return library;
 }
 
 /* A library file is named after its module, so `code` needs the files whose names it holds. */
-static void take_files_named(Design *design, LibraryFile *library, const char *code) {
-  for (size_t i = 0; i < arrlenu(library); i++) {
-    if (!library[i].path || !has_word(code, library[i].name)) continue;
-    arrput(design->sources, library[i].path);
-    library[i].path = NULL;
+static void take_files_named(Design *design, LibraryName *library, char *code) {
+  for (char *end = code; *end;) {
+    char *word = end;
+    while (is_word_character(*end)) end++;
+    char after = *end;
+    *end = '\0';
+    ptrdiff_t found = end > word && (word == code || word[-1] != '.') ? shgeti(library, word) : -1;
+    for (size_t s = 0; found >= 0 && s < COUNT_OF(library->paths); s++) {
+      if (library[found].paths[s]) arrput(design->sources, library[found].paths[s]);
+      library[found].paths[s] = NULL;
+    }
+    if ((*end = after)) end++;
   }
 }
 
@@ -124,7 +136,7 @@ static void note_inputs(Design *design, const char *path, const char *code) {
 }
 
 static bool add_sources(Design *design, Error *error) {
-  LibraryFile *library = list_library(design);
+  LibraryName *library = list_library(design);
   take_files_named(design, library, design->top);
   bool ok = design->sources || fail(error, "%s is missing", design->file);
   for (size_t i = 0; ok && i < arrlenu(design->sources); i++) {
@@ -135,11 +147,11 @@ static bool add_sources(Design *design, Error *error) {
     if (ok) take_files_named(design, library, code);
     free(code);
   }
-  for (size_t i = 0; i < arrlenu(library); i++) {
-    free(library[i].name);
-    free(library[i].path);
+  for (size_t i = 0; i < shlenu(library); i++) {
+    free(library[i].paths[0]);
+    free(library[i].paths[1]);
   }
-  arrfree(library);
+  shfree(library);
   return ok;
 }
 
