@@ -10,12 +10,13 @@ module warp_unit_class #(
     input  wire             rst_ni,
     input  wire [      2:0] free_i,
     input  wire [WARPS-1:0] request_i,  // warps that need only a unit of this class
-    output wire [WARPS-1:0] served_o,   // all warps of the slots that may have one
+    output reg  [WARPS-1:0] served_o,   // all warps of the slots that may have one
     output wire             settled_o   // the owner stays
 );
   `include "warp_slots.vh"
 
   localparam [SLOTS-1:0] NO_SLOTS = 0;
+  localparam [31:0] ENOUGH = SLOTS;
 
   function [WARPS-1:0] warps_of(input [SLOTS-1:0] slots);
     integer by;
@@ -29,18 +30,25 @@ module warp_unit_class #(
   reg [SLOTS-1:0] owner_q;  // one-hot
   reg [SLOTS-1:0] wanting;
 
-  // Sets of slots are shifted in two laps, which is cheaper to simulate than turning them round.
-  reg [2*SLOTS-1:0] served;
-  integer s;
-  always @* begin
-    served = {2{NO_SLOTS}};
-    for (s = 0; s < SLOTS; s = s + 1) begin
-      if (free_i > s[2:0]) served = served | {NO_SLOTS, owner_q} << s;
-      wanting[s] = |(request_i & slot_warps(s));
+  // The first `count` slots from an owner, for a count below SLOTS. They are shifted in two laps,
+  // which is cheaper to simulate than turning them round.
+  function [SLOTS-1:0] first_slots(input [1:0] count, input [SLOTS-1:0] owner);
+    integer n;
+    reg [2*SLOTS-1:0] laps;
+    begin
+      laps = {2{NO_SLOTS}};
+      for (n = 0; n < SLOTS - 1; n = n + 1)
+        laps = laps | {NO_SLOTS, {SLOTS{count > n[1:0]}} & owner} << n;
+      first_slots = laps[SLOTS+:SLOTS] | laps[0+:SLOTS];
     end
-  end
+  endfunction
 
-  assign served_o = warps_of(served[SLOTS+:SLOTS] | served[0+:SLOTS]);
+  integer s;
+  always @* for (s = 0; s < SLOTS; s = s + 1) wanting[s] = |(request_i & slot_warps(s));
+
+  always @*
+    if (free_i >= ENOUGH[2:0]) served_o = {WARPS{1'b1}};
+    else served_o = warps_of(first_slots(free_i[1:0], owner_q));
 
   // An owner that is waiting for a busy unit keeps its turn.
   wire keeps = |(wanting & (free_i == 3'd0 ? owner_q : NO_SLOTS));
