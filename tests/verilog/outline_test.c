@@ -91,8 +91,36 @@ static void tables_have_their_names_and_places(void **state) {
   }
 }
 
+static unsigned recalled_width(const Design *design) {
+  Outline recalled;
+  Error error = {0};
+  assert_ok(outline_recall(&recalled, design, &error), &error);
+  unsigned bits = outline_pin(recalled.tops, "a_i")->bits;
+  outline_free(&recalled);
+  return bits;
+}
+
+static void a_recalled_outline_follows_its_files(void **state) {
+  (void)state;
+  assert_status(shell("mkdir near far && echo '`define W 3' >far/w.vh"), 0);
+  Design design = {.file = xstrdup(scratch_write(
+                       "one.v", "`include \"w.vh\"\nmodule one(input [`W-1:0] a_i); endmodule\n"))};
+  arrput(design.folders, xstrdup(scratch_path("near")));
+  arrput(design.folders, xstrdup(scratch_path("far")));
+  assert_int_equal(recalled_width(&design), 3);
+  assert_int_equal(recalled_width(&design), 3);
+  scratch_write("far/w.vh", "`define W 4\n");
+  assert_int_equal(recalled_width(&design), 4);
+  assert_status(shell("echo '`define W 5' >five && ln -s ../five near/w.vh"), 0);
+  assert_int_equal(recalled_width(&design), 5);
+  assert_status(shell("echo '`define W 6' >six && ln -sf ../six near/w.vh"), 0);
+  assert_int_equal(recalled_width(&design), 6);
+  design_free(&design);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_recalled_outline_follows_its_files),
       cmocka_unit_test(it_has_the_top_and_the_files),
       cmocka_unit_test(parameters_have_their_defaults),
       cmocka_unit_test(ports_have_their_widths_and_uses),

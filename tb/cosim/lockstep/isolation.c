@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/paths.h"
-#include "base/process.h"
+#include "tb/cosim/plugin/answers.h"
 
 enum { SOURCE_LIMIT = 64 << 20 };
 
@@ -43,7 +43,7 @@ static bool object_is_isolated(const char *path) {
   Process objdump = {0};
   char *table = NULL;
   process_add(&objdump, "objdump", "--syms", path);
-  bool is_isolated = !process_run(&objdump, &table, &ignored);
+  bool is_isolated = !answer_of_tool(&objdump, &table, &ignored);
   for (char *rest = table, *line; is_isolated && (line = strsep(&rest, "\n"));)
     is_isolated = symbol_is_isolated(line);
   process_free(&objdump);

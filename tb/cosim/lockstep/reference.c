@@ -6,9 +6,9 @@
 
 #include "base/alloc.h"
 #include "base/paths.h"
-#include "base/process.h"
 #include "csim/sched/block_reference.h"
 #include "csim/sched/warp_reference.h"
+#include "tb/cosim/plugin/answers.h"
 #include "tb/cosim/plugin/plugin.h"
 
 Reference reference_built_in(const PortParams *params) {
@@ -92,7 +92,7 @@ static bool find_named_inputs(const char *path, const PortParams *params, InputS
   char *source = absolute_path(path), *code = NULL;
   Process compiler = compiler_with(&params->rtl);
   process_add(&compiler, "-O2", "-fPIC", "-w", "-E", "-P", source);
-  int status = process_run(&compiler, &code, error);
+  int status = answer_of_tool(&compiler, &code, error);
   if (status > 0) fail(error, "cannot compile the reference %s: %s", path, code);
   Port port = port_describe(params);
   FOR_EACH_SIGNAL(input, &port.inputs) {

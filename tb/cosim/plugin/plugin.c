@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "base/cache.h"
 #include "base/paths.h"
-#include "base/process.h"
+#include "tb/cosim/plugin/answers.h"
 
 #define OBJECT "plugin.so"
 
@@ -42,7 +42,7 @@ static bool digest_plugin(void *context, Digest *key, Error *error) {
   char *text = NULL;
   bool ok = digest_file(key, plugin->source, error) &&
             (!library || digest_file(key, library, error)) &&
-            process_run(&compiler, &text, error) >= 0;
+            answer_of_tool(&compiler, &text, error) >= 0;
   if (ok) digest_text(key, text);
   process_free(&compiler);
   free(text);

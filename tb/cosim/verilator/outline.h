@@ -36,6 +36,10 @@ typedef struct {
 /* Elaborates the design's top module with its parameters, or if it has no top yet, all that its
  * file holds. If Verilator refuses the Verilog, the message is its own. */
 bool outline_read(Outline *outline, const Design *design, Error *error);
+
+/* The same without the nets, from the cache while the files are as they were. */
+bool outline_recall(Outline *outline, const Design *design, Error *error);
+
 void outline_free(Outline *outline);
 
 /* Or NULL. */

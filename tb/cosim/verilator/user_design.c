@@ -81,7 +81,7 @@ static bool read_with_both_libraries(Outline *outline, const Design *design, Err
   for (size_t i = 0; i < arrlenu(design->folders); i++)
     arrput(unknown.folders, xstrdup(design->folders[i]));
   design_add_library(&unknown);
-  bool ok = outline_read(outline, &unknown, error);
+  bool ok = outline_recall(outline, &unknown, error);
   strings_free(unknown.folders);
   return ok;
 }
@@ -164,7 +164,7 @@ static bool check_pins(Design *design, const OutlineModule *top, const OutlineMo
 static bool elaborate(Design *design, Error *error) {
   Outline found, port = {0};
   arrput(port.tops, expected_pins(&design->port));
-  bool ok = outline_read(&found, design, error) &&
+  bool ok = outline_recall(&found, design, error) &&
             (check_pins(design, found.tops, port.tops, error) ||
              fail(error, "%s: module %s: %s", design->file, design->top, error->message));
   design->sources = found.files;
