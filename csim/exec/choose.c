@@ -74,14 +74,16 @@ static Handler *mbarrier_handler(Op *op) {
 }
 
 /* Groups and waits are the timing model's business: a copy that is not timed is done at once. */
-static Handler *copy_handler(Op *op) {
+static Handler *copy_handler(Op *op, bool use_vectors) {
   if (op_has(op, PTX_MOD_MBARRIER)) return mbarrier_handler(op);
   if (op->instruction->operand_count < 3) return run_hint;
   uint64_t bytes = op->instruction->operands[2].value;
   op->kind = ACCESS_LOAD;
   op->cache = (uint8_t)cache_policy(op);
   op->access_bytes = (uint8_t)bytes;
-  return bytes == 4 || bytes == 8 || bytes == 16 ? run_copy : NULL;
+  if (bytes != 4 && bytes != 8 && bytes != 16) return NULL;
+  Handler *fast = use_vectors ? vector_access(op) : NULL;
+  return fast ? fast : run_copy;
 }
 
 static Step run_fence(Warp *warp, const Op *op, LaneMask lanes) {
@@ -98,7 +100,7 @@ static Handler *handler_of(Op *op, bool use_vectors) {
     case PTX_OP_ST: return access_handler(op, ACCESS_STORE, use_vectors);
     case PTX_OP_ATOM:
     case PTX_OP_RED: return access_handler(op, ACCESS_ATOMIC, use_vectors);
-    case PTX_OP_CP: return copy_handler(op);
+    case PTX_OP_CP: return copy_handler(op, use_vectors);
     case PTX_OP_MBARRIER: return mbarrier_handler(op);
     case PTX_OP_MOVMATRIX: return run_move_matrix;
     case PTX_OP_LDMATRIX:

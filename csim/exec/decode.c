@@ -299,13 +299,13 @@ static void add_slots(const Linker *linker, OpTiming *timing, const Operand *ope
 static void add_reads(const Linker *linker, OpTiming *timing, const Op *op) {
   add_slots(linker, timing, &op->guard, 1);
   add_slots(linker, timing, op->source, op->source_count);
-  for (MatrixPart part = MATRIX_A; op->run == run_product && part < MATRIX_PARTS; part++)
+  for (MatrixPart part = MATRIX_A; op_multiplies(op) && part < MATRIX_PARTS; part++)
     add_slots(linker, timing, op->matrix->registers[part], op->matrix->counts[part]);
 }
 
 static uint8_t copy_role(const Op *op) {
   if (op->instruction->opcode != PTX_OP_CP) return COPY_NONE;
-  if (op->run == run_copy) return COPY_JOINS;
+  if (op_copies(op)) return COPY_JOINS;
   if (op_has(op, PTX_MOD_COMMIT_GROUP)) return COPY_COMMITS;
   if (!op_has(op, PTX_MOD_WAIT_GROUP)) return COPY_WAITS;
   return (uint8_t)(COPY_WAITS + 1 + MIN(op->instruction->operands[0].value, COPY_GROUPS - 2));
@@ -313,15 +313,14 @@ static uint8_t copy_role(const Op *op) {
 
 static OpTiming timing_of(const Linker *linker, const Op *op) {
   PtxOpcode opcode = op->instruction->opcode;
-  bool loads =
-      opcode == PTX_OP_LD || opcode == PTX_OP_LDU || opcode == PTX_OP_TEX || op->run == run_copy;
+  bool loads = opcode == PTX_OP_LD || opcode == PTX_OP_LDU || opcode == PTX_OP_TEX || op_copies(op);
   OpTiming timing = {
       .op_class = (uint8_t)(op->run == run_exit ? OP_EXIT : op_class(op->instruction)),
       .drains = opcode == PTX_OP_CALL || op->run == run_return,
       .copy = copy_role(op),
       .is_load = loads && !op->instruction->timed_as};
   add_slots(linker, &timing, op->result, op->result_count);
-  if (op->run == run_product)
+  if (op_multiplies(op))
     add_slots(linker, &timing, op->matrix->registers[MATRIX_D], op->matrix->counts[MATRIX_D]);
   if (op_has(op, PTX_MOD_CC)) add_slot(&timing, CARRY_SLOT);
   timing.write_count = timing.slot_count;

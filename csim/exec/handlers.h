@@ -33,3 +33,8 @@ Handler *texture_handler(const Op *op);
 /* The functions that the device's runtime provides, such as vprintf. */
 Handler *builtin_handler(const char *name, const Call *call);
 void builtin_mark(Kernel *kernel, const Op *op); /* with what it does behind the caches' back */
+
+/* Whether it is a cp.async that moves data. */
+static inline bool op_copies(const Op *op) {
+  return op->instruction->opcode == PTX_OP_CP && op->access_bytes && op->kind == ACCESS_LOAD;
+}

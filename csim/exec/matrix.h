@@ -30,3 +30,7 @@ Handler run_product, run_load_matrix, run_move_matrix;
 
 /* The same bits as run_product's, in AVX2; or NULL. */
 Handler *vector_product(const Layout *layout);
+
+static inline bool op_multiplies(const Op *op) {
+  return op->instruction->opcode == PTX_OP_MMA || op->instruction->opcode == PTX_OP_WMMA;
+}

@@ -5,7 +5,7 @@
 
 #include "csim/exec/handlers.h"
 
-#define AVX2 __attribute__((target("avx2,fma")))
+#define AVX2 __attribute__((target("avx2,fma,f16c")))
 #define AVX2_INLINE AVX2 static inline __attribute__((always_inline))
 
 typedef uint32_t Words __attribute__((vector_size(32)));
@@ -79,6 +79,23 @@ AVX2_INLINE Words least(Words a, Words b) {
 }
 AVX2_INLINE Words most(Words a, Words b) { return (Words)_mm256_max_epu32((__m256i)a, (__m256i)b); }
 
+/* A float's bits, with the GPU's one NaN. */
+AVX2_INLINE Words canonical(Floats a) { return pick((Words)(a != a), splat(INT32_MAX), (Words)a); }
+
+/* The lower or the upper of each word's two halves. */
+AVX2_INLINE Floats half_of_pairs(Words pairs, bool upper) {
+  const __m256i order = _mm256_broadcastsi128_si256(
+      _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15));
+  __m256i apart = _mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)pairs, order), 0xd8);
+  return _mm256_cvtph_ps(upper ? _mm256_extracti128_si256(apart, 1)
+                               : _mm256_castsi256_si128(apart));
+}
+
+AVX2_INLINE Words to_halves(Floats a) {
+  return (Words)_mm256_cvtepu16_epi32(
+      _mm256_cvtps_ph((__m256)canonical(a), _MM_FROUND_TO_NEAREST_INT));
+}
+
 /* The rows of an instruction. Those that a handler does not use cost nothing. */
 typedef struct {
   Row *d;
@@ -121,3 +138,4 @@ static inline Step set_by_relation(const Warp *warp, const Op *op, LaneMask lane
 
 Handler *vector_integer(const Op *op);
 Handler *vector_floating(const Op *op);
+Handler *vector_narrow(const Op *op);

@@ -5,12 +5,15 @@
 #include "csim/exec/simd.h"
 
 bool vector_is_available(void) {
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+         __builtin_cpu_supports("f16c");
 }
 
 Handler *vector_arithmetic(const Op *op) {
   PtxOpcode opcode = op->instruction->opcode;
   bool is_combined = ptx_modifier_among(op->instruction, PTX_MOD_AND, PTX_MOD_XOR);
+  Handler *narrow = vector_narrow(op);
+  if (narrow) return narrow;
   if (op->is_packed || is_combined || op_has(op, PTX_MOD_CC) || op->type == PTX_NO_TYPE)
     return NULL;
   if (op->result_count != 1 && opcode != PTX_OP_MOV) return NULL;

@@ -127,11 +127,68 @@ AVX2_INLINE void load_row(Row *row, const Op *op, LaneMask lanes, uint8_t *at,
   EACH_PART(i) put(row, i, lanes, words[i]);
 }
 
+/* Between four words of each of a part's lanes, with lanes l and l + 4 in vector l, and four rows.
+ */
+AVX2_INLINE void transpose(__m256 v[4]) {
+  __m256 a = _mm256_unpacklo_ps(v[0], v[1]), b = _mm256_unpacklo_ps(v[2], v[3]);
+  __m256 c = _mm256_unpackhi_ps(v[0], v[1]), d = _mm256_unpackhi_ps(v[2], v[3]);
+  v[0] = _mm256_shuffle_ps(a, b, 0x44), v[1] = _mm256_shuffle_ps(a, b, 0xee);
+  v[2] = _mm256_shuffle_ps(c, d, 0x44), v[3] = _mm256_shuffle_ps(c, d, 0xee);
+}
+
+/* Finds the rows of an access of 16 bytes, if its elements fill their registers. */
+AVX2_INLINE bool find_quad(const Warp *warp, const Op *op, const Operand *elements, Row *rows[4]) {
+  if (op->access_bytes != 16 || op->bytes < 4) return false;
+  for (unsigned n = 0; n < 4; n++) {
+    Operand element = elements[op->bytes == 8 ? n / 2 : n];
+    if (op->bytes == 4 && element.form == FORM_64) return false;
+    rows[n] = row_of(warp, element) + (op->bytes == 8 ? n % 2 : 0);
+  }
+  return true;
+}
+
+AVX2_INLINE void load_quad(Row *const rows[4], LaneMask lanes, const uint8_t *at,
+                           const Addresses *found) {
+  EACH_PART(i) {
+    const uint32_t *d = (const uint32_t *)&found->distance[i];
+    __m256 v[4];
+    EACH_PART(n)
+      v[n] = _mm256_loadu2_m128((const float *)(at + d[n + 4]), (const float *)(at + d[n]));
+    transpose(v);
+    EACH_PART(n) put(rows[n], i, lanes, (Words)v[n]);
+  }
+}
+
+/* For a whole warp, highest lane first. Returns whether any byte changed. */
+AVX2_INLINE bool store_quad(Row *const rows[4], uint8_t *at, const Addresses *found) {
+  __m128i changed = {0};
+  for (unsigned i = ROW_PARTS; i--;) {
+    const uint32_t *d = (const uint32_t *)&found->distance[i];
+    __m256 v[4];
+    EACH_PART(n) v[n] = (__m256)get(rows[n], i);
+    transpose(v);
+#pragma GCC unroll 8
+    for (unsigned l = PART_LANES; l--;) {
+      __m128i *to = (__m128i *)(at + d[l]);
+      __m128i value =
+          (__m128i)(l < 4 ? _mm256_castps256_ps128(v[l]) : _mm256_extractf128_ps(v[l - 4], 1));
+      changed |= _mm_loadu_si128(to) ^ value;
+      _mm_storeu_si128(to, value);
+    }
+  }
+  return !_mm_testz_si128(changed, changed);
+}
+
 AVX2_INLINE Step load_lanes(Warp *warp, const Op *op, LaneMask lanes) {
   Addresses found;
   if (!find_addresses(warp, op, lanes, &found) || found.space == SPACE_PARAM)
     return run_access(warp, op, lanes);
   uint8_t *at = locate(warp, op, lanes, &found);
+  Row *rows[4];
+  if (at && found.shape != SHAPE_UNIFORM && find_quad(warp, op, op->result, rows)) {
+    load_quad(rows, lanes, at, &found);
+    return STEP_ACCESS;
+  }
   for (unsigned e = 0; at && e < op->result_count; e++, at += op->bytes) {
     Row *row = row_of(warp, op->result[e]);
     load_row(row, op, lanes, at, &found);
@@ -188,6 +245,11 @@ AVX2_INLINE Step store_lanes(Warp *warp, const Op *op, LaneMask lanes) {
   uint8_t *at = locate(warp, op, lanes, &found);
   if (!at) access_capture(warp->access, warp, op);
   const Operand *source = &op->source[1];
+  Row *rows[4];
+  if (at && is_whole_warp(lanes) && find_quad(warp, op, source, rows)) {
+    warp->launch->changes += store_quad(rows, at, &found);
+    return STEP_ACCESS;
+  }
   for (unsigned done = 0; at && done < op->access_bytes; done += op->bytes) {
     const Row *row = row_of(warp, *source++);
     warp->launch->changes += store_row(row, op, lanes, at + done, &found);
@@ -217,6 +279,38 @@ AVX2 static Step atomic(Warp *warp, const Op *op, LaneMask lanes) {
   return STEP_ACCESS;
 }
 
+/* One end of a cp.async, as an access of its own. */
+AVX2_INLINE uint8_t *copy_end(Warp *warp, const Op *op, unsigned end, Addresses *found) {
+  Op access = *op;
+  access.source[0] = op->source[end];
+  access.offset = (int64_t)op->instruction->operands[end].value;
+  access.space = end ? SPACE_GLOBAL : SPACE_SHARED;
+  access.kind = end ? ACCESS_LOAD : ACCESS_STORE;
+  access.is_generic = access.is_framed = false;
+  if (!find_addresses(warp, &access, ALL_LANES, found)) return NULL;
+  return image_at(space_image(warp, found->space), found->origin, 0);
+}
+
+/* A whole warp's copy of 16 bytes each, when it is not timed. */
+AVX2 static Step copy(Warp *warp, const Op *op, LaneMask lanes) {
+  Addresses to, from;
+  uint8_t *shared, *global;
+  if (lanes != ALL_LANES || warp->access || !(shared = copy_end(warp, op, 0, &to)) ||
+      !(global = copy_end(warp, op, 1, &from)))
+    return run_copy(warp, op, lanes);
+  for (unsigned l = 0; l < WARP_LANES; l++)
+    memcpy(shared + ((const uint32_t *)to.distance)[l],
+           global + ((const uint32_t *)from.distance)[l], 16);
+  warp->launch->changes++;
+  return STEP_ACCESS;
+}
+
+static bool copies_16_bytes(const Op *op) {
+  const PtxOperand *given = &op->instruction->operands[3];
+  return op->access_bytes == 16 && (op->instruction->operand_count == 3 ||
+                                    (given->kind == PTX_OPERAND_IMMEDIATE && given->value == 16));
+}
+
 /* A kernel's parameter by name: one place, the same for every lane. */
 AVX2 static Step load_parameter(Warp *warp, const Op *op, LaneMask lanes) {
   const Launch *launch = warp->launch;
@@ -234,6 +328,7 @@ AVX2 static Step load_parameter(Warp *warp, const Op *op, LaneMask lanes) {
 }
 
 Handler *vector_access(const Op *op) {
+  if (op->instruction->opcode == PTX_OP_CP) return copies_16_bytes(op) ? copy : NULL;
   if (op->kind == ACCESS_ATOMIC) return atomic;
   if (op->is_packed) return NULL;
   if (op->kind == ACCESS_STORE) return store;

@@ -1,5 +1,8 @@
 /* The common floating-point instructions in AVX2: those that round to nearest. */
 #ifdef __x86_64__
+#include <float.h>
+#include <math.h>
+
 #include "csim/exec/simd.h"
 
 #define SIGN 0x80000000U
@@ -9,10 +12,7 @@ AVX2_INLINE Words flushed(Words a) { return pick((Words)((a & 0x7f800000) == 0),
 /* A source or a result, in the way that the instruction's .ftz asks. */
 AVX2_INLINE Floats in(Words a, const Op *op) { return (Floats)(op->flushes ? flushed(a) : a); }
 
-AVX2_INLINE Words out(Floats a, const Op *op) {
-  Words is_nan = (Words)_mm256_cmp_ps(a, a, _CMP_UNORD_Q);
-  return pick(is_nan, splat(INT32_MAX), (Words)in((Words)a, op));
-}
+AVX2_INLINE Words out(Floats a, const Op *op) { return canonical(in((Words)a, op)); }
 
 /* A NaN loses, and of two zeros the negative is the less. */
 AVX2_INLINE Floats extreme(Floats a, Floats b, bool wants_least) {
@@ -67,9 +67,43 @@ ELEMENTWISE(copy_sign, put, (A & SIGN) | (B & ~SIGN))
 ELEMENTWISE(round_nearest, put, out(_mm256_round_ps(X, _MM_FROUND_TO_NEAREST_INT), op))
 ELEMENTWISE(round_in, put, out(_mm256_round_ps(X, _MM_FROUND_TO_ZERO), op))
 ELEMENTWISE(round_down, put, out(_mm256_floor_ps(X), op))
+ELEMENTWISE(round_up, put, out(_mm256_ceil_ps(X), op))
+ELEMENTWISE(to_nearest_int, put, truncated(_mm256_round_ps(X, _MM_FROUND_TO_NEAREST_INT)))
 ELEMENTWISE(to_int, put, truncated(X))
 ELEMENTWISE(from_int, put, (Words)_mm256_cvtepi32_ps((__m256i)A))
 ELEMENTWISE(from_word, put, (Words)from_unsigned(A))
+
+/* The .approx functions, which are worked out in double as on the portable path. */
+#define BY_LIBRARY(name, expression)                                                          \
+  AVX2 static Step name(Warp *warp, const Op *op, LaneMask lanes) {                           \
+    Rows r = rows_of(warp, op);                                                               \
+    union {                                                                                   \
+      Floats part[ROW_PARTS];                                                                 \
+      float lane[WARP_LANES];                                                                 \
+    } values;                                                                                 \
+    EACH_PART(i) values.part[i] = X;                                                          \
+    FOR_LANES(l, lanes) {                                                                     \
+      double x = values.lane[l];                                                              \
+      values.lane[l] = (float)(expression);                                                   \
+      if (op->flushes && fabsf(values.lane[l]) == FLT_MIN) return run_lanes(warp, op, lanes); \
+    }                                                                                         \
+    EACH_PART(i) put(r.d, i, lanes, out(values.part[i], op));                                 \
+    return STEP_NEXT;                                                                         \
+  }
+
+BY_LIBRARY(reciprocal_root, 1 / sqrt(x))
+BY_LIBRARY(sine, sin(x))
+BY_LIBRARY(cosine, cos(x))
+BY_LIBRARY(logarithm, log2(x))
+BY_LIBRARY(power, exp2(x))
+
+/* div.approx differs from div only for huge divisors. */
+AVX2 static Step divide_roughly(Warp *warp, const Op *op, LaneMask lanes) {
+  Rows r = rows_of(warp, op);
+  LaneMask huge = 0;
+  EACH_PART(i) huge |= part_lanes((Floats)(B & ~SIGN) > 0x1p126F, i);
+  return (huge & lanes ? run_lanes : divide)(warp, op, lanes);
+}
 
 AVX2 static Step compare(Warp *warp, const Op *op, LaneMask lanes) {
   Rows r = rows_of(warp, op);
@@ -174,6 +208,8 @@ static Handler *convert_handler(const Op *op, PtxModifier rounding) {
                {PTX_F32, PTX_F32, PTX_MOD_RNI, round_nearest},
                {PTX_F32, PTX_F32, PTX_MOD_RZI, round_in},
                {PTX_F32, PTX_F32, PTX_MOD_RMI, round_down},
+               {PTX_F32, PTX_F32, PTX_MOD_RPI, round_up},
+               {PTX_S32, PTX_F32, PTX_MOD_RNI, to_nearest_int},
                {PTX_F64, PTX_F32, PTX_NO_MODIFIER, from_single},
                {PTX_F64, PTX_S32, PTX_MOD_RN, from_int_64},
                {PTX_F32, PTX_F64, PTX_MOD_RN, to_single}};
@@ -194,6 +230,11 @@ Handler *vector_floating(const Op *op) {
       [PTX_OP_DIV] = {divide, divide_64},
       [PTX_OP_RCP] = {reciprocal, reciprocal_64},
       [PTX_OP_SQRT] = {root, root_64},
+      [PTX_OP_RSQRT] = {reciprocal_root, NULL},
+      [PTX_OP_SIN] = {sine, NULL},
+      [PTX_OP_COS] = {cosine, NULL},
+      [PTX_OP_LG2] = {logarithm, NULL},
+      [PTX_OP_EX2] = {power, NULL},
       [PTX_OP_NEG] = {negate, negate_64},
       [PTX_OP_ABS] = {absolute, absolute_64},
       [PTX_OP_MIN] = {minimum, NULL},
@@ -206,9 +247,9 @@ Handler *vector_floating(const Op *op) {
       (op->flushes && (op->type == PTX_F64 || op->from == PTX_F64)))
     return NULL;
   if (instruction->opcode == PTX_OP_CVT) return convert_handler(op, rounding);
-  if ((op->type != PTX_F32 && op->type != PTX_F64) || (rounding && rounding != PTX_MOD_RN) ||
-      (instruction->opcode == PTX_OP_DIV && op_has(op, PTX_MOD_APPROX)))
+  if ((op->type != PTX_F32 && op->type != PTX_F64) || (rounding && rounding != PTX_MOD_RN))
     return NULL;
+  if (instruction->opcode == PTX_OP_DIV && op_has(op, PTX_MOD_APPROX)) return divide_roughly;
   return by_width[instruction->opcode][op->type == PTX_F64];
 }
 #endif

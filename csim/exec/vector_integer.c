@@ -82,6 +82,30 @@ AVX2_INLINE Longs widened(Words a, bool is_signed) {
   return (Longs){a, is_signed ? sign_of(a) : splat(0)};
 }
 
+/* Selectors whose top bit is set take the byte's sign. */
+AVX2_INLINE Words permuted(Words a, Words b, Words selectors) {
+  Words result = {0};
+  EACH_PART(n) {
+    Words selector = selectors >> 4 * n;
+    Words top = left(pick(selector << 29, b, a), 24 - 8 * (selector & 3));
+    result |= pick(selector << 28, sign_of(top), top) >> 24 << 8 * n;
+  }
+  return result;
+}
+
+AVX2_INLINE Words ones_in(Words a) {
+  a -= a >> 1 & 0x55555555;
+  a = (a & 0x33333333) + (a >> 2 & 0x33333333);
+  return ((a + (a >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+
+AVX2_INLINE Words leading_zeros(Words a) {
+  for (unsigned span = 1; span < 32; span *= 2) a |= a >> span;
+  return ones_in(~a);
+}
+
+#define SHORT(a) extend(a, 2, op->is_signed)
+#define LOW_24(a) extend(a, 3, op->is_signed)
 #define CHOICE part_condition(predicate_of(warp, op->source[2]), i)
 #define WIDE product(A, B, op->is_signed)
 
@@ -108,6 +132,13 @@ ELEMENTWISE(funnel_right, put, right(A, C & 31) | left(B, 32 - (C & 31)))
 ELEMENTWISE(extract_field, put, field(A, B, C))
 ELEMENTWISE(select_word, put, pick(CHOICE, A, B))
 ELEMENTWISE(convert, put, converted(A, op))
+ELEMENTWISE(permute, put, permuted(A, B, C))
+ELEMENTWISE(count_ones, put, ones_in(A))
+ELEMENTWISE(count_zeros, put, leading_zeros(A))
+ELEMENTWISE(multiply_24, put, LOW_24(A) * LOW_24(B))
+ELEMENTWISE(multiply_wide_16, put, SHORT(A) * SHORT(B))
+ELEMENTWISE(shift_right_16, put, right_signed(SHORT(A), B))
+ELEMENTWISE(pack_32, put, (A & 0xffff) | B << 16)
 
 ELEMENTWISE(move_64, put_long, LONG_A)
 ELEMENTWISE(add_64, put_long, add_long(LONG_A, LONG_B))
@@ -127,6 +158,16 @@ ELEMENTWISE(select_64, put_long,
             ((Longs){pick(CHOICE, A, B), pick(CHOICE, LONG_A.high, LONG_B.high)}))
 ELEMENTWISE(widen, put_long, widened(converted(A, op), ptx_type_kind(op->from) == PTX_KIND_SIGNED))
 ELEMENTWISE(pack_64, put_long, ((Longs){A, B}))
+
+AVX2 static Step unpack_32(Warp *warp, const Op *op, LaneMask lanes) {
+  Rows r = rows_of(warp, op);
+  EACH_PART(i) {
+    Words pair = A;
+    put(r.d, i, lanes, pair & 0xffff);
+    put(row_of(warp, op->result[1]), i, lanes, pair >> 16);
+  }
+  return STEP_NEXT;
+}
 
 AVX2 static Step unpack_64(Warp *warp, const Op *op, LaneMask lanes) {
   Rows r = rows_of(warp, op);
@@ -175,6 +216,7 @@ static Step predicate_logic(Warp *warp, const Op *op, LaneMask lanes) {
 static Handler *product_handler(const Op *op) {
   bool adds = op->instruction->opcode == PTX_OP_MAD;
   if (op_has(op, PTX_MOD_HI)) return op->bytes == 4 && !adds ? multiply_high : NULL;
+  if (op_has(op, PTX_MOD_WIDE) && op->bytes == 2 && !adds) return multiply_wide_16;
   if (op_has(op, PTX_MOD_WIDE))
     return op->bytes != 4 ? NULL : adds ? multiply_add_wide : multiply_wide;
   if (op->bytes == 8) return adds ? multiply_add_64 : multiply_64;
@@ -183,7 +225,8 @@ static Handler *product_handler(const Op *op) {
 
 static Handler *move_handler(const Op *op) {
   if (op->source_count + op->result_count == 2) return op->bytes == 8 ? move_64 : move;
-  if (op->source_count + op->result_count > 3 || op->bytes != 8) return NULL;
+  if (op->source_count + op->result_count > 3 || op->bytes < 4) return NULL;
+  if (op->bytes == 4) return op->source_count == 2 ? pack_32 : unpack_32;
   return op->source_count == 2 ? pack_64 : unpack_64;
 }
 
@@ -208,7 +251,9 @@ Handler *vector_integer(const Op *op) {
       [PTX_OP_XOR] = {bit_xor, bit_xor, bit_xor_64},
       [PTX_OP_NOT] = {bit_not, bit_not, bit_not_64},
       [PTX_OP_SHL] = {shift_left, shift_left, shift_left_64},
-      [PTX_OP_SHR] = {NULL, shift_right, shift_right_64},
+      [PTX_OP_SHR] = {shift_right_16, shift_right, shift_right_64},
+      [PTX_OP_POPC] = {NULL, count_ones, NULL},
+      [PTX_OP_CLZ] = {NULL, count_zeros, NULL},
       [PTX_OP_SELP] = {select_word, select_word, select_64},
       [PTX_OP_SETP] = {compare, compare, compare_64},
       [PTX_OP_CVTA] = {NULL, NULL, add_64}};
@@ -219,6 +264,9 @@ Handler *vector_integer(const Op *op) {
     case PTX_OP_MOV: return move_handler(op);
     case PTX_OP_CVT: return convert_handler(op);
     case PTX_OP_BFE: return op->type == PTX_U32 ? extract_field : NULL;
+    case PTX_OP_MUL24: return op_has(op, PTX_MOD_LO) ? multiply_24 : NULL;
+    case PTX_OP_PRMT:
+      return ptx_modifier_among(op->instruction, PTX_MOD_F4E, PTX_MOD_RC16) ? NULL : permute;
     case PTX_OP_SHF:
       return op_has(op, PTX_MOD_CLAMP) ? NULL : op_has(op, PTX_MOD_L) ? funnel_left : funnel_right;
     default: return by_width[op->instruction->opcode][op->bytes / 4];

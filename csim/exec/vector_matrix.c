@@ -6,32 +6,25 @@
 #include "csim/exec/paths.h"
 #include "csim/exec/simd.h"
 
-#define F16C __attribute__((target("avx2,fma,f16c")))
-#define F16C_INLINE F16C static inline __attribute__((always_inline))
 #define UNROLLED(i, count) _Pragma("GCC unroll 8") for (unsigned i = 0; i < (count); i++)
 
 enum { MAX_ROWS = MATRIX_MAX_ELEMENTS / WARP_LANES, BAND = 4 };
 
 /* What this stores may be read as words or as floats. */
-F16C_INLINE void set(Row *row, unsigned i, Floats value) {
+AVX2_INLINE void set(Row *row, unsigned i, Floats value) {
   _mm256_store_ps((float *)&row->lane[PART_LANES * i], value);
 }
 
-F16C_INLINE void widen_halves(Row *to, unsigned i, Words pairs) {
-  const __m256i order = _mm256_broadcastsi128_si256(
-      _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15));
-  __m256i apart = _mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)pairs, order), 0xd8);
-  set(to, i, _mm256_cvtph_ps(_mm256_castsi256_si128(apart)));
-  set(to + 1, i, _mm256_cvtph_ps(_mm256_extracti128_si256(apart, 1)));
-}
-
 /* A row of floats for each element of a lane. Floats hold any sum of 32 products of bytes. */
-F16C static void widen(const Warp *warp, const Matrix *matrix, MatrixPart part, Row *to) {
+AVX2 static void widen(const Warp *warp, const Matrix *matrix, MatrixPart part, Row *to) {
   PtxType type = matrix->layout->fragments[part].type;
   for (unsigned r = 0; r < matrix->counts[part]; r++) {
     const Row *from = row_of(warp, matrix->registers[part][r]);
     if (type == PTX_F16)
-      EACH_PART(i) widen_halves(&to[2 * r], i, get(from, i));
+      EACH_PART(i) {
+        set(&to[2 * r], i, half_of_pairs(get(from, i), 0));
+        set(&to[2 * r + 1], i, half_of_pairs(get(from, i), 1));
+      }
     else if (type == PTX_BF16)
       EACH_PART(i) {
         set(&to[2 * r], i, (Floats)(get(from, i) << 16));
@@ -50,7 +43,7 @@ F16C static void widen(const Warp *warp, const Matrix *matrix, MatrixPart part, 
 
 /* B's rows, in vectors of a tile's even columns and then its odd ones, as two registers of a sum
  * hold them. Each bit of a row or column is a bit of its holder, so holders can be added. */
-F16C_INLINE void arrange(const Layout *layout, const float *elements, Floats *to) {
+AVX2_INLINE void arrange(const Layout *layout, const float *elements, Floats *to) {
   const Fragment *of_b = &layout->fragments[MATRIX_B];
   const uint16_t *at = layout->holders[MATRIX_B];
   const unsigned count = of_b->rows * of_b->columns / TILE;
@@ -66,8 +59,8 @@ F16C_INLINE void arrange(const Layout *layout, const float *elements, Floats *to
 }
 
 /* Between a part of a tile's two registers, and the two rows of the matrix that it holds. */
-F16C_INLINE Floats lower_halves(Floats a, Floats b) { return _mm256_permute2f128_ps(a, b, 0x20); }
-F16C_INLINE Floats upper_halves(Floats a, Floats b) { return _mm256_permute2f128_ps(a, b, 0x31); }
+AVX2_INLINE Floats lower_halves(Floats a, Floats b) { return _mm256_permute2f128_ps(a, b, 0x20); }
+AVX2_INLINE Floats upper_halves(Floats a, Floats b) { return _mm256_permute2f128_ps(a, b, 0x31); }
 
 typedef struct {
   const Layout *layout;
@@ -78,7 +71,7 @@ typedef struct {
 } Operands;
 
 /* Four rows of `wide` tiles side by side, so that their additions overlap. */
-F16C_INLINE void multiply_band(const Operands *operands, unsigned row, unsigned across,
+AVX2_INLINE void multiply_band(const Operands *operands, unsigned row, unsigned across,
                                unsigned wide) {
   const Fragment *of_d = &operands->layout->fragments[MATRIX_D];
   const uint16_t *at = operands->layout->holders[MATRIX_A];
@@ -108,21 +101,12 @@ F16C_INLINE void multiply_band(const Operands *operands, unsigned row, unsigned 
   }
 }
 
-F16C_INLINE Words canonical(Words sum) {
-  return pick((Words)((Floats)sum != (Floats)sum), splat(INT32_MAX), sum);
-}
-
-F16C_INLINE Words narrow(Words sum) {
-  return (Words)_mm256_cvtepu16_epi32(
-      _mm256_cvtps_ph((__m256)canonical(sum), _MM_FROUND_TO_NEAREST_INT));
-}
-
-F16C_INLINE Words add_integers(Words product, Words old, bool saturates) {
+AVX2_INLINE Words add_integers(Words product, Words old, bool saturates) {
   Words term = (Words)_mm256_cvtps_epi32((__m256)product), sum = old + term;
   return saturates ? pick((sum ^ old) & (sum ^ term), sign_of(old) ^ INT32_MAX, sum) : sum;
 }
 
-F16C_INLINE void write_results(const Warp *warp, const Op *op, Row *sums) {
+AVX2_INLINE void write_results(const Warp *warp, const Op *op, Row *sums) {
   const Matrix *matrix = op->matrix;
   PtxType type = matrix->layout->fragments[MATRIX_D].type;
   for (unsigned r = 0; type == PTX_S32 && r < matrix->counts[MATRIX_C]; r++) {
@@ -136,15 +120,16 @@ F16C_INLINE void write_results(const Warp *warp, const Op *op, Row *sums) {
     if (type == PTX_F16)
       EACH_PART(i)
         put(to, i, ALL_LANES,
-            narrow(get(&sums[2 * r], i)) | narrow(get(&sums[2 * r + 1], i)) << 16);
+            to_halves((Floats)get(&sums[2 * r], i)) | to_halves((Floats)get(&sums[2 * r + 1], i))
+                                                          << 16);
     else if (type == PTX_F32)
-      EACH_PART(i) put(to, i, ALL_LANES, canonical(get(&sums[r], i)));
+      EACH_PART(i) put(to, i, ALL_LANES, canonical((Floats)get(&sums[r], i)));
     else
       EACH_PART(i) put(to, i, ALL_LANES, get(&sums[r], i));
   }
 }
 
-F16C static Step product(Warp *warp, const Op *op, LaneMask lanes) {
+AVX2 static Step product(Warp *warp, const Op *op, LaneMask lanes) {
   static const Row zeros;
   if (lanes != ALL_LANES) return run_product(warp, op, lanes);
   warp->stacks->meetings = 0;
@@ -175,14 +160,14 @@ F16C static Step product(Warp *warp, const Op *op, LaneMask lanes) {
   return STEP_NEXT;
 }
 
-F16C_INLINE __m256d doubles(const Row *row, unsigned i, bool are_upper) {
+AVX2_INLINE __m256d doubles(const Row *row, unsigned i, bool are_upper) {
   __m256i low = (__m256i)get(row, i), high = (__m256i)get(row + 1, i);
   return (__m256d)(are_upper ? _mm256_unpackhi_epi32(low, high) : _mm256_unpacklo_epi32(low, high));
 }
 
 /* Doubles have one shape, 8 x 8 x 4. A vector has two lanes of each half of a part, which are
  * two rows of the sum. */
-F16C static Step product_of_doubles(Warp *warp, const Op *op, LaneMask lanes) {
+AVX2 static Step product_of_doubles(Warp *warp, const Op *op, LaneMask lanes) {
   enum { DEPTH = 4 };
   if (lanes != ALL_LANES) return run_product(warp, op, lanes);
   warp->stacks->meetings = 0;
@@ -226,7 +211,7 @@ F16C static Step product_of_doubles(Warp *warp, const Op *op, LaneMask lanes) {
 
 Handler *vector_product(const Layout *layout) {
   const Fragment *of_d = &layout->fragments[MATRIX_D];
-  if (of_d->batch > 1 || !__builtin_cpu_supports("f16c")) return NULL;
+  if (of_d->batch > 1) return NULL;
   return of_d->type == PTX_F64 ? product_of_doubles : product;
 }
 #else

@@ -31,12 +31,12 @@ static void the_vector_path_gives_the_portable_paths_bits(void **state) {
   (void)state;
   const char *const programs[] = {"wmma.cu all", "mma.cu"};
   const char *run = "NOISE=1 heddle run " ON_A100
-                    "--engine functional --set sim.vector=%d \"$ROOT\"/tests/tensor/%s";
+                    "--engine functional --set sim.vector=%s \"$ROOT\"/tests/tensor/%s";
   for (size_t i = 0; i < COUNT_OF(programs); i++) {
-    Outcome portable = shell(run, 0, programs[i]);
+    Outcome portable = shell(run, "off", programs[i]);
     assert_status(portable, 0);
     assert_true(strlen(portable.out) > 100);
-    assert_string_equal(shell(run, 1, programs[i]).out, portable.out);
+    assert_string_equal(shell(run, "on", programs[i]).out, portable.out);
   }
 }
 

@@ -246,7 +246,7 @@ static void check_access(Warp *warp, const Op *op, LaneMask lanes) {
   visit.reads = op->kind != ACCESS_STORE;
   visit.writes = op->kind != ACCESS_LOAD;
   visit.is_store = opcode == PTX_OP_ST;
-  bool is_copy = op->run == run_copy;
+  bool is_copy = op_copies(op);
   bool is_strong =
       is_mbarrier || op->kind == ACCESS_ATOMIC || (op->cache >= CACHE_GLOBAL && !is_copy);
   if (op->releases || (is_mbarrier && visit.writes))
