@@ -40,7 +40,8 @@ typedef struct {
 typedef struct {
   uint8_t division : 4; /* a Division */
   uint8_t is_sm_80 : 1;
-  char load_cache[2]; /* these two as in Request */
+  uint8_t below_sm_75 : 3; /* by how much the architecture that was asked for is */
+  char load_cache[2];      /* these two as in Request */
   uint8_t max_registers;
 } Lowering;
 
@@ -97,6 +98,7 @@ static unsigned target_of(Lowering lowering) { return lowering.is_sm_80 ? 80 : 7
 static Lowering lowering_of(const Request *request) {
   Lowering lowering = {.division = DIVISION_ROUNDED,
                        .is_sm_80 = request_architecture(request) == 80,
+                       .below_sm_75 = (75 - MIN(request_architecture(request), 75)) & 7,
                        .max_registers = request->max_registers};
   if (!request_maths(request, MATHS_PREC_DIV))
     lowering.division = request->fast_maths ? DIVISION_APPROXIMATE : DIVISION_FULL_RANGE;
@@ -122,7 +124,8 @@ static bool write_fat_binary(Build *build, const char *ptx_path, Lowering loweri
       offsetof(FatBinary, entry),
       sizeof header.entry + size + padding,
       {KIND_PTX, 0x101, sizeof header.entry, size + padding, .ptx_minor = 8, .ptx_major = 7,
-       .architecture = target_of(lowering), .flags = FLAGS_64_BIT_LINUX}};
+       .architecture = lowering.is_sm_80 ? 80 : 75U - lowering.below_sm_75,
+       .flags = FLAGS_64_BIT_LINUX}};
   header.entry.options_at =
       (uint32_t)(offsetof(FatBinary, entry.options_offset) - header.header_size);
   header.entry.options_offset = (uint32_t)(offsetof(FatBinary, entry.options) - header.header_size);
@@ -324,6 +327,7 @@ static bool extract_bitcode(Build *build, const char *bytes, size_t size, Proces
     if (header.lowering.division < lowering->division)
       lowering->division = header.lowering.division;
     if (header.lowering.is_sm_80) lowering->is_sm_80 = true;
+    if (header.lowering.below_sm_75) lowering->below_sm_75 = header.lowering.below_sm_75;
     if (*header.lowering.load_cache) memcpy(lowering->load_cache, header.lowering.load_cache, 2);
     lowering->max_registers = MAX(lowering->max_registers, header.lowering.max_registers);
     at += sizeof header + header.size;

@@ -93,16 +93,27 @@ static const Entry *only_own_entry(const Header *const *images) {
   return own;
 }
 
+static bool is_linked(const Wrapper *wrapper) {
+  return wrapper->version == 2 && wrapper->unlinked && wrapper->unlinked[0];
+}
+
+static const Entry *ptx_entry(const Wrapper *wrapper) {
+  const Entry *entry = nearest_entry(wrapper->image, KIND_PTX);
+  return !entry && is_linked(wrapper) ? only_own_entry(wrapper->unlinked) : entry;
+}
+
+unsigned fatbin_architecture(const void *wrapper) {
+  const Entry *entry = ptx_entry(wrapper);
+  return entry ? entry->architecture : 0;
+}
+
 PtxModule *fatbin_module(const void *wrapper, Error *error) {
-  const Wrapper *outer = wrapper;
-  const Entry *entry = nearest_entry(outer->image, KIND_PTX);
-  bool is_linked = outer->version == 2 && outer->unlinked && outer->unlinked[0];
-  if (!entry && is_linked) entry = only_own_entry(outer->unlinked);
+  const Entry *entry = ptx_entry(wrapper);
   if (!entry) {
     fail(error, "the program holds no PTX to run; %s",
-         is_linked ? "nvcc has linked its device code (-rdc), so build it with heddle cc"
-                   : "build it with nvcc -arch=sm_75, or add -gencode arch=compute_75,"
-                     "code=compute_75");
+         is_linked(wrapper) ? "nvcc has linked its device code (-rdc), so build it with heddle cc"
+                            : "build it with nvcc -arch=sm_75, or add -gencode arch=compute_75,"
+                              "code=compute_75");
     return NULL;
   }
   size_t length;

@@ -12,5 +12,8 @@ PtxModule *fatbin_module(const void *wrapper, Error *error);
  * `size` may be SIZE_MAX. */
 PtxModule *fatbin_image(const char *name, const char *image, size_t size, Error *error);
 
+/* A tenth of the __CUDA_ARCH__ with which that PTX was compiled, or 0 if there is none. */
+unsigned fatbin_architecture(const void *wrapper);
+
 /* The registers per thread that ptxas gave a kernel, or 0 if no machine code says. */
 unsigned fatbin_registers(const void *wrapper, const char *kernel);

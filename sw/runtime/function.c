@@ -2,9 +2,13 @@
 
 #include "sw/runtime/device.h"
 
-uint64_t function_thread_limit(const Function *function) {
+static const unsigned *bound_of(const Function *function) {
   const PtxFunction *code = function->kernel->function;
-  const unsigned *bound = code->max_threads[0] ? code->max_threads : code->required_threads;
+  return code->max_threads[0] ? code->max_threads : code->required_threads;
+}
+
+uint64_t function_thread_limit(const Function *function) {
+  const unsigned *bound = bound_of(function);
   return bound[0] ? (uint64_t)bound[0] * MAX(bound[1], 1) * MAX(bound[2], 1) : LAUNCH_MAX_THREADS;
 }
 
@@ -12,6 +16,14 @@ size_t function_shared_limit(const Function *function) {
   if (function->max_dynamic_shared >= 0) return (size_t)function->max_dynamic_shared;
   size_t limit = device_properties()->sharedMemPerBlock;
   return limit - MIN(limit, function->kernel->shared_bytes);
+}
+
+uint32_t function_registers(const Function *function, uint32_t threads) {
+  uint32_t own = function->info.registers, least = *bound_of(function) ? 1 : own - own / 5;
+  for (uint32_t count = own; !function->info.is_from_nvcc && count >= MAX(least, 1); count--)
+    if (gpu_occupancy(runtime.session->gpu, function->kernel, threads, count, 0).blocks)
+      return count;
+  return own;
 }
 
 /* The work of a call about a kernel, with `function` set. */
@@ -22,7 +34,7 @@ int function_resident_blocks(const Function *function, uint32_t threads, size_t 
   if (threads > function_thread_limit(function) || shared_bytes > function_shared_limit(function))
     return 0;
   return (int)gpu_occupancy(runtime.session->gpu, function->kernel, threads,
-                            function->info.registers, shared_bytes)
+                            function_registers(function, threads), shared_bytes)
       .blocks;
 }
 
@@ -32,15 +44,16 @@ static cudaFuncAttributes attributes_of(const Function *function) {
   while (threads && !function_resident_blocks(function, threads, 0))
     threads = (threads - 1) / 32 * 32;
   uint32_t registers = runtime.session->options.config.kernel_registers;
-  return (cudaFuncAttributes){.sharedSizeBytes = function->kernel->shared_bytes,
-                              .constSizeBytes = function->constant_bytes,
-                              .localSizeBytes = function->info.local_bytes,
-                              .maxThreadsPerBlock = (int)threads,
-                              .numRegs = (int)(registers ? registers : function->info.registers),
-                              .ptxVersion = device->major * 10 + device->minor,
-                              .binaryVersion = device->major * 10 + device->minor,
-                              .maxDynamicSharedSizeBytes = (int)function_shared_limit(function),
-                              .preferredShmemCarveout = function->carveout};
+  return (cudaFuncAttributes){
+      .sharedSizeBytes = function->kernel->shared_bytes,
+      .constSizeBytes = function->constant_bytes,
+      .localSizeBytes = function->info.local_bytes,
+      .maxThreadsPerBlock = (int)threads,
+      .numRegs = (int)(registers ? registers : function_registers(function, MAX(threads, 1))),
+      .ptxVersion = (int)function->architecture,
+      .binaryVersion = device->major * 10 + device->minor,
+      .maxDynamicSharedSizeBytes = (int)function_shared_limit(function),
+      .preferredShmemCarveout = function->carveout};
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {

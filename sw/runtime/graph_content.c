@@ -3,6 +3,7 @@
 #include "sw/runtime/array.h"
 #include "sw/runtime/copy.h"
 #include "sw/runtime/event.h"
+#include "sw/runtime/function.h"
 #include "sw/runtime/launch.h"
 #include "sw/runtime/module.h"
 #include "sw/runtime/pool.h"
@@ -96,6 +97,7 @@ void content_refresh(NodeContent *content) {
   const Function *function = module_held_function(task->host);
   task->kernel = function->kernel;
   task->info = function->info;
+  task->info.registers = function_registers(function, (uint32_t)dim3_count(task->block));
 }
 
 const cudaGraphNodeParams *content_params(NodeContent *content) {

@@ -83,7 +83,7 @@ static cudaError_t check_room(const Function *function, const KernelTask *task, 
   launch.grid = task->grid;
   launch.block = task->block;
   launch.dynamic_shared_bytes = task->shared_bytes;
-  if (!flight_is_possible(runtime.session, &launch, &function->info, why))
+  if (!flight_is_possible(runtime.session, &launch, &task->info, why))
     return cudaErrorLaunchOutOfResources;
   if (!task->is_cooperative) return cudaSuccess;
   int most =
@@ -117,6 +117,8 @@ cudaError_t launch_plan(Task *task, KernelTask shape, size_t shared_bytes, void 
   shape.info = function->info;
   shape.shared_bytes = (unsigned)shared_bytes;
   cudaError_t status = check_shape(function, &shape, shared_bytes, why);
+  if (!status)
+    shape.info.registers = function_registers(function, (uint32_t)dim3_count(shape.block));
   if (!status) status = check_room(function, &shape, why);
   if (status) return refuse(function, status, why);
   function->has_run = true;

@@ -182,9 +182,13 @@ static size_t constant_bytes(const PtxModule *ptx) {
 
 static void describe(RegisteredFunction *entry) {
   KernelInfo *info = &entry->function.info;
-  entry->function.constant_bytes = constant_bytes(entry->module->ptx);
+  const Module *module = entry->module;
+  const char *digits = module->ptx->target + strcspn(module->ptx->target, "0123456789");
+  entry->function.architecture =
+      module->fatbin ? fatbin_architecture(module->fatbin) : (unsigned)strtoul(digits, NULL, 10);
+  entry->function.constant_bytes = constant_bytes(module->ptx);
   info->name = demangle_name(entry->name);
-  if (entry->module->fatbin) info->registers = fatbin_registers(entry->module->fatbin, entry->name);
+  if (module->fatbin) info->registers = fatbin_registers(module->fatbin, entry->name);
   info->is_from_nvcc |= info->registers > 0;
   Error error = {0};
   if (!session_measure(runtime.session, entry->function.kernel, info, &error)) runtime_stop(&error);

@@ -9,6 +9,7 @@ typedef struct {
   KernelInfo info;
   int max_dynamic_shared, carveout; /* from cudaFuncSetAttribute, or -1 */
   size_t constant_bytes;            /* of its module */
+  unsigned architecture;            /* that it was compiled for, by which CUB chooses its kernels */
   bool has_run;                     /* or has been launched */
   bool was_refused;                 /* so a refusal has been explained */
 } Function;

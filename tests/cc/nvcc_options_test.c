@@ -89,6 +89,15 @@ static void the_oldest_architecture_named_is_the_target(void **state) {
     assert_contains(scratch_read("arch.ptx"), cases[i][1]);
     assert_contains(scratch_read("arch.ptx"), cases[i][2]);
   }
+  /* CUB refuses to run unless this is the architecture that it was compiled for. */
+  scratch_write(
+      "version.cu",
+      "__global__ void k() {}\nint main() {\n  cudaFuncAttributes all;\n"
+      "  return cudaFuncGetAttributes(&all, k) || all.ptxVersion * 10 != __CUDA_ARCH_LIST__;\n}\n");
+  assert_status(
+      shell(
+          "heddle cc -arch=sm_60 version.cu && heddle run --gpu a100 --engine functional ./a.out"),
+      0);
   assert_refused(shell("heddle cc -ptx -arch=volta arch.cu"), "'volta' names no architecture");
 }
 

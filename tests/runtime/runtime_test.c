@@ -124,6 +124,13 @@ static void an_unloaded_library_leaves_no_names_behind(void **state) {
   run_ok(state, "--engine functional", "unloaded", "");
 }
 
+static void an_estimate_of_registers_refuses_only_what_is_far_too_large(void **state) {
+  (void)state;
+  const char *run = "heddle run --engine functional %s \"$ROOT/tests/runtime/crowded.cu\"";
+  assert_string_equal(shell(run, "").out, "ok\n");
+  assert_string_equal(shell(run, "--opt none").out, "ok\n");
+}
+
 static void the_driver_api_runs_ptx(void **state) {
   (void)state;
   const char *run = "heddle run --engine model \"$ROOT/tests/runtime/driver_api.cu\" %s";
@@ -156,6 +163,7 @@ static void the_driver_is_found_by_its_own_name(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(an_estimate_of_registers_refuses_only_what_is_far_too_large),
       cmocka_unit_test(the_driver_api_runs_ptx),
       cmocka_unit_test(the_driver_is_found_by_its_own_name),
       WITH_BOTH_COMPILERS(the_host_and_kernels_share_one_copy),

@@ -7,6 +7,9 @@
 #include "cuda_bf16.h"
 #endif
 
+/* Programs test this to learn that this header was included. */
+#define CUBLAS_API_H_
+
 #define HEDDLE_BLAS_STATUSES(X)         \
   X(CUBLAS_STATUS_SUCCESS, 0)           \
   X(CUBLAS_STATUS_NOT_INITIALIZED, 1)   \

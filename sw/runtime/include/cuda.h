@@ -7,6 +7,9 @@
 
 #include "heddle/driver_attributes.h"
 
+/* Programs test this to learn that this header was included. */
+#define __cuda_cuda_h__
+
 #define CUDA_VERSION 13000
 
 typedef uint32_t cuuint32_t;

@@ -3,6 +3,9 @@
 
 #include "cuda_runtime_api.h"
 
+/* Programs test this to learn that this header was included. */
+#define CURAND_H_
+
 typedef enum curandStatus {
   CURAND_STATUS_SUCCESS,
   CURAND_STATUS_VERSION_MISMATCH = 100,
