@@ -13,9 +13,11 @@ const real = indices(variants).filter(variant => !data.variants[variant].is_boun
 const challengers = real.filter(variant => baselineOf(variant) !== variant);
 
 const columnOf = new Map(columns.map((name, index) => [name.toLowerCase(), index]));
+// A variant has the same colour in every setting.
+const rivalsOf = variant => indices(variants).filter(other => baselineOf(other) === baselineOf(variant));
 const colourOf = variant => baselineOf(variant) === variant ?
     GREY :
-    SERIES_COLOURS[(variant - 1) % SERIES_COLOURS.length];
+    SERIES_COLOURS[(rivalsOf(variant).indexOf(variant) - 1) % SERIES_COLOURS.length];
 
 // NaN where the run or the cell is missing.
 const cell = (run, name) => parseFloat(run?.cells[columnOf.get(name)]);
@@ -29,6 +31,8 @@ const rankedBy = (values, among = real) =>
         .sort((a, b) => baselineOf(a) - baselineOf(b) || values[b] - values[a]);
 const ranked = rankedBy(means);
 const shortNames = distinctLabels(variants, 40);
+
+const SETTING_SHAPES = ['circle', 'square', 'diamond', 'triangle-up'];
 
 const lineAtOne = {
   type: 'line',
@@ -104,6 +108,7 @@ function speedupDots(shown) {
   return shown.map((variant, place) => {
     const gains = runs.map(row => row[variant]);
     const offset = (isNarrow() ? 0.4 : 0.7) * ((place + 1) / (shown.length + 1) - 0.5);
+    const shape = SETTING_SHAPES[baselines.indexOf(baselineOf(variant)) % SETTING_SHAPES.length];
     return {
       type: 'scatter',
       mode: 'markers',
@@ -113,7 +118,7 @@ function speedupDots(shown) {
       error_x: whiskers(gains, colourOf(variant)),
       marker: {
         color: colourOf(variant),
-        symbol: gains.map(gain => gain?.is_tie ? 'circle-open' : 'circle'),
+        symbol: gains.map(gain => gain?.is_tie ? `${shape}-open` : shape),
         size: 8,
         line: {color: colourOf(variant), width: 1.5},
       },

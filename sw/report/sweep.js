@@ -141,9 +141,10 @@ function pairVerdict(before, after) {
       (Math.abs(centre) <= half ? ': a tie, so what follows may be noise.' : ', which is no tie.');
 }
 
-// It opens at the best challenger, and the program in which that differs most from its baseline.
+// It opens at the best variant that is no tie, and the program in which that differs most.
 function compareVariants() {
-  const first = rankedBy(means, challengers)[0] ?? challengers[0] ?? 1;
+  const differing = challengers.filter(variant => !meanOf(variant).is_tie);
+  const first = rankedBy(means, differing)[0] ?? challengers[0] ?? 1;
   const distance = program => Math.abs(Math.log(speedup(program, first) ?? 1));
   const farthest = indices(programs).reduce((a, b) => distance(b) > distance(a) ? b : a);
   const from = baselineOf(first) === first ? 0 : baselineOf(first);

@@ -37,9 +37,7 @@ bool needs_repeat(const Sweep *sweep, size_t job, const Receipt *receipt) {
 /* The built-in references are signed off against their Verilog; a user's needs this run's word. */
 static Engine fastest_engine(const RunOptions *options, bool has_references) {
   if (options->engine <= ENGINE_MODEL || options->memory) return options->engine;
-  if (!options->cosim.rtl_files[0]) return ENGINE_MODEL;
-  (void)has_references;
-  return ENGINE_RTL;
+  return has_references || !options->cosim.rtl_files[0] ? ENGINE_MODEL : ENGINE_RTL;
 }
 
 static void add_number(RunOptions *options, const char *name, const char *prefix, uint64_t number) {

@@ -7,60 +7,6 @@
 #include "sw/sweep/study.h"
 #include "tb/cosim/verilator/file_list.h"
 
-static const char *const option_names[] = {
-#define RUN_OPTION(name, value, help) name,
-#include "sw/run/options.def"
-};
-
-static bool is_switch(const char *option) {
-  static const char *const values[] = {
-#define RUN_OPTION(name, value, help) value,
-#include "sw/run/options.def"
-  };
-  for (size_t i = 0; i < COUNT_OF(values); i++)
-    if (option == option_names[i]) return !values[i];
-  return false;
-}
-
-/* Keys are compared by address, so each name of a module's parameter is kept once, for good. */
-static const char *find_rtl_key(const char *key) {
-  static char **known;
-  for (size_t i = 0; i < arrlenu(known); i++)
-    if (names_match(known[i], key)) return known[i];
-  arrput(known, xasprintf("rtl.%s", rtl_setting_name(key)));
-  return arrlast(known);
-}
-
-static const char *find_key(const char *name, Error *error) {
-  const char *parameter = rtl_setting_name(name);
-  if (parameter && !config_key_of_parameter(parameter)) return find_rtl_key(name);
-  if (parameter) name = config_key_of_parameter(parameter);
-  size_t count = 0;
-  while (config_keys[count]) count++;
-  int index = find_name("key", name, config_keys, count, error);
-  return index < 0 ? NULL : config_keys[index];
-}
-
-const char *study_find_option(const char *name, Error *error) {
-  name += strspn(name, "-");
-  if (strchr(name, '.')) return find_key(name, error);
-  int index = find_name("option", name, option_names, COUNT_OF(option_names), error);
-  if (index < 0) return NULL;
-  name = option_names[index];
-  if (!strcmp(name, "check")) {
-    fail(error, "a study cannot set check, which counts no cycles: use heddle run --check");
-    return NULL;
-  }
-  if (!strcmp(name, "threads")) {
-    fail(error, "a study cannot set threads: the sweep shares out --jobs among its runs");
-    return NULL;
-  }
-  if (strcmp(name, "stats") != 0 && strcmp(name, "mismatch") != 0 && !has_prefix(name, "export"))
-    return name;
-  fail(error, "a study cannot set %s: the sweep names each run's files", name);
-  return NULL;
-}
-
 /* NO_PORT if the file is too broken to tell; its runs will say why. */
 static int read_port(const char *path) {
   GpuConfig config = config_default();
@@ -106,11 +52,11 @@ static bool find_port(StudySetting *setting, const Study *study, const char *val
 /* Each way to set a GPU key comes to the key, so that any of them overrides another. */
 static bool find_its_key(StudySetting *setting, const char **value, Error *error) {
   if (strchr(setting->option, '.')) setting->key = setting->option;
-  if (!strcmp(setting->option, "coherence")) setting->key = find_key("l1.coherence", error);
+  if (!strcmp(setting->option, "coherence")) setting->key = study_find_key("l1.coherence", error);
   const char *equals = strchr(*value, '=');
   if (strcmp(setting->option, "set") != 0 || !equals) return true;
   char *name = xstrndup(*value, (size_t)(equals - *value));
-  setting->key = find_key(name, error);
+  setting->key = study_find_key(name, error);
   *value = equals + 1;
   free(name);
   return setting->key;

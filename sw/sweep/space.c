@@ -8,21 +8,10 @@
 #include "base/alloc.h"
 #include "base/number.h"
 #include "base/suggest.h"
-#include "sw/sweep/study.h"
+#include "sw/sweep/keys.h"
+#include "sw/sweep/words.h"
 
-enum { RANGE_VALUES = 32, MAX_PARAMETERS = 32 };
-
-const char *policy_of_key(const char *key) {
-  static const char *const keys[][2] = {
-#define POLICY_KEY(id, name, ...) {#id "." #name, #id},
-#include "csim/sched/block_policies.def"
-#define POLICY_KEY(id, name, ...) {#id "." #name, #id},
-#include "csim/sched/warp_policies.def"
-  };
-  for (size_t i = 0; i < COUNT_OF(keys); i++)
-    if (!strcmp(keys[i][0], key)) return keys[i][1];
-  return NULL;
-}
+enum { RANGE_VALUES = 32, MAX_PARAMETERS = 32, MAX_BUDGET = 100000 };
 
 static void add_once(SearchParameter *parameter, char *value) {
   for (size_t i = 0; i < arrlenu(parameter->values); i++)
@@ -76,7 +65,7 @@ bool space_read_entry(SearchSpace *space, const IniEntry *entry, Error *error) {
   int key = find_name("key", entry->key, keys, COUNT_OF(keys), error);
   if (key == BUDGET && space->budget) return fail(error, "budget is set twice");
   if (key == BUDGET)
-    return parse_whole("budget", entry->value, 1, STUDY_MAX_RUNS, &space->budget, error);
+    return parse_whole("budget", entry->value, 1, MAX_BUDGET, &space->budget, error);
   return key == TUNE && words_split(entry->value, WORDS_OF_LISTS, &space->tune, error) &&
          (space->tune || fail(error, "tune names no program"));
 }

@@ -24,6 +24,3 @@ void space_free(SearchSpace *space);
 /* Keeps either the programs to tune on, or those to report on. All sizes of one go together. Fails
  * if a side would be empty, or the same command would be on both. */
 bool space_split(const SearchSpace *space, StudyProgram **programs, bool is_tuning, Error *error);
-
-/* The id of the built-in policy whose constant a key is, or NULL. */
-const char *policy_of_key(const char *key);

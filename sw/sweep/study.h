@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sw/run/options.h"
+#include "sw/sweep/keys.h"
 #include "sw/sweep/space.h"
 #include "sw/sweep/words.h"
 #include "sw/synth/synth.h"
@@ -98,9 +99,6 @@ bool choice_add(Choice *choice, const Study *study, const char *name, const char
 
 /* The same for each NAME=VALUE of a text. */
 bool choice_add_all(Choice *choice, const Study *study, const char *text, Error *error);
-
-/* The usual spelling of an option of heddle run or of a GPU key, if a study may set it. */
-const char *study_find_option(const char *name, Error *error);
 
 /* Adds a bound's bit to a set, by its key's name after "ideal."; or all of them. */
 bool bounds_add(unsigned *set, const char *name, Error *error);

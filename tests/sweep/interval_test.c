@@ -8,12 +8,12 @@
 
 #define SMALL "[options]\ngpu = gtx480\ngpu.sms = 2\n"
 
-/* The script notes how each start was asked for, in a file of its own. */
 static int write_program(void **state) {
   (void)state;
   return shell("heddle cc \"$ROOT/sw/workloads/jacobi.cu\" -o jacobi").status;
 }
 
+/* The program notes how each start was asked for, in a file of its own. */
 static Outcome sweep(const char *script, const char *options) {
   scratch_write("p.sh", xasprintf("#!/bin/sh\n"
                                   "printf %%s \"$HEDDLE_RUN\" | tr '\\037' '\\n' | grep -E "
@@ -110,6 +110,19 @@ static void repeats_are_single_runs_on_the_model_and_resume(void **state) {
   assert_string_equal(shell("ls out | wc -l; ls out/logs | wc -l").out, "3\n4\n");
 }
 
+static void a_user_s_verilog_is_repeated_where_it_has_no_reference(void **state) {
+  (void)state;
+  scratch_write("s.ini", "[programs]\na = p.sh\n[options]\nrtl = mine.v\n");
+  assert_status(shell("heddle new mine"), 0);
+  assert_status(sweep("", "--repeats 2"), 0);
+  assert_contains(starts(), "engine=model");
+  const char *cycles = first_run_s("repeat_cycles");
+  assert_status(shell("rm mine.c"), 0);
+  assert_status(sweep("", "--repeats 2"), 0);
+  assert_contains(starts(), "engine=rtl");
+  assert_string_equal(first_run_s("repeat_cycles"), cycles);
+}
+
 static void a_run_that_builds_on_a_file_is_repeated_only_on_request(void **state) {
   (void)state;
   scratch_write("s.ini", "[programs]\na = p.sh\n" SMALL "engine = model\n");
@@ -140,6 +153,7 @@ int main(void) {
       cmocka_unit_test(an_interval_holds_nineteen_in_twenty),
       cmocka_unit_test(a_winner_must_beat_every_rival_by_more_than_noise),
       cmocka_unit_test(repeats_are_single_runs_on_the_model_and_resume),
+      cmocka_unit_test(a_user_s_verilog_is_repeated_where_it_has_no_reference),
       cmocka_unit_test(a_run_that_builds_on_a_file_is_repeated_only_on_request),
       cmocka_unit_test(a_failed_repeat_fails_its_run),
   };

@@ -349,7 +349,7 @@ static void the_manual_s_tables_are_rewritten(void **state) {
   assert_status(shell("\"$ROOT/build/tools/tables\" studies out page.md"), 0);
   assert_string_equal(scratch_read("page.md"),
                       xasprintf(page,
-                                "| Program | n1 | best |\n|---|--:|--:|\n"
+                                "| 2 programs, 2 sizes, 2 seeds | n1 | best |\n|---|--:|--:|\n"
                                 "| a | 2.000 ±0.002 | 2.000 ±0.002 |\n"
                                 "| b | 1.000 ±0.001= | 16.000 ±0.016 |\n"
                                 "| Geometric mean | 1.587 ±0.002 | 4.000 ±0.004 |\n",

@@ -44,7 +44,7 @@ static const char *find_column(const Query *query, const char *name, Error *erro
 }
 
 static bool find_metric(Query *query, Error *error) {
-  static const char *const shows[] = {"speedup", "ratio", "value"};
+  static const char *const shows[] = {"speedup", "ratio", "value", "method"};
   char *copy = xstrdup(given_or(query, QUERY_METRIC, "cycles")), *divisor = copy;
   query->metric = find_column(query, strsep(&divisor, "/"), error);
   query->divisor = divisor ? find_column(query, divisor, error) : NULL;
@@ -128,6 +128,7 @@ bool query_check(const Query *query, const char *column, Error *error) {
 }
 
 char *query_text(const Query *query, const size_t *programs, size_t count, const char *column) {
+  if (query->show == SHOW_METHOD) return query_method(query);
   Mean mean = {0};
   for (size_t i = 0; i < count; i++) {
     Figure term = query_figure(query, programs[i], column);
@@ -137,4 +138,21 @@ char *query_text(const Query *query, const size_t *programs, size_t count, const
   double value = figure_interval(&figure).value;
   if (query->show == SHOW_VALUE && value >= 100) return xasprintf("%.0f", value);
   return figure_text(&figure, query->show != SHOW_VALUE);
+}
+
+bool query_is_one_program(const Query *query, size_t a, size_t b) {
+  char **labels = query->results.programs;
+  size_t length = strcspn(labels[a], SIZE_SEPARATOR);
+  return length == strcspn(labels[b], SIZE_SEPARATOR) && !strncmp(labels[a], labels[b], length);
+}
+
+char *query_method(const Query *query) {
+  size_t count = arrlenu(query->programs), programs = 0, seeds = MAX_REPEATS;
+  for (size_t i = 0; i < count; i++) {
+    programs += !i || !query_is_one_program(query, query->programs[i - 1], query->programs[i]);
+    seeds = MIN(seeds, results_figure(&query->results, query->programs[i], 0, "cycles", 0).count);
+  }
+  size_t sizes = programs ? (count + programs / 2) / programs : 0;
+  return xasprintf("%zu program%s, %zu size%s, %zu seed%s", programs, programs == 1 ? "" : "s",
+                   sizes, sizes == 1 ? "" : "s", seeds, seeds == 1 ? "" : "s");
 }

@@ -15,7 +15,7 @@ typedef enum {
   QUERY_KEYS
 } QueryKey;
 
-typedef enum { SHOW_SPEEDUP, SHOW_RATIO, SHOW_VALUE } Show;
+typedef enum { SHOW_SPEEDUP, SHOW_RATIO, SHOW_VALUE, SHOW_METHOD } Show;
 
 typedef struct {
   char **words;                  /* stb_ds arrays */
@@ -39,3 +39,9 @@ bool query_check(const Query *query, const char *column, Error *error);
 
 /* The geometric mean over some programs, as the manual shows it. The caller frees it. */
 char *query_text(const Query *query, const size_t *programs, size_t count, const char *column);
+
+/* What its figures were made with, such as "8 programs, 3 sizes, 5 seeds". The caller frees it. */
+char *query_method(const Query *query);
+
+/* Whether two programs of the results are sizes of one. */
+bool query_is_one_program(const Query *query, size_t a, size_t b);

@@ -10,12 +10,6 @@
 
 /* ---- <!-- table -->: a row for each program ---- */
 
-static size_t stem_length(const char *label) { return strcspn(label, SIZE_SEPARATOR); }
-
-static bool have_one_stem(const char *a, const char *b) {
-  return stem_length(a) == stem_length(b) && !strncmp(a, b, stem_length(a));
-}
-
 static void add_cells(Table *table, const Query *query, const size_t *programs, size_t count,
                       char **columns) {
   for (size_t i = 0; i < arrlenu(columns); i++)
@@ -24,13 +18,13 @@ static void add_cells(Table *table, const Query *query, const size_t *programs, 
 
 /* A program's row is the mean of its sizes. */
 static void add_programs(Table *table, const Query *query, char **columns) {
-  char **labels = query->results.programs;
   const size_t *programs = query->programs;
   for (size_t first = 0, end = 0; first < arrlenu(programs); first = end) {
-    const char *label = labels[programs[first]];
-    while (end < arrlenu(programs) && have_one_stem(label, labels[programs[end]])) end++;
+    const char *label = query->results.programs[programs[first]];
+    while (end < arrlenu(programs) && query_is_one_program(query, programs[first], programs[end]))
+      end++;
     table_start_row(table);
-    table_add(table, "%.*s", (int)stem_length(label), label);
+    table_add(table, "%.*s", (int)strcspn(label, SIZE_SEPARATOR), label);
     add_cells(table, query, programs + first, end - first, columns);
   }
 }
@@ -59,7 +53,7 @@ static bool print_table(const Query *query, FILE *out, Error *error) {
   char **columns = query->columns;
   const char *rows = query->given[QUERY_ROWS] ? query->given[QUERY_ROWS] : "all";
   table_start_row(&table);
-  table_add(&table, "Program");
+  table_take(&table, query_method(query));
   for (size_t i = 0; i < arrlenu(columns); i++) {
     table_add(&table, "%.*s", (int)strcspn(columns[i], "="), columns[i]);
     if (!query->given[QUERY_METRIC]) query_check(query, columns[i], error);
