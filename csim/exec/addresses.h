@@ -6,7 +6,12 @@
 
 enum { DEVICE_ALIGNMENT = 256, DEVICE_LOAD_SLACK = 1 << 20 };
 
-#define DEVICE_BASE UINT64_C(0x200000000000) /* every address is in [BASE, BASE + SPAN) */
+/* Every address is in [BASE, BASE + SPAN). ThreadSanitizer keeps the usual place for itself. */
+#ifdef __SANITIZE_THREAD__
+#define DEVICE_BASE UINT64_C(0x1000000000)
+#else
+#define DEVICE_BASE UINT64_C(0x200000000000)
+#endif
 #define DEVICE_SPAN (UINT64_C(1) << 36)
 
 /* The flags of an allocation or a mapping. */

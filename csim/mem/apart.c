@@ -6,12 +6,13 @@
 
 enum { PREFETCH_DISTANCE = 8 };
 
-/* DeNovo and a store buffer's timer reach into the L1s at any time, and a mesh's links carry
- * requests and answers alike. With a stand-in, the SMs write device memory themselves. */
+/* DeNovo and a store buffer's timer reach into the L1s at any time. On a mesh, and in queues at a
+ * crossbar's inputs, it matters whether a request or an answer of one cycle comes first. With a
+ * stand-in, the SMs write device memory themselves. */
 uint32_t mem_lookahead(const Mem *mem) {
   const GpuConfig *config = mem->config;
   if (config->l1_coherence != COHERENCE_GPU || config->l1_store_buffer || !mem->own_dram ||
-      mem->stand_in || config->noc_topology != TOPOLOGY_CROSSBAR)
+      mem->stand_in || config->noc_topology != TOPOLOGY_CROSSBAR || mem->network.queues_at_inputs)
     return 0;
   uint32_t nearest_bank = config->l2_latency - config->l2_latency_spread / 2;
   return 1 + config->noc_latency + config->noc_hop_latency + nearest_bank;

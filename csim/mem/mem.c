@@ -82,10 +82,7 @@ void mem_advance(Mem *mem, uint64_t now) {
       Packet *packet = (Packet *)event;
       if (next) prefetch_for(mem, (const Packet *)next);
       charge(mem, packet->payer);
-      if (event->time == mem->now)
-        packet->step(mem, packet);
-      else
-        wheel_add(&mem->wheel, event, mem->now);
+      packet->step(mem, packet);
     }
   }
   mem->now = MAX(mem->now, now);

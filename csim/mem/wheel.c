@@ -21,8 +21,20 @@ static Event *clear_slot(Wheel *wheel, size_t slot) {
 }
 
 Event *wheel_take(Wheel *wheel) {
-  Event *events = clear_slot(wheel, wheel->next % WHEEL_SLOTS);
-  wheel->next = find_next(wheel, wheel->next + 1);
+  uint64_t now = wheel->next;
+  size_t slot = now % WHEEL_SLOTS;
+  bool has_later = bits_has(wheel->has_later[slot / 64], slot % 64);
+  wheel->has_later[slot / 64] &= ~bit(slot % 64);
+  Event *events = clear_slot(wheel, slot);
+  wheel->next = find_next(wheel, now + 1);
+  for (Event **link = &events, *event; has_later && (event = *link);) {
+    if (event->time == now) {
+      link = &event->next;
+      continue;
+    }
+    *link = event->next;
+    wheel_add(wheel, event, now);
+  }
   return events;
 }
 

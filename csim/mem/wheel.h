@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/bits.h"
+
 enum { WHEEL_SLOTS = 2048, WHEEL_WORDS = WHEEL_SLOTS / 64 };
 
 typedef struct Event {
@@ -15,17 +17,18 @@ typedef struct Event {
 typedef struct {
   uint64_t next;                  /* the earliest occupied slot's cycle, or UINT64_MAX */
   uint64_t occupied[WHEEL_WORDS]; /* a bit for each slot */
+  uint64_t has_later[WHEEL_WORDS]; /* and for each that may hold an event of a later turn */
   Event *last[WHEEL_SLOTS];       /* each slot is a ring, held by its newest event */
 } Wheel;
 
 void wheel_init(Wheel *wheel);
 
-/* `event->time` must be later than `now`. It may be more than a turn away: the event is then met
- * early, and must be added again. */
+/* `event->time` must be later than `now`. It may be more than a turn away. */
 static inline void wheel_add(Wheel *wheel, Event *event, uint64_t now) {
   size_t slot = event->time % WHEEL_SLOTS;
   Event *last = wheel->last[slot];
   wheel->last[slot] = event;
+  if (event->time - now > WHEEL_SLOTS) wheel->has_later[slot / 64] |= bit(slot % 64);
   if (last) {
     event->next = last->next;
     last->next = event;
@@ -37,7 +40,7 @@ static inline void wheel_add(Wheel *wheel, Event *event, uint64_t now) {
   if (met < wheel->next) wheel->next = met;
 }
 
-/* Empties the slot of cycle `wheel->next`, and returns its events as a list. */
+/* Takes the events of cycle `wheel->next`, as a list. There may be none. */
 Event *wheel_take(Wheel *wheel);
 
 /* Withdraws a waiting event. */

@@ -35,7 +35,7 @@ static Rig random_rig(Random *random, Way way, Observer *observer) {
               {"l2.latency", 30, 170},    {"l2.latency_spread", 0, 60},
               {"noc.sms_per_port", 1, 3}, {"l1.mshrs", 2, 60},
               {"noise.seed", 0, 3}};
-  static const char *const either[][2] = {{"noc.queues=inputs", "noc.queues=outputs"},
+  static const char *const either[][2] = {{"dram.read_cycles=1", "dram.read_cycles=100"},
                                           {"l1.stores=evict", "l1.stores=update"},
                                           {"l1.sectored=no", "l1.sectored=yes"},
                                           {"l1.streaming=no", "l1.streaming=yes"}};
@@ -51,6 +51,7 @@ static Rig random_rig(Random *random, Way way, Observer *observer) {
   }
   for (size_t i = 0; i < COUNT_OF(either); i++)
     arrput(settings, either[i][random_below(random, 2)]);
+  arrput(settings, "noc.queues=outputs");
   arrput(settings, way.in_windows ? "sim.windows=on" : "sim.windows=off");
   Rig rig = rig_start(random_below(random, BLOCK_POLICY_COUNT), settings, arrlenu(settings),
                       (GpuParts){.observer = observer, .threads = way.threads});
