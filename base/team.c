@@ -15,7 +15,13 @@
 /* Waking a thread takes some tens of microseconds, so one that waits stays awake for longer. */
 #define AWAKE_SECONDS 300e-6
 
-enum { LOOKS_BETWEEN_YIELDS = 256 };
+/* What sharing has gained counts for no more than this against a later loss. */
+#define MOST_CREDIT_SECONDS 10e-3
+
+enum {
+  LOOKS_BETWEEN_YIELDS = 256,
+  ALONE_FOR_EACH_LOST = 25 /* seconds, so that trying again costs at most 4% */
+};
 
 /* Member m of n owns items m, m + n, and so on. */
 typedef struct {
@@ -29,12 +35,15 @@ struct Team {
   unsigned size, started;
   pid_t process; /* a forked child has none of the threads */
 
+  double credit, alone_until;
+
   /* The job. A member may read it only while it holds an item. */
   TeamWork *work;
   void *context;
   unsigned items;
 
   _Alignas(64) atomic_uint unfinished;
+  atomic_bool caller_sleeps;
   _Alignas(64) atomic_uint jobs;
   atomic_uint sleepers;
   atomic_bool is_ending;
@@ -66,16 +75,21 @@ static unsigned items_of(const Team *team, unsigned member) {
   return (team->items + team->size - 1 - member) / team->size;
 }
 
-static void take_items(Team *team, unsigned self) {
+/* Returns how many. */
+static unsigned take_items(Team *team, unsigned self) {
+  unsigned taken = 0;
   for (unsigned turn = 0; turn < team->size; turn++) {
     unsigned owner = (self + turn) % team->size;
     atomic_uint *untaken = &team->members[owner].untaken;
     for (unsigned left; (left = atomic_load(untaken));) {
       if (!atomic_compare_exchange_weak(untaken, &left, left - 1)) continue;
       team->work(team->context, owner + team->size * (items_of(team, owner) - left), self);
-      atomic_fetch_sub(&team->unfinished, 1);
+      taken++;
+      if (atomic_fetch_sub(&team->unfinished, 1) == 1 && atomic_load(&team->caller_sleeps))
+        syscall(SYS_futex, &team->unfinished, FUTEX_WAKE_PRIVATE, 1);
     }
   }
+  return taken;
 }
 
 static void await_job(Team *team, unsigned seen) {
@@ -145,8 +159,28 @@ void team_destroy(Team *team) {
 
 unsigned team_size(const Team *team) { return team->size; }
 
+/* A member that takes long may have lost its core, and can then have the caller's. */
+static void await_members(Team *team, double since) {
+  for (unsigned left; (left = atomic_load(&team->unfinished));) {
+    if (wall_seconds() < since + AWAKE_SECONDS) continue;
+    atomic_store(&team->caller_sleeps, true);
+    syscall(SYS_futex, &team->unfinished, FUTEX_WAIT_PRIVATE, left, NULL);
+    atomic_store(&team->caller_sleeps, false);
+  }
+}
+
+/* On a busy host, the wait for a member can be longer than its items would have taken the caller.
+ */
+static void weigh_job(Team *team, unsigned own_items, double own_seconds, double waited) {
+  double spared = own_seconds / MAX(own_items, 1) * (team->items - own_items);
+  team->credit = MIN(team->credit + spared - waited, MOST_CREDIT_SECONDS);
+  if (team->credit > -AWAKE_SECONDS) return;
+  team->alone_until = wall_seconds() - team->credit * ALONE_FOR_EACH_LOST;
+  team->credit = 0;
+}
+
 void team_run(Team *team, unsigned items, TeamWork *work, void *context) {
-  if (team->size == 1 || items < 2) {
+  if (team->size == 1 || items < 2 || wall_seconds() < team->alone_until) {
     for (unsigned item = 0; item < items; item++) work(context, item, 0);
     return;
   }
@@ -158,7 +192,9 @@ void team_run(Team *team, unsigned items, TeamWork *work, void *context) {
   for (unsigned i = 0; i < team->size; i++)
     atomic_store(&team->members[i].untaken, items_of(team, i));
   announce_job(team);
-  take_items(team, 0);
-  for (unsigned look = 1; atomic_load(&team->unfinished); look++)
-    if (look % LOOKS_BETWEEN_YIELDS == 0) sched_yield();
+  double start = wall_seconds();
+  unsigned own_items = take_items(team, 0);
+  double done = wall_seconds();
+  await_members(team, done);
+  weigh_job(team, own_items, done - start, wall_seconds() - done);
 }

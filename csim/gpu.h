@@ -63,6 +63,7 @@ typedef struct {
    * the next that ends, and `cycles` is end - start only for a kernel that runs alone. */
   Counters counters;
   const PcProfile *profile; /* by PC, until the next kernel ends; NULL unless timed */
+  double parallel_seconds;  /* of the host's work, what unlimited threads would do side by side */
 } KernelRun;
 
 enum { GPU_PRIORITIES = 8 };

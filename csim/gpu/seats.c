@@ -136,6 +136,8 @@ static void end_job(Gpu *gpu, Job job, uint64_t end) {
   run->counters.warp_instructions = run->launch->warp_instructions;
   run->counters.thread_instructions = run->launch->thread_instructions;
   mem_add_energy(&gpu->chip.config, &run->counters);
+  run->parallel_seconds = gpu->parallel_seconds;
+  gpu->parallel_seconds = 0;
   run->end = gpu->counted_to = end;
   arrput(gpu->ended, job);
 }

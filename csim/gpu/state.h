@@ -31,6 +31,7 @@ typedef struct {
   SmNote *notes;
   Delivery *deliveries; /* stb_ds arrays */
   uint32_t cycles_run;  /* in its last window */
+  double seconds;       /* that it took */
   SmStatus status;
   Tally tally;
 } Site;
@@ -45,6 +46,7 @@ struct Gpu {
   Books *books; /* by member of the team */
   unsigned books_used;
   bool is_in_windows;
+  double parallel_seconds; /* since a kernel last ended */
   Watchdog watchdog;
 
   /* The dispatcher's, which may have a thread of its own. */

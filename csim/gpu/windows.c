@@ -1,6 +1,7 @@
 #include "csim/gpu/windows.h"
 
 #include "base/bits.h"
+#include "base/clock.h"
 #include "csim/gpu/notes.h"
 
 enum {
@@ -18,6 +19,7 @@ typedef struct {
   SmMask busy;
   bool has_memory_run;
   _Alignas(64) bool has_dispatcher_stopped;
+  double seconds[ITEM_FIRST_SM];
 } Round;
 
 uint32_t windows_length(const Gpu *gpu) {
@@ -73,14 +75,26 @@ static void run_memory(const Round *round, Books *books) {
 
 static void run_item(void *context, unsigned item, unsigned member) {
   Round *round = context;
-  Books *books = &round->gpu->books[member];
-  if (item == ITEM_MEMORY) {
-    if (!round->has_memory_run) run_memory(round, books);
-  } else if (item == ITEM_DISPATCHER) {
-    run_dispatcher(round);
-  } else if (sm_mask_has(&round->busy, item - ITEM_FIRST_SM)) {
-    run_sm(round, item - ITEM_FIRST_SM, books);
+  Gpu *gpu = round->gpu;
+  unsigned sm = item - ITEM_FIRST_SM;
+  if (item >= ITEM_FIRST_SM && !sm_mask_has(&round->busy, sm)) return;
+  double start = wall_seconds();
+  if (item == ITEM_MEMORY && !round->has_memory_run) run_memory(round, &gpu->books[member]);
+  if (item == ITEM_DISPATCHER) run_dispatcher(round);
+  if (item >= ITEM_FIRST_SM) run_sm(round, sm, &gpu->books[member]);
+  *(item < ITEM_FIRST_SM ? &round->seconds[item] : &gpu->sites[sm].seconds) =
+      wall_seconds() - start;
+}
+
+/* All but the longest item. */
+static double parallel_seconds(const Round *round) {
+  double sum = round->seconds[ITEM_MEMORY] + round->seconds[ITEM_DISPATCHER];
+  double longest = MAX(round->seconds[ITEM_MEMORY], round->seconds[ITEM_DISPATCHER]);
+  FOR_EACH_SM_IN(sm, &round->busy) {
+    sum += round->gpu->sites[sm].seconds;
+    longest = MAX(longest, round->gpu->sites[sm].seconds);
   }
+  return sum - longest;
 }
 
 static bool reads_directly(const Gpu *gpu) {
@@ -97,6 +111,7 @@ static void run_round(Round *round, bool is_shared) {
   if (is_shared) {
     gpu->books_used = team_size(gpu->team);
     team_run(gpu->team, ITEM_FIRST_SM + gpu->chip.config.gpu_sms, run_item, round);
+    gpu->parallel_seconds += parallel_seconds(round);
     return;
   }
   run_dispatcher(round);
@@ -155,8 +170,7 @@ SmStatus windows_run(Gpu *gpu, uint64_t stop) {
     round.end = round.ahead;
     if (!round.has_dispatcher_stopped && !dispatch_nears_an_end(&gpu->dispatch))
       round.ahead = MIN(stop, round.end + length);
-    run_round(&round,
-              team_size(gpu->team) > 1 && survey.count > 1 && survey.cycles_run >= WORTH_SHARING);
+    run_round(&round, survey.count > 1 && survey.cycles_run >= WORTH_SHARING);
     if (round.has_dispatcher_stopped) round.ahead = MIN(round.ahead, gpu->moment.cycle + 1);
     survey = survey_round(gpu, &round.busy);
     for (unsigned sm = 0; survey.failed && sm < gpu->chip.config.gpu_sms; sm++)

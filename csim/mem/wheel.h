@@ -15,10 +15,10 @@ typedef struct Event {
 } Event;
 
 typedef struct {
-  uint64_t next;                  /* the earliest occupied slot's cycle, or UINT64_MAX */
-  uint64_t occupied[WHEEL_WORDS]; /* a bit for each slot */
+  uint64_t next;                   /* the earliest occupied slot's cycle, or UINT64_MAX */
+  uint64_t occupied[WHEEL_WORDS];  /* a bit for each slot */
   uint64_t has_later[WHEEL_WORDS]; /* and for each that may hold an event of a later turn */
-  Event *last[WHEEL_SLOTS];       /* each slot is a ring, held by its newest event */
+  Event *last[WHEEL_SLOTS];        /* each slot is a ring, held by its newest event */
 } Wheel;
 
 void wheel_init(Wheel *wheel);

@@ -262,6 +262,7 @@ static void record_kernel(Session *session, const Flight *flight, bool is_finish
       .launch_cycles = MIN(cycles, session->options.config.gpu_launch_cycles),
       .uncertainty = flight->uncertainty,
       .counters = run->counters};
+  kernel.parallel_seconds = flight->run.parallel_seconds;
   session_record(session, &(Record){RECORD_KERNEL, flight->info.name, .kernel = kernel});
   if (session->cosim)
     cover_records_send(&session->covers_sent, cosim_covers(session->cosim), record_cover, session);

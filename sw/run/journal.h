@@ -75,6 +75,7 @@ typedef struct {
   uint64_t decisions, mismatches;
   uint64_t cycles, launch_cycles; /* its own; those in `counters` are its share of the GPU's */
   uint64_t alone_cycles; /* what `cycles` would be with the GPU to itself; 0 if not known */
+  double parallel_seconds;
   Uncertainty uncertainty;
   Counters counters;
 } KernelRecord;

@@ -221,6 +221,7 @@ bool stats_write(Stats *stats, char *const *command, const Summary *summary, Err
   fprintf(stream, " \"host\": {\"seconds\": %.6f", summary->seconds);
   put_number(stream, "peak_rss_bytes", summary->peak_rss_bytes);
   put_number(stream, "threads", options->threads);
+  fprintf(stream, ", \"parallel_seconds\": %.6f", summary->parallel_seconds);
   put_number(stream, "runs_ahead", summary->runs_ahead);
   fputs("},\n", stream);
   fputs(" \"kernels\": [", stream);

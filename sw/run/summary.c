@@ -62,6 +62,7 @@ void summary_add(void *context, const Record *record) {
     extend(summary, &kernel->passage);
     summary->most_kernels = MAX(summary->most_kernels, kernel->company + 1);
     sharing_add(&summary->sharing, kernel);
+    summary->parallel_seconds += kernel->parallel_seconds;
     summary->held_kernels += kernel->was_held;
     summary->launches++;
     summary->standin_launches += strstr(record->text, "heddle_standin") != NULL;

@@ -28,6 +28,7 @@ typedef struct {
   uint64_t most_kernels, held_kernels; /* under way at once; and see KernelRecord.was_held */
   uint64_t standin_launches;           /* by the stand-ins for NVIDIA's libraries */
   uint64_t copies, copy_bytes, copy_cycles, runs_ahead;
+  double parallel_seconds;
   int64_t correction; /* of the estimated cycles; elapsed_cycles has it too */
   Sharing sharing;
   Estimate estimate;

@@ -1,16 +1,18 @@
 # `make bench` measures speed and memory, prints the tables and rewrites them in docs/speed.md. It
 # fails if time grows faster than the input. `make bench-NAME` does one table.
 # PEER='command' times another simulator beside Heddle, and OPTIONS are passed to `heddle run`.
-# The page's table of engines is the comparison with a peer, so without one it is only printed.
+# The page's table of engines is the comparison with a peer, so without one it is only printed,
+# against the times that GPGPU-Sim once took on another day.
 BENCH := $(BUILD)/bench
-BENCH_engines = tools/bench/gpgpu-sim.csv "$$OPTIONS"
-BENCH_policies = 20 'matmul 144'
+BENCH_engines = tools/bench/jobs.csv "$$OPTIONS"
+BENCH_policies = 10 'matmul 160'
+BENCH_threads = tools/bench/threads.csv
 BENCH_growth = tools/bench/growth.csv
 BENCH_sampling = tools/bench/sampling/jobs.csv "$$OPTIONS"
 
 .PHONY: bench
 bench: all
-	@for name in engines policies growth sampling; do $(MAKE) -s bench-$$name || exit; done
+	@for name in engines threads policies growth sampling; do $(MAKE) -s bench-$$name || exit; done
 
 bench-%: all
 	@mkdir -p $(BENCH)

@@ -13,6 +13,7 @@ static const struct {
     {"fill", fill_command, 2, "PAGE NAME", "puts stdin between <!-- NAME --> and <!-- end -->"},
     {"studies", studies_command, 2, "RESULTS PAGE...", "rewrites each <!-- table ... -->"},
     {"engines", engines_command, 1, "JOBS.csv [OPTIONS]", "every engine's speed, and $PEER's"},
+    {"threads", threads_command, 1, "JOBS.csv", "all cores against one, and the serial share"},
     {"growth", growth_command, 1, "PAIRS.csv", "fails if time grows faster than the input"},
     {"policies", policies_command, 2, "ROUNDS JOB", "lockstep's speed under each warp policy"},
     {"sampling", sampling_command, 1, "JOBS.csv [OPTIONS]", "sampled runs against full ones"},

@@ -109,9 +109,15 @@ Run heddle_run(const char *format, ...) {
   json_t *stats = report_of(&command);
   Run run = {json_number_value(json_object_get(json_object_get(stats, "total"), "cycles")),
              number_at(stats, "total.warp_instructions"), number_at(stats, "host.seconds"),
-             number_at(stats, "host.peak_rss_bytes")};
+             number_at(stats, "host.peak_rss_bytes"), number_at(stats, "host.parallel_seconds")};
   json_decref(stats);
   return run;
+}
+
+void keep_best(Run *best, Run run) {
+  double peak_bytes = MAX(run.peak_bytes, best->peak_bytes);
+  if (!best->seconds || run.seconds < best->seconds) *best = run;
+  best->peak_bytes = peak_bytes;
 }
 
 Table read_table(const char *path) {

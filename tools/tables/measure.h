@@ -35,8 +35,11 @@ char **heddle_list(const char *kind);
 
 typedef struct {
   double cycles; /* 0 if it was not timed */
-  double warp_instructions, seconds, peak_bytes;
+  double warp_instructions, seconds, peak_bytes, parallel_seconds;
 } Run;
+
+/* Keeps the faster run, with the greater memory. `best` starts from {0}. */
+void keep_best(Run *best, Run run);
 
 /* heddle run, with these words: its options, the program and the arguments. */
 Run heddle_run(const char *format, ...) PRINTF_LIKE(1);

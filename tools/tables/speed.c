@@ -1,5 +1,5 @@
-/* The tables of docs/speed.md. Runs go one at a time, and a job's time is its least. */
-#include <math.h>
+/* The tables of docs/speed.md. Runs go one at a time on one thread, and a job's time is its least.
+ */
 #include <string.h>
 
 #include "base/number.h"
@@ -7,16 +7,9 @@
 #include "tools/tables/measure.h"
 #include "tools/tables/tables.h"
 
-enum { ENGINE_RUNS = 3, GROWTH_RUNS = 5, MOST_GROWTH = 12 /* of time, for ten times the input */ };
+enum { ENGINE_RUNS = 3, GROWTH_RUNS = 5, MOST_GROWTH = 11 /* of time, for ten times the input */ };
 enum { FUNCTIONAL, MODEL, RTL, LOCKSTEP, PEER, SIMULATORS };
 static const char *const engines[] = {"functional", "model", "rtl", "lockstep"};
-
-/* `best` starts from {0}. */
-static void keep_best(Run *best, Run run) {
-  if (best->seconds) run.seconds = MIN(run.seconds, best->seconds);
-  run.peak_bytes = MAX(run.peak_bytes, best->peak_bytes);
-  *best = run;
-}
 
 static double peer_seconds(const char *peer, const char *job) {
   Seconds seconds = {0};
@@ -36,21 +29,20 @@ static void add_against_peer(Table *table, const double *rates) {
   table_add(table, "%.0fx", rates[LOCKSTEP] / rates[PEER]);
 }
 
-static void add_job(Table *table, const char *job, const char *options, const char *peer,
+static void add_job(Table *table, const char *job, const char *options, double peers_seconds,
                     double *rates) {
   add_row(table, job);
   double millions = 0;
   for (size_t engine = 0; engine < COUNT_OF(engines); engine++) {
     Run best = {0};
     for (int i = 0; i < ENGINE_RUNS; i++)
-      keep_best(&best,
-                heddle_run(REFERENCE_GPU " --engine %s %s %s", engines[engine], options, job));
+      keep_best(&best, heddle_run("--threads 1 --engine %s %s %s", engines[engine], options, job));
     rates[engine] = best.warp_instructions / 1e6 / best.seconds;
     if (engine == MODEL) millions = best.warp_instructions / 1e6;
     table_add(table, "%.2f, %.0f MB", rates[engine], best.peak_bytes / 1e6);
   }
-  rates[PEER] = peer ? millions / peer_seconds(peer, job) : NAN;
-  if (peer) add_against_peer(table, rates);
+  rates[PEER] = millions / peers_seconds;
+  add_against_peer(table, rates);
 }
 
 bool engines_command(char **operands, Error *error) {
@@ -60,19 +52,22 @@ bool engines_command(char **operands, Error *error) {
   Table jobs = read_table(operands[0]), table = {0};
   add_row(&table, "job");
   for (size_t i = 0; i < COUNT_OF(engines); i++) table_add(&table, "%s", engines[i]);
-  static const char *const peer_headings[] = {"peer", "model/peer", "lockstep/peer"};
-  for (size_t i = 0; peer && i < COUNT_OF(peer_headings); i++)
-    table_add(&table, "%s", peer_headings[i]);
+  const char *peer_headings[] = {peer ? "peer" : "peer, as once recorded", "model/peer",
+                                 "lockstep/peer"};
+  for (size_t i = 0; i < COUNT_OF(peer_headings); i++) table_add(&table, "%s", peer_headings[i]);
 
   double *rates = NULL, means[SIMULATORS];
-  for (size_t row = 1; row < arrlenu(jobs.rows); row++)
-    if (!strcmp(cell(&jobs, row, "warp_sched"), "gto"))
-      add_job(&table, cell(&jobs, row, "job"), options, peer, arraddnptr(rates, SIMULATORS));
+  for (size_t row = 1; row < arrlenu(jobs.rows); row++) {
+    const char *job = cell(&jobs, row, "job");
+    double seconds =
+        peer ? peer_seconds(peer, job) : strtod(cell(&jobs, row, "peer_seconds"), NULL);
+    add_job(&table, job, options, seconds, arraddnptr(rates, SIMULATORS));
+  }
   for (size_t i = 0; i < SIMULATORS; i++)
     means[i] = geometric_mean(rates + i, arrlenu(rates) / SIMULATORS, SIMULATORS);
   add_row(&table, "geometric mean");
   for (size_t i = 0; i < COUNT_OF(engines); i++) table_add(&table, "%.2f", means[i]);
-  if (peer) add_against_peer(&table, means);
+  add_against_peer(&table, means);
 
   puts("Millions of warp instructions a second, and peak memory.\n");
   finish_table(&table);
@@ -97,7 +92,8 @@ bool growth_command(char **operands, Error *error) {
     const char *inputs[] = {cell(&pairs, row, "small"), cell(&pairs, row, "large")};
     Run runs[2] = {0};
     for (int i = 0; i < 2 * GROWTH_RUNS; i++)
-      keep_best(&runs[i % 2], heddle_run("--engine model %s %s", program, inputs[i % 2]));
+      keep_best(&runs[i % 2],
+                heddle_run("--threads 1 --engine model %s %s", program, inputs[i % 2]));
     double ratio = runs[1].seconds / runs[0].seconds;
     add_row(&table, what);
     for (int i = 0; i < 2; i++) add_size(&table, inputs[i], runs[i]);
@@ -118,7 +114,7 @@ bool policies_command(char **operands, Error *error) {
   Run *best = xcalloc(arrlenu(names), sizeof *best), gto = {0};
   while (rounds--)
     for (size_t i = 0; i < arrlenu(names); i++) {
-      keep_best(&best[i], heddle_run(REFERENCE_GPU " --warp-sched %s %s", names[i], operands[1]));
+      keep_best(&best[i], heddle_run("--threads 1 --warp-sched %s %s", names[i], operands[1]));
       if (!strcmp(names[i], "gto")) gto = best[i];
     }
 

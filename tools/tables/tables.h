@@ -8,7 +8,7 @@
 typedef bool TablesCommand(char **operands, Error *error);
 
 TablesCommand fill_command, studies_command;
-TablesCommand engines_command, growth_command, policies_command;
+TablesCommand engines_command, threads_command, growth_command, policies_command;
 TablesCommand sampling_command;
 TablesCommand cycles_command, errors_command, accuracy_command;
 TablesCommand compile_time_command, signoff_command;
