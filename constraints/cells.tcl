@@ -12,10 +12,19 @@ proc map_for_area {} {
   yosys opt_clean -purge
 }
 
+# See repeater.v. ABC gives each buffer a cell, and drives them all through a tree of its own. No
+# pass that cleans up may come between.
+proc insert_repeaters {} {
+  yosys insbuf A:heddle_repeater
+  yosys setattr -mod -unset keep_hierarchy A:heddle_repeater
+  flatten_design
+}
+
 # The recipe decides the result: ABC's default gives about three times this delay.
 proc map_for_speed {} {
   write_file abc.constr "set_driving_cell $::env(INVERTER)\nset_load $::env(LOAD)"
   yosys dfflibmap {*}$::liberty
+  insert_repeaters
   yosys abc {*}$::liberty -constr $::here/abc.constr \
       -script "+strash;dch;map,-G,250;topo;buffer,-p,-N,6;upsize;dnsize"
   yosys opt_clean -purge

@@ -154,4 +154,5 @@ module sharing_core #(
   `include "heddle_assert.vh"
   `HEDDLE_ASSERT(picks_are_of_the_head, !picking_i || unfinished_i)
   `HEDDLE_ASSERT(delivery_follows_a_pick, !valid_i || picking_i || !empty)
+  `HEDDLE_ASSERT(quiet_keeps_the_limit, !quiet_o || !u_occupancy.grow)
 endmodule

@@ -1,5 +1,7 @@
 // What one SM has free of each resource (see sm_needs.vh), and whether that covers wanted_i.
 // The amounts come from sm_ledger, which works each out once for all the SMs.
+// Synthesis keeps it whole, and so maps it once for all its copies.
+(* keep_hierarchy *)
 module sm_account #(
     parameter SM_BLOCKS    = 8,
     parameter SM_WARPS     = 48,
@@ -28,27 +30,11 @@ module sm_account #(
     SM_SHARED[SHARED_W-1:0]
   };
 
-  localparam [NW-1:0] ONE = 1;
-  localparam [NW-1:0] INNER = ~(ONE << BLOCKS_AT | ONE << BARRIERS_AT | ONE << WARPS_AT | ONE << REGISTERS_AT);
-
-  // The five sums at once, as in prefix_adder; a carry goes only to a bit inside the same amount.
-  function [NW-1:0] plus(input [NW-1:0] a, input [NW-1:0] b);
-    integer distance;
-    reg [NW-1:0] carries, passes;
-    begin
-      {carries, passes} = {(a & b) << 1 & INNER, (a | b) << 1 & INNER};
-      for (distance = 1; distance < 24; distance = 2 * distance) begin
-        carries = carries | passes & carries << distance;
-        passes  = passes & passes << distance;
-      end
-      plus = a ^ b ^ carries;
-    end
-  endfunction
+  wire [NW-1:0] change = !done_i ? taken_i : picked_i ? traded_i : returned_i;
 
   always @(posedge clk_i)
     if (!rst_ni) free_o <= CAPACITY;
-    else if (picked_i || done_i)
-      free_o <= plus(free_o, !done_i ? taken_i : picked_i ? traded_i : returned_i);
+    else if (picked_i || done_i) free_o <= `HEDDLE_EACH_NEED(free_o, +, change);
 
   always @*
     if (ask_i) fits_o = &`HEDDLE_EACH_NEED(free_o, >=, wanted_i);

@@ -17,12 +17,9 @@ module sm_ledger #(
     input  wire              rst_ni,
     input  wire              launch_i,
     input  wire [    KW-1:0] launch_kernel_i,
-    // verilator lint_off UNUSEDSIGNAL
-    // Waived: a block fits an SM, so its needs are no wider than the capacities.
     input  wire [       6:0] need_warps_i,
     input  wire [      23:0] need_registers_i,
     input  wire [      23:0] need_shared_i,
-    // verilator lint_on UNUSEDSIGNAL
     input  wire [       4:0] need_barriers_i,
     input  wire              start_i,       // the head changes,
     input  wire              from_queue_i,  // to next_head_i, or else to the kernel being launched
@@ -31,45 +28,65 @@ module sm_ledger #(
     input  wire [   SMS-1:0] done_i,
     input  wire [    KW-1:0] done_kernel_i,
     output wire [    NW-1:0] next_need_o,   // with start_i: the needs of the new head
-    output reg  [    NW-1:0] need_o,        // those of the head
+    output wire [    NW-1:0] need_o,        // those of the head
     input  wire              ask_i,
     input  wire [    NW-1:0] wanted_i,
     output wire [   SMS-1:0] fits_o,        // the SMs that have wanted_i free; none without ask_i
     output reg  [   SMS-1:0] picked_o,      // the pick of the last cycle, which fits_o overlooks
     output wire [SMS*CW-1:0] places_o       // how many more blocks each could hold, if small enough
 );
-  `include "sm_needs.vh"
-  localparam [BLOCKS_W-1:0] ONE_BLOCK = 1;
-  localparam [NW-1:0] NOTHING = 0;
+  localparam GROUP = 6;  // accounts that one buffer drives
 
-  reg [BLOCKS_AT-1:0] needs_q[0:2**KW-1];
-  wire [BLOCKS_AT-1:0] launched = {
-    {BARRIERS_W - 5{1'b0}},
-    need_barriers_i,
-    need_warps_i[WARPS_W-1:0],
-    need_registers_i[REGISTERS_W-1:0],
-    need_shared_i[SHARED_W-1:0]
-  };
+  reg [SMS-1:0] done_q;
+  wire [NW-1:0] taken, returned, traded;
 
-  always @(posedge clk_i) if (launch_i) needs_q[launch_kernel_i] <= launched;
+  always @(posedge clk_i)
+    if (!rst_ni) {picked_o, done_q} <= 0;
+    else {picked_o, done_q} <= {pick_i, done_i};
 
-  assign next_need_o = {ONE_BLOCK, from_queue_i ? needs_q[next_head_i] : launched};
+  kernel_needs #(
+      .SM_BLOCKS   (SM_BLOCKS),
+      .SM_WARPS    (SM_WARPS),
+      .SM_REGISTERS(SM_REGISTERS),
+      .SM_SHARED   (SM_SHARED),
+      .KW          (KW),
+      .NW          (NW)
+  ) u_needs (
+      .clk_i           (clk_i),
+      .launch_i        (launch_i),
+      .launch_kernel_i (launch_kernel_i),
+      .need_warps_i    (need_warps_i),
+      .need_registers_i(need_registers_i),
+      .need_shared_i   (need_shared_i),
+      .need_barriers_i (need_barriers_i),
+      .start_i         (start_i),
+      .from_queue_i    (from_queue_i),
+      .next_head_i     (next_head_i),
+      .done_i          (|done_i),
+      .done_kernel_i   (done_kernel_i),
+      .next_need_o     (next_need_o),
+      .need_o          (need_o),
+      .taken_o         (taken),
+      .returned_o      (returned),
+      .traded_o        (traded)
+  );
 
-  reg  [SMS-1:0] done_q;
-  reg  [ NW-1:0] taken_q, returned_q, traded_q;
-  wire [ NW-1:0] returned = {ONE_BLOCK, needs_q[done_kernel_i]};
-
-  always @(posedge clk_i) begin
-    if (start_i) need_o <= next_need_o;
-    if (start_i) taken_q <= `HEDDLE_EACH_NEED(NOTHING, -, next_need_o);
-    if (|done_i) {returned_q, traded_q} <= {returned, `HEDDLE_EACH_NEED(returned, -, need_o)};
-    {picked_o, done_q} <= rst_ni ? {pick_i, done_i} : {2 * SMS{1'b0}};
-  end
-
-  genvar s;
+  genvar g, s;
   generate
+    for (g = 0; g * GROUP < SMS; g = g + 1) begin : g_group
+      wire [NW-1:0] its_taken, its_returned, its_traded, its_wanted;
+      wire its_rst_n, its_ask;
+
+      repeater #(.W(NW)) u_taken (.bits_i(taken), .bits_o(its_taken));
+      repeater #(.W(NW)) u_returned (.bits_i(returned), .bits_o(its_returned));
+      repeater #(.W(NW)) u_traded (.bits_i(traded), .bits_o(its_traded));
+      repeater #(.W(NW)) u_wanted (.bits_i(wanted_i), .bits_o(its_wanted));
+      repeater u_reset (.bits_i(rst_ni), .bits_o(its_rst_n));
+      repeater u_ask (.bits_i(ask_i), .bits_o(its_ask));
+    end
+
     for (s = 0; s < SMS; s = s + 1) begin : g_sm
-      wire [BLOCKS_AT-1:0] unused_free;
+      wire [NW-CW-1:0] unused_free;
 
       sm_account #(
           .SM_BLOCKS   (SM_BLOCKS),
@@ -79,14 +96,14 @@ module sm_ledger #(
           .NW          (NW)
       ) u_account (
           .clk_i     (clk_i),
-          .rst_ni    (rst_ni),
+          .rst_ni    (g_group[s/GROUP].its_rst_n),
           .picked_i  (picked_o[s]),
           .done_i    (done_q[s]),
-          .taken_i   (taken_q),
-          .returned_i(returned_q),
-          .traded_i  (traded_q),
-          .ask_i     (ask_i),
-          .wanted_i  (wanted_i),
+          .taken_i   (g_group[s/GROUP].its_taken),
+          .returned_i(g_group[s/GROUP].its_returned),
+          .traded_i  (g_group[s/GROUP].its_traded),
+          .ask_i     (g_group[s/GROUP].its_ask),
+          .wanted_i  (g_group[s/GROUP].its_wanted),
           .fits_o    (fits_o[s]),
           .free_o    ({places_o[s*CW+:CW], unused_free})
       );

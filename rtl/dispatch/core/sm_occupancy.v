@@ -2,7 +2,7 @@
 // the next cycle.
 //
 // All blocks of a kernel are alike, so an SM needs only a count of its blocks, and one limit serves
-// them all. The limit is a quotient, found by one subtraction at each pick: after n picks it has
+// them all. The limit is a quotient, found by one addition at each pick: after n picks it has
 // reached n + 1 or its final value, and no SM holds more than n, so it never holds a block back.
 //
 // With several kernels the counts go on, but room is what a ledger says.
@@ -68,13 +68,14 @@ module sm_occupancy #(
           r == 3 ? SM_BARRIERS : r == 2 ? SM_WARPS : r == 1 ? SM_REGISTERS : SM_SHARED;
       localparam W = CAPACITY > 0 ? $clog2(CAPACITY + 1) : 1;
 
-      reg [W-1:0] need_q, spare_q;  // spare: what an SM has left at the limit
+      reg [W-1:0] need_q;
+      reg [  W:0] total_q;  // what one block more than the limit would need
 
-      assign fits[r] = spare_q >= need_q;
+      assign fits[r] = total_q <= CAPACITY[W:0];
 
       always @(posedge clk_i)
-        if (launch_i) {need_q, spare_q} <= {needs[r*24+:W], CAPACITY[W-1:0] - needs[r*24+:W]};
-        else if (grow) spare_q <= spare_q - need_q;
+        if (launch_i) {need_q, total_q} <= {{2{needs[r*24+:W]}}, 1'b0};
+        else if (grow) total_q <= total_q + {1'b0, need_q};
     end
   endgenerate
 
@@ -99,15 +100,16 @@ module sm_occupancy #(
   end
 
   // Both outcomes are ready before the pick, which comes last.
-  wire [SMS-1:0] if_picked = shared_i || !rst_ni ? NONE : can_grow ? ~NONE : done_i | ~at_last;
-  wire [SMS-1:0] if_not = rst_ni ? next_room_o : NONE;
+  wire [SMS-1:0] if_picked = shared_i ? NONE : can_grow ? ~NONE : done_i | ~at_last;
 
   assign next_room_o = fits_i | (shared_i ? NONE : launch_i ? ~NONE : done_i | room_o);
 
-  always @(posedge clk_i) begin
-    planes_q <= rst_ni ? planes_d : {CW{NONE}};
-    room_o   <= pick_i & if_picked | ~pick_i & if_not;
-  end
+  always @(posedge clk_i)
+    if (!rst_ni) {planes_q, room_o} <= 0;
+    else begin
+      planes_q <= planes_d;
+      room_o   <= pick_i & if_picked | ~pick_i & next_room_o;
+    end
 
   assign empty_o = ~|occupied;
 

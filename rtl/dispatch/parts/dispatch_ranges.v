@@ -44,7 +44,7 @@ module dispatch_ranges #(
   localparam BW = XW + 2 * YW;
 
   // Plan and cut.
-  wire take_plan, swap, resume, cut, both_held, plan, backward, queue_full, cutter_busy, load;
+  wire take_plan, swap, resume, cut, both_held, plan, backward, spoil, cutter_busy, load;
   wire [1:0] early;
   wire [BW-1:0] grid, load_low, load_high;
   wire [SMS-1:0] first, ahead;
@@ -68,7 +68,7 @@ module dispatch_ranges #(
       .has_head_i     (has_head_i),
       .open_i         (open_i),
       .first_sm_i     (first_sm),
-      .spoiled_i      (queue_full),
+      .spoil_i        (spoil),
       .early_o        (early),
       .take_o         (take_plan),
       .swap_o         (swap),
@@ -207,7 +207,7 @@ module dispatch_ranges #(
           .range_pending_i     (range_pending),
           .queue_pending_o     (queue_pending),
           .next_queue_pending_o(next_queue_pending),
-          .full_o              (queue_full),
+          .spoil_o             (spoil),
           .may_steal_i         (open_i && !cutting && !in_transit),
           .free_i              (ready_i & room_i),
           .ahead_i             (ahead),
@@ -231,7 +231,7 @@ module dispatch_ranges #(
       assign {pick_o, pick_sm} = {owner, owner_sm} | (search_q ? {thief, thief_sm} : 0);
       assign busy_o = cutting || in_transit || could_steal;
     end else begin : g_no_steal
-      assign {search, stealing, above_thief, queue_pending, next_queue_pending, queue_full, from_queue} = 0;
+      assign {search, stealing, above_thief, queue_pending, next_queue_pending, spoil, from_queue} = 0;
       assign {source, source_sm, block_o} = {read_to_q, read_sm_q, range_block};
       assign {pick_o, pick_sm, busy_o} = {owner, owner_sm, cutting || in_transit};
     end

@@ -1,4 +1,6 @@
 // The block after a given one, x first. After the grid's last block comes {grid z, 0, 0}.
+// Synthesis keeps it apart, or it would save gates by letting its chains ripple.
+(* keep_hierarchy *)
 module grid_next #(
     parameter XW = 31,
     parameter YW = 16

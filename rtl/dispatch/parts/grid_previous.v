@@ -1,4 +1,6 @@
 // The block before a given one: the inverse of grid_next.
+// Synthesis keeps it apart, or it would save gates by letting its chains ripple.
+(* keep_hierarchy *)
 module grid_previous #(
     parameter XW = 31,
     parameter YW = 16

@@ -1,4 +1,6 @@
 // a_i + b_i + carry_i, with Kogge and Stone's carries: half as deep as those that synthesis gives `+`.
+// Synthesis keeps it apart, or it would save gates by letting its chains ripple.
+(* keep_hierarchy *)
 module prefix_adder #(
     parameter W = 16
 ) (

@@ -4,7 +4,8 @@ module radix_accumulator #(
     parameter W = 16
 ) (
     input  wire         clk_i,
-    input  wire         clear_i,  // the digit becomes -1, which is radix_i - 1
+    input  wire         clear_i,  // the digit becomes first_i
+    input  wire [W-1:0] first_i,
     input  wire [W-1:0] radix_i,  // this and step_i are steady from clear_i on
     input  wire [W-1:0] step_i,   // below radix_i
     input  wire         add_i,
@@ -35,7 +36,7 @@ module radix_accumulator #(
   always @(posedge clk_i)
     if (clear_i) begin
       wrap_q  <= step_i - radix_i;
-      value_o <= radix_i - 1'b1;
+      value_o <= first_i;
     end else if (add_i) begin
       value_o <= wrapped[W] ? wrapped[W-1:0] : plain;
       carry_o <= wrapped[W];

@@ -48,13 +48,20 @@ module range_cutter #(
   wire [XW-1:0] x;
   wire [YW-1:0] y;
   wire carry_x, carry_y, unused_last;
-  wire [BW-1:0] next_low;
+  wire [BW-1:0] before_grid, next_low;
   reg [XW-1:0] x_late_q, x_q;
   reg [YW-1:0] y_q, z_q;
+
+  grid_previous #(.XW(XW), .YW(YW)) u_before (
+      .plane_i   (grid_i[XW+YW-1:0]),
+      .block_i   ({BW{1'b0}}),
+      .previous_o(before_grid)
+  );
 
   radix_accumulator #(.W(XW)) u_x (
       .clk_i  (clk_i),
       .clear_i(divided),
+      .first_i(before_grid[XW-1:0]),
       .radix_i(grid_i[XW-1:0]),
       .step_i (quotient[XW-1:0]),
       .add_i  (add_x_q),
@@ -66,6 +73,7 @@ module range_cutter #(
   radix_accumulator #(.W(YW)) u_y (
       .clk_i  (clk_i),
       .clear_i(divided),
+      .first_i(before_grid[XW+:YW]),
       .radix_i(grid_i[XW+:YW]),
       .step_i (quotient[XW+:YW]),
       .add_i  (add_y_q),
@@ -88,7 +96,7 @@ module range_cutter #(
     if (divided) begin
       range_q  <= {SM_BITS{1'b0}};
       longer_q <= |remainder;
-      z_q      <= {YW{1'b1}};
+      z_q      <= before_grid[XW+YW+:YW];
       low_o    <= {BW{1'b0}};
       sm_o     <= small_grid ? turn_i : first_sm_i;
     end

@@ -24,7 +24,7 @@ module range_plans #(
     input  wire               has_head_i,
     input  wire               open_i,
     input  wire [SM_BITS-1:0] first_sm_i,
-    input  wire               spoiled_i,     // a queue of the current plan is full
+    input  wire               spoil_i,       // the next kernel to take the current plan must cut it
     output wire [        1:0] early_o,       // such a kernel keeps the {other, current} plan
     output reg                take_o,
     output reg                swap_o,        // with take_o: the other plan becomes the current one,
@@ -41,12 +41,12 @@ module range_plans #(
   reg [7:0] next_stream_q;
   reg [BW+7:0] key_q, other_key_q, old_key_q;  // the last is the current plan's, until take_o
   reg [SM_BITS-1:0] other_first_q, new_first_q;
-  reg other_held_q, other_spoiled_q;
+  reg other_held_q, spoiled_q, other_spoiled_q;
 
   wire [BW+7:0] key = {from_queue_i ? next_stream_q : launch_stream_i, grid_i};
   wire matches_current = key == key_q, matches_other = key == other_key_q;
   wire swap = resume_i || !other_held_q && (has_head_i || !matches_current);
-  wire current_holds = first_sm_i == first_sm_o && !spoiled_i;
+  wire current_holds = first_sm_i == first_sm_o && !spoiled_q;
   wire other_holds = first_sm_i == other_first_q && !other_spoiled_q;
   wire keeps = swap ? matches_other && other_holds : matches_current && current_holds;
 
@@ -65,8 +65,9 @@ module range_plans #(
     if (start_i) {key_q, old_key_q, new_first_q} <= {key, key_q, first_sm_i};
     if (start_i) {swap_o, resume_o} <= {swap, resume_i};
     if (take_o) first_sm_o <= resume_o ? other_first_q : new_first_q;
+    spoiled_q <= take_o ? resume_o && other_spoiled_q : spoiled_q || spoil_i;
     if (take_o && swap_o)
-      {other_key_q, other_first_q, other_spoiled_q, plan_o} <= {old_key_q, first_sm_o, spoiled_i, !plan_o};
+      {other_key_q, other_first_q, other_spoiled_q, plan_o} <= {old_key_q, first_sm_o, spoiled_q, !plan_o};
 
     take_o <= start_i;
     cut_o  <= start_i && !resume_i && !keeps;

@@ -42,10 +42,9 @@ module range_table #(
 
   reg [SMS-1:0] started_q, other_started_q;  // the range's cursor holds the next block, and not its bound
 
-  reg select_q, step_q, write_q;  // the stage holds a take
-  reg select_steal_q, step_steal_q, write_steal_q;
+  reg select_q, step_q;  // the stage holds a take
+  reg select_steal_q, step_steal_q;
   reg select_started_q;
-  reg load_q;
   reg [AW-1:0] select_at_q, step_at_q, write_at_q, bound_at_q;
   reg [SMS-1:0] select_from_q, step_from_q;
 
@@ -91,8 +90,8 @@ module range_table #(
 
   always @(posedge clk_i) begin
     if (step_q) begin
-      {write_steal_q, write_at_q} <= {step_steal_q, step_at_q};
-      stepped_q <= step_steal_q != backward_i ? below : above;
+      write_at_q <= step_at_q;
+      stepped_q  <= step_steal_q != backward_i ? below : above;
     end
     if (load_i || step_q) bound_at_q <= load_i ? load_at[AW-1:0] : step_at_q;
   end
@@ -120,33 +119,43 @@ module range_table #(
     if (take_plan_i) started_q <= resume_i ? other_started_q : NONE;
     else if (step_q && !step_steal_q) started_q <= started_q | step_from_q;
     if (take_plan_i && swap_i) other_started_q <= started_q;
-    {load_q, select_q, step_q, write_q} <= rst_ni ? {load_i, take_i, select_q, step_q} : 4'd0;
+    {select_q, step_q} <= rst_ni ? {take_i, select_q} : 2'd0;
   end
 
   // Write back. Nothing is stolen while ranges are loaded, so each bound needs one write port.
-  wire shrink = write_q && write_steal_q;
+  wire shrink = step_q && step_steal_q;
+  reg load_q, write_low_q, write_high_q, write_cursor_q;
+
+  always @(posedge clk_i)
+    if (!rst_ni) {load_q, write_low_q, write_high_q, write_cursor_q} <= 4'd0;
+    else begin
+      load_q         <= load_i;
+      write_low_q    <= load_i || shrink && backward_i;
+      write_high_q   <= load_i || shrink && !backward_i;
+      write_cursor_q <= step_q && !step_steal_q;
+    end
 
   word_ram #(.DEPTH(2 * SMS), .W(BW)) u_low (
       .clk_i          (clk_i),
-      .write_i        (load_q || shrink && backward_i),
+      .write_i        (write_low_q),
       .write_address_i(bound_at_q),
-      .data_i         (shrink ? stepped_q : load_low_i),
+      .data_i         (load_q ? load_low_i : stepped_q),
       .read_address_i (take_at[AW-1:0]),
       .data_o         (low)
   );
 
   word_ram #(.DEPTH(2 * SMS), .W(BW)) u_high (
       .clk_i          (clk_i),
-      .write_i        (load_q || shrink && !backward_i),
+      .write_i        (write_high_q),
       .write_address_i(bound_at_q),
-      .data_i         (shrink ? stepped_q : load_high_i),
+      .data_i         (load_q ? load_high_i : stepped_q),
       .read_address_i (take_at[AW-1:0]),
       .data_o         (high)
   );
 
   word_ram #(.DEPTH(2 * SMS), .W(BW)) u_cursor (
       .clk_i          (clk_i),
-      .write_i        (write_q && !write_steal_q),
+      .write_i        (write_cursor_q),
       .write_address_i(write_at_q),
       .data_i         (stepped_q),
       .read_address_i (take_at[AW-1:0]),
@@ -156,6 +165,6 @@ module range_table #(
   `include "heddle_assert.vh"
   `HEDDLE_ASSERT(take_names_one_sm, !take_i || take_from_i == SM_0 << take_sm_i)
   `HEDDLE_ASSERT(take_finds_a_block, !take_i || |(pending_o & take_from_i))
-  `HEDDLE_ASSERT(no_steal_while_loading, !(step_q && step_steal_q && load_i))
-  `HEDDLE_ASSERT(plan_changes_at_rest, !take_plan_i || !(take_i || select_q || step_q || write_q))
+  `HEDDLE_ASSERT(no_steal_while_loading, !(shrink && load_i))
+  `HEDDLE_ASSERT(plan_changes_at_rest, !take_plan_i || !(take_i || select_q || step_q || write_cursor_q))
 endmodule

@@ -7,16 +7,7 @@ module sm_lowest #(
     output wire [SM_BITS-1:0] sm_o,    // its number, unless the set is empty
     output wire [    SMS-1:0] above_o  // the SMs with a higher number
 );
-  localparam LEVELS = $clog2(SMS);
-
-  function [SMS-1:0] above_lowest(input [SMS-1:0] set);
-    integer level;
-    begin
-      above_lowest = set << 1;
-      for (level = 0; level < LEVELS; level = level + 1)
-        above_lowest = above_lowest | above_lowest << 2 ** level;
-    end
-  endfunction
+  localparam LEVELS = $clog2(SMS), STAGES = LEVELS / 2 + LEVELS % 2;
 
   // A tree of choices, which is faster than encoding the mask. After level n, bit s of `any` and of
   // `digit` speak for the 2^(n+1) SMs from s; only bit 0 is wanted in the end.
@@ -33,12 +24,22 @@ module sm_lowest #(
     end
   endfunction
 
-  assign above_o = above_lowest(set_i);
-
-  genvar b;
+  genvar s, b;
   generate
+    for (s = 0; s <= STAGES; s = s + 1) begin : g_stage
+      wire [SMS-1:0] above;  // the SMs that are 1 to 4^s above a member
+
+      if (s == 0) begin : g_first
+        assign above = set_i << 1;
+      end else begin : g_later
+        sm_spread #(.SMS(SMS), .STRIDE(4 ** (s - 1))) u_spread (.set_i(g_stage[s-1].above), .set_o(above));
+      end
+    end
+
     for (b = 0; b < SM_BITS; b = b + 1) begin : g_bit
       assign sm_o[b] = digit_of_lowest(set_i, b);
     end
   endgenerate
+
+  assign above_o = g_stage[STAGES].above;
 endmodule

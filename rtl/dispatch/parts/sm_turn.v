@@ -21,28 +21,18 @@ module sm_turn #(
 );
   localparam [SMS-1:0] NONE = 0;
 
-  // The SMs above the highest member.
-  function [SMS-1:0] above_highest(input [SMS-1:0] set);
-    integer distance;
-    begin
-      above_highest = ~set;
-      for (distance = 1; distance < SMS; distance = 2 * distance)
-        above_highest = above_highest & ~(~above_highest >> distance);
-    end
-  endfunction
-
   wire [SMS-1:0] from_first, above;
   wire [SM_BITS-1:0] next_sm;
   wire any;
 
   generate
     if (ROTATE) begin : g_rotate
-      reg [SMS-1:0] after_last_q;
-      assign from_first = after_last_q;
-
-      always @(posedge clk_i)
-        if (!rst_ni) after_last_q <= NONE;
-        else if (|done_i) after_last_q <= above_highest(done_i);
+      sm_after_last #(.SMS(SMS)) u_after_last (
+          .clk_i  (clk_i),
+          .rst_ni (rst_ni),
+          .done_i (done_i),
+          .above_o(from_first)
+      );
     end else begin : g_fixed
       wire [SMS:0] unused = {rst_ni, done_i};
       assign from_first = NONE;

@@ -2,6 +2,8 @@
 //
 // take_i, rob_i and push_i each fix an address. fetch_i reads the entry there into block_o, and
 // store_i overwrites it.
+// Synthesis keeps it whole, and so maps it once for all its copies.
+(* keep_hierarchy *)
 module steal_queue #(
     parameter DEPTH = 32,
     parameter W     = 63

@@ -19,7 +19,7 @@ module work_stealing #(
     input  wire [    SMS-1:0] range_pending_i,
     output wire [    SMS-1:0] queue_pending_o,
     output wire [    SMS-1:0] next_queue_pending_o,
-    output wire               full_o,         // some queue is full
+    output wire               spoil_o,        // a steal has left a queue full
     // Pick
     input  wire               may_steal_i,    // no block is in transit
     input  wire [    SMS-1:0] free_i,
@@ -42,6 +42,7 @@ module work_stealing #(
     output wire [      W-1:0] block_o         // range_block_i, or the block from the queue
 );
   localparam [SMS-1:0] NONE = 0;
+  localparam GROUP = 6;  // queues that one buffer drives
 
   // Pick: note the thief and the SMs that it may rob, without waiting to hear that no owner is picked.
   wire [SMS-1:0] queue_victims = queue_pending_o & ~room_i;
@@ -129,26 +130,37 @@ module work_stealing #(
     if (deliver_stolen_i) stolen_q <= block_o;
   end
 
-  genvar q;
+  genvar g, q;
   generate
+    for (g = 0; g * GROUP < SMS; g = g + 1) begin : g_group
+      wire [W-1:0] stolen;
+      wire take_plan, swap, resume, cut, plan, backward;
+
+      repeater #(.W(W)) u_stolen (.bits_i(stolen_q), .bits_o(stolen));
+      repeater #(.W(6)) u_plan (
+          .bits_i({take_plan_i, swap_i, resume_i, cut_i, plan_i, backward_i}),
+          .bits_o({take_plan, swap, resume, cut, plan, backward})
+      );
+    end
+
     for (q = 0; q < SMS; q = q + 1) begin : g_queue
       wire [W-1:0] entry, so_far;
 
       steal_queue #(.DEPTH(DEPTH), .W(W)) u_queue (
           .clk_i        (clk_i),
           .rst_ni       (rst_ni),
-          .take_plan_i  (take_plan_i),
-          .swap_i       (swap_i),
-          .resume_i     (resume_i),
-          .cut_i        (cut_i),
-          .plan_i       (plan_i),
-          .backward_i   (backward_i),
+          .take_plan_i  (g_group[q/GROUP].take_plan),
+          .swap_i       (g_group[q/GROUP].swap),
+          .resume_i     (g_group[q/GROUP].resume),
+          .cut_i        (g_group[q/GROUP].cut),
+          .plan_i       (g_group[q/GROUP].plan),
+          .backward_i   (g_group[q/GROUP].backward),
           .take_i       (take[q]),
           .rob_i        (rob[q]),
           .push_i       (push[q]),
           .fetch_i      (fetch_q[q]),
           .store_i      (store_q[q]),
-          .block_i      (stolen_q),
+          .block_i      (g_group[q/GROUP].stolen),
           .block_o      (entry),
           .one_pending_o(one_pending[q]),
           .one_entry_o  (one_entry[q]),
@@ -163,6 +175,6 @@ module work_stealing #(
     end
   endgenerate
 
-  assign full_o  = |full;
+  assign spoil_o = deliver_stolen_i && |full;
   assign block_o = use_entry_q ? g_queue[SMS-1].so_far : range_block_i;
 endmodule

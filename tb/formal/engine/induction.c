@@ -9,6 +9,8 @@
 
 enum { FIRST_CONFLICTS = 4000, HINTED_CONFLICTS = 60000, MOST_CONFLICTS = 1 << 28 };
 
+#define BLOCK_MARK ".g_"
+
 typedef enum { SET_ASIDE, UNWANTED, UNTRIED, UNDECIDED, PASSED, GIVEN } Progress;
 
 typedef struct {
@@ -85,9 +87,14 @@ enum {
 }; /* so that a small design's hints suit a large one */
 
 static Kinship kinship_of(const Attempt *a, const Attempt *b) {
-  if (!a->block || !b->block || strncmp(a->block, b->block, strcspn(a->block, "[") + 1) != 0)
-    return KIN_STRANGERS;
-  return strncmp(a->block, b->block, strcspn(a->block, "]") + 1) ? KIN_COUSINS : KIN_SIBLINGS;
+  Kinship kinship = KIN_STRANGERS;
+  for (const char *ours = a->block, *theirs = b->block;
+       ours && theirs && !strncmp(ours, theirs, strcspn(ours, "[") + 1);
+       ours = strstr(ours + 1, BLOCK_MARK), theirs = strstr(theirs + 1, BLOCK_MARK)) {
+    if (strncmp(ours, theirs, strcspn(ours, "]") + 1)) return KIN_COUSINS;
+    kinship = KIN_SIBLINGS;
+  }
+  return kinship;
 }
 
 /* A fixed order lets one goal rely on another in the same cycle, with no circle. */
@@ -339,7 +346,7 @@ static void start_attempts(Induction *induction) {
         .gates = gates_up_to_cuts(induction->goals->aig, goal->holds, marks, (uint32_t)g + 1),
         .family = shget(families, stem)};
     induction->attempts[shget(families, stem)].family_size++;
-    induction->attempts[g].block = goal->kind == GOAL_LEMMA ? strstr(goal->name, ".g_") : NULL;
+    induction->attempts[g].block = goal->kind == GOAL_LEMMA ? strstr(goal->name, BLOCK_MARK) : NULL;
     induction->attempts[g].key =
         hints_key(induction->hints, goal->name, goal->kind == GOAL_ALONE ? "still:" : "");
     free(stem);

@@ -34,29 +34,40 @@ module room_search_lemmas
 
   for (genvar r = 0; r < 4; r++) begin : g_resource
     localparam W = AT[r+1] - AT[r];
-    logic [1:0][W+5:0] below, at;
+    logic [W:0] at, above;
     logic [W-1:0] need;
     logic is_loaded;
-    logic [SM_BLOCKS+1:0][W+5:0] times;
-    logic all_fit;
+    logic [SM_BLOCKS+1:0][W:0] times;
+    logic all_fit, next_fits;
+
+    wire may_rise = has_started && !too_much_q && level <= SM_BLOCKS && !(need_i[AT[r]+:W] > ~wanted_o[AT[r]+:W]);
+
+    function automatic logic is_sound(logic [W:0] multiple);
+      return !multiple[W] && multiple[W-1:0] >= need;
+    endfunction
 
     multiples #(W, SM_BLOCKS + 1) table_of (
-        .clk_i, .load_i(start_i), .amount_i(next_need_i[AT[r]+:W]), .times_i({2{level}}),
-        .is_loaded_o(is_loaded), .amount_o(need), .table_o(times), .below_o(below), .at_o(at), .above_o()
+        .clk_i, .load_i(start_i), .amount_i(next_need_i[AT[r]+:W]), .times_i(level),
+        .is_loaded_o(is_loaded), .amount_o(need), .table_o(times), .at_o(at), .above_o(above)
     );
 
     always_comb begin
-      all_fit = 1'b1;
-      for (int n = 0; n <= SM_BLOCKS + 1; n++) all_fit &= 7'(n) + 7'(too_much_q) > 7'(level) || times[n] >> W == 0;
+      {all_fit, next_fits} = '1;
+      for (int n = 1; n <= SM_BLOCKS + 1; n++) begin
+        all_fit &= 7'(n) + 7'(too_much_q) > 7'(level) || is_sound(times[n]);
+        next_fits &= 6'(n - 1) != level || is_sound(times[n]);
+      end
       if (has_started) begin
         the_need_is_the_heads : assert (is_loaded && need == need_i[AT[r]+:W]);
-        the_multiple_is_wanted : assert (wanted_o[AT[r]+:W] == W'(at[0]));
         only_too_much_overflows : assert (all_fit);
       end
       if (|(offered & `MODEL.followed)) it_has_enough : assert (u_ledger.lemmas.has_enough[r]);
     end
 
-    `COROLLARY(12, at_least_the_need_is_wanted, !has_started || too_much_q || at[0] >> W == 0 && wanted_o[AT[r]+:W] >= need)
+    `COROLLARY(4, the_multiple_is_wanted, !has_started || wanted_o[AT[r]+:W] == W'(at))
+    `COROLLARY(12, at_least_the_need_is_wanted, !has_started || too_much_q || at >> W == 0 && wanted_o[AT[r]+:W] >= need)
+    `COROLLARY(13, the_sum_fits_or_overflows, !may_rise || is_sound(above))
+    `COROLLARY(14, the_next_fits_or_overflows, !may_rise || next_fits)
   end
 endmodule
 

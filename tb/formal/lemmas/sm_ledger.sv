@@ -10,7 +10,7 @@ module sm_ledger_lemmas
 ) (
     input logic clk_i, rst_ni, start_i, ask_i,
     input logic [SMS-1:0] pick_i, done_i, picked_o, done_q, fits_o,
-    input logic [NW-1:0] need_o, wanted_i, taken_q, returned_q, traded_q,
+    input logic [NW-1:0] need_o, wanted_i, taken, returned, traded,
     input logic [SMS*CW-1:0] places_o
 );
   `include "sm_needs.vh"
@@ -23,6 +23,9 @@ module sm_ledger_lemmas
   (* heddle_cut *) wire [2*SMS-1:0] cuts = {pick_i, fits_o};
   (* heddle_cut *) wire is_picked = |(pick_i & followed);
 
+  (* heddle_cut *) wire [NW-1:0] finished = sm_ledger.u_needs.finished, difference = sm_ledger.u_needs.minus(finished, need_o);
+  `COROLLARY(1, it_subtracts, difference == `HEDDLE_EACH_NEED(finished, -, need_o))
+
   // A copy of the followed SM's account.
   logic [SMS-1:0] awaiting_q;
   logic awaits_q, was_picked_q, was_done_q, fits;
@@ -34,7 +37,7 @@ module sm_ledger_lemmas
     {was_picked_q, was_done_q} <= rst_ni ? {is_picked, `MODEL.loses_one} : '0;
   end
 
-  wire [NW-1:0] change = !was_done_q ? taken_q : was_picked_q ? traded_q : returned_q;
+  wire [NW-1:0] change = !was_done_q ? taken : was_picked_q ? traded : returned;
   localparam [NW-1:0] EMPTY = {CW'(SM_BLOCKS), BARRIERS_W'(SM_BARRIERS), WARPS_W'(SM_WARPS), REGISTERS_W'(SM_REGISTERS), SHARED_W'(SM_SHARED)};
 
   always_ff @(posedge clk_i)
@@ -48,8 +51,8 @@ module sm_ledger_lemmas
 
   always_comb begin
     the_copy_is_told_the_same : assert ({awaits_q, was_picked_q, was_done_q} == {|(awaiting_q & followed), |(picked_o & followed), |(done_q & followed)});
-    if (known != 0) a_block_takes_one_place : assert (need_o[BLOCKS_AT+:CW] == 1 && taken_q[BLOCKS_AT+:CW] == '1);
-    if (done_q != 0) a_block_returns_one_place : assert (returned_q[BLOCKS_AT+:CW] == 1 && traded_q[BLOCKS_AT+:CW] == 0);
+    if (known != 0) a_block_takes_one_place : assert (need_o[BLOCKS_AT+:CW] == 1 && taken[BLOCKS_AT+:CW] == '1);
+    if (done_q != 0) a_block_returns_one_place : assert (returned[BLOCKS_AT+:CW] == 1 && traded[BLOCKS_AT+:CW] == 0);
     if (picked_o != 0) a_pick_was_of_the_head : assert (u_queue.has_head_o);
     if (followed == 0) no_sm_is_followed : assert (`MODEL.followed_blocks_q == 0);
   end
@@ -69,9 +72,7 @@ module sm_ledger_lemmas
     (* heddle_cut *) wire is_below = count < SM_BLOCKS;
     assign has_a_place[s] = is_below;
 
-    wire [NW-1:0] had = sm_ledger.g_sm[s].u_account.free_o, gets = !done_q[s] ? taken_q : picked_o[s] ? traded_q : returned_q;
-    (* heddle_cut *) wire [NW-1:0] sum = sm_ledger.g_sm[s].u_account.plus(had, gets);
-    `COROLLARY(1, it_adds, sum == `HEDDLE_EACH_NEED(had, +, gets))
+    wire [NW-1:0] had = sm_ledger.g_sm[s].u_account.free_o;
 
     always_comb begin
       its_blocks_are_counted :
@@ -85,7 +86,7 @@ module sm_ledger_lemmas
   for (genvar r = 0; r < 4; r++) begin : g_resource
     localparam W = AT[r+1] - AT[r];
     wire [W:0] need = {1'b0, need_o[AT[r]+:W]}, used = `MODEL.g_resource[r].used_q;
-    wire [W:0] returned = {1'b0, `MODEL.g_resource[r].returned};
+    wire [W:0] freed = {1'b0, `MODEL.g_resource[r].returned};
     logic [W:0] booked_q, settled_q;  // what is used or awaited; and that, a cycle ago
     logic same_needs;
 
@@ -94,18 +95,18 @@ module sm_ledger_lemmas
     assign has_enough[r] = is_enough;
 
     always_ff @(posedge clk_i) begin
-      booked_q  <= !rst_ni ? '0 : (is_picked ? with_need : booked_q) - (`MODEL.loses_one ? returned : '0);
+      booked_q  <= !rst_ni ? '0 : (is_picked ? with_need : booked_q) - (`MODEL.loses_one ? freed : '0);
       settled_q <= !rst_ni ? '0 : booked_q;
     end
 
     always_comb begin
       same_needs = 1'b1;
       for (int k = 0; k < K; k++)
-        same_needs &= !known[k] || `MODEL.g_resource[r].need_q[k] <= CAPACITY[r] && sm_ledger.needs_q[k][AT[r]+:W] == `MODEL.g_resource[r].need_q[k] &&
+        same_needs &= !known[k] || `MODEL.g_resource[r].need_q[k] <= CAPACITY[r] && sm_ledger.u_needs.needs_q[k][AT[r]+:W] == `MODEL.g_resource[r].need_q[k] &&
             (!u_queue.head_q[k] || need[W-1:0] == `MODEL.g_resource[r].need_q[k]);
 
       the_needs_are_kept : assert (same_needs);
-      if (known != 0) a_pick_takes_the_need : assert (taken_q[AT[r]+:W] == W'(-need));
+      if (known != 0) a_pick_takes_the_need : assert (taken[AT[r]+:W] == W'(-need));
       the_booked_is_used_or_awaited : assert (booked_q == (awaits_q ? used + need : used) && used <= booked_q);
       if (`MODEL.followed_blocks_q == 0) nothing_is_used : assert (used == 0);
       it_is_never_too_much : assert (booked_q <= CAPACITY[r] && settled_q <= CAPACITY[r]);
@@ -115,7 +116,7 @@ module sm_ledger_lemmas
     end
 
     `COROLLARY(13, the_need_is_taken, !proof.out.valid || `MODEL.g_resource[r].taken == need[W-1:0])
-    `COROLLARY(13, the_same_is_returned, done_i == 0 || sm_ledger.returned[AT[r]+:W] == returned[W-1:0])
+    `COROLLARY(13, the_same_is_returned, done_i == 0 || finished[AT[r]+:W] == freed[W-1:0])
     `COROLLARY(14, a_fit_has_enough, !fits || was_picked_q || wanted_i[AT[r]+:W] < need[W-1:0] || is_enough)
   end
 endmodule

@@ -23,7 +23,7 @@ module sm_occupancy_lemmas
     shared_q   <= rst_ni && shared_i;
   end
 
-  (* heddle_cut *) wire [SMS+1:0] cuts = {pick_i, empty_o, can_grow};
+  (* heddle_cut *) wire [SMS:0] cuts = {pick_i, empty_o};
   wire [K-1:0] latest = `MODEL.latest_q;
   wire is_alone = !shared_q && latest != 0;
   wire [5:0] limit = 6'(last_q) + 1'b1, held = 6'(`MODEL.followed_blocks_q);
@@ -41,6 +41,9 @@ module sm_occupancy_lemmas
   `COROLLARY(12, only_the_lone_kernel_is_served, !proof.out.valid || shared_q || `MODEL.serves == latest)
   `COROLLARY(12, only_the_lone_kernel_finishes, done_i == 0 || shared_q || `MODEL.finishes == latest)
   `COROLLARY(12, empty_is_empty, !empty_o || awaiting_q == 0 && `MODEL.occupied == 0 && held == 0)
+  `COROLLARY(12, only_a_held_block_finishes, !`MODEL.loses_one || held != 0)
+  `COROLLARY(13, a_lone_kernel_starts_empty,
+             shared_i || (launch_i ? held == 0 && !`MODEL.gets_one && !`MODEL.loses_one : !shared_q))
   `COROLLARY(12, the_followed_sm_keeps_the_limit,
              shared_q || 7'(held) + 7'(|((awaiting_q | room_o) & `MODEL.followed)) <= (is_alone ? 7'(limit) : '0))
 
@@ -62,37 +65,40 @@ module sm_occupancy_lemmas
 
   for (genvar r = 0; r < 4; r++) begin : g_resource
     localparam W = $bits(sm_occupancy.g_resource[r].need_q), CAPACITY = sm_occupancy.g_resource[r].CAPACITY;
-    wire [W+5:0] used = (W + 6)'(`MODEL.g_resource[r].used_q), spare = (W + 6)'(sm_occupancy.g_resource[r].spare_q);
-    logic [SM_BLOCKS:0][W+5:0] times;
-    logic [1:0][W+5:0] at, above;
+    wire [W:0] used = `MODEL.g_resource[r].used_q, total = sm_occupancy.g_resource[r].total_q;
+    logic [SM_BLOCKS+1:0][W:0] times;
+    logic [1:0][W:0] at, above;
     logic [W-1:0] need, launched;
-    logic is_loaded, all_fit;
+    logic is_loaded, all_fit, next_fits;
 
-    multiples #(W, SM_BLOCKS) table_of (
-        .clk_i, .load_i(launch_i), .amount_i(W'(sm_occupancy.needs[r*24+:24])), .times_i({held, limit}),
-        .is_loaded_o(is_loaded), .amount_o(need), .table_o(times), .below_o(), .at_o(at), .above_o(above)
+    multiples #(W, SM_BLOCKS + 1, 2) table_of (
+        .clk_i, .load_i(launch_i), .amount_i(W'(sm_occupancy.needs[r*24+:24])), .times_i({held, limit + 1'b1}),
+        .is_loaded_o(is_loaded), .amount_o(need), .table_o(times), .at_o(at), .above_o(above)
     );
 
     always_comb begin
       launched = '0;
       for (int k = 0; k < K; k++) launched |= latest[k] ? `MODEL.g_resource[r].need_q[k] : '0;
-      all_fit = 1'b1;
-      for (int n = 0; n <= SM_BLOCKS; n++) all_fit &= 6'(n) > limit || times[n] <= CAPACITY;
+      {all_fit, next_fits} = '1;
+      for (int n = 0; n <= SM_BLOCKS; n++) begin
+        all_fit &= 6'(n) > limit || times[n] <= CAPACITY;
+        next_fits &= 6'(n) != limit + 1'b1 || times[n] <= CAPACITY;
+      end
 
       if (held == 0) nothing_is_used : assert (used == 0);
       if (latest != 0) begin
         the_need_is_the_latest : assert (is_loaded && need == launched && need == sm_occupancy.g_resource[r].need_q);
-        the_rest_is_spare : assert (at[0] <= CAPACITY && spare + at[0] == CAPACITY);
+        the_total_is_one_more : assert (total == at[0]);
         the_limit_fits : assert (all_fit);
       end
-      if (is_alone) the_multiple_is_used : assert (used == at[1]);
     end
 
-    `COROLLARY(12, the_limit_grows_within_it, latest == 0 || !can_grow || above[0] <= CAPACITY)
+    `COROLLARY(4, the_multiple_is_used, !is_alone || used == at[1])
+    `COROLLARY(12, the_limit_grows_within_it, latest == 0 || !can_grow || next_fits)
     `COROLLARY(12, the_next_multiple_fits, latest == 0 || held >= limit || above[1] <= CAPACITY)
-    `COROLLARY(13, the_need_is_taken, shared_q || !proof.out.valid || `MODEL.g_resource[r].taken == need)
-    `COROLLARY(13, the_need_is_returned, shared_q || done_i == 0 || `MODEL.g_resource[r].returned == need)
-    `COROLLARY(13, one_more_fits, !is_alone || held >= limit || used + (W + 6)'(need) <= CAPACITY)
+    `COROLLARY(13, the_need_is_taken, shared_q || !`MODEL.gets_one || `MODEL.g_resource[r].taken == need)
+    `COROLLARY(13, the_need_is_returned, shared_q || !`MODEL.loses_one || `MODEL.g_resource[r].returned == need)
+    `COROLLARY(13, one_more_fits, !is_alone || held >= limit || used + {1'b0, need} <= CAPACITY)
   end
 endmodule
 
