@@ -129,6 +129,10 @@ static void draw_grid(Chip *chip, Launched *in) {
     *side = is_even ? 1 + random_below(&chip->random, most) : up_to(chip, 1, most);
     left /= *side;
   }
+  if (!chip->mix.blocks || !chance(chip, 3)) return;
+  /* As many blocks as SMs, one fewer or one more. */
+  in->grid_x = MIN(MAX(chip->params.sms + random_below(&chip->random, 3), 2) - 1, chip->longest_x);
+  in->grid_y = in->grid_z = 1;
 }
 
 /* Often a need that some number of blocks just meets, or just misses. */
@@ -168,7 +172,7 @@ static void show_kernel(const Launched *kernel, BlockIn *in) {
 }
 
 /* The fields of a launch that is not happening mean nothing, so a unit must ignore any value. */
-static void scramble_kernel(Chip *chip, BlockIn *in) {
+static void scramble_kernel(Chip *chip, const BlockMonitor *seen, BlockIn *in) {
   Launched kernel = {.stream = random_below(&chip->random, 1 << STREAM_BITS)};
   draw_grid(chip, &kernel);
   kernel.needs.warps = random_below(&chip->random, 2 * WARP_MAX_WARPS);
@@ -177,6 +181,9 @@ static void scramble_kernel(Chip *chip, BlockIn *in) {
   kernel.needs.barriers = random_below(&chip->random, 2 * BLOCK_MAX_BARRIERS);
   show_kernel(&kernel, in);
   in->launch_priority = random_below(&chip->random, PRIORITIES);
+  if (!seen->is_sharing) return;
+  in->launch_kernel = random_below(&chip->random, BLOCK_MAX_KERNELS);
+  in->launch_cooperative = chance(chip, 50);
 }
 
 /* A new kernel, or one of the last two again. A grid may also differ in one side alone. */
@@ -281,7 +288,7 @@ static bool next(void *stimulus, const SchedulerUnit *unit, PortIn *inputs) {
   if (launches(chip, seen))
     launch(chip, seen, in);
   else if (was_launch && chance(chip, 50))
-    scramble_kernel(chip, in);
+    scramble_kernel(chip, seen, in);
   bool may_finish = !chip->mix.in_waves || unit->out.block.quiet || !seen->undelivered ||
                     chip->cycle % LONGEST_WAVE == 0;
   if (!chance(chip, chip->mix.still)) run_sms(chip, seen, may_finish, in);
