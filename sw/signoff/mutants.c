@@ -108,22 +108,23 @@ static bool long_bench(const Signoff *signoff, json_t *item, Error *error) {
   return true;
 }
 
-/* A design that does not build at the small size leaves its mutant as it was. */
+/* The first to get here builds them all, for the cache. A design that does not build at the small
+ * size leaves its mutant as it was. */
 static bool small_bench(const Signoff *signoff, json_t *item, Error *error) {
-  char *folder = make_scratch_folder(error);
-  if (!folder) return false;
+  const MutantPlan *plan = signoff->mutants;
+  char *folder = xasprintf("%s-odd", plan->folder);
   PortParams params = small_params(signoff);
   Dut dut;
   Design copy = {0};
-  Bench bench = {.unit = {&dut, .mutant = 1}, .cycles = job_effort(signoff, SMALL_CYCLES)};
-  int chosen = signoff->mutants->chosen[count_at(item, "selector") - 1];
+  Bench bench = combined_bench(signoff, item, job_effort(signoff, SMALL_CYCLES));
+  bench.unit.dut = &dut;
   if (job_open(signoff, &params, &dut, error) &&
-      (bench.unit.shim = mutants_combine(&signoff->mutants->mutants, &chosen, 1, &dut.design,
-                                         folder, &copy, error)))
+      (bench.unit.shim = mutants_combine(&plan->mutants, plan->chosen, arrlenu(plan->chosen),
+                                         &dut.design, folder, &copy, error)))
     try_bench(signoff, bench, item);
   design_copy_free(&copy);
   dut_free(&dut);
-  remove_scratch_folder(folder);
+  free(folder);
   return true;
 }
 
@@ -161,13 +162,12 @@ static bool proof(const Signoff *signoff, json_t *item, Error *error) {
 
 /* Gates that are the same only at this size say nothing of the GPU's. */
 static bool tiny_proof(const Signoff *signoff, json_t *item, Error *error) {
-  PortParams params = tiny_params(signoff);
   Dut dut = {0};
-  if (job_open(signoff, &params, &dut, error) &&
+  if (job_open_tiny(signoff, &dut, error) &&
       try_proof(signoff, &dut.design,
                 (EquivalenceEffort){TINY_PROOF_SECONDS, .rounds = 3, .with_promises = true},
                 item) > EQUIVALENCE_IDENTICAL) {
-    char *size = size_text(&params);
+    char *size = size_text(&dut.design.port.params);
     set_text(item, "fate", "equivalent_when_small");
     set_text(item, "how", "it has the same outputs in every run at %s", size);
     free(size);
@@ -184,9 +184,9 @@ static const struct {
 } trials[] = {
     {"a short bench", {STEP_MUTANTS, RANK_MUTANTS, short_bench, next_trial, true}},
     {"a proof", {STEP_MUTANTS, RANK_LAST, proof, next_trial, true}},
+    {"a bench at the odd size", {STEP_MUTANTS, RANK_LAST, small_bench, next_trial, true}},
     {"a long bench", {STEP_MUTANTS, RANK_LAST, long_bench, next_trial, true}},
     {"a proof at a tiny size", {STEP_MUTANTS, RANK_LAST, tiny_proof, next_trial, true}},
-    {"a bench at the odd size", {STEP_MUTANTS, RANK_LAST, small_bench, next_trial, true}},
 };
 
 static void next_trial(Signoff *signoff, json_t *item) {

@@ -67,9 +67,8 @@ static bool prove_at_size(const Signoff *signoff, json_t *run, Error *error) {
 
 /* A design need not build at that size. */
 static bool prove_tiny(const Signoff *signoff, json_t *run, Error *error) {
-  PortParams params = tiny_params(signoff);
   Dut dut;
-  bool ok = !job_open(signoff, &params, &dut, error) ||
+  bool ok = !job_open_tiny(signoff, &dut, error) ||
             prove_at(signoff, &dut, SECONDS_TINY, "proofs-tiny", run, error) ||
             error->status != STATUS_MISMATCH;
   dut_free(&dut);

@@ -162,3 +162,12 @@ PortParams tiny_params(const Signoff *signoff) {
     params.block.sms = 3, params.block.sm_blocks = 2;
   return params;
 }
+
+bool job_open_tiny(const Signoff *signoff, Dut *dut, Error *error) {
+  static const char *const narrow[] = {"HEDDLE_XW=3", "HEDDLE_YW=2", "HEDDLE_KW=2"};
+  PortParams params = tiny_params(signoff);
+  if (!job_open(signoff, &params, dut, error)) return false;
+  for (size_t i = 0; dut->design.built_in && params.kind == PORT_BLOCK && i < COUNT_OF(narrow); i++)
+    arrput(dut->design.defines, xstrdup(narrow[i]));
+  return true;
+}

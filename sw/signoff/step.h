@@ -70,6 +70,10 @@ PortParams small_params(const Signoff *signoff);
 /* The same at 4 warps or 3 SMs, for proofs. */
 PortParams tiny_params(const Signoff *signoff);
 
+/* As job_open, at that size. A built-in dispatcher gets 4 kernels there, of up to 7 x 3 x 3 blocks.
+ */
+bool job_open_tiny(const Signoff *signoff, Dut *dut, Error *error);
+
 void progress(const char *format, ...) PRINTF_LIKE(1);
 
 /* ---- Findings ---- */
