@@ -11,7 +11,7 @@
 #include "sw/synth/layout/flatten.h"
 #include "sw/synth/result.h"
 
-enum { REPORT_LIMIT = 256 << 20 };
+enum { REPORT_LIMIT = 256 << 20, ICE40_CELLS = 7680 };
 
 typedef struct {
   const Flow *flow;
@@ -154,11 +154,20 @@ static bool read_too_large(const Reader *reader, json_t *report) {
   return false;
 }
 
+static bool has_file(const Reader *reader, const char *name) {
+  char *path = xasprintf("%s/%s", reader->folder, name);
+  bool exists = file_exists(path);
+  free(path);
+  return exists;
+}
+
 static bool read_ice40(const Reader *reader) {
-  char *bitstream = xasprintf("%s/bitstream.bin", reader->folder);
-  bool fits = file_exists(bitstream);
-  free(bitstream);
+  bool fits = has_file(reader, "bitstream.bin");
   json_object_set_new(reader->result, "fits", json_boolean(fits));
+  if (!fits && !has_file(reader, "nextpnr.json"))
+    return !json_object_set_new(reader->result, "note",
+                                json_sprintf("needs over %.0f of %d logic cells",
+                                             result_number(reader->result, "luts"), ICE40_CELLS));
   json_t *report = read_report(reader, "nextpnr.json");
   bool ok = report && (fits ? read_routed : read_too_large)(reader, report);
   json_decref(report);

@@ -170,6 +170,10 @@ static bool place_and_route(const char *folder, Error *error) {
   static const char *const route[] = {"--seed",     "1",     "--timing-allow-fail", "--asc",
                                       "routed.asc", "--log", "timing.txt",          NULL};
   static const char *const pack[] = {"--pack-only", NULL};
+  char *netlist = xasprintf("%s/netlist.json", folder);
+  bool is_far_too_large = !file_exists(netlist);
+  free(netlist);
+  if (is_far_too_large) return true;
   int status = run_nextpnr(folder, route, error);
   bool ok = status == 0;
   if (ok) {
