@@ -191,7 +191,13 @@ void access_perform(const Access *access, LaneMask lanes, uint8_t *line) {
   if (lanes == ALL_LANES && is_one_word && perform_whole(access, line)) return;
   if (is_one_word && access->kind == ACCESS_LOAD && op->result[0].form != FORM_64) {
     Row *row = access->registers + op->result[0].index;
-    FOR_LANES(l, lanes) memcpy(&row->lane[l], line + access->address[l] % ACCESS_LINE_BYTES, 4);
+    unsigned first = first_lane(lanes);
+    bool is_one_run = !((lanes >> first) & ((lanes >> first) + 1));
+    if (access->shape == SHAPE_LINEAR && is_one_run)
+      memcpy(&row->lane[first], line + access->address[first] % ACCESS_LINE_BYTES,
+             4 * (size_t)lane_count(lanes));
+    else
+      FOR_LANES(l, lanes) memcpy(&row->lane[l], line + access->address[l] % ACCESS_LINE_BYTES, 4);
     return;
   }
   access_apply(access, lanes, line_image(access, lanes, line));

@@ -58,7 +58,10 @@ bool change_bytes(uint8_t *to, const uint8_t *from, ByteMask bytes) {
   if (!~bytes) return change(to, from, 0, LINE_BYTES);
   bool differs = false;
   uint32_t whole = words_covered(bytes);
-  for (uint32_t words = whole; words; words &= words - 1)
+  unsigned full = sectors_covered(whole);
+  for (unsigned sectors = full; sectors; sectors &= sectors - 1)
+    differs |= change(to, from, SECTOR_BYTES * (size_t)__builtin_ctz(sectors), SECTOR_BYTES);
+  for (uint32_t words = whole & ~words_of_sectors(full); words; words &= words - 1)
     differs |= change(to, from, 4 * (size_t)__builtin_ctz(words), 4);
   for (uint32_t partial = words_touched(bytes) & ~whole; partial; partial &= partial - 1) {
     size_t first = 4 * (size_t)__builtin_ctz(partial);

@@ -1,6 +1,8 @@
 #include "csim/sched/warp_core.h"
 
 #include "base/alloc.h"
+#include "base/hot.h"
+#include "csim/sched/slot_lanes.h"
 
 enum { SETTLING_CYCLES = 2 };
 
@@ -27,22 +29,17 @@ unsigned warp_fetch_in_turn(const WarpCore *core, WarpMask fetchable) {
                         core->in->slot_fetch ? core->after_slot_fetch : core->after_fetch);
 }
 
-/* Loops over all possible slots, and sums in place of tests, spare the host its mispredictions. */
-#define EACH_SLOT(slot) \
-  _Pragma("GCC unroll 4") for (unsigned slot = 0; slot < WARP_MAX_SLOTS; slot++)
-
 static unsigned slots_with(const WarpCore *core, WarpMask warps) {
-  unsigned slots = 0;
-  EACH_SLOT(slot) slots |= (unsigned)((warps & core->slot_warps[slot]) != 0) << slot;
-  return slots;
+  SlotLanes bits =
+      (SlotLanes){1, 2, 4, 8} & (SlotLanes)((SLOT_LANES(core->slot_warps) & warps) != 0);
+  return (unsigned)ALL_SLOTS(bits);
 }
 
 /* All the warps of the slots that have one of these. */
 static WarpMask whole_slots(const WarpCore *core, WarpMask warps) {
-  WarpMask whole = 0;
-  EACH_SLOT(slot)
-    whole |= core->slot_warps[slot] & -(WarpMask)((warps & core->slot_warps[slot]) != 0);
-  return whole;
+  SlotLanes whole = SLOT_LANES(core->slot_warps);
+  whole &= (SlotLanes)((whole & warps) != 0);
+  return ALL_SLOTS(whole);
 }
 
 /* Those of `wanting` whose slot gets one of a class's free units. Moves the class's owner on,
@@ -83,16 +80,14 @@ static WarpMask choose_warps(const WarpCore *core, WarpMask eligible) {
 
 static WarpMask choose_fetches(const WarpCore *core, WarpMask fetchable) {
   if (!core->in->slot_fetch) return warp_bit(core->rules.fetch(core, fetchable));
-  WarpMask fetch = 0;
   if (core->rules.fetch == warp_fetch_in_turn) {
-    EACH_SLOT(slot) {
-      WarpMask own = fetchable & core->slot_warps[slot], ahead = own & core->after_slot_fetch;
-      own = ahead ? ahead : own;
-      fetch |= own & -own;
-    }
-    return fetch;
+    SlotLanes own = SLOT_LANES(core->slot_warps) & fetchable, ahead = own & core->after_slot_fetch;
+    own = ahead | (own & (SlotLanes)(ahead == 0));
+    own &= -own;
+    return ALL_SLOTS(own);
   }
-  EACH_SLOT(slot) {
+  WarpMask fetch = 0;
+  for (unsigned slot = 0; slot < core->params.slots; slot++) {
     WarpMask own = fetchable & core->slot_warps[slot];
     if (own) fetch |= warp_bit(core->rules.fetch(core, own));
   }
@@ -108,14 +103,13 @@ static void remember_picks(WarpCore *core, const WarpOut *out) {
     core->after_fetch = warps_above(bits_first(out->fetch));
     return;
   }
-  EACH_SLOT(slot) {
-    WarpMask fetched = out->fetch & core->slot_warps[slot];
-    WarpMask own = core->slot_warps[slot] & -(WarpMask)(fetched != 0);
-    core->after_slot_fetch ^= (core->after_slot_fetch ^ -fetched ^ fetched) & own;
-  }
+  SlotLanes own = SLOT_LANES(core->slot_warps), fetched = own & out->fetch;
+  SlotLanes after =
+      own & ((-fetched ^ fetched) | ((SlotLanes)(fetched == 0) & core->after_slot_fetch));
+  core->after_slot_fetch = ALL_SLOTS(after);
 }
 
-static bool step(WarpPort *port, const WarpIn *in, WarpOut *out) {
+HOT_LOOP static bool step(WarpPort *port, const WarpIn *in, WarpOut *out) {
   WarpCore *core = (WarpCore *)port;
   WarpTable *table = &core->table;
   bool event = in->launch || in->exit || in->arrive;

@@ -1,4 +1,5 @@
 /* Accounting: what each warp is doing, and so where the issue slots go. It changes no timing. */
+#include "csim/sched/slot_lanes.h"
 #include "csim/sm/parts.h"
 #include "csim/sm/sm.h"
 
@@ -84,20 +85,16 @@ static void tell_observer(Sm *sm, uint64_t now) {
   }
 }
 
-/* A set of warps as a lane for each slot, which is all ones if it has none of them. */
-typedef int64_t SlotLanes __attribute__((vector_size(8 * WARP_MAX_SLOTS), aligned(8)));
-
 /* For each slot, the first state from STATE_ISSUED on that one of its warps is in. */
 static void find_slot_states(Sm *sm) {
-  SlotLanes warps, passed = {0};
-  memcpy(&warps, sm->slot_warps, sizeof warps);
+  SlotLanes warps = SLOT_LANES(sm->slot_warps), passed = {0};
   WarpMask so_far = 0;
 #pragma GCC unroll 16
   for (WarpState state = STATE_ISSUED; state < STATE_COUNT; state++) {
     so_far |= warps_in(sm, &sm->out, state);
-    passed -= (warps & (int64_t)so_far) == 0;
+    passed -= (SlotLanes)((warps & so_far) == 0);
   }
-  passed = (passed + STATE_ISSUED) & (passed != STATE_COUNT - STATE_ISSUED);
+  passed = (passed + STATE_ISSUED) & (SlotLanes)(passed != STATE_COUNT - STATE_ISSUED);
   memcpy(sm->account.slot_states, &passed, sizeof passed);
 }
 

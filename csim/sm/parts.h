@@ -13,14 +13,6 @@
 #include "csim/sm/coalesce.h"
 #include "csim/sm/tag_cache.h"
 
-/* The calls between the SM's files would cost a twentieth of a run, and x86's older instructions
- * for bits and vectors as much again. ThreadSanitizer cannot start with clones. */
-#if defined __x86_64__ && !defined __SANITIZE_THREAD__ && !defined __clang__
-#define HOT_LOOP __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
-#else
-#define HOT_LOOP __attribute__((flatten))
-#endif
-
 /* One line of the host's cache, since hundreds of warps take turns. */
 typedef struct {
   _Alignas(64) Warp *exec;

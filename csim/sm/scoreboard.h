@@ -69,7 +69,7 @@ ALWAYS_INLINE void scoreboard_check(Sm *sm, unsigned w) {
   sm->awaiting_lsu |= bit(w);
 }
 
-static inline void scoreboard_check_again(Sm *sm, unsigned w) {
+ALWAYS_INLINE void scoreboard_check_again(Sm *sm, unsigned w) {
   sm->rests_until = 0;
   sm->in.long_wait &= ~bit(w);
   sm->awaiting_lsu &= ~bit(w);

@@ -1,6 +1,7 @@
 /* An SM's cycle: bring the port's inputs up to date, clock it, and carry out its picks. */
 #include "csim/sm/sm.h"
 
+#include "base/hot.h"
 #include "csim/sm/foresight.h"
 #include "csim/sm/lsu.h"
 #include "csim/sm/scoreboard.h"
