@@ -122,6 +122,13 @@ char *cache_get(const char *kind, Digest key, CacheBuilder *build, void *context
   return get(kind, &(Order){key, NULL, build, context}, error);
 }
 
+char *cache_find(const char *kind, Digest key) {
+  char *entry = entry_path(kind, key);
+  if (entry_hold(entry)) return entry;
+  free(entry);
+  return NULL;
+}
+
 char *cache_get_checked(const char *kind, CacheKeyMaker *make_key, CacheBuilder *build,
                         void *context, Error *error) {
   Order order = {{0}, make_key, build, context};

@@ -13,6 +13,9 @@ typedef bool CacheBuilder(void *context, const char *folder, Error *error);
 /* The folder of the entry, built first if it is missing. The caller frees the path. */
 char *cache_get(const char *kind, Digest key, CacheBuilder *build, void *context, Error *error);
 
+/* The same if the entry is there, and else NULL. */
+char *cache_find(const char *kind, Digest key);
+
 /* Adds to `key`, which is {0}, all that goes into an entry. */
 typedef bool CacheKeyMaker(void *context, Digest *key, Error *error);
 

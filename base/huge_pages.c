@@ -11,7 +11,7 @@
 enum {
   HUGE_PAGE_BYTES = 2 << 20,
   HEAP_BYTES = 64 << 20,
-  WEDGE_BYTES = 256 << 10, /* more than a young heap has free */
+  WEDGE_BYTES = 256 << 10, /* more than a heap usually has free */
   USUAL_TOP_PAD = 128 << 10,
   LARGEST_MMAP_THRESHOLD = 32 << 20
 };

@@ -205,6 +205,17 @@ static bool follow_host(Tracker *tracker, bool writes) {
 
 static bool is_on_device(uint64_t address) { return address - DEVICE_BASE < DEVICE_SPAN; }
 
+/* Distances have 31 bits, and every vector unit compares signed words. */
+static void find_extremes(const uint32_t *distances, uint32_t *low, uint32_t *high) {
+  int32_t least = INT32_MAX, most = 0;
+  for (unsigned l = 0; l < WARP_LANES; l++) {
+    least = MIN(least, (int32_t)distances[l]);
+    most = MAX(most, (int32_t)distances[l]);
+  }
+  *low = (uint32_t)least;
+  *high = (uint32_t)most;
+}
+
 /* All the lanes are in one allocation, or read near one. */
 bool tracker_follow_near(Tracker *tracker, uint64_t origin, const uint32_t *distances,
                          AccessShape shape, LaneMask lanes, unsigned bytes, bool writes) {
@@ -214,10 +225,7 @@ bool tracker_follow_near(Tracker *tracker, uint64_t origin, const uint32_t *dist
   if (shape == SHAPE_LINEAR) high += (lane_count(lanes) - 1) * bytes;
   bool is_span = shape == SHAPE_UNIFORM ||
                  (shape == SHAPE_LINEAR && high == distances[31 - __builtin_clz(lanes)]);
-  for (unsigned l = 0; !is_span && tracker->claims && l < WARP_LANES; l++) {
-    low = MIN(low, distances[l]);
-    high = MAX(high, distances[l]);
-  }
+  if (!is_span && tracker->claims) find_extremes(distances, &low, &high);
   uint64_t first = origin + low, end = origin + high + bytes;
   bool is_exact = writes || (bytes >= 4 && is_span &&
                              (shape == SHAPE_UNIFORM || bytes == 4 || lanes == ALL_LANES));

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/output.h"
+#include "sw/run/lowered.h"
 
 bool collector_check(const RunOptions *options, Error *error) {
   OutputRequest outputs[] = {{"--stats", options->stats, FILE_STATS},
@@ -28,6 +29,7 @@ void collector_add(Collector *collector, const Record *record) {
   summary_add(&collector->summary, record);
   if (collector->stats) stats_add(collector->stats, record);
   if (collector->timeline) timeline_add(collector->timeline, record);
+  if (record->kind == RECORD_LOWERED) lowered_add(&collector->lowered, record);
   if (record->kind == RECORD_SHAPE)
     profile_add_shape(entry_of(collector, record), record->profile.shape);
   if (record->kind == RECORD_BRANCH)
@@ -59,5 +61,6 @@ void collector_free(Collector *collector) {
   summary_free(&collector->summary);
   stats_free(collector->stats);
   timeline_free(collector->timeline);
+  arrfree(collector->lowered);
   profile_free(&collector->profile);
 }

@@ -12,6 +12,7 @@ typedef struct {
   Stats *stats;
   Timeline *timeline;
   Profile profile;
+  char *lowered; /* see lowered_add */
 } Collector;
 
 /* Fails unless every output could be written, and none would replace a file of another kind. A long

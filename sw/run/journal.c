@@ -36,13 +36,14 @@ typedef struct {
 } Header;
 
 static const size_t body_bytes[] = {
-    [RECORD_ARRIVAL] = sizeof(pid_t),        [RECORD_PORT] = sizeof(PortRecord),
-    [RECORD_STAT] = sizeof(unsigned),        [RECORD_BLOCK] = sizeof(BlockRun),
-    [RECORD_SPAN] = sizeof(SpanRecord),      [RECORD_KERNEL] = sizeof(KernelRecord),
-    [RECORD_LINE] = sizeof(LineRecord),      [RECORD_SHAPE] = sizeof(ProfileRecord),
-    [RECORD_BRANCH] = sizeof(ProfileRecord), [RECORD_STOP] = sizeof(Status),
-    [RECORD_COVER] = sizeof(CoverRecord),    [RECORD_COPY] = sizeof(CopyRecord),
-    [RECORD_CLOCK] = sizeof(int64_t),        [RECORD_CORRECTION] = sizeof(Counters),
+    [RECORD_ARRIVAL] = sizeof(pid_t),         [RECORD_PORT] = sizeof(PortRecord),
+    [RECORD_STAT] = sizeof(unsigned),         [RECORD_BLOCK] = sizeof(BlockRun),
+    [RECORD_SPAN] = sizeof(SpanRecord),       [RECORD_KERNEL] = sizeof(KernelRecord),
+    [RECORD_LINE] = sizeof(LineRecord),       [RECORD_SHAPE] = sizeof(ProfileRecord),
+    [RECORD_BRANCH] = sizeof(ProfileRecord),  [RECORD_STOP] = sizeof(Status),
+    [RECORD_COVER] = sizeof(CoverRecord),     [RECORD_COPY] = sizeof(CopyRecord),
+    [RECORD_CLOCK] = sizeof(int64_t),         [RECORD_CORRECTION] = sizeof(Counters),
+    [RECORD_LOWERED] = sizeof(LoweredRecord),
 };
 
 const char *span_state_name(WarpState state) {

@@ -5,7 +5,7 @@
  * the program. It needs no descriptor, and any number of processes may add to it. */
 #pragma once
 
-#include "base/error.h"
+#include "base/digest.h"
 #include "csim/counters/counters.h"
 #include "csim/exec/fault.h"
 #include "csim/observer.h"
@@ -28,6 +28,7 @@ typedef enum {
   RECORD_LINE,        /* the text is the kernel's name, a newline and the source file */
   RECORD_SHAPE,       /* for the profile, a launch's size; the text is the function's name */
   RECORD_BRANCH,      /* and a branch's counts */
+  RECORD_LOWERED,     /* for the cache; the text is a piece of a kernel's code */
   RECORD_FAILED_CALL, /* the text is the error that the program was given */
   RECORD_REFUSAL,     /* a launch that did not run; the text says why */
   RECORD_FAULT,       /* the text explains the fault of the kernel before it */
@@ -102,6 +103,11 @@ typedef struct {
 } ProfileRecord;
 
 typedef struct {
+  Digest key, digest;   /* of the entry, and of its whole text */
+  size_t offset, bytes; /* of this piece, and of the whole */
+} LoweredRecord;
+
+typedef struct {
   RecordKind kind;
   const char *text; /* NULL for none when written, and then "" when read */
   union {
@@ -116,6 +122,7 @@ typedef struct {
     int64_t clock;
     LineRecord line;
     ProfileRecord profile;
+    LoweredRecord lowered;
     Status stop;
     unsigned stat; /* its place in Counters.stats */
   };

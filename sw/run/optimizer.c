@@ -6,6 +6,8 @@
 #include "csim/lower/budget.h"
 #include "csim/lower/lower.h"
 #include "csim/ptx/edit.h"
+#include "sw/run/lowered.h"
+#include "sw/run/membership.h"
 
 typedef struct {
   PtxModule *module;    /* it borrows all but the arena and `copies` from the original */
@@ -117,9 +119,9 @@ const Kernel *optimizer_lower(Optimizer *optimizer, const Program *program, cons
                               uint32_t *registers, Error *error) {
   Build *plain = &entry_of(optimizer, kernel)->plain;
   if (!plain->kernel) {
-    CompilerOptions options = {.passes = {1, {PASS_AUTO}}, .config = optimizer->options.config};
     *plain = copy_code(kernel);
-    if (!compiler_run_on(plain->module, plain->copies, &options, error) ||
+    if (!lowered_get(plain->module, plain->copies, optimizer->options.config, membership_journal(),
+                     error) ||
         !link_build(plain, program, error)) {
       build_free(plain);
       *plain = (Build){0};

@@ -7,6 +7,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/demangle.h"
+#include "base/huge_pages.h"
 #include "csim/exec/check/checker.h"
 #include "csim/ptx/liveness.h"
 #include "sw/run/membership.h"
@@ -83,6 +84,7 @@ static bool start(Session *session, Error *error) {
                                                  .config = &options->config,
                                                  .backend = BACKEND_CPU,
                                                  .threads = options->threads};
+  if (options->engine >= ENGINE_RTL) huge_pages_for_heap(); /* where the Verilated units are */
   session->memory = device_create(DEVICE_SPAN, true, error);
   if (!session->memory) return false;
   if (options->engine != ENGINE_FUNCTIONAL) {

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/huge_pages.h"
 #include "sw/runtime/runtime.h"
 
 /* NVIDIA's libraries talk to its driver, past the runtime, so they cannot work here. These are the
@@ -30,7 +29,6 @@ static void refuse_libraries(void) {
 }
 
 __attribute__((constructor)) static void arrive(void) {
-  huge_pages_for_heap();
   session_announce();
   refuse_libraries();
 }

@@ -352,13 +352,13 @@ static void nvcc_executables_run_or_are_explained(void **state) {
     const char *says;
   } builds[] = {{"-cudart shared --compress-mode=speed --default-stream per-thread", 0, "1 launch"},
                 {"-cudart shared -gencode arch=compute_75,code=sm_75", 125, "holds no PTX"},
-                {"-cudart shared -DSHARING", 125, "cudaIpcCloseMemHandle, which is not supported"},
+                {"-cudart shared -DSHARING", 125, "cudaFreeMipmappedArray, which is not supported"},
                 {"", 125, "never reached"}};
   scratch_write("k.cu",
                 "__global__ void k() {}\n"
                 "int main() {\n"
                 "#ifdef SHARING\n"
-                "  cudaIpcCloseMemHandle(0);\n"
+                "  cudaFreeMipmappedArray(0);\n"
                 "#endif\n"
                 "  k<<<1, 1>>>(); return cudaStreamSynchronize(0);\n"
                 "}\n");
