@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "csim/sched/warp_port.h"
+#include "sw/run/digits.h"
 
 enum { MAX_SOURCE_BYTES = 16 << 20, SHOWN_COLUMNS = 200 };
 
@@ -107,6 +108,14 @@ static void put_line(FILE *stream, const Line *line) {
   free(text);
 }
 
+static void put_row(FILE *stream, bool is_first, const uint64_t *numbers, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    put_bytes(stream, i ? "," : is_first ? "[" : ",[");
+    put_digits(stream, numbers[i]);
+  }
+  put_bytes(stream, "]");
+}
+
 void detail_write(Detail *detail, FILE *stream) {
   fputs("{\n  \"states\": [", stream);
   for (int state = 0; state < STATE_COUNT; state++)
@@ -114,16 +123,16 @@ void detail_write(Detail *detail, FILE *stream) {
   fputs("],\n  \"spans\": [", stream);
   for (size_t i = 0; i < arrlenu(detail->spans); i++) {
     const SpanRecord *span = &detail->spans[i];
-    fprintf(stream, "%s[%u,%" PRIu64 ",%u,%" PRIu64 ",%" PRIu64 "]", i ? "," : "", span->warp,
-            span->block, span->state, span->start, span->end);
+    uint64_t row[] = {span->warp, span->block, span->state, span->start, span->end};
+    put_row(stream, !i, row, COUNT_OF(row));
   }
   fputs("],\n  \"blocks\": [", stream);
   for (size_t i = 0, written = 0; i < arrlenu(detail->blocks); i++) {
     const BlockRun *block = &detail->blocks[i].run;
     if (detail->blocks[i].entry >= MIN(detail->launch_limit, detail->launches)) continue;
-    fprintf(stream, "%s[%" PRIu64 ",%" PRIu64 ",%u,%d,%" PRIu64 ",%" PRIu64 "]",
-            written++ ? "," : "", detail->blocks[i].entry, block->number, block->sm, block->stolen,
-            block->start, block->end);
+    uint64_t row[] = {detail->blocks[i].entry, block->number, block->sm,
+                      block->stolen,           block->start,  block->end};
+    put_row(stream, !written++, row, COUNT_OF(row));
   }
   fputs("],\n  \"lines\": [", stream);
   if (detail->lines) qsort(detail->lines, shlenu(detail->lines), sizeof(Line), hotter_first);

@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/json.h"
+#include "sw/run/digits.h"
 
 /* Entries in a row from one process, by their place in the spool. */
 typedef struct Stretch {
@@ -20,15 +21,11 @@ typedef struct Sum {
   KernelRecord largest;
 } Sum;
 
-/* A million launches have fifty million of these, which fprintf would take seconds over. */
 static void put_member(FILE *stream, const char *before, const char *key, uint64_t value) {
-  char text[32] = {0}, *start = text + sizeof text - 1;
-  do *--start = (char)('0' + value % 10);
-  while (value /= 10);
-  fputs_unlocked(before, stream);
+  put_bytes(stream, before);
   fputs_unlocked(key, stream);
-  fputs_unlocked("\": ", stream);
-  fputs_unlocked(start, stream);
+  put_bytes(stream, "\": ");
+  put_digits(stream, value);
 }
 
 void passage_write(FILE *stream, const Passage *passage) {
