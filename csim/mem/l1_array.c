@@ -20,9 +20,13 @@ static inline unsigned set_of(const Mem *mem, uint64_t address) {
   return (unsigned)(line ^ fold) & (mem->l1_sets - 1);
 }
 
+static inline L1Line *line_at(const Mem *mem, const L1 *l1, unsigned way, unsigned set) {
+  return (L1Line *)(l1->ways[way] + (size_t)set * mem->l1_line_bytes);
+}
+
 static inline L1Line *search(const Mem *mem, const L1 *l1, unsigned set, uint64_t address) {
   int way = tags_find(&l1->tags, set * mem->l1_ways, l1->used_ways, address);
-  return way < 0 ? NULL : &l1->ways[way][set];
+  return way < 0 ? NULL : line_at(mem, l1, (unsigned)way, set);
 }
 
 L1Line *l1_find(const Mem *mem, const L1 *l1, uint64_t address) {
@@ -42,7 +46,7 @@ void l1_prefetch(const Mem *mem, const L1 *l1, uint64_t address, uint32_t words)
     tags_prefetch(&l1->tags, first, l1->used_ways);
     return;
   }
-  const L1Line *line = &l1->ways[bits_first(likely)][set];
+  const L1Line *line = line_at(mem, l1, bits_first(likely), set);
   __builtin_prefetch(&l1->tags.tags[first + bits_first(likely)]);
   __builtin_prefetch(line);
   __builtin_prefetch(line->data + 4 * (size_t)bits_first(words));
@@ -54,9 +58,10 @@ L1Line *l1_victim(Mem *mem, L1 *l1, unsigned set) {
   Tag *tags = &l1->tags.tags[set * mem->l1_ways];
   int way = tags_victim(tags, MIN(mem->l1_open_ways, l1->used_ways + 1));
   if (way < 0) return NULL;
-  if (!l1->ways[way]) l1->ways[way] = arena_take(mem->arena, mem->l1_sets * sizeof(L1Line));
+  if (!l1->ways[way])
+    l1->ways[way] = arena_take(mem->arena, (size_t)mem->l1_sets * mem->l1_line_bytes);
   l1->used_ways = MAX(l1->used_ways, (unsigned)way + 1);
-  L1Line *line = &l1->ways[way][set];
+  L1Line *line = line_at(mem, l1, (unsigned)way, set);
   if (!tags[way].address) line->tag = &tags[way];
   return line;
 }
@@ -66,7 +71,7 @@ void l1_visit(Mem *mem, L1 *l1, unsigned first_way, L1Visitor *visit, const void
   for (unsigned set = 0; first_way < l1->used_ways && set < mem->l1_sets; set++) {
     const Tag *tags = &l1->tags.tags[set * mem->l1_ways];
     for (unsigned way = first_way; way < l1->used_ways; way++) {
-      if (tags[way].address) visit(mem, &l1->ways[way][set], context);
+      if (tags[way].address) visit(mem, line_at(mem, l1, way, set), context);
       if (tags[way].address) used = MAX(used, way + 1);
     }
   }

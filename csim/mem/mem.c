@@ -39,6 +39,8 @@ Mem *mem_create(const GpuConfig *config, DeviceMemory *memory, Arena *arena, Cou
 
   mem->l1_open_ways = mem->l1_ways = config->l1_ways;
   mem->l1_sets = config->l1_size_kb * (1024 / LINE_BYTES) / mem->l1_ways;
+  bool keeps_stores = config->l1_store_buffer || config->l1_coherence == COHERENCE_DENOVO;
+  mem->l1_line_bytes = keeps_stores ? sizeof(L1Line) : offsetof(L1Line, written);
   mem->l1 = arena_take(arena, config->gpu_sms * sizeof *mem->l1);
   for (int sm = 0; sm < mem->sms; sm++) {
     L1 *l1 = &mem->l1[sm];

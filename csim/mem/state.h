@@ -155,7 +155,7 @@ struct L1 {
   Packet *drain_timer;
   bool timer_runs;
 
-  L1Line *ways[MAX_WAYS]; /* each by set, and made when it is first used */
+  uint8_t *ways[MAX_WAYS]; /* each has a line for each set, and made when it is first used */
 };
 
 /* A request, and what the tags said of it. */

@@ -26,7 +26,8 @@ struct Mem {
   int sms;
   L1 *l1; /* by SM */
   unsigned l1_sets, l1_ways;
-  unsigned l1_open_ways; /* those that shared memory leaves */
+  unsigned l1_line_bytes; /* an L1Line ends before `written`, unless l1_store is used */
+  unsigned l1_open_ways;  /* those that shared memory leaves */
   ReadOnly read_only;
 
   /* The rest is the network's, the L2's and DRAM's. */

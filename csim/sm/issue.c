@@ -22,7 +22,7 @@ static Executed execute(Sm *sm, unsigned w, Access *access) {
 }
 
 static Executed issue_to_lsu(Sm *sm, unsigned w, const OpPlan *plan, uint64_t earliest) {
-  LsuOp *op = lsu_spare_op(sm);
+  LsuOp *op = lsu_spare_op(sm, plan->timing);
   op->timing = plan->timing;
   op->warp = w;
   op->pc = sm->warps[w].pc;

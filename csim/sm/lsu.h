@@ -7,7 +7,7 @@
 
 void lsu_create(Lsu *lsu, const GpuConfig *config, Arena *arena);
 void lsu_destroy(Lsu *lsu);
-LsuOp *lsu_spare_op(Sm *sm); /* stays spare until lsu_accept */
+LsuOp *lsu_spare_op(Sm *sm, const OpTiming *timing); /* stays spare until lsu_accept */
 void lsu_accept(Sm *sm, LsuOp *op, Step step);
 void lsu_cycle(Sm *sm, uint64_t now);
 void lsu_memory_done(Sm *sm, TokenKind kind, uint32_t owner);
@@ -22,7 +22,6 @@ static inline bool is_on_chip(const LsuOp *op) {
 static inline void lsu_prefetch(const LsuOp *op) {
   for (size_t at = 0; at < offsetof(LsuOp, access.operands); at += 64)
     __builtin_prefetch((const char *)op + at);
-  __builtin_prefetch(op->few_lines);
 }
 
 /* The instruction leaves the unit at the horizon, and its result follows after `latency` more. */

@@ -5,32 +5,38 @@
 /* An odd number of lines above the largest stack, so that warps' stacks fall in different sets. */
 #define LOCAL_WARP_BYTES ((LAUNCH_MAX_STACK_BYTES / 4 + UINT64_C(37)) * MEM_LINE_BYTES)
 
-LsuOp *lsu_spare_op(Sm *sm) {
+LsuOp *lsu_spare_op(Sm *sm, const OpTiming *timing) {
   Lsu *lsu = &sm->lsu;
-  if (lsu->spare) return lsu->spare;
-  LsuOp *op = lsu->spare = arena_take(sm->chip->arena, sizeof *op);
+  bool has_operands = !timing->is_load || timing->copy;
+  if (lsu->spare[has_operands]) return lsu->spare[has_operands];
+  LsuOp *op =
+      arena_take(sm->chip->arena, has_operands ? sizeof *op : offsetof(LsuOp, access.operands));
   op->token = (uint32_t)arrlenu(lsu->ops);
+  op->has_operands = has_operands;
   arrput(lsu->ops, op);
-  return op;
+  return lsu->spare[has_operands] = op;
 }
 
-static unsigned find_local_lines(const Sm *sm, LsuOp *op) {
-  uint64_t warp = sm->index * WARP_MAX_WARPS + op->warp;
-  if (op->access.bytes > 4 && op->access.shape != SHAPE_UNIFORM) {
-    if (!op->many_lines)
-      op->many_lines = arena_take(sm->chip->arena, COALESCE_MAX_LINES * sizeof(Line));
-    op->lines = op->many_lines;
+static void keep_lines(const Sm *sm, LsuOp *op, const Line *lines) {
+  if (op->line_count <= LSU_FEW_LINES) {
+    memcpy(op->few_lines, lines, sizeof op->few_lines);
+    return;
   }
-  return coalesce_local(&op->access, LOCAL_REGION + warp * LOCAL_WARP_BYTES, op->lines);
+  if (op->line_count > op->line_room) {
+    op->line_room = op->line_count <= WARP_LANES ? WARP_LANES : COALESCE_MAX_LINES;
+    op->more_lines = arena_take(sm->chip->arena, op->line_room * sizeof *lines);
+  }
+  op->lines = memcpy(op->more_lines, lines, op->line_count * sizeof *lines);
 }
 
-static unsigned find_lines(const Sm *sm, LsuOp *op) {
-  switch (op->access.space) {
-    case SPACE_SHARED:
-    case SPACE_PARAM: return 0;
-    case SPACE_LOCAL: return find_local_lines(sm, op);
-    default: return coalesce(&op->access, op->lines);
-  }
+static void find_lines(const Sm *sm, LsuOp *op) {
+  const Access *access = &op->access;
+  if (access->space == SPACE_SHARED || access->space == SPACE_PARAM) return;
+  uint64_t stack = LOCAL_REGION + (sm->index * WARP_MAX_WARPS + op->warp) * LOCAL_WARP_BYTES;
+  Line lines[COALESCE_MAX_LINES];
+  op->line_count =
+      access->space == SPACE_LOCAL ? coalesce_local(access, stack, lines) : coalesce(access, lines);
+  keep_lines(sm, op, lines);
 }
 
 void lsu_accept(Sm *sm, LsuOp *op, Step step) {
@@ -42,9 +48,10 @@ void lsu_accept(Sm *sm, LsuOp *op, Step step) {
     op->access.space = SPACE_GLOBAL;
     op->access.acquires = op->access.releases = false;
   }
-  lsu->spare = op->next_spare;
+  lsu->spare[op->has_operands] = op->next_spare;
   op->lines = op->few_lines;
-  op->line_count = step == STEP_ACCESS ? find_lines(sm, op) : 0;
+  op->line_count = 0;
+  if (step == STEP_ACCESS) find_lines(sm, op);
   op->lines_sent = op->hits = op->misses = 0;
   op->lines_open = 1; /* until its last line has been offered */
   op->is_answered = false;
@@ -79,8 +86,8 @@ void lsu_write_result(Sm *sm, const LsuOp *op, uint32_t latency) {
 }
 
 void lsu_retire(Sm *sm, LsuOp *op) {
-  op->next_spare = sm->lsu.spare;
-  sm->lsu.spare = op;
+  op->next_spare = sm->lsu.spare[op->has_operands];
+  sm->lsu.spare[op->has_operands] = op;
   block_work_done(sm, &sm->blocks[sm->warps[op->warp].block]);
 }
 

@@ -76,6 +76,8 @@ typedef struct {
   uint64_t addressed_at[WARP_MAX_SLOTS]; /* when its queued memory instructions have addresses */
 } SubCores;
 
+enum { LSU_FEW_LINES = 4 };
+
 /* A memory instruction or a fence, from its issue until it is complete and reported. */
 typedef struct LsuOp {
   const OpTiming *timing;
@@ -88,10 +90,13 @@ typedef struct LsuOp {
   uint32_t hits, misses;
   uint32_t commits; /* of a copy: its warp's, when it issued */
   struct LsuOp *next_spare;
-  Line *lines, *many_lines; /* the second is made for a wide local access, and then stays */
-  Access access;
-  Line few_lines[WARP_LANES];
+  Line *lines;       /* few_lines, or else more_lines */
+  Line *more_lines;  /* which stays with the record, and grows */
+  uint8_t line_room; /* in more_lines */
+  bool has_operands;
+  Line few_lines[LSU_FEW_LINES];
   uint16_t sets[WARP_LANES];
+  Access access; /* tens of thousands of loads can be under way, so theirs end before `operands` */
 } LsuOp;
 
 /* One line on its way to the L1. An instruction with no line takes one stage all the same. */
@@ -119,7 +124,8 @@ typedef struct {
   uint32_t open_lines;            /* misses that have not come back */
   uint64_t load_lines, load_hits; /* that the L1 has accepted */
   LsuOp **acquired;               /* stb_ds array: accesses that are done, and whose fence is due */
-  LsuOp **ops, *spare; /* all, by token, in an stb_ds array; and a list of those not in use */
+  LsuOp **ops;                    /* stb_ds array, by token */
+  LsuOp *spare[2];                /* lists of those not in use, by has_operands */
   uint64_t wake;
   TagCache constants;
   uint64_t missed_constant;
