@@ -134,7 +134,8 @@ static BlockPort *make_block(Schedulers *self, const Gpu *gpu, const BlockParams
 }
 
 static Heard listen_with(InputSet reads, const char *const *settings, size_t count) {
-  Heard heard = {{make_warp, .block = make_block}, .reads = {reads, reads | BLOCK_READS(need_barriers)}};
+  Heard heard = {{make_warp, .block = make_block},
+                 .reads = {reads, reads | BLOCK_READS(need_barriers)}};
   Error error = {0};
   GpuConfig config = config_default();
   config.gpu_sms = SMS;

@@ -14,23 +14,24 @@
   "mov.u32 %t, %tid.x; mov.u32 %b, %ctaid.x; mov.u32 %v, %ntid.x; mad.lo.u32 %t, %b, %v, %t;" \
   "mul.wide.u32 %x, %t, 4; add.u64 %x, %x, %g;"
 
-static const char kernel_text[] = ".version 7.0\n.target sm_75\n.address_size 64\n" KERNEL(
-    "work", LOOP("add.f32 %f, %f, %f;"))
-    KERNEL("walk", OWN_WORD LOOP("ld.global.f32 %f, [%x]; add.f32 %f, %f, %f; add.u64 %x, %x, "
-                                 "4096; bar.sync 2;")) KERNEL(
-        "tally",
-        OWN_WORD "ld.global.u32 %v, [%x]; bar.sync 1; add.u32 %v, %v, 1; st.global.u32 [%x], %v;")
-        KERNEL("await",
-               "again: ld.volatile.global.u32 %v, [%g]; setp.lt.u32 %p, %v, %n; @%p bra again;")
-            KERNEL("raise", "st.volatile.global.u32 [%g], %n;") KERNEL(
-                "race", OWN_WORD
-                ".reg .pred %odd; .reg .b64 %y; and.b32 %b, %n, 1; setp.ne.u32 %odd, %b, 0;" LOOP(
-                    "atom.global.add.u32 %v, [%g], 7; and.b32 %v, %v, 1020; cvt.u64.u32 %y, %v; "
-                    "add.u64 %y, %y, %g;"
-                    "ld.global.u32 %b, [%y + 4]; mov.u32 %v, %clock; add.u32 %b, %b, %v; "
-                    "st.global.u32 [%x + 4], %b;"
-                    "membar.gl; ld.volatile.global.u32 %v, [%y + 8]; xor.b32 %t, %t, %v; "
-                    "st.global.u32 [%y + 12], %t;") "@%odd st.global.u32 [%x + 0x10000000], %t;");
+// clang-format off
+static const char kernel_text[] = ".version 7.0\n.target sm_75\n.address_size 64\n"
+    KERNEL("work", LOOP("add.f32 %f, %f, %f;"))
+    KERNEL("walk", OWN_WORD LOOP(
+        "ld.global.f32 %f, [%x]; add.f32 %f, %f, %f; add.u64 %x, %x, 4096; bar.sync 2;"))
+    KERNEL("tally", OWN_WORD
+        "ld.global.u32 %v, [%x]; bar.sync 1; add.u32 %v, %v, 1; st.global.u32 [%x], %v;")
+    KERNEL("await",
+        "again: ld.volatile.global.u32 %v, [%g]; setp.lt.u32 %p, %v, %n; @%p bra again;")
+    KERNEL("raise", "st.volatile.global.u32 [%g], %n;")
+    KERNEL("race", OWN_WORD
+        ".reg .pred %odd; .reg .b64 %y; and.b32 %b, %n, 1; setp.ne.u32 %odd, %b, 0;"
+        LOOP("atom.global.add.u32 %v, [%g], 7; and.b32 %v, %v, 1020;"
+             "cvt.u64.u32 %y, %v; add.u64 %y, %y, %g; ld.global.u32 %b, [%y + 4];"
+             "mov.u32 %v, %clock; add.u32 %b, %b, %v; st.global.u32 [%x + 4], %b; membar.gl;"
+             "ld.volatile.global.u32 %v, [%y + 8]; xor.b32 %t, %t, %v; st.global.u32 [%y + 12], %t;")
+        "@%odd st.global.u32 [%x + 0x10000000], %t;");
+// clang-format on
 
 Rig rig_start(BlockPolicy policy, const char *const *settings, size_t count, GpuParts parts) {
   Rig rig = {.config = config_default(), .is_timed = true};
