@@ -15,7 +15,7 @@
 /* Waking a thread takes some tens of microseconds, so one that waits stays awake for longer. */
 #define AWAKE_SECONDS 300e-6
 
-/* What sharing has gained counts for no more than this against a later loss. */
+/* A team starts with this much to lose, for its first page faults, and never saves up more. */
 #define MOST_CREDIT_SECONDS 10e-3
 
 enum {
@@ -141,6 +141,7 @@ Team *team_create(unsigned members) {
   pthread_once(&once, forget_roll_in_forks);
   Team *team = xaligned(sizeof *team);
   team->size = MAX(members, 1);
+  team->credit = MOST_CREDIT_SECONDS;
   team->members = xaligned(team->size * sizeof(Member));
   for (unsigned i = 0; i < team->size; i++) team->members[i].team = team;
   return team;
