@@ -8,3 +8,5 @@
 #else
 #define HOT_LOOP __attribute__((flatten))
 #endif
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))

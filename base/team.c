@@ -1,5 +1,6 @@
 #include "base/team.h"
 
+#include <errno.h>
 #include <fenv.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -20,6 +21,8 @@
 
 enum {
   LOOKS_BETWEEN_YIELDS = 256,
+  IDLE_NANOSECONDS =
+      200000000,           /* then it leaves, or it would keep alive a program that has ended */
   ALONE_FOR_EACH_LOST = 25 /* seconds, so that trying again costs at most 4% */
 };
 
@@ -28,11 +31,13 @@ typedef struct {
   _Alignas(64) atomic_uint untaken;
   Team *team;
   pthread_t thread;
+  bool has_thread;
+  atomic_bool has_left;
 } Member;
 
 struct Team {
   Member *members;
-  unsigned size, started;
+  unsigned size;
   pid_t process; /* a forked child has none of the threads */
 
   double credit, alone_until;
@@ -46,7 +51,7 @@ struct Team {
   atomic_bool caller_sleeps;
   _Alignas(64) atomic_uint jobs;
   atomic_uint sleepers;
-  atomic_bool is_ending;
+  atomic_bool is_ending, lacks_members;
 };
 
 static struct {
@@ -92,13 +97,16 @@ static unsigned take_items(Team *team, unsigned self) {
   return taken;
 }
 
-static void await_job(Team *team, unsigned seen) {
+/* Returns false if none has come for a long time. */
+static bool await_job(Team *team, unsigned seen) {
   for (double until = wall_seconds() + AWAKE_SECONDS; wall_seconds() < until; sched_yield())
     for (unsigned look = 0; look < LOOKS_BETWEEN_YIELDS; look++)
-      if (atomic_load(&team->jobs) != seen) return;
+      if (atomic_load(&team->jobs) != seen) return true;
   atomic_fetch_add(&team->sleepers, 1);
-  syscall(SYS_futex, &team->jobs, FUTEX_WAIT_PRIVATE, seen, NULL);
+  long woken = syscall(SYS_futex, &team->jobs, FUTEX_WAIT_PRIVATE, seen,
+                       &(struct timespec){.tv_nsec = IDLE_NANOSECONDS});
   atomic_fetch_sub(&team->sleepers, 1);
+  return woken == 0 || errno != ETIMEDOUT;
 }
 
 static void announce_job(Team *team) {
@@ -115,9 +123,11 @@ static void *serve(void *argument) {
     unsigned seen = atomic_load(&team->jobs);
     if (atomic_load(&team->is_ending)) break;
     take_items(team, (unsigned)(member - team->members));
-    await_job(team, seen);
+    if (!await_job(team, seen)) break;
   }
   enrol(false);
+  atomic_store(&member->has_left, true);
+  atomic_store(&team->lacks_members, true);
   return NULL;
 }
 
@@ -128,10 +138,13 @@ static void start_threads(Team *team) {
   static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
   for (size_t i = 0; i < COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
   pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  team->process = getpid();
-  for (team->started = 1; team->started < team->size; team->started++) {
-    Member *member = &team->members[team->started];
-    if (pthread_create(&member->thread, NULL, serve, member)) break;
+  atomic_store(&team->lacks_members, false);
+  for (Member *member = team->members + 1; member < team->members + team->size; member++) {
+    if (atomic_exchange(&member->has_left, false))
+      pthread_join(member->thread, NULL);
+    else if (member->has_thread)
+      continue;
+    member->has_thread = pthread_create(&member->thread, NULL, serve, member) == 0;
   }
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
@@ -142,6 +155,8 @@ Team *team_create(unsigned members) {
   Team *team = xaligned(sizeof *team);
   team->size = MAX(members, 1);
   team->credit = MOST_CREDIT_SECONDS;
+  team->process = getpid();
+  team->lacks_members = true;
   team->members = xaligned(team->size * sizeof(Member));
   for (unsigned i = 0; i < team->size; i++) team->members[i].team = team;
   return team;
@@ -149,10 +164,11 @@ Team *team_create(unsigned members) {
 
 void team_destroy(Team *team) {
   if (!team) return;
-  if (team->started && team->process == getpid()) {
+  if (team->process == getpid()) {
     atomic_store(&team->is_ending, true);
     announce_job(team);
-    for (unsigned i = 1; i < team->started; i++) pthread_join(team->members[i].thread, NULL);
+    for (unsigned i = 1; i < team->size; i++)
+      if (team->members[i].has_thread) pthread_join(team->members[i].thread, NULL);
   }
   free(team->members);
   free(team);
@@ -185,7 +201,7 @@ void team_run(Team *team, unsigned items, TeamWork *work, void *context) {
     for (unsigned item = 0; item < items; item++) work(context, item, 0);
     return;
   }
-  if (!team->started) start_threads(team);
+  if (atomic_load(&team->lacks_members) && team->process == getpid()) start_threads(team);
   team->work = work;
   team->context = context;
   team->items = items;

@@ -2,8 +2,8 @@
  *
  * An item stays with the same member from job to job, and so in its caches, unless another member
  * runs out first. A job never waits for a member that has taken no item, so a busy host costs
- * little. The threads start with the first job, in the default floating-point environment, and
- * take none of the process's signals. */
+ * little. The threads start with a job, in the default floating-point environment, end when idle,
+ * and take none of the process's signals. */
 #pragma once
 
 #include <sys/types.h>

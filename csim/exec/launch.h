@@ -33,7 +33,8 @@ typedef struct Launch {
 
   /* The callbacks may be NULL. `print` receives the text of each thread's printf. `gather` is
    * called before memory is used behind the caches' back (by printf, textures and surfaces),
-   * and must bring that range up to date in `memory` and leave no cached copy. */
+   * and must bring that range up to date in `memory` and leave no cached copy. It can be left out
+   * for a kernel that only reads so, where no cache owns a word. */
   void *context;
   void (*print)(void *context, const char *text, size_t length);
   void (*serve)(void *context, DeviceCall *call); /* without it, each call returns 0 */

@@ -2,10 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/hot.h"
 #include "csim/exec/real.h"
 #include "csim/exec/spaces.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 static unsigned element_count(const Op *op) { return (unsigned)op->instruction->vector; }
 static unsigned element_bytes(const Op *op) { return op->is_packed ? 4 : op->bytes; }

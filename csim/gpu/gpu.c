@@ -1,4 +1,4 @@
-/* The GPU's life, and what the two engines share: preparing a launch and finding its occupancy. */
+/* The calls of gpu.h: the GPU's life, preparing a launch, and handing it to an engine. */
 #include <fenv.h>
 #include <inttypes.h>
 

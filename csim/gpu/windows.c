@@ -173,14 +173,13 @@ SmStatus windows_run(Gpu *gpu, uint64_t stop) {
     run_round(&round, survey.count > 1 && survey.cycles_run >= WORTH_SHARING);
     if (round.has_dispatcher_stopped) round.ahead = MIN(round.ahead, gpu->moment.cycle + 1);
     survey = survey_round(gpu, &round.busy);
-    for (unsigned sm = 0; survey.failed && sm < gpu->chip.config.gpu_sms; sm++)
-      mem_drop_answers(mem, (int)sm);
+    if (survey.failed) mem_drop_answers(mem);
     round.busy = exchange(gpu, &round.busy, round.ahead);
   } while (round.end < round.ahead && !survey.failed);
   mem_rejoin(mem);
   gpu->is_in_windows = false;
   gpu->moment.cycle = round.end;
   if (!survey.failed && !round.has_dispatcher_stopped) return SM_RUNNING;
-  for (unsigned sm = 0; sm < gpu->chip.config.gpu_sms; sm++) mem_drop_answers(mem, (int)sm);
+  mem_drop_answers(mem);
   return fail_at(gpu, survey.failed);
 }

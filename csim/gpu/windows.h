@@ -2,8 +2,8 @@
  * memory system and the dispatcher run the next window. Private to csim/gpu.
  *
  * An SM affects the rest only by its requests and its finished blocks, and neither is felt for two
- * windows. So the result is that of going cycle by cycle, for any number of threads. The exception
- * is a failure, after which the other SMs finish their window. */
+ * windows. So the result is that of going cycle by cycle, for any number of threads. But after a
+ * failure the other SMs finish their window, and a texture fetch may see a racing store sooner. */
 #pragma once
 #include "csim/gpu/state.h"
 

@@ -125,9 +125,10 @@ void mem_rejoin(Mem *mem) {
   mem->is_apart = false;
 }
 
-void mem_drop_answers(Mem *mem, int sm) {
-  L1 *l1 = &mem->l1[sm];
+void mem_drop_answers(Mem *mem) {
   mem->abandoned = true;
-  while (l1->received < arrlenu(l1->inbox)) packet_complete(mem, l1->inbox[l1->received++].packet);
+  for (L1 *l1 = mem->l1; l1 < mem->l1 + mem->sms; l1++)
+    while (l1->received < arrlenu(l1->inbox))
+      packet_complete(mem, l1->inbox[l1->received++].packet);
   mem->abandoned = false;
 }

@@ -64,9 +64,10 @@ bool mem_flush(Mem *mem, int sm, uint32_t token);
 
 int mem_free_mshrs(const Mem *mem, int sm);
 
-/* A kernel is: mem_begin_kernel(); its blocks; mem_drain(); mem_advance() to each mem_next_event()
- * until there is none. After a fault or a stop, mem_abandon() takes the place of the drain:
- * accepted stores land, no Access is touched again and no callback comes. */
+/* A kernel is: mem_begin_kernel(); its blocks; a mem_flush() on each of its SMs, or mem_drain() for
+ * all; and mem_advance() to each mem_next_event() until there is none. After a fault or a stop,
+ * mem_abandon() takes the place of the drain: accepted stores land, no Access is touched again and
+ * no callback comes. */
 void mem_begin_kernel(Mem *mem);
 void mem_drain(Mem *mem);
 void mem_abandon(Mem *mem);
@@ -75,8 +76,7 @@ void mem_abandon(Mem *mem);
  * unified L1 gives up whole ways for it, but never its last. */
 void mem_set_shared(Mem *mem, uint32_t bytes);
 
-/* In place of those two, for a kernel that starts while others run. It ends with a mem_flush() on
- * each of its SMs. */
+/* In place of those two, for a kernel that starts while others run. */
 void mem_join_kernel(Mem *mem, uint32_t shared_bytes);
 
 /* For a new memory system: starts its L2 with the lines that another of the same shape holds. */
@@ -105,8 +105,8 @@ uint64_t mem_receive(Mem *mem, int sm);
 SmMask mem_exchange(Mem *mem, const SmMask *attended);
 void mem_rejoin(Mem *mem);
 
-/* After a failure, for each SM: the answers that it has not received are as if abandoned. */
-void mem_drop_answers(Mem *mem, int sm);
+/* After a failure: the answers that the SMs have not received are as if abandoned. */
+void mem_drop_answers(Mem *mem);
 
 /* What the host does to a range of device memory. */
 typedef enum {

@@ -157,9 +157,7 @@ static void close_span(Sm *sm, uint64_t end) {
 
 void account_cycle(Sm *sm, uint64_t now) {
   Account *account = &sm->account;
-  uint64_t span = close_waits(sm, now);
-  for (unsigned slot = 0; slot < sm->slots; slot++)
-    account->slot_cycles[account->slot_states[slot]] += span;
+  close_span(sm, now);
   find_slot_states(sm);
   account->barrier_warps = bits_count(sm->out.waiting);
   account->lacks_mshr = sm->lsu.lacks_mshr;

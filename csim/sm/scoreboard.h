@@ -3,9 +3,8 @@
  * Most results have a known time at issue, so a warp that waits for them is put in a timing wheel.
  * One that waits for the load/store unit is looked at again when that completes something. */
 #pragma once
+#include "base/hot.h"
 #include "csim/sm/parts.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* In place of a cycle. The second is the greater, so that it wins when an instruction needs both.
  * A guard's cycles may be added to either. */

@@ -70,24 +70,25 @@ static void point_to_variable(Module *module, PointedTo variable) {
   hmputs(variables, ((RegisteredVariable){(void *)place.base, module, .name = variable.name}));
 }
 
-static bool adds_work(const PtxInstruction *instruction) {
+static bool hands_over_memory(const PtxInstruction *instruction) {
   if (instruction->opcode != PTX_OP_CALL || instruction->operands[1].kind != PTX_OPERAND_FUNCTION)
     return false;
   const char *name = instruction->operands[1].function->name;
-  return has_prefix(name, DEVICE_CALL_PREFIX "Launch") ||
+  return strcmp(name, "vprintf") == 0 || has_prefix(name, DEVICE_CALL_PREFIX "Launch") ||
          has_prefix(name, DEVICE_CALL_PREFIX "Mem");
 }
 
-/* Work that a thread adds sees all that it has written, so NVIDIA's device runtime has a fence. */
+/* Work that a thread adds sees all that it has written, so NVIDIA's device runtime has a fence. So
+ * does printf here, which reads its strings behind the caches. */
 static void add_fences(PtxModule *ptx, PtxFunction *function) {
   size_t count = arrlenu(function->instructions), first = 0;
-  while (first < count && !adds_work(&function->instructions[first])) first++;
+  while (first < count && !hands_over_memory(&function->instructions[first])) first++;
   if (first == count) return;
   PtxInstruction *code = NULL;
   int *moved_to = xcalloc(count + 1, sizeof *moved_to);
   for (size_t i = 0; i < count; i++) {
     moved_to[i] = (int)arrlen(code);
-    if (adds_work(&function->instructions[i])) {
+    if (hands_over_memory(&function->instructions[i])) {
       PtxInstruction fence = ptx_make_instruction(ptx, "membar.gl", 0);
       fence.line = function->instructions[i].line;
       fence.source = function->instructions[i].source;

@@ -36,6 +36,24 @@ static void each_item_is_done_once(void **state) {
   }
 }
 
+static size_t count_threads(void) {
+  pid_t *ids = NULL;
+  teams_list_threads(&ids);
+  size_t count = arrlenu(ids);
+  arrfree(ids);
+  return count;
+}
+
+static void idle_members_leave_and_come_back(void **state) {
+  (void)state;
+  Team *team = team_create(3);
+  for (int round = 0; round < 2; round++) {
+    while (count_threads() < 2) assert_true(does_each_once(team, MOST_ITEMS));
+    for (int wait = 0; count_threads(); usleep(10000)) assert_true(++wait < 6000);
+  }
+  team_destroy(team);
+}
+
 static void a_forked_child_does_the_work_alone(void **state) {
   (void)state;
   Team *team = team_create(3);
@@ -53,6 +71,7 @@ static void a_forked_child_does_the_work_alone(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_item_is_done_once),
+      cmocka_unit_test(idle_members_leave_and_come_back),
       cmocka_unit_test(a_forked_child_does_the_work_alone),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

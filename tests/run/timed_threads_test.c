@@ -28,6 +28,18 @@ static void threads_change_no_byte_of_a_racy_program(void **state) {
   }
 }
 
+static void printf_sees_a_string_just_written_and_main_may_end_its_thread(void **state) {
+  (void)state;
+  scratch_write("last.cu",
+                "#include <cstdio>\n#include <pthread.h>\n__device__ char text[64][2];\n"
+                "__global__ void tell() { text[blockIdx.x][0] = 'a'; __syncthreads();\n"
+                "  if (blockIdx.x == 9 && threadIdx.x == 0) printf(\"%s\", text[9]); }\n"
+                "int main() { tell<<<64, 512>>>(); cudaDeviceSynchronize(); pthread_exit(0); }\n");
+  Outcome run = shell("timeout -s KILL 60 " RUN "--engine model --threads 3 last.cu");
+  assert_status(run, 0);
+  assert_string_equal(run.out, "a");
+}
+
 static json_int_t total(const char *setting, const char *job, const char *counter) {
   assert_string_equal(shell(RUN "--set %s %s", setting, job).out, "ok\n");
   return stats_number(stats_at(stats_load("s.json"), "total"), counter);
@@ -71,6 +83,7 @@ static void each_bound_removes_its_own_cost_and_keeps_the_result(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(threads_change_no_byte_of_a_racy_program),
+      cmocka_unit_test(printf_sees_a_string_just_written_and_main_may_end_its_thread),
       cmocka_unit_test(noise_is_small_and_averages_to_nothing),
       cmocka_unit_test(each_bound_removes_its_own_cost_and_keeps_the_result),
   };
