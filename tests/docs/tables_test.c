@@ -14,7 +14,8 @@ static int fake_heddle(void **state) {
                 "  *,crash) echo it broke; exit 3 ;;\n"
                 "  list,warp-scheds) printf 'lrr\\ngto\\nnew\\n' ;;\n"
                 "  run,*) echo '{\"total\": {\"cycles\": 99, \"warp_instructions\": 8e6},"
-                " \"host\": {\"peak_rss_bytes\": 5e6, \"seconds\": '$last'}}' >\"$3\" ;;\n"
+                " \"host\": {\"peak_rss_bytes\": 5e6, \"parallel_seconds\": 0.5, \"seconds\": "
+                "'$last'}}' >\"$3\" ;;\n"
                 "esac\n");
   return shell("mkdir fake && install script fake/heddle").status;
 }
@@ -84,13 +85,13 @@ static Outcome grow(const char *large) {
                large);
 }
 
-static void ten_times_the_input_may_take_twelve_times_as_long(void **state) {
+static void ten_times_the_input_may_take_eleven_times_as_long(void **state) {
   (void)state;
-  Outcome outcome = grow("12");
+  Outcome outcome = grow("11");
   assert_verdict(outcome, "");
-  assert_contains(outcome.out, "| Rows | `1` | 1.00 s | 5 MB | `12` | 12.00 s | 5 MB | 12.0 |\n");
-  assert_verdict(grow("12.1"),
-                 "heddle: Rows: ten times the input takes 12.1 times as long, which is above 12\n");
+  assert_contains(outcome.out, "| Rows | `1` | 1.00 s | 5 MB | `11` | 11.00 s | 5 MB | 11.0 |\n");
+  assert_verdict(grow("11.1"),
+                 "heddle: Rows: ten times the input takes 11.1 times as long, which is above 11\n");
 }
 
 static void a_failed_run_gives_no_table(void **state) {
@@ -104,11 +105,21 @@ static void a_failed_run_gives_no_table(void **state) {
 static void the_reference_s_jobs_run_on_its_gpu(void **state) {
   (void)state;
   scratch_write("jobs.csv", "job,warp_sched,cycles,registers\np 1,gto,90,18\np 4,gto,80,0\n");
-  assert_contains(shell("rm -f calls; PEER= " TABLES "engines jobs.csv").out,
-                  "| geometric mean | 4.00 | 4.00 | 4.00 | 4.00 |\n");
-  assert_contains(shell(TABLES "cycles 'nvcc clang' s=jobs.csv").out, "\ns,p 1,gto,90,99,99\n");
+  assert_contains(shell("rm -f calls; " TABLES "cycles 'nvcc clang' s=jobs.csv").out,
+                  "\ns,p 1,gto,90,99,99\n");
   assert_string_equal(shell("grep -vc -e '--gpu gtx480 --opt none' calls").out, "0\n");
   assert_string_equal(shell("grep registers=18 calls | grep -o 'nvcc\\|clang'").out, "nvcc\n");
+}
+
+static void speed_is_on_one_thread_and_the_serial_share_is_of_that(void **state) {
+  (void)state;
+  scratch_write("speed.csv", "job,peer_seconds,fills\np 1,100,yes\np 4,1600,no\n");
+  assert_contains(shell("rm -f calls; PEER= " TABLES "engines speed.csv").out,
+                  "| geometric mean | 4.00 | 4.00 | 4.00 | 4.00 | 0.0200 | 200x | 200x |\n");
+  assert_string_equal(shell("grep -vc -e '--threads 1 ' calls").out, "0\n");
+  Outcome threads = shell(TABLES "threads speed.csv");
+  assert_contains(threads.out, "| p 4 | 4.000 | 1.00 | 87.5% | 1.00 | 87.5% | 1.00 |\n");
+  assert_contains(threads.out, "| 1.00 | 50.0% | 1.00 | 50.0% | 1.00 |\n");
 }
 
 static void a_cost_that_was_not_measured_is_a_dash(void **state) {
@@ -129,9 +140,10 @@ int main(void) {
       cmocka_unit_test(each_set_and_policy_is_judged_alone),
       cmocka_unit_test(a_clear_lead_must_be_a_lead_in_heddle),
       cmocka_unit_test(no_jobs_are_no_pass),
-      cmocka_unit_test(ten_times_the_input_may_take_twelve_times_as_long),
+      cmocka_unit_test(ten_times_the_input_may_take_eleven_times_as_long),
       cmocka_unit_test(a_failed_run_gives_no_table),
       cmocka_unit_test(the_reference_s_jobs_run_on_its_gpu),
+      cmocka_unit_test(speed_is_on_one_thread_and_the_serial_share_is_of_that),
       cmocka_unit_test(a_cost_that_was_not_measured_is_a_dash),
   };
   return cmocka_run_group_tests(tests, fake_heddle, NULL);
