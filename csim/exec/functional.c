@@ -30,7 +30,10 @@ Functional *functional_create(Launch *launch, unsigned resident_blocks) {
   return engine;
 }
 
-void functional_use_crew(Functional *engine, Crew *crew) { engine->crew = crew; }
+/* The first block always runs alone. */
+void functional_use_crew(Functional *engine, Crew *crew) {
+  engine->crew = dim3_count(engine->launch->grid) > 2 ? crew : NULL;
+}
 
 void functional_destroy(Functional *engine) {
   if (!engine) return;

@@ -58,7 +58,9 @@ static void few_launches_are_timed_and_results_are_exact(void **state) {
 /* Each launch reads what the one before it wrote, and a small L2 has lost all else. */
 static void timed_launches_find_warm_caches(void **state) {
   (void)state;
-  assert_figure_near(run_both("--set l2.size_kb=48 --set l2.banks=2 --set dram.refi=1000000", "pieces"), "total.l2_hits");
+  assert_figure_near(
+      run_both("--set l2.size_kb=48 --set l2.banks=2 --set dram.refi=1000000", "pieces"),
+      "total.l2_hits");
   Pair pair = run_both("--coherence denovo --block-sched reset", "steady");
   assert_true(stats_number(pair.sampled, "total.l1_reuse_hits") >
               stats_number(pair.full, "total.l1_reuse_hits") * 9 / 10);
