@@ -3,12 +3,13 @@
 
 /* Runs the page's `sh` blocks as one script, in a folder of its own. A line that ends in
  * "# exits with N" must do so, and any other must succeed. The README's `make` lines are CI's own
- * job, and are left out. */
+ * job, and are left out. A sign-off has every step, at a tenth of the usual effort. */
 static void run_page(void **state) {
   const char *page = *state;
   Outcome outcome = shell(
       "cd \"$(mktemp -d -p .)\" && sed -n '/^```sh$/,/^```$/p' \"$ROOT/%s\" |\n"
       "sed -e '/^```/d; /^\\(sudo \\)*make /d; /^export PATH/d' \\\n"
+      "  -e 's/^heddle signoff/& --effort 1/' \\\n"
       "  -e 's/\\(.*\\)# exits with \\([0-9]*\\)$/s=0; \\1 || s=$?; test $s = \\2/' >script &&\n"
       "grep -q heddle script && sh -ex script",
       page);
