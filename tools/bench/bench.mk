@@ -8,7 +8,7 @@ BENCH_engines = tools/bench/jobs.csv "$$OPTIONS"
 BENCH_policies = 10 'matmul 160'
 BENCH_threads = tools/bench/threads.csv
 BENCH_growth = tools/bench/growth.csv
-BENCH_sampling = tools/bench/sampling/jobs.csv "$$OPTIONS"
+BENCH_sampling = tools/bench/sampling/jobs.csv "--threads 1 $$OPTIONS"
 
 .PHONY: bench
 bench: all

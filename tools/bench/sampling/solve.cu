@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
   float *value = zeros<float>(17 * n), *b = random_below<float>(n, 10);
   for (int row = 0; row < n; start[++row] = count) {
     column[count] = row;
-    float *diagonal = &(value[count++] = 0.01f);
+    float *diagonal = &(value[count++] = 0.25f);
     for (int k = -8; k <= 8; k++) {
       int other = row + 37 * k;
       if (!k || other < 0 || other >= n || abs(k) > reach(row) || abs(k) > reach(other)) continue;
