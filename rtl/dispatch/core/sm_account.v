@@ -18,7 +18,7 @@ module sm_account #(
     input  wire [NW-1:0] traded_i,    // for both
     input  wire          ask_i,
     input  wire [NW-1:0] wanted_i,
-    output reg           fits_o,      // low without ask_i
+    output reg           fits_o,      // undefined without ask_i
     output reg  [NW-1:0] free_o
 );
   `include "sm_needs.vh"
@@ -36,7 +36,8 @@ module sm_account #(
     if (!rst_ni) free_o <= CAPACITY;
     else if (picked_i || done_i) free_o <= `HEDDLE_EACH_NEED(free_o, +, change);
 
+  // This saves a simulator the comparisons. ask_i comes late, so synthesis is left free to ignore it.
   always @*
     if (ask_i) fits_o = &`HEDDLE_EACH_NEED(free_o, >=, wanted_i);
-    else fits_o = 1'b0;
+    else fits_o = 1'bx;
 endmodule

@@ -38,7 +38,10 @@ module sm_ledger #(
   localparam GROUP = 6;  // accounts that one buffer drives
 
   reg [SMS-1:0] done_q;
+  wire [SMS-1:0] fits;
   wire [NW-1:0] taken, returned, traded;
+
+  assign fits_o = ask_i ? fits : {SMS{1'b0}};
 
   always @(posedge clk_i)
     if (!rst_ni) {picked_o, done_q} <= 0;
@@ -75,14 +78,13 @@ module sm_ledger #(
   generate
     for (g = 0; g * GROUP < SMS; g = g + 1) begin : g_group
       wire [NW-1:0] its_taken, its_returned, its_traded, its_wanted;
-      wire its_rst_n, its_ask;
+      wire its_rst_n;
 
       repeater #(.W(NW)) u_taken (.bits_i(taken), .bits_o(its_taken));
       repeater #(.W(NW)) u_returned (.bits_i(returned), .bits_o(its_returned));
       repeater #(.W(NW)) u_traded (.bits_i(traded), .bits_o(its_traded));
       repeater #(.W(NW)) u_wanted (.bits_i(wanted_i), .bits_o(its_wanted));
       repeater u_reset (.bits_i(rst_ni), .bits_o(its_rst_n));
-      repeater u_ask (.bits_i(ask_i), .bits_o(its_ask));
     end
 
     for (s = 0; s < SMS; s = s + 1) begin : g_sm
@@ -102,9 +104,9 @@ module sm_ledger #(
           .taken_i   (g_group[s/GROUP].its_taken),
           .returned_i(g_group[s/GROUP].its_returned),
           .traded_i  (g_group[s/GROUP].its_traded),
-          .ask_i     (g_group[s/GROUP].its_ask),
+          .ask_i     (ask_i),
           .wanted_i  (g_group[s/GROUP].its_wanted),
-          .fits_o    (fits_o[s]),
+          .fits_o    (fits[s]),
           .free_o    ({places_o[s*CW+:CW], unused_free})
       );
     end
