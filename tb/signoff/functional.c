@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/bits.h"
-#include "tb/signoff/tokens.h"
+#include "tb/signoff/visible.h"
 
 typedef struct {
   const char *policies, *description;
@@ -58,7 +58,7 @@ void functional_see(Functional *functional, const SchedulerUnit *unit, const Ste
 
 static bool names_policy(const char *policies, const PortParams *params) {
   const char *name = port_policy_name(params);
-  return token_among(&(Token){TOKEN_WORD, name, name + strlen(name)}, policies);
+  return token_among(&(Token){TOKEN_WORD, name, .end = name + strlen(name)}, policies);
 }
 
 void functional_visit(const Functional *functional, const Design *design, SituationVisitor *visit,

@@ -9,7 +9,7 @@
 #include "base/output.h"
 #include "base/paths.h"
 #include "tb/cosim/verilator/variant.h"
-#include "tb/signoff/tokens.h"
+#include "tb/signoff/visible.h"
 
 #define SELECTOR "heddle_mutant" /* see harness.c */
 
@@ -181,7 +181,7 @@ static const struct {
 
 static void print_on_one_line(FILE *stream, const Mutant *mutant) {
   char *text = changed_text(mutant, mutant->mutation->site);
-  Token *tokens = tokens_read(text, NULL);
+  Token *tokens = visible_tokens(text, NULL);
   for (const Token *token = tokens; token->kind != TOKEN_END; token++)
     fprintf(stream, "%.*s%s", (int)(token->end - token->start), token->start,
             token->end == token[1].start ? "" : " ");

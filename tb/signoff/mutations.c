@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "tb/signoff/tokens.h"
+#include "tb/signoff/visible.h"
 
 #define OPENERS "( [ { '{"
 #define CLOSERS ") ] }"
@@ -332,7 +332,7 @@ static void read_item(Finder *finder) {
 }
 
 Mutation *mutations_find(const char *text, char *const *defines) {
-  Token *tokens = tokens_read(text, defines);
+  Token *tokens = visible_tokens(text, defines);
   Finder finder = {text, .at = tokens};
   while (finder.at->kind != TOKEN_END) read_item(&finder);
   arrfree(tokens);

@@ -7,7 +7,7 @@
 #include "tb/cosim/verilator/links.h"
 #include "tb/cosim/verilator/tree.h"
 #include "tb/signoff/mutants.h"
-#include "tb/signoff/tokens.h"
+#include "tb/signoff/visible.h"
 
 enum { SOURCE_LIMIT = 16 << 20 };
 
@@ -108,7 +108,7 @@ static bool note_code(void *context, json_t *node) {
 /* The tree has lost each function that nothing calls, so its extent comes from the text. */
 static bool in_lost_routine(const SourceMap *map, const char *file, const char *text,
                             unsigned line) {
-  Token *tokens = tokens_read(text, map->defines);
+  Token *tokens = visible_tokens(text, map->defines);
   unsigned at = 1;
   bool is_lost = false;
   for (const Token *token = tokens; token->kind != TOKEN_END; token++) {

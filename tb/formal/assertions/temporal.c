@@ -26,9 +26,8 @@ static const struct {
 };
 
 static bool is_repetition(const Token *token) {
-  return token_in(token, "[") &&
-         (token_in(token + 1, "* =") || (token_in(token + 1, "+") && token_in(token + 2, "]")) ||
-          (token_in(token + 1, "-") && token_in(token + 2, ">")));
+  return token_among(token, "[") && (token_among(token + 1, "* = ->") ||
+                                     (token_among(token + 1, "+") && token_among(token + 2, "]")));
 }
 
 static void refuse(Error *error, const char *what, int length) {
@@ -37,15 +36,15 @@ static void refuse(Error *error, const char *what, int length) {
 
 void print_expression(FILE *stream, Span expression, Error *error) {
   for (const Token *token = expression.at; token < expression.end; token++) {
-    if (token_in(token, TEMPORAL_WORDS)) refuse(error, token->text, token->length);
+    if (token_among(token, TEMPORAL_WORDS)) refuse(error, token->start, token_length(token));
     if (is_repetition(token)) refuse(error, "a repetition", -1);
     const char *spelling = NULL;
     for (size_t i = 0; i < COUNT_OF(functions); i++)
-      if (token_in(token, functions[i].function)) spelling = functions[i].spelling;
-    bool is_joined = token > expression.at && token[-1].text + token[-1].length == token->text;
+      if (token_among(token, functions[i].function)) spelling = functions[i].spelling;
+    bool is_joined = token > expression.at && token[-1].end == token->start;
     if (!spelling) {
-      fprintf(stream, "%s%.*s", is_joined ? "" : " ", token->length, token->text);
-      if (*token->text == '\\') fputc(' ', stream);
+      fprintf(stream, "%s%.*s", is_joined ? "" : " ", token_length(token), token->start);
+      if (*token->start == '\\') fputc(' ', stream);
       continue;
     }
     for (; *spelling; spelling++)
@@ -127,14 +126,15 @@ typedef struct {
 } Range;
 
 static Range range_of(Checker *checker, Span span) {
-  if (span.at == span.end || (token_in(span.at, "*") && span.at + 1 == span.end))
+  if (span.at == span.end || (token_among(span.at, "*") && span.at + 1 == span.end))
     return (Range){"0", NULL};
-  if (token_in(span.at, "+") && span.at + 1 == span.end) return (Range){"1", NULL};
+  if (token_among(span.at, "+") && span.at + 1 == span.end) return (Range){"1", NULL};
   const Token *colon = span_find(span, ":");
   const char *least = text_of(checker, (Span){span.at, colon ? colon : span.end});
-  return (Range){least, !colon                     ? least
-                        : token_in(colon + 1, "$") ? NULL
-                                                   : text_of(checker, (Span){colon + 1, span.end})};
+  return (Range){least, !colon ? least
+                        : token_among(colon + 1, "$")
+                            ? NULL
+                            : text_of(checker, (Span){colon + 1, span.end})};
 }
 
 /* Bit i of the stages: it has waited for i cycles, or counted i repetitions. `step` is their value,
@@ -167,10 +167,10 @@ static Outcome delayed(Checker *checker, Context context, Range range) {
 }
 
 static Outcome repeated(Checker *checker, Context context, Span operand, const Token *bracket) {
-  bool is_goto = token_in(bracket + 1, "-");
-  if (token_in(bracket + 1, "=")) refuse(checker->error, "[=n]", -1);
+  bool is_goto = token_among(bracket + 1, "->");
+  if (token_among(bracket + 1, "=")) refuse(checker->error, "[=n]", -1);
   Span count = token_inside(bracket);
-  count.at += is_goto ? 2 : !token_in(bracket + 1, "+");
+  count.at += !token_among(bracket + 1, "+");
   Range range = range_of(checker, count);
   if (!strcmp(range.least + (*range.least == ' '), "0"))
     refuse(checker->error, "a repetition from 0", -1);
@@ -182,19 +182,19 @@ static Outcome repeated(Checker *checker, Context context, Span operand, const T
 
 /* The body of a named property or sequence, with its arguments in place. */
 static Span expanded(Checker *checker, const Token *name, const Token *use) {
-  bool has_formals = token_in(name + 1, "("), has_actuals = token_in(use + 1, "(");
+  bool has_formals = token_among(name + 1, "("), has_actuals = token_among(use + 1, "(");
   Span formals = has_formals ? token_inside(name + 1) : (Span){0},
        actuals = has_actuals ? token_inside(use + 1) : (Span){0};
-  static const Token open = {"(", 1, "", 0}, close = {")", 1, "", 0}, last = {"", 0, "", 0};
+  Token open = token_at("("), close = token_at(")"), last = token_at("");
   Token *body = NULL;
   if (span_find(actuals, ".") == actuals.at && actuals.at)
     refuse(checker->error, "arguments by name", -1);
   for (const Token *at = token_skip(has_formals ? name + 1 : name) + 1;
-       at->length && !token_in(at, "endproperty endsequence"); at++) {
-    if (token_in(at, ";") && !token_in(at + 1, "endproperty endsequence"))
+       at->kind != TOKEN_END && !token_among(at, "endproperty endsequence"); at++) {
+    if (token_among(at, ";") && !token_among(at + 1, "endproperty endsequence"))
       refuse(checker->error, "local variables", -1);
     Span formal = formals, actual = actuals, value = {0};
-    while (formal.at < formal.end && !value.at && !token_in(at - 1, ". ::")) {
+    while (formal.at < formal.end && !value.at && !token_among(at - 1, ". ::")) {
       const Token *comma = span_find(formal, ","), *next = span_find(actual, ",");
       Span one = {formal.at, comma ? comma : formal.end},
            given = {actual.at, next ? next : actual.end};
@@ -204,11 +204,11 @@ static Span expanded(Checker *checker, const Token *name, const Token *use) {
       formal.at = comma ? comma + 1 : formal.end;
       actual.at = next ? next + 1 : actual.end;
     }
-    bool is_bracketed = value.end - value.at > 1 && !token_in(at + 1, "[ .");
+    bool is_bracketed = value.end - value.at > 1 && !token_among(at + 1, "[ .");
     if (is_bracketed) arrput(body, open);
     for (const Token *part = value.at; part < value.end; part++) arrput(body, *part);
     if (is_bracketed) arrput(body, close);
-    if (!value.at && !token_in(at, ";")) arrput(body, *at);
+    if (!value.at && !token_among(at, ";")) arrput(body, *at);
   }
   arrput(body, last);
   arrput(checker->expansions, body);
@@ -217,7 +217,7 @@ static Span expanded(Checker *checker, const Token *name, const Token *use) {
 
 static const Token *declaration_of(const Checker *checker, Span span) {
   if (span.at + 1 != span.end &&
-      !(token_in(span.at + 1, "(") && token_skip(span.at + 1) == span.end))
+      !(token_among(span.at + 1, "(") && token_skip(span.at + 1) == span.end))
     return NULL;
   for (size_t i = arrlenu(checker->around->declarations); i--;)
     if (tokens_match(checker->around->declarations[i] + 1, span.at))
@@ -233,16 +233,16 @@ static Span bare(Checker *checker, Span span) {
     const Token *name = declaration_of(checker, span);
     if (name) {
       span = expanded(checker, name, span.at);
-    } else if (token_in(span.at, "(") && token_skip(span.at) == span.end) {
+    } else if (token_among(span.at, "(") && token_skip(span.at) == span.end) {
       span = token_inside(span.at);
-    } else if (token_in(span.at, "@")) {
+    } else if (token_among(span.at, "@")) {
       Span clock = token_inside(span.at + 1);
       if (checker->clock.at &&
           strcmp(text_of(checker, clock), text_of(checker, checker->clock)) != 0)
         refuse(checker->error, "a second clock", -1);
       checker->clock = clock;
       span.at = token_skip(span.at + 1);
-    } else if (token_in(span.at, "disable")) {
+    } else if (token_among(span.at, "disable")) {
       checker->disable = token_inside(span.at + 2);
       span.at = token_skip(span.at + 2);
     } else {
@@ -259,11 +259,11 @@ static Outcome concatenation(Checker *checker, Context context, Span span, const
   Outcome before = pause > span.at ? sequence(checker, context, (Span){span.at, pause})
                                    : (Outcome){context.start, NEVER};
   const Token *after = token_skip(pause + 1);
-  while (token_in(after, "::")) after += 2;
+  while (token_among(after, "::")) after += 2;
   context.start = before.matches;
   Outcome wait = delayed(checker, context,
-                         range_of(checker, token_in(pause + 1, "[") ? token_inside(pause + 1)
-                                                                    : (Span){pause + 1, after}));
+                         range_of(checker, token_among(pause + 1, "[") ? token_inside(pause + 1)
+                                                                       : (Span){pause + 1, after}));
   context.start = wait.matches;
   Outcome rest = sequence(checker, context, (Span){after, span.end});
   return (Outcome){rest.matches,
@@ -331,12 +331,13 @@ static void property(Checker *checker, int start, Span span) {
   if ((at = span_find(span, IMPLICATIONS))) {
     Context matched = {antecedent(checker, start, (Span){span.at, at}).matches, ALWAYS, NEVER,
                        false};
-    if (token_in(at, "|=>")) matched.start = delayed(checker, matched, (Range){"1", "1"}).matches;
+    if (token_among(at, "|=>"))
+      matched.start = delayed(checker, matched, (Range){"1", "1"}).matches;
     property(checker, matched.start, (Span){at + 1, span.end});
   } else if (!span_find(span, "or") && (at = span_find(span, "and"))) {
     property(checker, start, (Span){span.at, at});
     property(checker, start, (Span){at + 1, span.end});
-  } else if (!span_find(span, "or") && span.at < span.end && token_in(span.at, "not")) {
+  } else if (!span_find(span, "or") && span.at < span.end && token_among(span.at, "not")) {
     check(checker, "assert", ALWAYS,
           flag(checker, "!heddle_%d",
                antecedent(checker, start, (Span){span.at + 1, span.end}).matches));
@@ -351,7 +352,7 @@ static int occurrence(Checker *checker, int start, Span span) {
   const Token *at = span_find(span, IMPLICATIONS);
   Context matched = {antecedent(checker, start, (Span){span.at, at ? at : span.end}).matches,
                      ALWAYS, NEVER, false};
-  if (at && token_in(at, "|=>"))
+  if (at && token_among(at, "|=>"))
     matched.start = delayed(checker, matched, (Range){"1", "1"}).matches;
   return at ? occurrence(checker, matched.start, (Span){at + 1, span.end}) : matched.start;
 }
@@ -360,7 +361,7 @@ static char *whole_text(Checker *checker, char *const parts[3]) {
   const Surroundings *around = checker->around;
   Span clock = checker->clock.at ? checker->clock : around->clock;
   Span disable = checker->disable.at ? checker->disable : around->disable;
-  if (clock.at ? !token_in(clock.at, "posedge") : !around->is_procedural)
+  if (clock.at ? !token_among(clock.at, "posedge") : !around->is_procedural)
     refuse(checker->error, "a clock other than a rising edge", -1);
   char *head =
       around->is_procedural ? xstrdup("") : xasprintf("always @(%s) ", text_of(checker, clock));

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "tb/formal/assertions/tokens.h"
+#include "tb/formal/assertions/spans.h"
 
 /* What an assertion takes from around it. */
 typedef struct {
