@@ -10,6 +10,9 @@
 
 enum { SECONDS_AT_SIZE = 6, SECONDS_TINY = 2 }; /* of the processor, for each minute */
 enum { LEAST_EFFORT = 10 }; /* minutes; the proofs end when they are done, and by the deadline */
+enum { SEARCH_SECONDS = 4, LEAST_SEARCH_EFFORT = 3 }; /* likewise, of what induction leaves open */
+enum { SMS_A_SHARE = 25 };  /* a dispatcher's lemmas are proved for each SM */
+enum { RANGES_SHARES = 8 }; /* and those of the built-in ones' ranges only at the tiny size */
 #define PROOFS_SHARE 0.4
 
 static void add_property(const Signoff *signoff, json_t *run, const Property *property) {
@@ -43,6 +46,8 @@ static bool prove_at(const Signoff *signoff, const Dut *dut, uint64_t seconds, c
   ProofOptions options = {
       .folder = folder,
       .seconds = (double)MAX(job_effort(signoff, seconds), seconds * LEAST_EFFORT),
+      .search_seconds =
+          (double)MAX(job_effort(signoff, SEARCH_SECONDS), SEARCH_SECONDS * LEAST_SEARCH_EFFORT),
       .deadline = job_deadline(signoff, PROOFS_SHARE)};
   Proofs proofs;
   bool ran = prove_design(&proofs, dut, &options, error), ok = ran;
@@ -62,14 +67,18 @@ static bool prove_at(const Signoff *signoff, const Dut *dut, uint64_t seconds, c
 }
 
 static bool prove_at_size(const Signoff *signoff, json_t *run, Error *error) {
-  return prove_at(signoff, &signoff->dut, SECONDS_AT_SIZE, "proofs", run, error);
+  const PortParams *params = &signoff->dut.design.port.params;
+  uint64_t shares = params->kind == PORT_BLOCK ? MAX(params->block.sms / SMS_A_SHARE, 1) : 1;
+  return prove_at(signoff, &signoff->dut, shares * SECONDS_AT_SIZE, "proofs", run, error);
 }
 
 /* A design need not build at that size. */
 static bool prove_tiny(const Signoff *signoff, json_t *run, Error *error) {
+  const Design *design = &signoff->dut.design;
+  uint64_t shares = design->built_in && design->port.params.kind == PORT_BLOCK ? RANGES_SHARES : 1;
   Dut dut;
   bool ok = !job_open_tiny(signoff, &dut, error) ||
-            prove_at(signoff, &dut, SECONDS_TINY, "proofs-tiny", run, error) ||
+            prove_at(signoff, &dut, shares * SECONDS_TINY, "proofs-tiny", run, error) ||
             error->status != STATUS_MISMATCH;
   dut_free(&dut);
   return ok;

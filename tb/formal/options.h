@@ -8,4 +8,5 @@ typedef struct {
   void (*progress)(void *context, const char *step); /* may be NULL */
   void *context;
   const char *hints; /* NULL, or a file to read in place of the installed hints, and to add to */
+  double search_seconds; /* the most of `seconds` for bounded search and PDR; 0 for no limit */
 } ProofOptions;

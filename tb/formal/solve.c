@@ -144,6 +144,8 @@ bool model_solve(Model *model, Budget budget, const ProofOptions *options, Error
   bool ok = !options->hints || write_hints(&hints, options->hints, error);
   hints_free(&hints);
   announce(options, "bounded search");
+  if (options->search_seconds > 0 && budget_left(budget) > options->search_seconds)
+    budget = budget_part(budget, options->search_seconds / budget_left(budget));
   search(model, budget_part(budget, 0.5));
   announce(options, "PDR");
   ok = ok && try_pdr(model, budget, error);

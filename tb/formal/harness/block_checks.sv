@@ -19,7 +19,7 @@ module block_checks
   wire [K-1:0] launched = `MODEL.launched, serves = `MODEL.serves, waiting = `MODEL.waiting_q;
   wire is_last = `MODEL.is_last;
 
-  // The block need not be one of the grid. It is followed until its kernel's id is launched again.
+  // The block is chosen in reset, and need not be one of the grid. It is followed until its kernel's id is launched again.
   logic [K-1:0] kernel_q;
   logic [2*YW+XW-1:0] block_q;
   logic is_due_q, was_delivered_q;
@@ -28,10 +28,10 @@ module block_checks
   wire is_block = |(serves & kernel_q) && {YW'(out.z), YW'(out.y), XW'(out.x)} == block_q;
 
   always_ff @(posedge clk_i)
-    if (!rst_ni) {kernel_q, is_due_q, was_delivered_q} <= '0;
+    if (!rst_ni) {kernel_q, block_q, is_due_q, was_delivered_q} <= {K'(0), chosen, 2'b00};
     else if (in.launch && follow_i) begin
-      {kernel_q, block_q, was_delivered_q} <= {launched, chosen, 1'b0};
-      is_due_q <= chosen[0+:XW] < XW'(in.grid_x) && chosen[XW+:YW] < YW'(in.grid_y) && chosen[XW+YW+:YW] < YW'(in.grid_z);
+      {kernel_q, was_delivered_q} <= {launched, 1'b0};
+      is_due_q <= block_q[0+:XW] < XW'(in.grid_x) && block_q[XW+:YW] < YW'(in.grid_y) && block_q[XW+YW+:YW] < YW'(in.grid_z);
     end else if (|(launched & kernel_q)) {kernel_q, is_due_q, was_delivered_q} <= '0;
     else if (is_block) was_delivered_q <= 1'b1;
 

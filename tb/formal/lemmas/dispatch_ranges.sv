@@ -2,11 +2,14 @@
 `include "lemmas.svh"
 
 module dispatch_ranges_lemmas #(
+    parameter FLIP = 0,
     parameter QUEUE = 0,
     parameter SMS = 1,
+    parameter XW = 1,
+    parameter YW = 1,
     parameter SM_BITS = 7
 ) (
-    input logic [SMS-1:0] offered_q, read_to_q, select_to_q, pick_o, room_i,
+    input logic [SMS-1:0] offered_q, read_to_q, select_to_q, pick_o, room_i, range_pending, queue_pending,
     input logic [SM_BITS-1:0] read_sm_q, select_sm_q, deliver_sm_q, pick_sm,
     input logic search, stealing, read_q, select_q, deliver_q, cutting, take_plan, picking_o, unfinished_o
 );
@@ -25,6 +28,7 @@ module dispatch_ranges_lemmas #(
     they_are_awaited : assert (awaiting == sharing_core.u_ledger.lemmas.awaiting_q);
     they_stay_ready : assert ((awaiting & ~`MODEL.promised_q) == 0);
     they_are_not_offered : assert (stealing || (offered_q & awaiting) == 0);
+    if (!(read_q || select_q || deliver_q)) no_offer_is_missing : assert (offered_q == (room_i & (range_pending | queue_pending)));
     a_stolen_block_travels_alone : assert (stealing ? `ONE_HOT({search, read_q, select_q, deliver_q}) && !cutting : !search);
     a_change_drains_the_stages :
     assert (!(|change && cutting || |change[5:1] && search || |change[5:2] && read_q || |change[5:3] && select_q ||
@@ -53,12 +57,17 @@ module dispatch_ranges_lemmas #(
     end
   end
 
-  // That the ranges tile the grid takes division, which is beyond a solver at a GPU's size.
-  if (1) begin : claims
-    always_comb
-      the_ranges_end_with_the_grid :
-      (* heddle_given *) assert (unfinished_o == |(`MODEL.waiting_q & sharing_core.u_queue.head_q));
+  // That the ranges tile the grid takes division, which is beyond a solver unless the grid has few bits.
+  if (XW + 2 * YW <= 8) begin : narrow
+    range_contents #(FLIP, QUEUE, SMS, XW, YW) contents ();
+
+    wire goes_on = cutting || search || read_q || select_q || |(dispatch_ranges.next_range_pending | dispatch_ranges.next_queue_pending);
+    `COROLLARY(9, the_last_block_ends_it, !unfinished_o || (`MODEL.is_last ? !goes_on && !picking_o : goes_on))
+  end else begin : claims
+    wire ends_with_the_grid = unfinished_o == |(`MODEL.waiting_q & sharing_core.u_queue.head_q);
+    wire comes_once = !(`CHECKS.is_block && !`CHECKS.left) && (!`CHECKS.left || |(`CHECKS.kernel_q & `MODEL.waiting_q));
+    always_comb the_ranges_tile_the_grid : (* heddle_given *) assert (ends_with_the_grid && comes_once);
   end
 endmodule
 
-bind dispatch_ranges dispatch_ranges_lemmas #(QUEUE, SMS, SM_BITS) lemmas (.*);
+bind dispatch_ranges dispatch_ranges_lemmas #(FLIP, QUEUE, SMS, XW, YW, SM_BITS) lemmas (.*);

@@ -6,9 +6,9 @@ module room_search_lemmas
 #(
     parameter NW = 1
 ) (
-    input logic clk_i, start_i, asking_q, dealing_q, too_much_q,
+    input logic clk_i, start_i, asking_q, dealing_q, dealt, too_much_q,
     input logic [NW-1:0] next_need_i, need_i, wanted_o,
-    input logic [SMS-1:0] found_q, round_q, next_o
+    input logic [SMS-1:0] fits_i, found_q, round_q, next_o
 );
   `include "sm_needs.vh"
   localparam int AT[5] = '{SHARED_AT, REGISTERS_AT, WARPS_AT, BARRIERS_AT, BLOCKS_AT};
@@ -24,12 +24,14 @@ module room_search_lemmas
       the_level_is_in_range :
       assert (level >= (too_much_q || !dealing_q && round_q != 0 ? 2 : 1) && level <= SM_BLOCKS + 1 && (too_much_q || blocks != 0));
     a_round_is_dealt_whole : assert (!(dealing_q && (asking_q || too_much_q || next_o == 0 && round_q != 0)));
+    if (dealt) a_round_ends_with_a_pick : assert (u_queue.was_busy_q[0]);
     if (!dealing_q) the_ledger_is_up_to_date : assert (u_ledger.picked_o == 0);
     if (is_probing && found_q != 0) what_is_found_was_asked_for : assert (!too_much_q && level <= SM_BLOCKS);
   end
 
   for (genvar s = 0; s < SMS; s++) begin : g_sm
     always_comb if (offered[s]) it_has_a_place : assert (u_ledger.lemmas.has_a_place[s]);
+    always_comb if (u_queue.was_busy_q == 0) its_answer_settles : assert (found_q[s] == fits_i[s]);
   end
 
   for (genvar r = 0; r < 4; r++) begin : g_resource

@@ -5,7 +5,7 @@ module sharing_core_lemmas
   import port::*;
 (
     input logic clk_i, rst_ni, from_queue_o, open_o, quiet_o,
-    input logic [SMS-1:0] room_o, next_room_o, fits, picked
+    input logic [SMS-1:0] room_o, next_room_o, fits
 );
   // In the cycle after a change it is still for the old head.
   logic has_changed_q;
@@ -13,10 +13,7 @@ module sharing_core_lemmas
   always_comb a_change_ends_closed : assert (!(has_changed_q && (open_o || |sharing_core.u_queue.change_q)));
 
   wire [SMS-1:0] offered = !has_changed_q && sharing_core.u_queue.shared_q ? room_o : '0;
-  wire [1:0] was_busy = sharing_core.u_queue.was_busy_q;
-  wire is_settled = was_busy == 0 && sharing_core.u_queue.shared_q;
-
-  always_comb if (!was_busy[0]) the_ledger_rests : assert ((picked | sharing_core.u_ledger.done_q) == 0);
+  wire is_settled = sharing_core.u_queue.was_busy_q == 0 && sharing_core.u_queue.shared_q && sharing_core.shared;
 
   for (genvar s = 0; s < SMS; s++) begin : g_sm
     always_comb if (offered[s]) it_has_a_place : assert (sharing_core.u_ledger.lemmas.has_a_place[s]);

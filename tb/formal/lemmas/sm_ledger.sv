@@ -54,6 +54,7 @@ module sm_ledger_lemmas
     if (known != 0) a_block_takes_one_place : assert (need_o[BLOCKS_AT+:CW] == 1 && taken[BLOCKS_AT+:CW] == '1);
     if (done_q != 0) a_block_returns_one_place : assert (returned[BLOCKS_AT+:CW] == 1 && traded[BLOCKS_AT+:CW] == 0);
     if (picked_o != 0) a_pick_was_of_the_head : assert (u_queue.has_head_o);
+    if (!u_queue.was_busy_q[0]) the_ledger_rests : assert ((picked_o | done_q) == 0);
     if (followed == 0) no_sm_is_followed : assert (`MODEL.followed_blocks_q == 0);
   end
 
