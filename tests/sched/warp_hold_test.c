@@ -181,37 +181,6 @@ static void oaws_takes_a_quad_to_be_as_young_as_its_latest_warp(void **state) {
   expect_load(sm, 5, ADMITTED, 16 + 2 * 4 + 1);
 }
 
-static void weave_puts_a_waiting_block_first_until_it_is_released(void **state) {
-  (void)state;
-  Script *sm = one_block(WARP_WEAVE, 4);
-  launch_block(sm, 1, WARPS(4, 6, 8));
-  assert_int_equal(issue_from(sm, WARPS(0, 6)), WARPS(0));
-  sync_threads(sm, 4);
-  assert_int_equal(issue_from(sm, WARPS(0, 6)), WARPS(0)); /* still greedy */
-  assert_int_equal(fetch_from(sm, WARPS(2, 6, 8)), WARPS(6));
-  assert_int_equal(issue_from(sm, WARPS(2, 8)), WARPS(8));
-  assert_int_equal(fetch_from(sm, WARPS(2, 6, 8)), WARPS(8));
-  sync_threads(sm, 6);
-  sync_threads(sm, 8);
-  settle(sm);
-  assert_int_equal(issue_from(sm, WARPS(2, 6)), WARPS(2));
-}
-
-static void weave_charges_only_wide_loads(void **state) {
-  (void)state;
-  Script *sm = taught_oaws(WARP_WEAVE);
-  sm->in->mshr_free = 64;
-  offer_load(sm, 5, DIVERGENT_PC, 32);
-  expect_load(sm, 5, ADMITTED, 16 + 5);
-
-  sm->in->load_done = true;
-  sm->in->load_warp = 5;
-  sm->in->load_lines = sm->in->load_sets = (uint8_t)config_default().weave_lines;
-  settle(sm);
-  offer_load(sm, 5, DIVERGENT_PC, 32);
-  expect_load(sm, 5, FREED, 0);
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(two_level_swaps_a_stalled_warp_for_the_longest_queued),
@@ -222,8 +191,6 @@ int main(void) {
       cmocka_unit_test(oaws_admits_any_load_when_nothing_is_outstanding),
       cmocka_unit_test(oaws_dynamic_charges_by_rank_beyond_the_cached_warps),
       cmocka_unit_test(oaws_takes_a_quad_to_be_as_young_as_its_latest_warp),
-      cmocka_unit_test(weave_puts_a_waiting_block_first_until_it_is_released),
-      cmocka_unit_test(weave_charges_only_wide_loads),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

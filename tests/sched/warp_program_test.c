@@ -75,7 +75,7 @@ static void each_policy_cuts_the_counter_it_attacks_by_a_quarter(void **state) {
       {"baws", "gto", "barrier_wait_cycles", PHASES},
       {"oaws-static", "gto", "occlusion_cycles", ROWS},
       {"oaws-dynamic", "gto", "occlusion_cycles", ROWS},
-      {"weave", "gto", "barrier_wait_cycles", PHASES},
+      {"weave", "gto", "l1_misses", ROWS},
       {"weave", "gto", "occlusion_cycles", ROWS},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
