@@ -71,7 +71,7 @@ typedef struct {
 #define ON_INPUT(optional, is_array, type, name, ...) \
   INPUT_FIELD_##is_array(type, name, BLOCK_MAX_SMS)
 #include "csim/sched/rows.def"
-} __attribute__((aligned(16))) BlockIn; /* it is read two words at a time */
+} BlockIn;
 
 typedef struct {
 #define PORT_TABLE "csim/sched/block_signals.def"

@@ -78,18 +78,6 @@ static void add_byte(InputLayout *layout, unsigned offset) {
   layout->words[layout->count - 1].mask |= UINT64_C(0xff) << offset % 8 * 8;
 }
 
-_Static_assert(sizeof(WarpIn) % sizeof(TwoWords) == 0 && sizeof(BlockIn) % sizeof(TwoWords) == 0,
-               "inputs are read in pairs of words");
-
-static void add_pair(InputLayout *layout, unsigned word) {
-  InputPair *pair = &layout->pairs[layout->pair_count++];
-  uint32_t first = UINT32_C(1) << word % INPUT_GROUP_WORDS;
-  *pair = (InputPair){.bits = {first, first, 2 * first, 2 * first}, 8 * word, true};
-  memcpy(&pair->mask, &layout->masks[word], sizeof pair->mask);
-  if (pair > layout->pairs)
-    pair[-1].ends_group = pair[-1].offset / 8 / INPUT_GROUP_WORDS != word / INPUT_GROUP_WORDS;
-}
-
 void inputs_lay_out(InputLayout *layout, const Signals *inputs) {
   memset(layout, 0, sizeof *layout);
   FOR_EACH_SIGNAL(input, inputs) {
@@ -97,9 +85,6 @@ void inputs_lay_out(InputLayout *layout, const Signals *inputs) {
       for (unsigned byte = 0; 8 * byte < input->bits; byte++)
         add_byte(layout, input->offset + k * input->size + byte);
   }
-  FOR_EACH_INPUT_WORD(place, layout) layout->masks[place->offset / 8] = place->mask;
-  for (unsigned word = 0; word < PORT_IN_WORDS; word += 2)
-    if (layout->masks[word] | layout->masks[word + 1]) add_pair(layout, word);
 }
 
 unsigned inputs_packed_bit(const InputLayout *layout, unsigned offset) {

@@ -52,25 +52,11 @@ typedef struct {
   uint64_t mask;
 } InputWord;
 
-enum { INPUT_GROUP_WORDS = 32 };
-
-typedef uint32_t TwoWords __attribute__((vector_size(16), aligned(8), may_alias));
-
-/* Words 2n and 2n + 1 of a struct, to be compared at once. */
-typedef struct {
-  TwoWords mask;
-  TwoWords bits; /* in both halves of each word, the bit of its place in its group */
-  uint32_t offset;
-  bool ends_group; /* no later pair is among the same INPUT_GROUP_WORDS words */
-} InputPair;
-
 /* Where some inputs lie in their struct, as 64-bit words in order. Whatever compares, copies or
  * records inputs in every cycle goes by this, so that the others cost nothing. */
 typedef struct {
-  unsigned count, pair_count;
+  unsigned count;
   InputWord words[PORT_IN_WORDS];
-  InputPair pairs[PORT_IN_WORDS / 2]; /* the same words again, */
-  uint64_t masks[PORT_IN_WORDS];      /* and by their place in the struct */
 } InputLayout;
 
 #define FOR_EACH_INPUT_WORD(place, layout)                               \

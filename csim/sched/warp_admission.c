@@ -1,5 +1,6 @@
 #include "csim/sched/warp_admission.h"
 
+enum { COHERENT_LINES = 2 }; /* OAWS calls a load of more lines divergent */
 enum { LEAST_OCW = 2, COUNTER_START = 128, COUNTER_MAX = 255 };
 
 /* ---- Quads ---- */
@@ -34,8 +35,7 @@ static bool move_loads_on(Admission *self, const WarpIn *in, WarpMask issue) {
   WarpMask known = reading | charged | (self->free & in->load), fresh = in->load & ~known;
   WarpMask wide = charged, first_fresh = 0;
   FOR_EACH_BIT(warp, reading)
-    if (self->reported_lines[in->pc[warp] % ADMISSION_PCS] > self->policy.coherent_lines)
-      wide |= warp_bit(warp);
+    if (self->reported_lines[in->pc[warp] % ADMISSION_PCS] > COHERENT_LINES) wide |= warp_bit(warp);
   for (unsigned slot = 0; fresh && slot < self->core.params.slots; slot++) {
     WarpMask own = fresh & self->core.slot_warps[slot];
     first_fresh |= own & -own;
@@ -113,19 +113,20 @@ void admission_reset(WarpCore *core, AdmissionPolicy policy) {
   self->counter = COUNTER_START;
 }
 
-WarpMask admission_admitted(const WarpCore *core, const WarpIn *in) {
+/* One warp or none. */
+static WarpMask admitted_warp(const WarpCore *core, const WarpIn *in) {
   const Admission *self = (const Admission *)core;
   return self->is_offered ? warp_bit(self->candidate) & self->charged & in->load : 0;
 }
 
 WarpMask admission_hold(const WarpCore *core, const WarpIn *in) {
   const Admission *self = (const Admission *)core;
-  return guard_apply(&self->guard, in->load & ~self->free & ~admission_admitted(core, in));
+  return guard_apply(&self->guard, in->load & ~self->free & ~admitted_warp(core, in));
 }
 
 unsigned admission_choose(const WarpCore *core, unsigned slot, WarpMask eligible) {
   (void)slot;
-  WarpMask admitted = eligible & admission_admitted(core, core->in);
+  WarpMask admitted = eligible & admitted_warp(core, core->in);
   if (admitted) return bits_first(admitted);
   if (eligible & core->last) return bits_first(eligible & core->last);
   return first_of((const Admission *)core, eligible);
@@ -133,7 +134,7 @@ unsigned admission_choose(const WarpCore *core, unsigned slot, WarpMask eligible
 
 void admission_clock(WarpCore *core, const WarpIn *in, WarpOut *out) {
   Admission *self = (Admission *)core;
-  bool spends = admission_admitted(core, in) & out->issue;
+  bool spends = admitted_warp(core, in) & out->issue;
   bool fits_l1 = self->policy.learns && self->stage == STAGE_PRICE && self->rank < self->ocw;
   unsigned candidate = self->candidate;
   if (spends) out->demand = (uint8_t)self->price;

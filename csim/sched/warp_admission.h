@@ -1,5 +1,5 @@
 /* "Load admission" in docs/warp-policies.md: a load that is expected to miss widely is held until
- * there are MSHRs for it. oaws-static, oaws-dynamic and weave share it.
+ * there are MSHRs for it. oaws-static and oaws-dynamic share it.
  *
  * A policy's struct is an Admission, or starts with one. Its `reset` calls admission_reset, and it
  * takes the other three functions as its hooks, or calls them from its own. */
@@ -9,7 +9,6 @@
 #include "csim/sched/warp_starvation_guard.h"
 
 enum {
-  COHERENT_LINES = 2, /* OAWS calls a load of more lines divergent */
   ADMISSION_PCS = 64,
   QUAD_WARPS = 4,
 };
@@ -21,8 +20,7 @@ enum {
 
 typedef struct {
   uint32_t patience;
-  unsigned coherent_lines; /* a PC whose report has more is divergent */
-  bool learns;             /* how many warps the L1 can hold, as oaws-dynamic does */
+  bool learns; /* how many warps the L1 can hold, as oaws-dynamic does */
 } AdmissionPolicy;
 
 typedef enum { STAGE_SEARCH, STAGE_MEASURE, STAGE_COUNT, STAGE_PRICE, STAGE_TEST } AdmissionStage;
@@ -48,6 +46,3 @@ void admission_reset(WarpCore *core, AdmissionPolicy policy);
 WarpMask admission_hold(const WarpCore *core, const WarpIn *in);
 unsigned admission_choose(const WarpCore *core, unsigned slot, WarpMask eligible);
 void admission_clock(WarpCore *core, const WarpIn *in, WarpOut *out);
-
-/* One warp or none. */
-WarpMask admission_admitted(const WarpCore *core, const WarpIn *in);

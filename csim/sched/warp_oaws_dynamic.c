@@ -3,12 +3,7 @@
 #include "csim/sched/warp_admission.h"
 
 static void reset(WarpCore *core) {
-  AdmissionPolicy policy = {
-      .patience = core->params.oaws_dynamic_patience,
-      .coherent_lines = COHERENT_LINES,
-      .learns = true,
-  };
-  admission_reset(core, policy);
+  admission_reset(core, (AdmissionPolicy){core->params.oaws_dynamic_patience, .learns = true});
 }
 
 const WarpRules warp_oaws_dynamic_rules = {

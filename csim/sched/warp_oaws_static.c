@@ -2,11 +2,7 @@
 #include "csim/sched/warp_admission.h"
 
 static void reset(WarpCore *core) {
-  AdmissionPolicy policy = {
-      .patience = core->params.oaws_static_patience,
-      .coherent_lines = COHERENT_LINES,
-  };
-  admission_reset(core, policy);
+  admission_reset(core, (AdmissionPolicy){core->params.oaws_static_patience, .learns = false});
 }
 
 const WarpRules warp_oaws_static_rules = {

@@ -62,7 +62,7 @@ typedef struct {
 #define ON_INPUT(optional, is_array, type, name, ...) \
   INPUT_FIELD_##is_array(type, name, WARP_MAX_WARPS)
 #include "csim/sched/rows.def"
-} __attribute__((aligned(16))) WarpIn; /* it is read two words at a time */
+} WarpIn;
 
 /* Picks are always taken. */
 typedef struct {

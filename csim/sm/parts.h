@@ -9,6 +9,7 @@
 #pragma once
 #include "base/alloc.h"
 #include "base/bits.h"
+#include "base/hot_loop.h"
 #include "csim/sm/chip.h"
 #include "csim/sm/coalesce.h"
 #include "csim/sm/tag_cache.h"

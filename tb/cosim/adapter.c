@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/demangle.h"
+#include "base/hot_loop.h"
 
 typedef struct {
   union {
@@ -79,7 +80,7 @@ static inline bool step(Adapter *adapter, const PortIn *in, bool is_landmark) {
 }
 
 /* Only the words of the port's layout are read, so either struct can stand for the union. */
-__attribute__((flatten)) static bool step_warps(WarpPort *port, const WarpIn *in, WarpOut *out) {
+HOT_LOOP static bool step_warps(WarpPort *port, const WarpIn *in, WarpOut *out) {
   Adapter *adapter = (Adapter *)port;
   bool ok = step(adapter, (const PortIn *)in, in->launch || in->exit);
   *out = adapter->unit.out.warp;

@@ -5,7 +5,7 @@
 #include "tb/cosim/replay/recorder.h"
 
 /* Bytes of recorded inputs: for all of a run's units together, and for the one of --record. */
-enum { RECORD_SHARED_BYTES = 32 << 20, RECORD_NAMED_BYTES = 128 << 20 };
+enum { RECORD_SHARED_BYTES = 22 << 20, RECORD_NAMED_BYTES = 128 << 20 };
 
 /* Of one unit's failure. */
 typedef struct {

@@ -28,8 +28,7 @@ void recorder_free(Recorder *recorder) {
   free_ring(&recorder->landmarks);
 }
 
-/* The first part grows as it fills, since most units of a short run record little. */
-__attribute__((noinline)) static Trace *begin_part(TraceRing *ring) {
+__attribute__((noinline)) static Trace *begin_part(TraceRing *ring, const InputLayout *layout) {
   if (ring->present) {
     ring->filled_words += ring->present->used;
     ring->filled_steps += ring->present->steps;
@@ -38,19 +37,21 @@ __attribute__((noinline)) static Trace *begin_part(TraceRing *ring) {
   Trace **place = &ring->parts[ring->filled % RECORDER_PARTS];
   Trace *part = ring->present = *place = *place ? *place : xaligned(sizeof *part);
   *part = (Trace){.words = part->words, .capacity = part->capacity};
-  if (ring->filled) trace_reserve(part, ring->part_words);
+  trace_reserve(part, layout, ring->part_words, ring->filled); /* a short run fills none */
   return part;
 }
 
-static inline Trace *part_with_room(TraceRing *ring) {
+static inline Trace *part_with_room(TraceRing *ring, const InputLayout *layout) {
   Trace *part = ring->present;
-  return part && part->used < ring->part_words ? part : begin_part(ring);
+  return part && part->used < ring->part_words ? part : begin_part(ring, layout);
 }
 
 void recorder_add(Recorder *recorder, uint64_t cycle, const PortIn *in, bool is_landmark) {
-  trace_add(part_with_room(&recorder->latest), recorder->layout, cycle, false, in);
+  trace_add(part_with_room(&recorder->latest, recorder->layout), recorder->layout, cycle, false,
+            in);
   if (is_landmark)
-    trace_add(part_with_room(&recorder->landmarks), recorder->layout, cycle, false, in);
+    trace_add(part_with_room(&recorder->landmarks, recorder->layout), recorder->layout, cycle,
+              false, in);
 }
 
 bool recorder_is_whole(const Recorder *recorder) {

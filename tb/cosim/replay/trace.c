@@ -6,75 +6,72 @@
 #include "base/alloc.h"
 #include "base/bits.h"
 
-/* A step is one or more groups, each a header and then the words of PortIn that changed. From its
- * low end a header has a bit for each of GROUP_WORDS words, the group's number, whether another
- * group follows, and in the first the reset and the cycles since the step before. LONG_GAP says
- * that those cycles are in the word after the header. */
-enum {
-  GROUP_WORDS = INPUT_GROUP_WORDS,
-  NUMBER_BITS = 6,
-  MORE_BIT = GROUP_WORDS + NUMBER_BITS,
-  RESET_BIT,
-  GAP_SHIFT
-};
-enum {
-  LONG_GAP = (1 << (64 - GAP_SHIFT)) - 1,
-  STEP_WORDS = PORT_IN_WORDS + (1 << NUMBER_BITS) + 1
-};
-_Static_assert(PORT_IN_WORDS <= GROUP_WORDS << NUMBER_BITS, "a group's number needs more bits");
+/* A step has a header for each GROUP_WORDS words of the layout, followed by those of them that
+ * changed. From its low end a header has a bit for each word, and in the first group the reset and
+ * the cycles since the step before. LONG_GAP says that those are in the word after the header. */
+enum { GROUP_WORDS = 40, RESET_BIT = GROUP_WORDS, GAP_SHIFT };
+enum { LONG_GAP = (1 << (64 - GAP_SHIFT)) - 1 };
 
-/* A bit for each word that differs in the group that *pair begins; moves *pair on to the next.
- * Which words change is past predicting, so this is vector code that does not branch on them. */
-static inline uint32_t changed_in_group(const InputPair **pair, const void *in, const void *last) {
-  TwoWords changed = {0};
-  do {
-    size_t offset = (*pair)->offset;
-    TwoWords now = *(const TwoWords *)((const char *)in + offset) & (*pair)->mask;
-    changed |= (TwoWords)(now != *(const TwoWords *)((const char *)last + offset)) & (*pair)->bits;
-  } while (!(*pair)++->ends_group);
-  return changed[0] | changed[1] | changed[2] | changed[3];
+/* More than a step can take. */
+static size_t step_words(const InputLayout *layout) { return 2 * (size_t)layout->count + 3; }
+
+__attribute__((noinline)) static void make_room(Trace *trace, const InputLayout *layout,
+                                                uint64_t cycle) {
+  if (trace->used + step_words(layout) > trace->capacity) {
+    trace->capacity = 2 * trace->capacity + step_words(layout);
+    trace->words = xrealloc(trace->words, trace->capacity * sizeof(uint64_t));
+  }
+  if (trace->steps) return;
+  trace->first_cycle = trace->last.cycle = cycle;
+  trace->place_count = layout->count;
+  for (unsigned i = 0; i < layout->count; i++)
+    trace->places[i] = (uint16_t)(layout->words[i].offset / sizeof(uint64_t));
+}
+
+/* Which words change is past predicting, so each is written, and kept only if it did. The last
+ * word comes first, and its bit ends up highest. */
+static inline uint64_t *add_group(uint64_t *next, uint64_t *header, const InputWord *first,
+                                  const InputWord *end, const PortIn *in, PortIn *last) {
+  uint64_t changes = 0;
+  _Pragma("GCC unroll 4") for (const InputWord *place = end; place-- != first;) {
+    uint64_t *before = (uint64_t *)((char *)last + place->offset), word = input_word(place, in);
+    bool has_changed = word != *before;
+    *next = *before = word;
+    next += has_changed;
+    changes = 2 * changes + has_changed;
+  }
+  *header |= changes;
+  return next;
 }
 
 void trace_add(Trace *trace, const InputLayout *layout, uint64_t cycle, bool reset,
                const PortIn *in) {
-  if (trace->used + STEP_WORDS > trace->capacity) {
-    trace->capacity = 2 * trace->capacity + STEP_WORDS;
-    trace->words = xrealloc(trace->words, trace->capacity * sizeof(uint64_t));
-  }
-  if (!trace->steps++) trace->first_cycle = trace->last.cycle = cycle;
-  uint64_t gap = cycle - trace->last.cycle, *last = trace->last.in.words;
+  if (!trace->steps || trace->used + step_words(layout) > trace->capacity)
+    make_room(trace, layout, cycle);
+  uint64_t gap = cycle - trace->last.cycle;
   uint64_t *header = trace->words + trace->used, *next = header + 1;
-  uint64_t flags = (uint64_t)reset << RESET_BIT | MIN(gap, LONG_GAP) << GAP_SHIFT;
+  *header = (uint64_t)reset << RESET_BIT | MIN(gap, LONG_GAP) << GAP_SHIFT;
   if (gap >= LONG_GAP) *next++ = gap;
-  for (const InputPair *pair = layout->pairs; pair != layout->pairs + layout->pair_count;) {
-    uint64_t group = pair->offset / sizeof *last / GROUP_WORDS;
-    uint32_t changed = changed_in_group(&pair, in, last);
-    if (!changed) continue;
-    if ((uint32_t)flags) {
-      *header = flags | bit(MORE_BIT);
-      header = next++;
-      flags = 0;
-    }
-    flags |= group << GROUP_WORDS | changed;
-    FOR_EACH_BIT(i, changed) {
-      size_t index = group * GROUP_WORDS + i;
-      *next++ = last[index] = in->words[index] & layout->masks[index];
-    }
+  const InputWord *first = layout->words, *end = first + layout->count;
+  for (; end - first > GROUP_WORDS; first += GROUP_WORDS) {
+    header = add_group(next, header, first, first + GROUP_WORDS, in, &trace->last.in);
+    *header = 0;
+    next = header + 1;
   }
-  *header = flags;
+  next = add_group(next, header, first, end, in, &trace->last.in);
   trace->used = (size_t)(next - trace->words);
   trace->last.cycle = cycle;
+  trace->steps++;
 }
 
-/* One call brings the pages in more cheaply than a fault for each. It is only a hint. */
-void trace_reserve(Trace *trace, size_t words) {
+void trace_reserve(Trace *trace, const InputLayout *layout, size_t words, bool will_fill) {
   if (trace->capacity) return;
-  size_t page = (size_t)getpagesize();
-  trace->capacity = words + STEP_WORDS;
+  trace->capacity = words + step_words(layout);
   size_t bytes = trace->capacity * sizeof(uint64_t);
   trace->words = xmalloc(bytes);
-  size_t into_page = (uintptr_t)trace->words % page;
-  madvise((char *)trace->words - into_page, into_page + bytes, MADV_POPULATE_WRITE);
+  /* One call brings the pages in more cheaply than a fault for each. It is only a hint. */
+  size_t into_page = (uintptr_t)trace->words % (size_t)getpagesize();
+  if (will_fill) madvise((char *)trace->words - into_page, into_page + bytes, MADV_POPULATE_WRITE);
 }
 
 void trace_free(Trace *trace) {
@@ -90,11 +87,10 @@ bool trace_next(TraceReader *reader) {
   uint64_t header = *next++, gap = header >> GAP_SHIFT;
   reader->step.cycle += gap == LONG_GAP ? *next++ : gap;
   reader->step.reset = bits_has(header, RESET_BIT);
-  for (;; header = *next++) {
-    uint64_t group = header >> GROUP_WORDS & bits_below(NUMBER_BITS);
-    FOR_EACH_BIT(i, header & bits_below(GROUP_WORDS))
-      reader->step.in.words[group * GROUP_WORDS + i] = *next++;
-    if (!bits_has(header, MORE_BIT)) break;
+  for (unsigned first = 0;; header = *next++) {
+    for (unsigned i = MIN(trace->place_count - first, GROUP_WORDS); i--;)
+      if (bits_has(header, i)) reader->step.in.words[trace->places[first + i]] = *next++;
+    if ((first += GROUP_WORDS) >= trace->place_count) break;
   }
   reader->position = (size_t)(next - trace->words);
   return true;

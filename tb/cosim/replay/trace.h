@@ -15,14 +15,16 @@ typedef struct {
   size_t used, capacity;
   uint64_t steps, first_cycle;
   Step last;
+  unsigned place_count;
+  uint16_t places[PORT_IN_WORDS]; /* in PortIn, of the layout's words */
 } Trace;
 
-/* Inputs that are not in the layout are read back as zero. */
+/* Every step has the same layout. Inputs that are not in it are read back as zero. */
 void trace_add(Trace *trace, const InputLayout *layout, uint64_t cycle, bool reset,
                const PortIn *in);
 
 /* Gives a trace that has no memory yet enough for steps that begin within `words`. */
-void trace_reserve(Trace *trace, size_t words);
+void trace_reserve(Trace *trace, const InputLayout *layout, size_t words, bool will_fill);
 void trace_free(Trace *trace);
 
 /* Start with only `trace` set. */
