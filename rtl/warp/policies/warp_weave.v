@@ -1,24 +1,22 @@
-// weave: oaws-dynamic for wide loads only, with the blocks that have warps at a barrier moved to
-// the front of its order, and fetch in that same order.
+// weave: gto, but only the oldest warps load while wide loads crowd the MSHRs, the warps take turns
+// once the SM gets no more blocks, and a fetch that the slots share goes to the oldest.
 module warp_weave #(
     parameter WARPS = 48,
     parameter BLOCKS = 8,
     parameter SLOTS = 2,
-    parameter WEAVE_LINES = 16,
+    parameter WEAVE_LINES = 3,
+    parameter WEAVE_PRESSURE = 64,
+    parameter WEAVE_CREDIT = 4096,
+    parameter WEAVE_LULL = 256,
     parameter WEAVE_PATIENCE = 16384
 ) (
     `include "warp_ports.vh"
 );
   `include "warp_core.vh"
 
-  localparam BITS = BLOCKS > 1 ? $clog2(BLOCKS) : 1;
-  localparam QUADS = (WARPS + 3) / 4;
+  localparam MOST = (WARPS + SLOTS - 1) / SLOTS;
 
   wire [WARPS*WARPS-1:0] by_age;
-  wire [QUADS*QUADS-1:0] by_quad;
-  reg [WARPS*WARPS-1:0] urgent_first;
-  wire [WARPS-1:0] oldest, cached, priced;
-  wire [5:0] rank;
 
   age_matrix #(.N(WARPS), .GROUPS(SLOTS)) age (
       .clk_i  (clk_i),
@@ -26,120 +24,130 @@ module warp_weave #(
       .order_o(by_age)
   );
 
-  wire [BITS*WARPS-1:0] block_of;
-  wire [WARPS-1:0] freed, awaited;  // of a block whose barrier completes, or gains a waiter
-  reg [WARPS-1:0] urgent_q;  // defined for live warps
+  // Whether a cycle issues is known too late to reach two counters in it.
+  reg issued_q;
+  always @(posedge clk_i) issued_q <= rst_ni && |eligible;
 
-  plane_registers #(.N(WARPS), .BITS(BITS)) blocks (
-      .clk_i      (clk_i),
-      .enable_i   (1'b1),
-      .decrement_i(NO_WARPS),
-      .write_i    (launched),
-      .value_i    (launch_block_i[BITS-1:0]),
-      .clear_i    (NO_WARPS),
-      .planes_o   (block_of)
-  );
+  // Which warps may load.
+  wire [WARPS-1:0] denied;
+  wire [$clog2(MOST+1)-1:0] limit;
+  wire [7:0] capacity;
+  wire [6:0] vote;
+  wire [5:0] lines, misses;
+  wire crowded, slack, starved, allowed, adjusts, divergent, holding;
+  wire samples_settled, limit_settled, walk_settled;
 
-  planes_equal #(.N(WARPS), .BITS(BITS)) completing (
-      .enable_i (complete),
-      .planes_i (block_of),
-      .value_i  (complete_block[BITS-1:0]),
-      .entries_o(freed)
-  );
-
-  planes_equal #(.N(WARPS), .BITS(BITS)) arriving (
-      .enable_i (arrive_i && arrive_waits_i),
-      .planes_i (block_of),
-      .value_i  (event_block_i[BITS-1:0]),
-      .entries_o(awaited)
-  );
-
-  always @(posedge clk_i) urgent_q <= (urgent_q & ~freed | awaited) & ~launched;
-
-  // The order depends on registers alone, so it is known by the time that the requests are.
-  integer d;
-  always @* begin
-    urgent_first = 0;
-    for (d = 1; d * SLOTS < WARPS; d = d + 1)
-      urgent_first[(d-1)*WARPS+:WARPS] =
-          by_age[(d-1)*WARPS+:WARPS] & urgent_q << d * SLOTS |
-          ~urgent_q & (by_age[(d-1)*WARPS+:WARPS] | urgent_q << d * SLOTS);
-  end
-
-  matrix_arbiter #(.N(WARPS), .GROUPS(SLOTS)) in_order (
-      .order_i  (urgent_first),
-      .request_i(eligible),
-      .grant_o  (oldest)
-  );
-
-  warp_quad_age #(.WARPS(WARPS)) quad_age (
-      .clk_i     (clk_i),
-      .launched_i(launched),
-      .order_o   (by_quad)
-  );
-
-  warp_load_throttle #(
-      .WARPS(WARPS), .SLOTS(SLOTS), .LINES(WEAVE_LINES), .PATIENCE(WEAVE_PATIENCE)
-  ) throttle (
+  warp_l1_samples #(.WARPS(WARPS)) samples (
       .clk_i       (clk_i),
       .rst_ni      (rst_ni),
-      .ready_i     (ready_i),
-      .load_i      (load_i),
-      .pc_i        (pc_i),
-      .threads_i   (threads_i),
-      .exit_i      (exit_i),
       .mshr_free_i (mshr_free_i),
-      .mshr_idle_i (mshr_idle_i),
+      .miss_i      (miss_i),
       .load_done_i (load_done_i),
       .load_warp_i (load_warp_i),
       .load_lines_i(load_lines_i),
-      .load_pc_i   (load_pc_i[5:0]),
-      .live_i      (live),
-      .waiting_i   (waiting_o),
-      .eligible_i  (eligible),
-      .last_i      (last),
-      .issue_o     (issue_o),
-      .held_o      (held_o),
-      .demand_o    (demand_o),
-      .by_age_i    (by_quad),
-      .oldest_i    (oldest),
-      .cached_i    (cached),
-      .priced_o    (priced),
-      .rank_o      (rank),
-      .surcharge_i (rank),
-      .settled_o   (settled)
-  );
-
-  warp_cached_set #(.WARPS(WARPS)) cached_set (
-      .clk_i       (clk_i),
-      .rst_ni      (rst_ni),
-      .load_done_i (load_done_i),
-      .load_lines_i(load_lines_i),
       .load_hits_i (load_hits_i),
-      .load_sets_i (load_sets_i),
-      .launched_i  (launched),
-      .priced_i    (priced),
-      .rank_i      (rank),
-      .cached_o    (cached)
+      .denied_i    (denied),
+      .starving_i  (|(held_o & ready_i) && |lsu_free_i),
+      .capacity_o  (capacity),
+      .crowded_o   (crowded),
+      .slack_o     (slack),
+      .starved_o   (starved),
+      .lines_o     (lines),
+      .misses_o    (misses),
+      .allowed_o   (allowed),
+      .vote_o      (vote),
+      .settled_o   (samples_settled)
   );
 
-  wire [WARPS-1:0] next_to_issue, one_fetch;
+  warp_load_limit #(
+      .MOST(MOST), .LINES(WEAVE_LINES), .PRESSURE(WEAVE_PRESSURE), .CREDIT(WEAVE_CREDIT)
+  ) throttle (
+      .clk_i      (clk_i),
+      .rst_ni     (rst_ni),
+      .restart_i  (kernel_start_i),
+      .capacity_i (capacity),
+      .crowded_i  (crowded),
+      .slack_i    (slack),
+      .starved_i  (starved),
+      .lines_i    (lines),
+      .misses_i   (misses),
+      .allowed_i  (allowed),
+      .vote_i     (vote),
+      .limit_o    (limit),
+      .adjusts_o  (adjusts),
+      .divergent_o(divergent),
+      .settled_o  (limit_settled)
+  );
 
-  warp_greedy #(.WARPS(WARPS), .SLOTS(SLOTS)) fetch_pick (
-      .order_i  (urgent_first),
-      .last_i   (last),
+  warp_oldest_walk #(.WARPS(WARPS), .SLOTS(SLOTS), .MOST(MOST)) walk (
+      .clk_i     (clk_i),
+      .rst_ni    (rst_ni),
+      .order_i   (by_age),
+      .runnable_i(live & ~waiting_o),
+      .limit_i   (limit),
+      .outdates_i(launch_i || exit_i || arrive_i || complete || adjusts),
+      .denied_o  (denied),
+      .settled_o (walk_settled)
+  );
+
+  // One more bit, always held, shows whether the guard is lifting the holds.
+  warp_starvation_guard #(.WARPS(WARPS + 1), .PATIENCE(WEAVE_PATIENCE)) guard (
+      .clk_i    (clk_i),
+      .rst_ni   (rst_ni),
+      .exit_i   (exit_i),
+      .issuing_i(issued_q),
+      .hold_i   ({1'b1, denied & load_i}),
+      .held_o   ({holding, held_o})
+  );
+
+  // The issue pick.
+  wire [WARPS-1:0] after_last;
+  wire ending, ending_settled;
+
+  warp_ending #(.WARPS(WARPS), .LULL(WEAVE_LULL)) last_blocks (
+      .clk_i    (clk_i),
+      .rst_ni   (rst_ni),
+      .launch_i (launch_i),
+      .exit_i   (exit_i),
+      .issued_i (issued_q),
+      .veto_i   (divergent),
+      .ending_o (ending),
+      .settled_o(ending_settled)
+  );
+
+  matrix_behind #(.N(WARPS), .GROUPS(SLOTS)) younger (
+      .order_i  (by_age),
+      .entries_i(last & live),
+      .behind_o (after_last)
+  );
+
+  warp_favoured_pick #(.WARPS(WARPS), .SLOTS(SLOTS)) issue_pick (
+      .order_i   (by_age),
+      .favoured_i(ending ? after_last : slot_fetch_i ? last : lsu_i),
+      .request_i (eligible),
+      .grant_o   (issue_o)
+  );
+
+  // The fetch pick.
+  wire in_turn = slot_fetch_i || ending || !holding;
+  wire [WARPS-1:0] favourites, oldest_fetch;
+
+  matrix_arbiter #(.N(WARPS), .GROUPS(SLOTS)) in_order (
+      .order_i  (by_age),
       .request_i(fetchable_i),
-      .grant_o  (next_to_issue)
+      .grant_o  (favourites)
   );
 
   warp_turns #(.WARPS(WARPS), .SLOTS(SLOTS)) fetch_turns (
       .clk_i       (clk_i),
       .rst_ni      (rst_ni),
       .request_i   (fetchable_i),
-      .favourites_i(next_to_issue),
+      .favourites_i(favourites),
       .pass_i      (|fetchable_i),
-      .grant_o     (one_fetch)
+      .grant_o     (oldest_fetch)
   );
 
-  assign fetch_o = slot_fetch_i ? next_to_issue : one_fetch;
+  assign fetch_o  = {WARPS{in_turn}} & fetch_in_turn | {WARPS{!in_turn}} & oldest_fetch;
+  assign demand_o = 8'd0;
+  assign settled  = &{samples_settled, limit_settled, walk_settled, ending_settled, !issued_q};
 endmodule
