@@ -14,7 +14,11 @@ static inline WarpMask guard_apply(const StarvationGuard *guard, WarpMask held) 
   return guard->count >= guard->patience ? 0 : held;
 }
 
-static inline void guard_clock(StarvationGuard *guard, const WarpIn *in, const WarpOut *out) {
-  if (out->issue) guard->count++;
+static inline void guard_count(StarvationGuard *guard, const WarpIn *in, bool counts) {
+  if (counts) guard->count++;
   if (in->exit || guard->count == guard->patience + GUARD_CYCLES) guard->count = 0;
+}
+
+static inline void guard_clock(StarvationGuard *guard, const WarpIn *in, const WarpOut *out) {
+  guard_count(guard, in, out->issue);
 }

@@ -20,6 +20,7 @@ typedef struct {
   Walk walk;
   unsigned left, lull;
   bool ending;
+  bool issued; /* in the cycle before */
   unsigned fetch_turn;
   WarpMask after_common_fetch; /* the core's position follows the fetches that were really made */
 } Weave;
@@ -110,7 +111,7 @@ static void clock_ending(Weave *self, const WarpIn *in, WarpOut *out) {
     return;
   }
   if (in->exit) self->left -= MIN(self->left, EXIT_WEIGHT);
-  if (self->lull ? out->issue && !has_lulled : in->exit) self->lull++;
+  if (self->lull ? self->issued && !has_lulled : in->exit) self->lull++;
 }
 
 /* The limit goes last, since the walk and the ending read its old state. */
@@ -121,7 +122,9 @@ static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
   clock_walk(self, in, out);
   clock_ending(self, in, out);
   load_limit_clock(&self->loads, denied, in, out);
-  guard_clock(&self->guard, in, out);
+  guard_count(&self->guard, in, self->issued);
+  if (self->issued) out->quiet = false;
+  self->issued = out->issue;
 }
 
 const WarpRules warp_weave_rules = {
