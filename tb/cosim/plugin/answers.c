@@ -1,9 +1,12 @@
 #include "tb/cosim/plugin/answers.h"
 
+#include <string.h>
+
 #include "base/alloc.h"
 #include "base/cache.h"
 #include "base/file.h"
 #include "base/output.h"
+#include "base/paths.h"
 
 enum { ANSWER_LIMIT = 256 << 20 };
 
@@ -30,11 +33,34 @@ static bool keep_answer(void *query, const char *folder, Error *error) {
   return ok;
 }
 
+/* A sweep watches its runs. Checking a kept answer lists the folders that Verilator searched, and
+ * the sweep would then take each new file in them for a change. */
+static bool is_watched(void) {
+  Error ignored = {0};
+  char *status = file_read("/proc/self/status", ANSWER_LIMIT, NULL, &ignored);
+  bool is_traced = !status || !strstr(status, "TracerPid:\t0\n");
+  error_clear(&ignored);
+  free(status);
+  return is_traced;
+}
+
+/* Folders of headers may be relative to the working one. */
+static void digest_search_paths(Digest *key) {
+  static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+  char *here = absolute_path(".");
+  digest_text(key, getenv("PATH") ? getenv("PATH") : "");
+  for (size_t i = 0; i < COUNT_OF(variables); i++) {
+    const char *folders = getenv(variables[i]);
+    digest_text(key, folders ? folders : "");
+    digest_text(key, folders ? here : "");
+  }
+  free(here);
+}
+
 /* NULL if the tool fails, or cannot be observed. */
 static char *kept_answer(Digest key, Query *query) {
-  static const char *const variables[] = {"PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
-  for (size_t i = 0; i < COUNT_OF(variables); i++)
-    digest_text(&key, getenv(variables[i]) ? getenv(variables[i]) : "");
+  if (is_watched()) return NULL;
+  digest_search_paths(&key);
   digest_text(&key, HEDDLE_VERSION);
   Error ignored = {0};
   CacheRecipe recipe = {"answers", keep_answer, query, .is_optional = true};
