@@ -4,7 +4,7 @@
 #include "csim/mem/delivery.h"
 #include "csim/mem/mem.h"
 
-enum { PREFETCH_DISTANCE = 8 };
+enum { PREFETCH_DISTANCE = 8, PREFETCHED_HASHES = 2048 };
 
 /* DeNovo and a store buffer's timer reach into the L1s at any time. On a mesh, and in queues at a
  * crossbar's inputs, it matters whether a request or an answer of one cycle comes first. With a
@@ -31,6 +31,9 @@ uint64_t mem_attend(Mem *mem, int sm, const uint64_t *cycle, Counters *counters)
   L1 *l1 = &mem->l1[sm];
   l1->cycle = cycle;
   l1->payers = counters;
+  for (size_t at = 0;
+       l1->used_ways && at < MIN((size_t)mem->l1_sets * mem->l1_ways, PREFETCHED_HASHES); at += 64)
+    __builtin_prefetch(l1->tags.hashes + at);
   for (size_t i = l1->received; i < MIN(arrlenu(l1->inbox), PREFETCH_DISTANCE); i++)
     prefetch_line(l1->inbox[i].packet);
   return next_answer(l1);

@@ -15,6 +15,7 @@ Packet *packet_new(Mem *mem, L1 *l1, uint64_t address, uint32_t words) {
   if (!l1->spare) add_spares(mem, l1);
   Packet *packet = l1->spare;
   l1->spare = packet->next_spare;
+  prefetch_line(l1->spare);
   memset(packet, 0, offsetof(Packet, more_waiters));
   packet->l1 = l1;
   packet->sm = (uint8_t)l1->sm;

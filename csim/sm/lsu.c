@@ -96,7 +96,8 @@ static void run_queue_head(Sm *sm, uint64_t now) {
     uint32_t tail = (lsu->stage_head + lsu->stage_count++) & lsu->stage_mask;
     const Line *line = &op->lines[op->lines_sent];
     if (op->line_count) mem_expect(sm->chip->mem, (int)sm->index, line->address, line->words);
-    lsu->stages[tail] = (LsuStage){op, now + stages, op->lines_sent++};
+    lsu->stages[tail] = (LsuStage){op, now + stages, op->lines_sent++, line->words,
+                                   op->line_count ? line->address : 0};
     if (op->lines_sent < op->line_count) return;
     if (op->line_count) hold_data_path(lsu, op, now);
   }
@@ -115,6 +116,17 @@ static uint64_t next_wake(const Sm *sm, uint64_t now) {
   if (lsu->queue_count && !(is_full && needs_a_stage(lsu->queue[lsu->queue_head])))
     wake = MIN(wake, lsu->front_free_at);
   return MAX(wake, now + 1);
+}
+
+void lsu_resume(const Sm *sm) {
+  const Lsu *lsu = &sm->lsu;
+  for (uint32_t i = 0; i < lsu->queue_count; i++)
+    __builtin_prefetch(lsu->queue[(lsu->queue_head + i) % LSU_MAX_QUEUE]);
+  if (lsu->is_blocked) return;
+  for (uint32_t i = 0; i < lsu->stage_count; i++) {
+    const LsuStage *stage = &lsu->stages[(lsu->stage_head + i) & lsu->stage_mask];
+    if (stage->address) mem_expect(sm->chip->mem, (int)sm->index, stage->address, stage->words);
+  }
 }
 
 void lsu_cycle(Sm *sm, uint64_t now) {

@@ -9,6 +9,7 @@ void lsu_create(Lsu *lsu, const GpuConfig *config, Arena *arena);
 void lsu_destroy(Lsu *lsu);
 LsuOp *lsu_spare_op(Sm *sm, const OpTiming *timing); /* stays spare until lsu_accept */
 void lsu_accept(Sm *sm, LsuOp *op, Step step);
+void lsu_resume(const Sm *sm); /* as sm_resume */
 void lsu_cycle(Sm *sm, uint64_t now);
 void lsu_memory_done(Sm *sm, TokenKind kind, uint32_t owner);
 

@@ -90,13 +90,14 @@ static bool offer_line(Sm *sm, LsuOp *op, uint32_t index) {
   MemReply reply = mem_offer(sm->chip->mem, (int)sm->index, &request);
 
   Lsu *lsu = &sm->lsu;
-  lsu->is_blocked = reply.outcome > MEM_MERGED;
-  if (lsu->is_blocked || lsu->is_refused) {
+  bool is_refused = reply.outcome > MEM_MERGED;
+  if (is_refused || lsu->is_refused) {
     sm->rests_until = 0;
     lsu->lacks_mshr = reply.outcome == MEM_NO_MSHR || reply.outcome == MEM_NO_LINE;
-    lsu->is_refused = lsu->is_blocked;
-    if (lsu->is_refused) return false;
+    lsu->is_refused = is_refused;
   }
+  lsu->is_blocked = is_refused;
+  if (is_refused) return false;
   note_reply(sm, op, index, &reply);
   lsu_update_mshrs(sm);
   return true;

@@ -9,7 +9,6 @@
 #pragma once
 #include "base/alloc.h"
 #include "base/bits.h"
-#include "base/hot_loop.h"
 #include "csim/sm/chip.h"
 #include "csim/sm/coalesce.h"
 #include "csim/sm/tag_cache.h"
@@ -105,6 +104,8 @@ typedef struct {
   LsuOp *op;
   uint64_t due;
   uint32_t line;
+  uint32_t words; /* these two are that line's, or 0, for prefetching */
+  uint64_t address;
 } LsuStage;
 
 enum { LSU_MAX_QUEUE = CONFIG_MAX_LSU_QUEUE };

@@ -53,6 +53,7 @@ void sm_resume(Sm *sm, Books *books) {
     __builtin_prefetch(warp->written_at + 16);
   }
   FOR_EACH_BIT(w, active) __builtin_prefetch(sm->warps[w].exec->predicates);
+  lsu_resume(sm);
   if (sm->books == books) return;
   sm->books = books;
   FOR_EACH_BIT(seat, sm->seats) residents_open_books(sm, seat);

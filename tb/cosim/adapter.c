@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/demangle.h"
-#include "base/hot_loop.h"
+#include "base/hot.h"
 
 typedef struct {
   union {
