@@ -33,7 +33,9 @@ static void digest_callers(Digest *key, const PtxModule *module) {
 static Digest key_of(PtxModule *module, PtxFunction **functions, const GpuConfig *config) {
   Digest key = {0};
   digest_text(&key, LOWERING_SOURCES);
-#define KEY(section, name, ...) config->section##_##name,
+  GpuConfig chip = *config;
+  chip.noise_seed = 0; /* a sweep's repeats share their code */
+#define KEY(section, name, ...) chip.section##_##name,
 #define CHOICE_KEY KEY
   const uint32_t keys[] = {
 #include "csim/config/keys.def"

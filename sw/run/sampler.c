@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 
-enum { DISTRUSTED_LAUNCHES = 4, BLIND_LAUNCHES = 32, SEED = 1 };
+enum { DISTRUSTED_LAUNCHES = 4, BLIND_LAUNCHES = 32 };
 
 /* What is known of a family's ways. */
 typedef struct {
@@ -21,7 +21,7 @@ struct LaunchSampler {
 
 LaunchSampler *launch_sampler_create(const GpuConfig *config) {
   LaunchSampler *sampler = xcalloc(1, sizeof *sampler);
-  sampler->strata = strata_create(config, SEED);
+  sampler->strata = strata_create(config, 1 + (uint64_t)config->noise_seed);
   return sampler;
 }
 

@@ -8,9 +8,9 @@
 #include "sw/run/scaling.h"
 
 enum {
-  AFTER_COLD = 8,    /* the stretch after a timed launch that met cold caches */
-  GROWTH = 16,       /* a stretch is at most so many times all before it */
-  SHORTEST = 32,     /* however much the times vary */
+  AFTER_COLD = 8, /* the stretch after a timed launch that met cold caches */
+  GROWTH = 16,   /* a stretch is at most so many times all before it, and half the run's launches */
+  SHORTEST = 32, /* however much the times vary */
   ALWAYS_FINE = 128, /* and no longer than this, or a tenth of the run so far */
   WARM_UP = 16,      /* timed launches in a row that warm the L1s for a sample */
   OWN_WARM_UP = 4,   /* or so many of its own family among them */
@@ -18,7 +18,9 @@ enum {
 };
 
 #define STANDARD_ERROR 0.01 /* that is aimed at, as a part of the run's time */
-#define UNKNOWN_SPREAD 0.1  /* of a stratum's times, before two can be compared */
+#define UNKNOWN_SPREAD                                                       \
+  0.1 /* of a stratum's times, before two can be compared, or since the last \
+       */
 
 enum { BLOCKS, INSTRUCTIONS, REQUESTS, LONGEST, MISSES, FEATURES };
 
@@ -196,6 +198,7 @@ static double spread_squared(const Stratum *stratum) {
 static void plan_stretch(Strata *strata, Stratum *stratum) {
   double run = strata->time / (time_of(&stratum->sample.counters) + 1); /* in such launches */
   double length = MIN(MAX(run / 10, ALWAYS_FINE), (double)(GROWTH * stratum->launches));
+  length = MIN(length, MAX((double)strata->launches / 2, AFTER_COLD));
   if (stratum->pairs)
     length = MIN(length, MAX(2 * pow(STANDARD_ERROR, 2) * run / (spread_squared(stratum) + 1e-12),
                              SHORTEST));
@@ -226,7 +229,8 @@ static Uncertainty count_launch(Strata *strata, Family *family, Stratum *stratum
     stratum->exponent = fit_exponent(family, stratum->first.size);
     plan_stretch(strata, stratum);
   }
-  double variance = spread_squared(stratum) * (stratum->squares + pow(stratum->represented, 2));
+  double variance = spread_squared(stratum) * (stratum->squares + pow(stratum->represented, 2)) +
+                    pow(UNKNOWN_SPREAD * time_of(&stratum->backlog.told), 2);
   Uncertainty before = stratum->told;
   stratum->told =
       (Uncertainty){variance, variance * variance / (stratum->pairs ? stratum->pairs : 4), 1};

@@ -42,13 +42,13 @@ typedef struct {
   unsigned timed;
 } Trial;
 
-static Trial try_pattern(Pattern *pattern, uint64_t seed) {
+static Trial try_pattern(Pattern *pattern, unsigned launches, uint64_t seed) {
   Strata *strata = strata_create(&(GpuConfig){.gpu_sms = 2, .sm_slots = 2}, seed);
   Random random = {~seed};
   Estimate estimate = {0};
   Trial trial = {0};
   uint64_t truth = 0, cycles = 0;
-  for (unsigned i = 0; i < LAUNCHES; i++) {
+  for (unsigned i = 0; i < launches; i++) {
     Made made = pattern(i, random_below(&random, 1000) / 1000.0 - 0.5);
     Candidate candidate = {made.family, .work = {8, .instructions = (uint64_t)(1e4 * made.size)}};
     uint64_t own = OVERHEAD + (uint64_t)(1e4 * pow(made.size, 0.8) * made.unseen);
@@ -77,6 +77,19 @@ static Trial try_pattern(Pattern *pattern, uint64_t seed) {
   return trial;
 }
 
+static Made slows_unseen(unsigned i, double noise) {
+  return (Made){1, 1, (i < 120 ? 1 : 3) + 0.001 * noise};
+}
+
+static void a_late_phase_of_a_short_run_is_noticed(void **state) {
+  (void)state;
+  unsigned covered = 0;
+  uint64_t first_seed = test_seed(1);
+  for (uint64_t seed = first_seed; seed < first_seed + SEEDS; seed++)
+    covered += try_pattern(slows_unseen, 200, seed).covers;
+  assert_in_range(covered, SEEDS * 80 / 100, SEEDS);
+}
+
 static void intervals_hold_the_truth_and_few_launches_are_timed(void **state) {
   (void)state;
   static const struct {
@@ -96,7 +109,7 @@ static void intervals_hold_the_truth_and_few_launches_are_timed(void **state) {
     unsigned covered = 0, timed = 0;
     double sum = 0, squares = 0;
     for (uint64_t seed = first_seed; seed < first_seed + SEEDS; seed++) {
-      Trial trial = try_pattern(cases[i].pattern, seed);
+      Trial trial = try_pattern(cases[i].pattern, LAUNCHES, seed);
       covered += trial.covers;
       timed += trial.timed;
       sum += trial.error;
@@ -111,6 +124,7 @@ static void intervals_hold_the_truth_and_few_launches_are_timed(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_late_phase_of_a_short_run_is_noticed),
       cmocka_unit_test(intervals_hold_the_truth_and_few_launches_are_timed)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
