@@ -180,6 +180,8 @@ static Process begin_pass(Build *build, const Unit *unit, const char *side) {
               "-Wno-reserved-user-defined-literal", "-Wno-dynamic-exception-spec",
               "-Wno-return-mismatch", "-Wno-non-pod-varargs", "-Wno-vla-cxx-extension",
               "-Wno-unknown-warning-option", "-Qunused-arguments");
+  /* Hosts' checks often let an int wrap, as the device's does, and g++ mostly leaves them be. */
+  if (!strcmp(side, "host")) process_add(&process, "-fwrapv");
   if (request->standard) process_addf(&process, "-std=%s", request->standard);
   if (request->relocatable) {
     process_add(&process, "-fgpu-rdc", "-D__CUDACC_RDC__");

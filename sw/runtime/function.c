@@ -44,16 +44,15 @@ static cudaFuncAttributes attributes_of(const Function *function) {
   while (threads && !function_resident_blocks(function, threads, 0))
     threads = (threads - 1) / 32 * 32;
   uint32_t registers = runtime.session->options.config.kernel_registers;
-  return (cudaFuncAttributes){
-      .sharedSizeBytes = function->kernel->shared_bytes,
-      .constSizeBytes = function->constant_bytes,
-      .localSizeBytes = function->info.local_bytes,
-      .maxThreadsPerBlock = (int)threads,
-      .numRegs = (int)(registers ? registers : function_registers(function, MAX(threads, 1))),
-      .ptxVersion = (int)function->architecture,
-      .binaryVersion = device->major * 10 + device->minor,
-      .maxDynamicSharedSizeBytes = (int)function_shared_limit(function),
-      .preferredShmemCarveout = function->carveout};
+  return (cudaFuncAttributes){.sharedSizeBytes = function->kernel->shared_bytes,
+                              .constSizeBytes = function->constant_bytes,
+                              .localSizeBytes = function->info.local_bytes,
+                              .maxThreadsPerBlock = (int)threads,
+                              .numRegs = (int)(registers ? registers : function->info.registers),
+                              .ptxVersion = (int)function->architecture,
+                              .binaryVersion = device->major * 10 + device->minor,
+                              .maxDynamicSharedSizeBytes = (int)function_shared_limit(function),
+                              .preferredShmemCarveout = function->carveout};
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {

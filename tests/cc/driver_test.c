@@ -136,6 +136,14 @@ static void chevrons_may_stand_apart(void **state) {
   assert_prints(shell(RUN "apart.cu"), "1 << <\n2 << <\n");
 }
 
+static void an_int_wraps_in_host_code(void **state) {
+  (void)state;
+  scratch_write("wrap.cu",
+                "int main(int n, char **) {\n  int most = 2147483646 + n;\n"
+                "  printf(\"%d\\n\", most + 1 < most);\n}\n");
+  assert_prints(shell(RUN "wrap.cu"), "1\n");
+}
+
 static void nvcc_is_found_behind_the_toolkit_folder(void **state) {
   (void)state;
   if (!file_exists("/usr/local/cuda/bin/nvcc")) skip();
@@ -153,6 +161,7 @@ int main(void) {
       cmocka_unit_test(device_code_links_across_objects_and_libraries),
       cmocka_unit_test(a_failed_build_names_the_cause_and_keeps_the_old_output),
       cmocka_unit_test(the_cache_follows_headers),
+      cmocka_unit_test(an_int_wraps_in_host_code),
       cmocka_unit_test(chevrons_may_stand_apart),
       cmocka_unit_test(nvcc_is_found_behind_the_toolkit_folder),
   };

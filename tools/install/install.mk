@@ -36,7 +36,7 @@ $(SHARE)/examples/run_kernel.c: tools/install/run_kernel.c
 	@mkdir -p $(@D) && cp $< $@
 
 # The folder reaches the script through the environment, so that any name stays text.
-INSTALL_TREE = tools/install/copy-tree.sh $(BUILD) "$(patsubst $(BUILD)/%,%,$(PRODUCTS) $(EXTRAS) $(BUNDLE))" \
+INSTALL_TREE = tools/install/copy-tree.sh $(BUILD) "$(patsubst $(BUILD)/%,%,$(PRODUCTS) $(EXTRAS) $(BUNDLE) $(CCCL))" \
                "$$($(CC) $(CPPFLAGS) -MM $(API_HEADERS) | grep -oE '[^ ]+\.(h|def)' | sort -u)" \
                "LICENSE $(wildcard *.md) docs"
 
