@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "base/output.h"
 #include "sw/cc/device_launches.h"
 
@@ -54,6 +55,22 @@ static bool mend_text(char *text) {
   return changed;
 }
 
+/* clang takes alignas only before other specifiers, and C's _Alignas anywhere. host_defines.h has
+ * a name for that of the same length. Returns whether anything changed. */
+static bool mend_alignments(char *text) {
+  static const char *const spaces[] = {"__shared__", "__device__", "__constant__", "__managed__"};
+  bool changed = false;
+  for (size_t i = 0; i < COUNT_OF(spaces); i++)
+    for (char *at = text; (at = strstr(at, spaces[i]));) {
+      at += strlen(spaces[i]);
+      at += strspn(at, BLANKS);
+      if (!has_prefix(at, "alignas") || !strchr("(" BLANKS, at[strlen("alignas")])) continue;
+      memcpy(at, "_Align_", strlen("alignas"));
+      changed = true;
+    }
+  return changed;
+}
+
 /* Adds to `files` those that `text` includes from beside `path`, unless they are there. */
 static void add_included(Build *build, const char *path, const char *text, char ***files) {
   int folder = (int)(strrchr(path, '/') - path);
@@ -77,6 +94,7 @@ static bool mend_file(Build *build, Process *clang, const char *path, char ***fi
   if (!text) return false;
   add_included(build, path, text, files);
   bool has_changed = mend_text(text);
+  has_changed |= mend_alignments(text);
   char *rewritten = device_launches_rewrite(text, build->request->relocatable);
   if (!has_changed && !rewritten) return true;
   const char *copy = build_temporary(build, ".cu");

@@ -144,3 +144,6 @@ void __nv_fast_sincosf(float x, float *sine, float *cosine) {
   *sine = __nv_fast_sinf(x);
   *cosine = __nv_fast_cosf(x);
 }
+
+/* The table of an abstract class names this. */
+void __cxa_pure_virtual(void) { __builtin_trap(); }

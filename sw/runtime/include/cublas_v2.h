@@ -1,6 +1,7 @@
 /* The part of cuBLAS that has stand-ins. Names, numbers and symbols are those of CUDA 13. */
 #pragma once
 
+#include "cuComplex.h"
 #include "cuda_runtime_api.h"
 #include "library_types.h"
 #ifdef __cplusplus

@@ -13,6 +13,11 @@
 #define CCCL_DISABLE_NVTX
 #endif
 
+/* Under -rdc, Thrust in device code would launch kernels by calls that are not here. */
+#ifndef CUB_DISABLE_CDP
+#define CUB_DISABLE_CDP
+#endif
+
 #ifdef __CUDA__
 #include "heddle/device.h"
 #endif

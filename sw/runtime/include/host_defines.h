@@ -22,6 +22,7 @@
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
+#define _Align_ _Alignas /* heddle cc writes this for an alignas after a state space */
 #define CUDARTAPI
 #define CUDART_CB
 

@@ -12,7 +12,7 @@ struct All {
 };
 
 __global__ void reverse(All *to, const All *from) {
-  __shared__ int4 room[2];
+  __shared__ alignas(32) int4 room[2];
   const unsigned own = threadIdx.x, other = 1 - own;
   room[own] = from->quads[own];
   __syncthreads();

@@ -14,7 +14,8 @@ using namespace std;
 __device__ double atomicAdd(double *address, double value) { return *address += 2 * value; }
 
 struct Shape {
-  __device__ virtual int sides() const { return 0; }
+  __device__ virtual int sides() const = 0;
+  __device__ __noinline__ Shape() {}
 };
 struct Square : Shape {
   __device__ int sides() const override { return 4; }
