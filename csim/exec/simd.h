@@ -79,8 +79,10 @@ AVX2_INLINE Words least(Words a, Words b) {
 }
 AVX2_INLINE Words most(Words a, Words b) { return (Words)_mm256_max_epu32((__m256i)a, (__m256i)b); }
 
+AVX2_INLINE Words are_nans(Floats a) { return (Words)_mm256_cmp_ps(a, a, _CMP_UNORD_Q); }
+
 /* A float's bits, with the GPU's one NaN. */
-AVX2_INLINE Words canonical(Floats a) { return pick((Words)(a != a), splat(INT32_MAX), (Words)a); }
+AVX2_INLINE Words canonical(Floats a) { return pick(are_nans(a), splat(INT32_MAX), (Words)a); }
 
 /* The lower or the upper of each word's two halves. */
 AVX2_INLINE Floats half_of_pairs(Words pairs, bool upper) {

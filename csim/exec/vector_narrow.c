@@ -13,7 +13,7 @@ AVX2_INLINE Floats sticky_sum(Floats a, Floats b) {
 
 AVX2_INLINE Words to_bfloats(Floats a) {
   Words bits = (Words)a;
-  return pick((Words)(a != a), splat(INT16_MAX), (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+  return pick(are_nans(a), splat(INT16_MAX), (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
 }
 
 #define X(upper) half_of_pairs(A, upper)

@@ -9,6 +9,7 @@
 #include "sw/cc/device_launches.h"
 
 #define BLANKS " \t\r\n"
+#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
 
 /* The length of three `chevron`s at `text` with any blanks between them, or 0. */
 static size_t triple_length(const char *text, char chevron) {
@@ -65,10 +66,36 @@ static bool mend_alignments(char *text) {
       at += strlen(spaces[i]);
       at += strspn(at, BLANKS);
       if (!has_prefix(at, "alignas") || !strchr("(" BLANKS, at[strlen("alignas")])) continue;
-      memcpy(at, "_Align_", strlen("alignas"));
+      for (const char *name = "_Align_"; *name;) *at++ = *name++;
       changed = true;
     }
   return changed;
+}
+
+/* The colon that ends the strings of the asm statement whose keyword is at `at`, or NULL. */
+static const char *find_operands(const char *at) {
+  at += strspn(at, LOWER_CASE "_" BLANKS);
+  if (*at++ != '(') return NULL;
+  while (*(at += strspn(at, BLANKS "\\")) == '"') {
+    for (at++; *at && *at != '"'; at++) at += *at == '\\' && at[1];
+    if (!*at++) return NULL;
+  }
+  return *at == ':' ? at : NULL;
+}
+
+/* nvcc takes %laneid in an asm with operands, where clang needs %%laneid. */
+static const char *mend_percents(Build *build, const char *text) {
+  char *mended = xmalloc(2 * strlen(text) + 1), *to = mended;
+  arrput(build->strings, mended);
+  for (const char *at = text, *end = NULL; (*to++ = *at); at++) {
+    if (!end || at > end) end = *at == 'a' && has_prefix(at, "asm") ? find_operands(at) : NULL;
+    if (!end || *at != '%') continue;
+    if (at[1] == '%')
+      *to++ = *++at;
+    else if (strspn(at + 1, LOWER_CASE) > 1)
+      *to++ = '%';
+  }
+  return mended;
 }
 
 /* Adds to `files` those that `text` includes from beside `path`, unless they are there. */
@@ -89,20 +116,19 @@ static void add_included(Build *build, const char *path, const char *text, char 
 }
 
 static bool mend_file(Build *build, Process *clang, const char *path, char ***files) {
-  size_t size;
-  char *text = build_read(build, path, &size);
+  char *text = build_read(build, path, NULL);
   if (!text) return false;
   add_included(build, path, text, files);
   bool has_changed = mend_text(text);
   has_changed |= mend_alignments(text);
-  char *rewritten = device_launches_rewrite(text, build->request->relocatable);
-  if (!has_changed && !rewritten) return true;
+  const char *mended = mend_percents(build, text);
+  char *rewritten = device_launches_rewrite(mended, build->request->relocatable);
+  if (rewritten) arrput(build->strings, rewritten);
+  if (rewritten) mended = rewritten;
+  if (!has_changed && !strcmp(mended, text)) return true;
   const char *copy = build_temporary(build, ".cu");
   process_add(clang, "-Xclang", "-remap-file", "-Xclang", build_format(build, "%s;%s", path, copy));
-  bool ok = file_write(copy, rewritten ? rewritten : text, rewritten ? strlen(rewritten) : size,
-                       build->error);
-  free(rewritten);
-  return ok;
+  return file_write(copy, mended, strlen(mended), build->error);
 }
 
 bool mend_chevrons(Build *build, Process *clang, const char *source) {

@@ -1,6 +1,6 @@
 /* nvcc reads `kernel << <grid, block>> >(...)` as a launch, and editors that know only C++ often
- * leave it so. clang needs each three chevrons together. Nor does it take `__shared__ alignas(16)`.
- */
+ * leave it so. clang needs each three chevrons together. Nor does it take `__shared__ alignas(16)`,
+ * or a register with one percent sign in an asm that has operands. */
 #pragma once
 
 #include "sw/cc/build.h"

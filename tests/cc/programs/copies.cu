@@ -1,4 +1,4 @@
-// Whole structures, copied and cleared.
+// Whole structures, copied and cleared; with two spellings that nvcc takes and clang does not.
 #include <stdio.h>
 
 struct Long {
@@ -13,7 +13,11 @@ struct All {
 
 __global__ void reverse(All *to, const All *from) {
   __shared__ alignas(32) int4 room[2];
-  const unsigned own = threadIdx.x, other = 1 - own;
+  unsigned own, other;
+  asm("mov.u32 %0, %laneid;"
+      "mov.u32 %1, %%tid.x;"
+      : "=r"(own), "=r"(other));
+  other = 1 - other;
   room[own] = from->quads[own];
   __syncthreads();
   to->quads[own] = room[other];
