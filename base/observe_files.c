@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -146,7 +147,8 @@ void files_note(Files *files, const char *path, Use use) {
 
 void files_note_listing(Files *files, const char *folder, const char *program) {
   const char *searcher = files->rules->searcher;
-  if (!searcher || !has_prefix(basename(program), searcher)) files_note(files, folder, USE_LIST);
+  if (!searcher || fnmatch(searcher, basename(program), FNM_EXTMATCH) != 0)
+    files_note(files, folder, USE_LIST);
 }
 
 /* A folder that the work made or moved brings its files with it. */

@@ -22,6 +22,9 @@
 
 enum { LOG_TAIL_BYTES = 1 << 16 };
 
+/* See add_verilog_found. heddle lists the same folders, to check what it has kept of the answer. */
+#define SEARCHERS "@(verilator*|heddle)"
+
 /* Runs may be many, so their stats are kept small. A study can ask for more. */
 static const char *const thrifty[] = {"--detail=512", "--launch-entries=256", NULL};
 
@@ -280,7 +283,7 @@ static void paths_free(Paths *paths) {
 
 static bool observe_run(Paths *paths, Receipt *receipt, Error *error) {
   char *turns = sweep_own_file(paths->attempt->sweep, "turns");
-  Observation observation = {become_heddle_run, .rules = {is_no_input, paths, "verilator", turns}};
+  Observation observation = {become_heddle_run, .rules = {is_no_input, paths, SEARCHERS, turns}};
   if (observe_start(&observation, error)) {
     interrupt_pass_to(observation.pid);
     receipt->status = observe_finish(&observation, &receipt->inputs, error);

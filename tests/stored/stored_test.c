@@ -55,6 +55,15 @@ static void results_are_reported_whole(void **state) {
                    json_array_size(stats_at(data, "columns")));
 }
 
+static void intervals_and_bounds_are_reported_whole(void **state) {
+  (void)state;
+  json_t *data = report_data("\"$ROOT/tests/stored/v1-intervals\"");
+  assert_string_equal(stats_text(data, "variants.0.verdict"), "winner: mine.v");
+  assert_string_equal(stats_text(data, "variants.1.mean.text"), "1.059 ±0.020");
+  assert_string_equal(stats_text(data, "variants.3.name"), "gto/no MSHR limit");
+  assert_true(json_is_true(stats_at(data, "variants.3.is_bound")));
+}
+
 /* Into the folder of its old results, whose columns all stay. */
 static void a_study_runs_as_it_did(void **state) {
   (void)state;
@@ -146,6 +155,7 @@ static void each_file_is_known_for_its_kind(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(stats_are_reported_whole),
                                      cmocka_unit_test(results_are_reported_whole),
+                                     cmocka_unit_test(intervals_and_bounds_are_reported_whole),
                                      cmocka_unit_test(a_study_runs_as_it_did),
                                      cmocka_unit_test(a_run_keeps_the_keys_of_its_files),
                                      cmocka_unit_test(a_synthesis_keeps_the_keys_of_its_result),
