@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -147,8 +146,7 @@ void files_note(Files *files, const char *path, Use use) {
 
 void files_note_listing(Files *files, const char *folder, const char *program) {
   const char *searcher = files->rules->searcher;
-  if (!searcher || fnmatch(searcher, basename(program), FNM_EXTMATCH) != 0)
-    files_note(files, folder, USE_LIST);
+  if (!searcher || !has_prefix(basename(program), searcher)) files_note(files, folder, USE_LIST);
 }
 
 /* A folder that the work made or moved brings its files with it. */
@@ -211,7 +209,9 @@ Inputs files_conclude(Files *files) {
     struct stat status;
     bool has_turn = files->written[i].has_turn;
     Input output = {has_turn ? INPUT_WRITTEN : INPUT_ALTERED, .path = files->written[i].key};
-    if (stat(output.path, &status) != 0 || !S_ISREG(status.st_mode)) continue;
+    if (stat(output.path, &status) != 0) continue;
+    if (S_ISDIR(status.st_mode)) arrput(inputs.list, ((Input){INPUT_WRITTEN, .path = output.path}));
+    if (!S_ISREG(status.st_mode)) continue;
     if (has_turn) input_measure(&output, &files->budget);
     arrput(inputs.list, output);
   }

@@ -8,8 +8,8 @@ typedef struct {
   /* Whether to leave out a file, by a path that has no links. */
   bool (*ignores)(void *context, const char *path);
   void *context;
-  /* NULL, or an extended shell pattern for the programs that list folders only to look names up,
-   * and whose findings the caller checks by other means. Their listings are left out. */
+  /* NULL, or how the name starts of a program that lists folders only to look names up, and whose
+   * findings the caller checks by other means. Its listings are left out. */
   const char *searcher;
   /* NULL, or a lock file. Of those who share it, one that writes a file has it until its work ends:
    * any other waits when it names that file. Appending takes no turn. */

@@ -135,7 +135,7 @@ function pairVerdict(before, after) {
   const spread = Math.sqrt(sum(logs.map(log => (log - centre) ** 2)) / (logs.length - 1));
   const noise = Math.max(data.reaches[logs.length - 1] * spread, Math.abs(logs[0] - centre));
   const doubts = [before, after].map(run => Math.log1p(cell(run, 'sampling_error') || 0));
-  const half = Math.max(Math.hypot(noise, ...doubts), Math.log1p(data.finest_interval));
+  const half = Math.hypot(noise, ...doubts, data.unseen_step, data.unseen_step);
   const text = `${Math.exp(centre).toFixed(3)} ±${(Math.exp(centre) * Math.expm1(half)).toFixed(3)}`;
   return `Over ${logs.length} repeats the speed-up is ${text}` +
       (Math.abs(centre) <= half ? ': a tie, so what follows may be noise.' : ', which is no tie.');

@@ -149,7 +149,7 @@ static void add_standings(const Standings *standings, json_t *data) {
   json_object_set_new(data, "variants", variants);
   json_object_set_new(data, "comparable", counted);
   json_object_set_new(data, "reaches", reaches);
-  json_object_set_new(data, "finest_interval", json_real(FINEST_INTERVAL));
+  json_object_set_new(data, "unseen_step", json_real(UNSEEN_STEP));
   json_object_set_new(data, "has_overhead", json_boolean(standings->has_overhead));
 }
 

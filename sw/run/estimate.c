@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/alloc.h"
+#include "base/student.h"
 
 /* Samples cannot show what they have in common: caches that were warmed without timing. */
 #define WARMING_ERROR 0.01
@@ -18,13 +19,6 @@ void estimate_add(Estimate *estimate, const Record *record) {
   estimate->uncertainty.variance += kernel->uncertainty.variance;
   estimate->uncertainty.doubt += kernel->uncertainty.doubt;
   estimate->uncertainty.strata += kernel->uncertainty.strata;
-}
-
-/* The 97.5% point of Student's t, as a series in one over the degrees of freedom (Abramowitz and
- * Stegun, 26.7.5). The last term is fitted, to make it right for one. */
-static double student_t(double freedom) {
-  double v = 1 / MAX(freedom, 1);
-  return 1.96 + v * (2.372 + v * (2.823 + v * (2.556 + v * (1.590 + v * 1.405))));
 }
 
 /* The degrees of freedom are Welch and Satterthwaite's. */

@@ -22,9 +22,6 @@
 
 enum { LOG_TAIL_BYTES = 1 << 16 };
 
-/* See add_verilog_found. heddle lists the same folders, to check what it has kept of the answer. */
-#define SEARCHERS "@(verilator*|heddle)"
-
 /* Runs may be many, so their stats are kept small. A study can ask for more. */
 static const char *const thrifty[] = {"--detail=512", "--launch-entries=256", NULL};
 
@@ -204,6 +201,8 @@ static void take_reading(const json_t *stats, Receipt *receipt) {
   for (size_t i = 0; i < REPEATED_COUNTERS; i++)
     reading->counts[i] = (uint64_t)json_integer_value(
         json_object_get(json_object_get(stats, "total"), repeated_counters[i]));
+  const char *launches = json_string_value(json_object_get(stats, "launch_digest"));
+  reading->launch_digest = launches ? strtoull(launches, NULL, 16) : 0;
   const json_t *lockstep = json_object_get(stats, "lockstep");
   receipt->has_references = json_integer_value(json_object_get(lockstep, "decisions")) &&
                             json_is_false(json_object_get(lockstep, "rules_only"));
@@ -283,7 +282,7 @@ static void paths_free(Paths *paths) {
 
 static bool observe_run(Paths *paths, Receipt *receipt, Error *error) {
   char *turns = sweep_own_file(paths->attempt->sweep, "turns");
-  Observation observation = {become_heddle_run, .rules = {is_no_input, paths, SEARCHERS, turns}};
+  Observation observation = {become_heddle_run, .rules = {is_no_input, paths, "verilator", turns}};
   if (observe_start(&observation, error)) {
     interrupt_pass_to(observation.pid);
     receipt->status = observe_finish(&observation, &receipt->inputs, error);
@@ -305,6 +304,21 @@ bool attempt_run(const Attempt *attempt, Receipt *receipt, Error *error) {
   return ok;
 }
 
+/* A program may find what it left behind, and then stop or skip some work. That is neither noise
+ * nor the seed's fault. Returns whether it may have been so, and then drops the repeats. */
+static bool blames_leftovers(Receipt *receipt, const Receipt *repeat) {
+  const Input *left = inputs_find(&receipt->inputs, INPUT_WRITTEN);
+  if (!left || repeat->status == STATUS_MISMATCH ||
+      (!repeat->status && repeat->readings[0].launch_digest == receipt->readings[0].launch_digest))
+    return false;
+  free(receipt->unrepeatable);
+  receipt->unrepeatable = xasprintf("after it had written %s, a repeat %s%s", basename(left->path),
+                                    repeat->status ? "failed: " : "ran other launches",
+                                    repeat->status ? repeat->failure : "");
+  arrsetlen(receipt->readings, 1);
+  return true;
+}
+
 /* It is observed too, so as to take its turn at the files that it writes. */
 bool attempt_repeat(const Attempt *attempt, Receipt *receipt, Error *error) {
   uint32_t number = (uint32_t)arrlenu(receipt->readings);
@@ -313,8 +327,9 @@ bool attempt_repeat(const Attempt *attempt, Receipt *receipt, Error *error) {
   Receipt own = {0};
   unlink(paths.stats);
   bool ok = observe_run(&paths, &own, error);
-  if (own.readings) arrput(receipt->readings, own.readings[0]);
-  if (ok && own.status && !interrupt_signal()) {
+  bool counts = ok && !interrupt_signal() && !blames_leftovers(receipt, &own);
+  if (counts && own.readings) arrput(receipt->readings, own.readings[0]);
+  if (counts && own.status) {
     receipt->status = own.status;
     free(receipt->failure);
     receipt->failure =

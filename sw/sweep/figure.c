@@ -3,9 +3,10 @@
 #include <math.h>
 
 #include "base/alloc.h"
+#include "base/student.h"
 
 Figure figure_of(const double *values, size_t count) {
-  Figure figure = {.count = MIN(count, MAX_REPEATS)};
+  Figure figure = {.count = MIN(count, MAX_REPEATS), .doubt = count > 1 ? UNSEEN_STEP : 0};
   for (size_t i = 0; i < figure.count; i++)
     if (!isfinite(figure.logs[i] = log(values[i]))) return (Figure){0};
   return figure;
@@ -60,11 +61,7 @@ size_t common_programs(const bool *has, size_t programs, size_t columns, bool *i
 }
 
 double interval_reach(size_t seeds) {
-  /* Student's t at 97.5%, by degrees of freedom. Past the table, its expansion is within 0.002. */
-  static const double few[] = {0, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
-  double freedom = (double)seeds - 1;
-  double t = seeds <= COUNT_OF(few) ? few[seeds - 1] : 1.96 + (2.372 + 3 / freedom) / freedom;
-  return t * sqrt(1 + 1 / (double)seeds);
+  return student_t((double)seeds - 1) * sqrt(1 + 1 / (double)seeds);
 }
 
 Interval figure_interval(const Figure *figure) {
@@ -81,7 +78,9 @@ Interval figure_interval(const Figure *figure) {
 
 bool figure_is_tie(const Figure *ratio) {
   Interval interval = figure_interval(ratio);
-  return interval.value == 1 || (interval.low <= 1 && 1 <= interval.high);
+  /* As it is printed, so that 0.999 ±0.001 is a tie whatever its further digits are. */
+  return interval.value == 1 || round(fabs(interval.value - 1) / FINEST_INTERVAL) <=
+                                    round((interval.high - interval.value) / FINEST_INTERVAL);
 }
 
 char *figure_text(const Figure *figure, bool marks_tie) {

@@ -12,6 +12,10 @@ enum { MAX_REPEATS = 100 };
 /* No interval is narrower than this share of its figure, which is what a table can show. */
 #define FINEST_INTERVAL 0.001
 
+/* Cycles move in steps, and a few seeds may all miss a rare one. This much doubt allows for that.
+ */
+#define UNSEEN_STEP 0.0014
+
 typedef struct {
   size_t count; /* of seeds; 0 if there is no such figure */
   double logs[MAX_REPEATS];

@@ -12,6 +12,10 @@
 #include "sw/sweep/results.h"
 #include "sw/sweep/sweep.h"
 
+/* What a refresh of DRAM costs a short run, whose few seeds may all miss it. Two runs under one
+ * seed mostly meet the same refresh, so a speed-up needs no such allowance. */
+enum { REFRESH_CYCLES = 100 };
+
 static const char *const sharing_names[] = {"elapsed_cycles", "throughput", "worst_slowdown",
                                             "urgent_wait"};
 
@@ -153,7 +157,8 @@ static void add_interval(Table *table, const Sweep *sweep, size_t job, const Rec
   double cycles[MAX_REPEATS], error = sampling_error(stats);
   for (size_t i = 0; i < count; i++) cycles[i] = (double)receipt->readings[i].counts[0];
   Figure figure = figure_of(cycles, count);
-  figure.doubt = log1p(fmax(error, 0));
+  double refresh = count > 1 ? REFRESH_CYCLES / cycles[0] : 0;
+  figure.doubt = hypot(hypot(figure.doubt, log1p(refresh)), log1p(fmax(error, 0)));
   Interval interval = figure_interval(&figure);
   table_add(table, "%s", isnan(error) ? "" : "1");
   add_if_number(table, "%.6f", error);

@@ -113,7 +113,9 @@ static void list_combinations(Study *study, size_t own_axes, size_t own_places) 
   size_t ideals = 1 + (size_t)__builtin_popcount(study->bounds);
   for (size_t place = 0; !study->request.is_tuning && place < own_places; place++)
     arrput(study->places, place * tunings * ideals);
-  for (size_t tuning = 1; tuning < tunings; tuning++)
+  bool is_a_copy =
+      tunings == 2 && !study->request.is_tuning && !strcmp(study->request.candidates[0], UNTUNED);
+  for (size_t tuning = 1; tuning < tunings && !is_a_copy; tuning++)
     for (size_t place = 0; place < own_places; place++)
       if (is_at_end(study, own_axes, place, true))
         arrput(study->places, (place * tunings + tuning) * ideals);

@@ -33,5 +33,8 @@ void study_size_workloads(StudyProgram *programs, const GpuConfig *gpu);
 /* Replaces each program that has this size by one for each of its values, up to `limit` in all. */
 bool study_apply_size(StudyProgram **programs, const StudySize *size, size_t limit, Error *error);
 
+/* Refuses a {name} that is left after them all. */
+bool study_check_sizes(const StudyProgram *programs, Error *error);
+
 void study_program_free(StudyProgram *program);
 void study_programs_free(StudyProgram *programs);

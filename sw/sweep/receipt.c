@@ -7,7 +7,7 @@
 #include "sw/sweep/environment.h"
 #include "sw/sweep/figure.h"
 
-enum { RECEIPT_VERSION = 3 };
+enum { RECEIPT_VERSION = 4 };
 
 const char *const repeated_counters[REPEATED_COUNTERS] = {"cycles", "energy_pj", "noc_flits"};
 
@@ -34,7 +34,8 @@ bool receipt_read(Receipt *receipt, const char *path) {
   for (size_t i = 0; ok && i < head.readings; i++)
     ok = fread(arraddnptr(receipt->readings, 1), sizeof(Reading), 1, stream) == 1;
   ok = ok && read_text(&receipt->failure, stream) && read_text(&receipt->cause, stream) &&
-       read_text(&receipt->environment, stream) && inputs_read(&receipt->inputs, stream);
+       read_text(&receipt->unrepeatable, stream) && read_text(&receipt->environment, stream) &&
+       inputs_read(&receipt->inputs, stream);
   fclose(stream);
   return ok;
 }
@@ -50,7 +51,8 @@ bool receipt_write(const Receipt *receipt, const char *path, Error *error) {
                receipt->has_references};
   fwrite(&head, sizeof head, 1, output.stream);
   if (head.readings) fwrite(receipt->readings, sizeof(Reading), head.readings, output.stream);
-  const char *texts[] = {receipt->failure, receipt->cause, receipt->environment};
+  const char *texts[] = {receipt->failure, receipt->cause, receipt->unrepeatable,
+                         receipt->environment};
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     fprintf(output.stream, "%s%c", texts[i] ? texts[i] : "", '\0');
   inputs_write(&receipt->inputs, output.stream);
@@ -60,6 +62,7 @@ bool receipt_write(const Receipt *receipt, const char *path, Error *error) {
 void receipt_free(Receipt *receipt) {
   free(receipt->failure);
   free(receipt->cause);
+  free(receipt->unrepeatable);
   free(receipt->environment);
   inputs_free(&receipt->inputs);
   arrfree(receipt->readings);

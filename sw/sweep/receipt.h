@@ -9,15 +9,17 @@ extern const char *const repeated_counters[REPEATED_COUNTERS];
 
 typedef struct {
   uint64_t counts[REPEATED_COUNTERS];
+  uint64_t launch_digest;
 } Reading;
 
 /* Start from {0}. The texts are owned; after reading, none is NULL. */
 typedef struct {
   int status;
-  Digest setup;   /* of the command, its options and the compiled program */
-  Digest results; /* of the files that the run left for the sweep */
-  char *failure;  /* in words, or empty */
-  char *cause;    /* why the run before this one was out of date, or empty */
+  Digest setup;       /* of the command, its options and the compiled program */
+  Digest results;     /* of the files that the run left for the sweep */
+  char *failure;      /* in words, or empty */
+  char *cause;        /* why the run before this one was out of date, or empty */
+  char *unrepeatable; /* how a repeat showed that the run cannot be made twice, or empty */
   char *environment;
   Inputs inputs;
   Reading *readings;   /* an stb_ds array: the run's own, and then each repeat's */

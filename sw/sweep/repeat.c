@@ -6,6 +6,8 @@
 #include "base/file.h"
 #include "sw/run/locate.h"
 
+#define INSIST "; --repeats 5 repeats it all the same"
+
 static bool runs_a_workload(const Sweep *sweep, size_t job) {
   Error ignored = {0};
   char *file = locate_program(job_program(sweep, job)->command[0], sweep->study->folder, &ignored);
@@ -18,10 +20,11 @@ static bool runs_a_workload(const Sweep *sweep, size_t job) {
 char *repeat_obstacle(const Sweep *sweep, size_t job, const Receipt *receipt) {
   const Input *altered = inputs_find(&receipt->inputs, INPUT_ALTERED);
   const Input *unknown = inputs_find(&receipt->inputs, INPUT_UNKNOWN);
+  if (receipt->unrepeatable && *receipt->unrepeatable) return xstrdup(receipt->unrepeatable);
   if (sweep->study->are_repeats_asked || (!altered && !unknown) || runs_a_workload(sweep, job))
     return NULL;
-  return altered ? xasprintf("each run adds to %s, or builds on it", basename(altered->path))
-                 : xasprintf("its side effects are not known, since %s", unknown->path);
+  return altered ? xasprintf("each run adds to %s, or builds on it" INSIST, basename(altered->path))
+                 : xasprintf("its side effects are not known, since %s" INSIST, unknown->path);
 }
 
 bool needs_repeat(const Sweep *sweep, size_t job, const Receipt *receipt) {

@@ -4,7 +4,8 @@
 #include "sw/sweep/job.h"
 
 /* Why it is not safe to make a run again, in words for the caller to free; or NULL. One that only
- * replaces its outputs is safe. Nothing stands in the way of a study that asks for repeats. */
+ * replaces its outputs is safe. A study that asks for repeats gets them, until one shows
+ * that the run cannot be made twice. */
 char *repeat_obstacle(const Sweep *sweep, size_t job, const Receipt *receipt);
 
 /* Whether the run has succeeded, took cycles, and can have a repeat that it still lacks. */

@@ -80,7 +80,8 @@ static void describe_variants(Results *results, char **names, const size_t *rows
     if (shgeti(baselines, setting) < 0) shput(baselines, setting, i);
     size_t baseline = shget(baselines, setting);
     const char *ideal = cell_named(table, rows[i], "ideal");
-    bool is_bound = *ideal && strcmp(ideal, cell_named(table, rows[baseline], "ideal")) != 0;
+    bool is_bound = *cell_named(table, rows[i], "bound") ||
+                    (*ideal && strcmp(ideal, cell_named(table, rows[baseline], "ideal")) != 0);
     arrput(results->variants, ((ResultsVariant){names[i], variant_name(table, rows[i], swept, true),
                                                 setting, baseline, is_bound}));
   }
@@ -223,6 +224,7 @@ Figure results_figure(const Results *results, size_t program, size_t variant, co
   Figure figure = figure_of(values, count);
   figure.is_estimate = results_value(results, program, variant, "estimate") > 0;
   if (figure.count && !strcmp(column, "cycles"))
-    figure.doubt = log1p(doubt_in_cycles(results, program, variant, count > 1) / values[0]);
+    figure.doubt = hypot(figure.doubt,
+                         log1p(doubt_in_cycles(results, program, variant, count > 1) / values[0]));
   return figure;
 }

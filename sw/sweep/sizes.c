@@ -90,3 +90,16 @@ bool study_apply_size(StudyProgram **programs, const StudySize *size, size_t lim
   free(placeholder);
   return !error->message;
 }
+
+bool study_check_sizes(const StudyProgram *programs, Error *error) {
+  static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+  for (const StudyProgram *each = programs; each < programs + arrlen(programs); each++)
+    for (size_t i = 0; i < arrlenu(each->command); i++)
+      for (const char *word = each->command[i], *at = word; (at = strchr(at, '{')); at++) {
+        int length = (int)strspn(at + 1, letters);
+        if (length && at[1 + length] == '}' && (at == word || at[-1] != '$'))
+          return fail(error, "%s has %.*s, which [sizes] does not give", each->label, length + 2,
+                      at);
+      }
+  return true;
+}

@@ -66,7 +66,8 @@ Standings standings_of(const Results *results) {
                          .is_counted = xcalloc(programs, sizeof(bool))};
   bool *has = xcalloc(programs * variants, sizeof *has);
   for (size_t i = 0; i < programs * variants; i++) {
-    has[i] = speedup_of(results, i / variants, i % variants, WITH_LAUNCHES).count;
+    has[i] = !results->variants[i % variants].is_bound &&
+             speedup_of(results, i / variants, i % variants, WITH_LAUNCHES).count;
     standings.has_overhead |=
         results_value(results, i / variants, i % variants, "launch_cycles") > 0;
   }
@@ -96,7 +97,8 @@ char *standings_verdict(const Standings *standings, size_t baseline) {
     const Standing *own = &standings->variants[i];
     rivals++;
     leaders += own->leads;
-    has_intervals &= i == baseline || !isnan(figure_interval(&own->means[WITH_LAUNCHES]).low);
+    const Figure *mean = &own->means[WITH_LAUNCHES]; /* sampling's error is not that of timing */
+    has_intervals &= i == baseline || mean->count > 1 || (mean->doubt && !mean->is_estimate);
   }
   if (rivals < 2) return NULL;
   if (!has_intervals) return xstrdup("no winner: without repeats, any difference may be noise");

@@ -16,7 +16,7 @@ static void add_figure(Printer *printer, Table *table, Figure figure, const char
   char *text = figure_text(&figure, true);
   bool has_interval = !isnan(figure_interval(&figure).low);
   table_add(table, "%s%s%s", text, has_interval && !figure_is_tie(&figure) ? " " : "",
-            figure.count && !has_interval ? mark : "");
+            figure.count ? mark : "");
   printer->has_intervals |= has_interval;
   printer->has_estimates |= figure.is_estimate;
   free(text);
@@ -118,6 +118,5 @@ void standings_print(const Standings *standings, FILE *stream) {
         "  If a scheduler changes a result, the program may have a race: try heddle run --check.\n",
         stream);
   print_notes(results, "launches_differ", "ran other launches", stream);
-  if (print_notes(results, "not_repeated", "was not repeated", stream))
-    fputs("  To repeat it all the same, give --repeats 5, or repeats = 5 under [study].\n", stream);
+  print_notes(results, "not_repeated", "was not repeated", stream);
 }

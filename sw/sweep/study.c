@@ -197,7 +197,8 @@ static bool size_programs(Study *study, const char *path, Error *error) {
     if (!study_apply_size(&study->programs, size, STUDY_MAX_RUNS, error))
       return fail(error, "%s:%d: %s", path, size->line, error->message);
   const StudyRequest *request = &study->request;
-  if (!has_distinct_labels(study->programs, error) ||
+  if ((study->sizes && !study_check_sizes(study->programs, error)) ||
+      !has_distinct_labels(study->programs, error) ||
       (request->candidates &&
        !space_split(&study->search, &study->programs, request->is_tuning, error)))
     return fail(error, "%s: %s", path, error->message);

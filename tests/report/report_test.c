@@ -216,7 +216,7 @@ static void a_difference_is_explained_and_a_copy_ties(void **state) {
   assert_true(number_at(trace_named(seen, "kernel-changes", "throttled"), "x.0") < change / 2);
   assert_contains(stats_text(seen, "figures.line-changes.rows.0"), "walsh.cu:");
   assert_contains(stats_text(seen, "text"), "winner\ngto");
-  assert_contains(stats_text(seen, "text"), "1.000 ±0.001, a tie");
+  assert_contains(stats_text(seen, "text"), "1.000 ±0.002, a tie");
   assert_string_equal(stats_text(seen, "figures.bounds.rows.0"), "one/perfect front end");
   assert_int_equal(json_array_size(stats_at(seen, "figures.means.rows")), 3);
 

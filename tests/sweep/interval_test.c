@@ -77,11 +77,18 @@ static const char *printed(const char *rows) {
 static void a_winner_must_beat_every_rival_by_more_than_noise(void **state) {
   (void)state;
   static const char *const cases[][2] = {
-      {BASE "a,even,0,980,1078 882,,,\n", "1.020 ±0.001 \nwinner: even\n"},
+      {BASE "a,even,0,980,1078 882,,,\n", "1.020 ±0.002 \nwinner: even\n"},
       {BASE "a,lucky,0,900,1110 890,,,\n", "=\nno winner: base and lucky tie\n"},
       {BASE "a,x,0,500,550 450,,,\na,y,0,499,552 449,,,\n", "no winner: x and y tie\n"},
       {BASE "a,x,0,2000,2200 1800,,,\na,dream,0,100,110 90,fetch,,\n",
        "winner: base\n\nideal bounds over base dream\na 10.000"},
+      {BASE "a,x,0,500,550 450,,,\na,dream,0,1,1 1,fetch,,\nb,base,0,9,9 9,,,\nb,x,0,18,18 18,,,\n"
+            "b,dream,125,,,fetch,,\n",
+       "base and x tie"},
+      {"program,x,bound,status,cycles,repeat_cycles,ideal\na,p,,0,9,9,fetch\na,q,,0,18,18,fetch\n"
+       "a,p,same,0,9,9,fetch\n",
+       "winner: p\n"},
+      {HEADER "a,base,0,9,,,1,0.01\na,x,0,5,,,1,0.01\n", "no winner: without repeats"},
       {BASE "a,sampled,0,980,1078 882,,1,0.03\n", "~1.020 ±0.031=\nno winner"},
       {"program,variant,status,cycles,cycles_low,cycles_high\na,base,0,100,97,103\n"
        "a,x,0,98,96,100\n",
@@ -138,10 +145,23 @@ static void a_run_that_builds_on_a_file_is_repeated_only_on_request(void **state
   assert_string_equal(shell("xargs <count").out, "1 1 1\n");
 }
 
+static void what_a_run_left_behind_is_not_taken_for_noise(void **state) {
+  (void)state;
+  scratch_write("s.ini", "[programs]\na = p.sh\n" SMALL "engine = model\n");
+  static const char *const cases[][2] = {{"[ -e flag ] || ./jacobi; : >flag", "ran other launches"},
+                                         {"mkdir made || exit", "a repeat failed"}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    assert_status(sweep(cases[i][0], ""), 0);
+    assert_contains(first_run_s("not_repeated"), cases[i][1]);
+    assert_string_equal(first_run_s("repeat_cycles"), "");
+  }
+}
+
 static void a_failed_repeat_fails_its_run(void **state) {
   (void)state;
   scratch_write("s.ini", "[programs]\na = p.sh\n" SMALL "engine = model\n");
-  const char *script = "case $HEDDLE_RUN in *seed=2*) ./jacobi; echo raced; exit 7; esac";
+  const char *script =
+      "rm starts/*; case $HEDDLE_RUN in *seed=2*) ./jacobi; echo raced; exit 7; esac";
   assert_status(sweep(script, ""), 125);
   assert_string_equal(first_run_s("status"), "7");
   assert_contains(first_run_s("failure"), "with --set noise.seed=2: ");
@@ -155,6 +175,7 @@ int main(void) {
       cmocka_unit_test(repeats_are_single_runs_on_the_model_and_resume),
       cmocka_unit_test(a_user_s_verilog_is_repeated_where_it_has_no_reference),
       cmocka_unit_test(a_run_that_builds_on_a_file_is_repeated_only_on_request),
+      cmocka_unit_test(what_a_run_left_behind_is_not_taken_for_noise),
       cmocka_unit_test(a_failed_repeat_fails_its_run),
   };
   return cmocka_run_group_tests(tests, write_program, NULL);

@@ -166,6 +166,7 @@ static void a_bad_study_is_refused_before_it_runs(void **state) {
       {"[study]\nbounds = mshr", "did you mean 'mshrs'"},
       {"[options]\nthreads = 2", "s.ini:4: a study cannot set threads"},
       {"[sizes]\nn = 1 2", "s.ini:4: no program has {n}"},
+      {"b = x {n} {m}\n[sizes]\nn = 1", "b/1 has {m}, which [sizes] does not give"},
       {"b/1 = x\nb = x {n}\n[sizes]\nn = 1 2", "two programs have the label 'b/1'"},
       {"[search]\nl1.mshrs = 1..4", "s.ini:4: l1.mshrs is neither a policy's constant"},
       {"[search]\nswl.warps = 4..1", "s.ini:4: a range's end"},
@@ -350,10 +351,10 @@ static void the_manual_s_tables_are_rewritten(void **state) {
   assert_string_equal(scratch_read("page.md"),
                       xasprintf(page,
                                 "| 2 programs, 2 sizes, 2 seeds | n1 | best |\n|---|--:|--:|\n"
-                                "| a | 2.000 ±0.002 | 2.000 ±0.002 |\n"
-                                "| b | 1.000 ±0.001= | 16.000 ±0.016 |\n"
-                                "| Geometric mean | 1.587 ±0.002 | 4.000 ±0.004 |\n",
-                                "2.000 ±0.002"));
+                                "| a | 2.000 ±0.003 | 2.000 ±0.003 |\n"
+                                "| b | 1.000 ±0.002= | 16.000 ±0.032 |\n"
+                                "| Geometric mean | 1.587 ±0.002 | 4.000 ±0.005 |\n",
+                                "2.000 ±0.003"));
 }
 
 #define FRESH(test) cmocka_unit_test_setup(test, start_afresh)

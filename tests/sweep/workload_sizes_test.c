@@ -23,7 +23,7 @@ static void each_size_is_a_program(void **state) {
   (void)state;
   scratch_write("s.ini",
                 "[study]\nworkloads = matmul\n[programs]\nheat = jacobi {n} {Steps}\n"
-                "as-is = jacobi {m}\n[sizes]\nn = 32, 64\nsteps = 1\nworkloads = 10% 12% 35%\n"
+                "as-is = jacobi ${m}\n[sizes]\nn = 32, 64\nsteps = 1\nworkloads = 10% 12% 35%\n"
                 "[options]\nengine = functional\ngpu = gtx480\n");
   assert_status(shell("rm -rf out && heddle sweep s.ini -o out"), 125);
   assert_string_equal(shell("cut -d, -f1,4 out/results.csv | xargs").out,
