@@ -95,7 +95,7 @@ static void put_cell(const char *root, const char *mark, const char *heading, co
   char *column = keys_in(heading), *row = keys_in(row_name);
   char *keys = column && row ? xasprintf("%s %s %s", mark, column, row) : NULL, *text = NULL;
   Query query = {0};
-  if (keys && query_open(&query, root, keys, error) && query_check(&query, query.columns[0], error))
+  if (keys && query_open(&query, root, keys, error))
     text = query_text(&query, query.programs, arrlenu(query.programs), query.columns[0]);
   fprintf(out, text ? " %s " : "%s", text ? text : old);
   query_free(&query);
