@@ -182,6 +182,9 @@ static Process begin_pass(Build *build, const Unit *unit, const char *side) {
               "-Wno-unknown-warning-option", "-Qunused-arguments");
   /* Hosts' checks often let an int wrap, as the device's does, and g++ mostly leaves them be. */
   if (!strcmp(side, "host")) process_add(&process, "-fwrapv");
+  /* Often one lane sets a variable and all shuffle it, from which LLVM would infer that all set it.
+   */
+  process_add(&process, "-Xclang", "-no-enable-noundef-analysis");
   if (request->standard) process_addf(&process, "-std=%s", request->standard);
   if (request->relocatable) {
     process_add(&process, "-fgpu-rdc", "-D__CUDACC_RDC__");

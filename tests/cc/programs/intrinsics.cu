@@ -67,7 +67,20 @@ __global__ void warp(Cells *cells) {
 __managed__ int both_sides = 5;
 __global__ void triple() { both_sides *= 3; }
 
+// The other lanes pass the shuffle a variable that they never set.
+__global__ void one_lane_leads() {
+  __shared__ int count;
+  count = 0;
+  __syncwarp();
+  int first;
+  if (threadIdx.x == 0) first = atomicAdd(&count, 1);
+  first = __shfl_sync(~0U, first, 0);
+  __syncwarp();
+  CLAIM(first == 0 && count == 1);
+}
+
 int main() {
+  one_lane_leads<<<1, 32>>>();
   Cells *cells;
   cudaMallocManaged(&cells, sizeof *cells);
   *cells = Cells();
