@@ -91,7 +91,7 @@ static Kinship kinship_of(const Attempt *a, const Attempt *b) {
   for (const char *ours = a->block, *theirs = b->block;
        ours && theirs && !strncmp(ours, theirs, strcspn(ours, "[") + 1);
        ours = strstr(ours + 1, BLOCK_MARK), theirs = strstr(theirs + 1, BLOCK_MARK)) {
-    if (strncmp(ours, theirs, strcspn(ours, "]") + 1)) return KIN_COUSINS;
+    if (strncmp(ours, theirs, strcspn(ours, "]") + 1) != 0) return KIN_COUSINS;
     kinship = KIN_SIBLINGS;
   }
   return kinship;
