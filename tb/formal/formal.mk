@@ -20,10 +20,10 @@ prove_each = mkdir -p $(BUILD)/proofs && cd $(BUILD)/proofs && for policy in $(P
 
 .PHONY: proofs proof-hints
 proofs: $(PROVE) all
-	@$(call prove_each,,20,$(SMALL_SM) $(SMALL_GPU))
-	@$(call prove_each,,120)
+	@$(call prove_each,,200,$(SMALL_SM) $(SMALL_GPU))
+	@$(call prove_each,,180)
 
 # After a change to the lemmas or to the Verilog that they speak of.
 proof-hints: $(PROVE) all
-	@$(call prove_each,XDG_CACHE_HOME="$$(mktemp -d -p "$$PWD")" HINTS="$(CURDIR)/tb/formal/lemmas/hints.txt",30,\
+	@$(call prove_each,XDG_CACHE_HOME="$$(mktemp -d -p "$$PWD")" HINTS="$(CURDIR)/tb/formal/lemmas/hints.txt",300,\
 	  sm.warps=9 sm.slots=3 $(SMALL_GPU))
