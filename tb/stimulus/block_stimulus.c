@@ -9,6 +9,7 @@ typedef struct {
   bool alone;        /* a block needs a whole SM */
   bool tiny;         /* an SM holds as many blocks as it can of any kernel */
   bool in_waves;     /* blocks finish only while the dispatcher is quiet */
+  bool by_turns;     /* or just after a delivery, so that they outlast their kernel's turn */
   uint8_t same_grid; /* launches that repeat the last */
   uint8_t launch;    /* idle cycles with a launch */
   uint8_t ready;     /* cycles in which a busy SM becomes ready */
@@ -57,6 +58,8 @@ static const struct {
     {"waves of tiny blocks",
      {40, .launch = 100, .ready = 100, .done = 100, .flat = true, .tiny = true, .in_waves = true,
       .overlap = 1, .waiting = 1}},
+    {"blocks that make way for another kernel's",
+     {2, .launch = 100, .ready = 100, .done = 40, .by_turns = true, .overlap = 100, .waiting = 3}},
     {"the largest grids, all at once",
      {0, .launch = 100, .ready = 100, .done = 60, .overlap = 100, .waiting = 16, .urgent = 50}},
     {"the largest grids", {0, .launch = 100, .ready = 100, .done = 60}},
@@ -112,6 +115,7 @@ static void redraw_mix(Chip *chip) {
   mix->alone = chance(chip, 10);
   mix->tiny = !mix->alone && chance(chip, 10);
   mix->in_waves = chance(chip, 10);
+  mix->by_turns = chance(chip, 20);
   mix->waiting = chance(chip, 40) ? 0 : (uint8_t)up_to(chip, 1, BLOCK_MAX_KERNELS);
   if (mix->waiting && mix->blocks) mix->blocks = up_to(chip, 1, 16);
 }
@@ -221,7 +225,7 @@ static void lengthen(Chip *chip) {
   mix->launch = mix->ready = 100;
   mix->done = MAX(mix->done, 30);
   mix->still = 0;
-  mix->in_waves = false;
+  mix->in_waves = mix->by_turns = false;
   if (chip->cycle < ORDINARY_CYCLES) return;
   chip->redraws = false;
   *mix = (BlockMix){1, .launch = 100, .ready = 100, .done = 100, .same_grid = 100, .slow = 30};
@@ -289,8 +293,9 @@ static bool next(void *stimulus, const SchedulerUnit *unit, PortIn *inputs) {
     launch(chip, seen, in);
   else if (was_launch && chance(chip, 50))
     scramble_kernel(chip, seen, in);
-  bool may_finish = !chip->mix.in_waves || unit->out.block.quiet || !seen->undelivered ||
-                    chip->cycle % LONGEST_WAVE == 0;
+  bool is_held = chip->mix.by_turns ? !unit->out.block.valid : chip->mix.in_waves;
+  bool may_finish =
+      !is_held || unit->out.block.quiet || !seen->undelivered || chip->cycle % LONGEST_WAVE == 0;
   if (!chance(chip, chip->mix.still)) run_sms(chip, seen, may_finish, in);
   if (!chip->cycles_left) return true;
   return --chip->cycles_left > 0;

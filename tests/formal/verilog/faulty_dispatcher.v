@@ -19,7 +19,7 @@ module block_dispatcher #(
       .*,
       .need_shared_i(fault_q == 1 ? need_shared_i >> 1 : need_shared_i),
       .ready_i(fault_q == 2 ? {SMS{1'b1}} : ready_i),
-      .launch_cooperative_i(launch_cooperative_i && fault_q != 3),
+      .launch_cooperative_i(launch_cooperative_i && fault_q != 3 && fault_q <= 10),  // the rarest to show
       .sm_o(sm), .x_o(x), .idle_o(idle), .quiet_o(quiet), .stolen_o()
   );
 
