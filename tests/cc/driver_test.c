@@ -144,6 +144,16 @@ static void an_int_wraps_in_host_code(void **state) {
   assert_prints(shell(RUN "wrap.cu"), "1\n");
 }
 
+static void a_launch_from_the_device_that_finds_no_kernel_is_refused(void **state) {
+  (void)state;
+  scratch_write("lost.cu",
+                "__global__ void child(unsigned) {}\n__global__ void child(unsigned, unsigned) {}\n"
+                "__global__ void parent() { child<<<1, 1>>>(true); }\n");
+  Outcome outcome = shell("heddle cc -c -rdc=true lost.cu");
+  assert_status(outcome, 125);
+  assert_contains(outcome.err, "only from exact types");
+}
+
 static void nvcc_is_found_behind_the_toolkit_folder(void **state) {
   (void)state;
   if (!file_exists("/usr/local/cuda/bin/nvcc")) skip();
@@ -162,6 +172,7 @@ int main(void) {
       cmocka_unit_test(a_failed_build_names_the_cause_and_keeps_the_old_output),
       cmocka_unit_test(the_cache_follows_headers),
       cmocka_unit_test(an_int_wraps_in_host_code),
+      cmocka_unit_test(a_launch_from_the_device_that_finds_no_kernel_is_refused),
       cmocka_unit_test(chevrons_may_stand_apart),
       cmocka_unit_test(nvcc_is_found_behind_the_toolkit_folder),
   };

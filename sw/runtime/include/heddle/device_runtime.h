@@ -131,7 +131,11 @@ struct LaunchByArguments {
 
   template <class... Arguments>
   __host__ __device__ __forceinline__ void operator()(Arguments... arguments) const {
-    launch_of<PickByTypes<Arguments...>>(naming, shape, 0)(arguments...);
+    auto launch = launch_of<PickByTypes<Arguments...>>(naming, shape, 0);
+    static_assert(!__is_same(decltype(launch), LaunchByArguments),
+                  "a launch from the device finds an overload or a template's arguments only from "
+                  "exact types, so cast its arguments");
+    launch(arguments...);
   }
 };
 
