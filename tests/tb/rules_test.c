@@ -73,9 +73,8 @@ static void write_spoiler(const Port *port) {
 }
 
 /* Icarus is slow, so it gets only the faults that a short bench finds. */
-static bool check_on_icarus(const Dut *dut, uint64_t seed) {
-  enum { CYCLES = 1000 };
-  const char *rule = rule_broken_by(dut, seed, CYCLES);
+static bool check_on_icarus(const Dut *dut, uint64_t seed, uint64_t cycles) {
+  const char *rule = rule_broken_by(dut, seed, cycles);
   if (!strcmp(rule, "none")) return false;
   Error error = {0};
   Design design;
@@ -84,7 +83,7 @@ static bool check_on_icarus(const Dut *dut, uint64_t seed) {
   Vectors vectors;
   assert_ok(vectors_open(&vectors, &design, scratch_path("vectors"), &error), &error);
   Bench bench = {
-      .unit.dut = dut, .seed = seed, .cycles = CYCLES, .watcher = vectors_watcher(&vectors)};
+      .unit.dut = dut, .seed = seed, .cycles = cycles, .watcher = vectors_watcher(&vectors)};
   assert_false(bench_run(&bench, &(BenchTally){0}));
   assert_ok(vectors_close(&vectors, &error), &error);
   write_spoiler(&design.port);
@@ -100,7 +99,7 @@ static void the_checkers_find_the_same_faults(void **state) {
   (void)state;
   const PortKind warp = PORT_WARP, block = PORT_BLOCK;
   unsigned checked = 0;
-#define FAULT(name, port, rule, action) checked += check_on_icarus(faulty_dut(port, name), 1);
+#define FAULT(name, port, rule, action) checked += check_on_icarus(faulty_dut(port, name), 1, 1000);
 #include "tests/tb/faults.def"
   assert_in_range(checked, 18, UINT_MAX); /* most of them */
 }
@@ -110,7 +109,7 @@ static void the_checker_finds_the_faults_of_sharing(void **state) {
   (void)state;
   Spoiler *const faults[] = {never_ages, splits_cooperative, ignores_barriers};
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-    for (uint64_t seed = 1; !check_on_icarus(faulty_dut(PORT_BLOCK, faults[i]), seed); seed++)
+    for (uint64_t seed = 1; !check_on_icarus(faulty_dut(PORT_BLOCK, faults[i]), seed, 4000); seed++)
       assert_in_range(seed, 1, 5000);
 }
 
