@@ -1,5 +1,5 @@
 /* Weave: gto, but only the oldest warps load while misses queue up, all take turns when a kernel
- * runs out of blocks, and a shared fetch goes to the oldest. */
+ * runs out of blocks, and a fetch that many share goes to the oldest. */
 #include "base/alloc.h"
 #include "csim/sched/warp_core.h"
 #include "csim/sched/warp_starvation_guard.h"
@@ -20,7 +20,8 @@ typedef struct {
   Walk walk;
   unsigned left, lull;
   bool ending;
-  bool issued; /* in the cycle before */
+  bool over_third, over_half; /* of the warps were live in the cycle before */
+  bool issued;                /* in the cycle before */
   unsigned fetch_turn;
   WarpMask after_common_fetch; /* the core's position follows the fetches that were really made */
 } Weave;
@@ -36,9 +37,14 @@ static WarpMask hold(const WarpCore *core, const WarpIn *in) {
   return guard_apply(&self->guard, self->walk.denied & in->load);
 }
 
+static bool many_share_the_fetch(const Weave *self) {
+  return self->over_third && !self->core.in->slot_fetch;
+}
+
 static WarpMask favoured(const WarpCore *core, unsigned slot) {
+  const Weave *self = (const Weave *)core;
   WarpMask last = core->last & core->slot_warps[slot];
-  if (!((const Weave *)core)->ending) return core->in->slot_fetch ? last : core->in->lsu;
+  if (!self->ending) return many_share_the_fetch(self) ? core->in->lsu : last;
   if (!last) return 0;
   return ~warp_table_ranked_below(&core->table, core->table.rank[bits_first(last)] + 1u);
 }
@@ -57,7 +63,7 @@ static unsigned fetch(const WarpCore *core, WarpMask fetchable) {
   const Weave *self = (const Weave *)core;
   if (core->in->slot_fetch) return warp_fetch_in_turn(core, fetchable);
   bool lifts_holds = !guard_apply(&self->guard, fetchable);
-  if (self->ending || lifts_holds) return common_fetch(self, fetchable);
+  if (self->ending || !self->over_third || lifts_holds) return common_fetch(self, fetchable);
   unsigned slot = warp_slot_in_turn(core, self->fetch_turn, fetchable);
   return warp_table_oldest(&core->table, fetchable & core->slot_warps[slot]);
 }
@@ -121,7 +127,9 @@ static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
   clock_shared_fetch(self, in);
   clock_walk(self, in, out);
   clock_ending(self, in, out);
-  load_limit_clock(&self->loads, denied, in, out);
+  load_limit_clock(&self->loads, denied, self->over_half, in, out);
+  self->over_third = core->table.live_count > core->params.warps / 3;
+  self->over_half = core->table.live_count > core->params.warps / 2;
   guard_count(&self->guard, in, self->issued);
   if (self->issued) out->quiet = false;
   self->issued = out->issue;

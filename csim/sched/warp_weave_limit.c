@@ -47,13 +47,14 @@ static bool is_wide(const LoadLimit *self) {
 static bool is_local(const LoadLimit *self) { return self->locality >= 0; }
 
 /* It takes more warps to keep the L1 busy with narrower loads. */
-static bool load_counts(const LoadLimit *self) {
+static bool load_counts(const LoadLimit *self, bool over_half) {
   unsigned lines = self->sample.lines, needed = lines >= 16 ? 1 : lines >= 8 ? 2 : 4;
+  if (lines < 16 && !over_half) return false;
   return is_wide(self) && self->sample.allowed && self->limit > needed;
 }
 
-static unsigned next_pressure(const LoadLimit *self) {
-  if (!load_counts(self)) return self->pressure;
+static unsigned next_pressure(const LoadLimit *self, bool over_half) {
+  if (!load_counts(self, over_half)) return self->pressure;
   if (is_local(self) && self->sample.crowded) return self->pressure + self->sample.misses;
   return less_by(self->pressure, self->sample.lines);
 }
@@ -83,7 +84,8 @@ static bool sample_rests(const L1Sample *now, const L1Sample *next) {
          now->starved == next->starved;
 }
 
-void load_limit_clock(LoadLimit *self, WarpMask denied, const WarpIn *in, WarpOut *out) {
+void load_limit_clock(LoadLimit *self, WarpMask denied, bool over_half, const WarpIn *in,
+                      WarpOut *out) {
   L1Sample sample = next_sample(&self->sample, denied, in, out->held);
   unsigned gain = credit_gain(self);
   bool moves = load_limit_moves(self), has_event = in->kernel_start || in->load_done || in->miss;
@@ -93,7 +95,7 @@ void load_limit_clock(LoadLimit *self, WarpMask denied, const WarpIn *in, WarpOu
     self->limit = moved_limit(self);
     self->pressure = self->credit = 0;
   } else {
-    self->pressure = next_pressure(self);
+    self->pressure = next_pressure(self, over_half);
     self->credit += gain;
   }
   self->divergent |= is_wide(self);

@@ -36,5 +36,7 @@ static inline bool load_limit_moves(const LoadLimit *self) {
          self->credit >= self->params->weave_credit;
 }
 
-/* The clock edge. Clears out->quiet while there is more to do. */
-void load_limit_clock(LoadLimit *self, WarpMask denied, const WarpIn *in, WarpOut *out);
+/* The clock edge. Clears out->quiet while there is more to do. Narrow loads count only while
+ * `over_half` of the SM's warps are live. */
+void load_limit_clock(LoadLimit *self, WarpMask denied, bool over_half, const WarpIn *in,
+                      WarpOut *out);

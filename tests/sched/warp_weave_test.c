@@ -34,9 +34,19 @@ static void with_a_fetch_in_each_slot_it_is_gto(void **state) {
   assert_int_equal(fetch_from(sm, WARPS(1, 2, 3, 4)), WARPS(3, 4));
 }
 
+static void with_a_third_of_the_warps_it_is_gto(void **state) {
+  (void)state;
+  Script *sm = launch_warps(ALL / 3, false);
+  sm->in->lsu = WARPS(6);
+  assert_int_equal(issue_from(sm, WARPS(4, 6)), WARPS(4));
+  assert_int_equal(issue_from(sm, WARPS(2, 4, 6)), WARPS(4));
+  for (unsigned warp = 1; warp <= 4; warp++)
+    assert_int_equal(fetch_from(sm, WARPS(1, 2, 3, 4)), warp_bit(warp));
+}
+
 static void with_one_fetch_memory_and_age_come_first(void **state) {
   (void)state;
-  Script *sm = launch_warps(8, false);
+  Script *sm = launch_warps(ALL / 3 + 1, false);
   assert_int_equal(issue_from(sm, WARPS(4, 6)), WARPS(4));
   assert_int_equal(issue_from(sm, WARPS(2, 4)), WARPS(2));
   sm->in->lsu = WARPS(4, 6);
@@ -97,13 +107,15 @@ static void free_mshrs(Script *sm, uint8_t count) {
 }
 
 /* Every warp has a load that is not ready, and half of the MSHRs are taken. */
-static Script *crowded(uint8_t mshrs) {
-  Script *sm = launch_warps(ALL, false);
-  sm->in->load = sm->in->lsu = bits_below(ALL);
+static Script *crowded_by(unsigned warps, uint8_t mshrs) {
+  Script *sm = launch_warps(warps, false);
+  sm->in->load = sm->in->lsu = bits_below(warps);
   free_mshrs(sm, mshrs);
   free_mshrs(sm, mshrs / 2);
   return sm;
 }
+
+static Script *crowded(uint8_t mshrs) { return crowded_by(ALL, mshrs); }
 
 static WarpMask beyond(unsigned limit) { return bits_below(ALL) & ~bits_below(SLOTS * limit); }
 
@@ -129,6 +141,19 @@ static void narrow_loads_and_many_mshrs_stop_the_fall_sooner(void **state) {
   sm = crowded(255);
   report_misses(sm, 0, 32, 10);
   assert_int_equal(tick(sm).held, beyond(7));
+}
+
+static void in_a_half_empty_sm_only_loads_of_16_lines_count(void **state) {
+  (void)state;
+  Script *sm = crowded_by(ALL / 2, MSHRS);
+  report_misses(sm, 0, 15, 40);
+  assert_int_equal(tick(sm).held, 0);
+  report_misses(sm, 0, 16, 8);
+  assert_int_equal(tick(sm).held, beyond(6) & bits_below(ALL / 2));
+
+  sm = crowded_by(ALL / 2 + 1, MSHRS);
+  report_misses(sm, 0, 15, 40);
+  assert_int_equal(tick(sm).held, beyond(2) & bits_below(ALL / 2 + 1));
 }
 
 static void hits_free_mshrs_and_denied_warps_add_no_pressure(void **state) {
@@ -218,11 +243,13 @@ static void each_kernel_starts_with_no_limit(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(with_a_fetch_in_each_slot_it_is_gto),
+      cmocka_unit_test(with_a_third_of_the_warps_it_is_gto),
       cmocka_unit_test(with_one_fetch_memory_and_age_come_first),
       cmocka_unit_test(warps_take_turns_once_a_quarter_have_gone_for_good),
       cmocka_unit_test(a_new_block_or_a_wide_load_ends_the_turns),
       cmocka_unit_test(misses_into_crowded_mshrs_halve_the_limit),
       cmocka_unit_test(narrow_loads_and_many_mshrs_stop_the_fall_sooner),
+      cmocka_unit_test(in_a_half_empty_sm_only_loads_of_16_lines_count),
       cmocka_unit_test(hits_free_mshrs_and_denied_warps_add_no_pressure),
       cmocka_unit_test(slack_lets_another_warp_load),
       cmocka_unit_test(loads_that_miss_even_with_room_are_let_go),

@@ -9,7 +9,8 @@ module warp_load_limit #(
 ) (
     input wire clk_i,
     input wire rst_ni,
-    input wire restart_i,  // as a reset
+    input wire restart_i,    // as a reset
+    input wire over_half_i,  // of the SM's warps are live
 
     // From warp_l1_samples.
     input wire [7:0] capacity_i,
@@ -54,8 +55,8 @@ module warp_load_limit #(
   wire is_local = !locality_q[11];
   wire saturated = locality_q[11:10] == (vote_i[6] ? 2'b10 : 2'b01);
   wire wide = lines_i > LINES[5:0];
-  wire counts = wide && allowed_i && (lines_i >= 6'd16 ? above(limit_o, 1) :
-                                      lines_i >= 6'd8  ? above(limit_o, 2) : above(limit_o, 4));
+  wire narrow_counts = over_half_i && (lines_i >= 6'd8 ? above(limit_o, 2) : above(limit_o, 4));
+  wire counts = wide && allowed_i && (lines_i >= 6'd16 ? above(limit_o, 1) : narrow_counts);
   wire earns = starved_i && (is_local ? slack_i : !crowded_i);
   wire shrinks = pressure_q >= PRESSURE[PRESSURE_BITS-1:0];
 

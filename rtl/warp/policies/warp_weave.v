@@ -1,5 +1,5 @@
 // weave: gto, but only the oldest warps load while wide loads crowd the MSHRs, the warps take turns
-// once the SM gets no more blocks, and a fetch that the slots share goes to the oldest.
+// once the SM gets no more blocks, and a fetch that many warps share goes to the oldest.
 module warp_weave #(
     parameter WARPS = 48,
     parameter BLOCKS = 8,
@@ -14,7 +14,7 @@ module warp_weave #(
 );
   `include "warp_core.vh"
 
-  localparam MOST = (WARPS + SLOTS - 1) / SLOTS;
+  localparam MOST = (WARPS + SLOTS - 1) / SLOTS, COUNT_BITS = WARPS < 4 ? 3 : $clog2(WARPS + 1);
 
   wire [WARPS*WARPS-1:0] by_age;
 
@@ -27,6 +27,21 @@ module warp_weave #(
   // Whether a cycle issues is known too late to reach two counters in it.
   reg issued_q;
   always @(posedge clk_i) issued_q <= rst_ni && |eligible;
+
+  wire [COUNT_BITS-1:0] live_count;
+  wire over_third, over_half;
+
+  warp_census #(.WARPS(WARPS), .BITS(COUNT_BITS)) census (
+      .clk_i       (clk_i),
+      .rst_ni      (rst_ni),
+      .launch_i    (launch_i),
+      .exit_i      (exit_i),
+      .live_o      (live_count),
+      .over_third_o(over_third),
+      .over_half_o (over_half)
+  );
+
+  wire like_gto = slot_fetch_i || !over_third;
 
   // Which warps may load.
   wire [WARPS-1:0] denied;
@@ -65,6 +80,7 @@ module warp_weave #(
       .clk_i      (clk_i),
       .rst_ni     (rst_ni),
       .restart_i  (kernel_start_i),
+      .over_half_i(over_half),
       .capacity_i (capacity),
       .crowded_i  (crowded),
       .slack_i    (slack),
@@ -104,11 +120,12 @@ module warp_weave #(
   wire [WARPS-1:0] after_last;
   wire ending, ending_settled;
 
-  warp_ending #(.WARPS(WARPS), .LULL(WEAVE_LULL)) last_blocks (
+  warp_ending #(.BITS(COUNT_BITS), .LULL(WEAVE_LULL)) last_blocks (
       .clk_i    (clk_i),
       .rst_ni   (rst_ni),
       .launch_i (launch_i),
       .exit_i   (exit_i),
+      .live_i   (live_count),
       .issued_i (issued_q),
       .veto_i   (divergent),
       .ending_o (ending),
@@ -123,13 +140,13 @@ module warp_weave #(
 
   warp_favoured_pick #(.WARPS(WARPS), .SLOTS(SLOTS)) issue_pick (
       .order_i   (by_age),
-      .favoured_i(ending ? after_last : slot_fetch_i ? last : lsu_i),
+      .favoured_i(ending ? after_last : like_gto ? last : lsu_i),
       .request_i (eligible),
       .grant_o   (issue_o)
   );
 
   // The fetch pick.
-  wire in_turn = slot_fetch_i || ending || !holding;
+  wire in_turn = like_gto || ending || !holding;
   wire [WARPS-1:0] favourites, oldest_fetch;
 
   matrix_arbiter #(.N(WARPS), .GROUPS(SLOTS)) in_order (
