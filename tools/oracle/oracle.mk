@@ -25,4 +25,4 @@ $(ORACLE)/%.ptx: sw/workloads/%.cu $(wildcard sw/workloads/*.h sw/cc/*.c) | all 
 oracle: $(BUILD)/tools/oracle $(ORACLE_WORKLOADS:%=$(ORACLE)/%.ptx) | oracle-tools
 	@$< $(ORACLE_FITTED:%=$(ORACLE)/%.ptx) --held-out $(ORACLE_HELD_OUT:%=$(ORACLE)/%.ptx) \
 	  >$(ORACLE)/table.md && cat $(ORACLE)/table.md
-	@sed -n '1,2p; /^| \*\*/p' $(ORACLE)/table.md | $(TABLES) fill docs/compiler.md oracle
+	@sed -n '1s/Program | Kernel/Programs | Kernels/; 1,2p; s/ (\\\*)//; /^| \*\*/p' $(ORACLE)/table.md | $(TABLES) fill docs/compiler.md oracle
