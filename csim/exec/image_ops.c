@@ -76,7 +76,7 @@ static Texel look_up(const Warp *warp, const Op *op, unsigned l, Sampler *sample
   float position[3] = {0};
   for (unsigned axis = 0; axis < geometry.dimensions + geometry.is_cube; axis++) {
     index[axis] = (int32_t)lane_read(warp, coordinates[axis], l);
-    position[axis] = (float)real_decode(PTX_F32, (uint32_t)index[axis]);
+    position[axis] = float_of((uint32_t)index[axis]);
   }
   if (op->from == PTX_S32) return sampler_fetch(sampler, index);
   if (geometry.is_cube) sampler_face(sampler, position);
@@ -87,9 +87,13 @@ static Texel look_up(const Warp *warp, const Op *op, unsigned l, Sampler *sample
 
 static Step run_texture(Warp *warp, const Op *op, LaneMask lanes) {
   Geometry geometry = geometry_of(op);
+  const Texture *texture = NULL;
+  uint64_t handle = 0;
   FOR_LANES(l, lanes) {
-    const Texture *texture = find(warp, op, l);
+    uint64_t own = lane_read(warp, op->source[0], l);
+    if (!texture || own != handle) texture = find(warp, op, l);
     if (!texture) return STEP_FAULT;
+    handle = own;
     Sampler sampler = {.texture = texture,
                        .bytes = device_bytes(warp->launch->memory, texture->address),
                        .dimensions = geometry.dimensions};

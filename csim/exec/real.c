@@ -61,11 +61,7 @@ static uint64_t encode_small(const Format *format, double value) {
 }
 
 double real_decode(PtxType type, uint64_t bits) {
-  if (type == PTX_F32) {
-    float value;
-    memcpy(&value, &(uint32_t){(uint32_t)bits}, sizeof value);
-    return value;
-  }
+  if (type == PTX_F32) return float_of((uint32_t)bits);
   if (type == PTX_F64) {
     double value;
     memcpy(&value, &bits, sizeof value);
@@ -75,11 +71,7 @@ double real_decode(PtxType type, uint64_t bits) {
 }
 
 uint64_t real_encode(PtxType type, double value) {
-  if (type == PTX_F32) {
-    uint32_t bits;
-    memcpy(&bits, &(float){(float)value}, sizeof bits);
-    return isnan(value) ? INT32_MAX : bits;
-  }
+  if (type == PTX_F32) return float_bits(value);
   if (type == PTX_F64) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);

@@ -1,7 +1,9 @@
 /* The floating-point formats of PTX, to and from the host's double. Private to csim/exec. */
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "csim/ptx/isa.h"
 
@@ -10,6 +12,19 @@ double real_decode(PtxType type, uint64_t bits);
 
 /* Rounds in the host's current mode. Except in f64, every NaN becomes the canonical one. */
 uint64_t real_encode(PtxType type, double value);
+
+/* The same two for f32. */
+static inline float float_of(uint32_t bits) {
+  float value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+static inline uint32_t float_bits(double value) {
+  uint32_t bits;
+  memcpy(&bits, &(float){(float)value}, sizeof bits);
+  return isnan(value) ? INT32_MAX : bits;
+}
 
 /* Turns what would be subnormal in `type` into a zero of the same sign. */
 double real_flush(PtxType type, double value);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/hot.h"
 #include "csim/exec/lane.h"
 #include "csim/exec/real.h"
 
@@ -13,17 +14,16 @@ static bool gives_floats(const Texture *texture) {
   return texture->kind == TEXEL_FLOAT || texture->reads_unit_floats;
 }
 
-static uint32_t float_bits(double value) { return (uint32_t)real_encode(PTX_F32, value); }
-
 static uint32_t read_channel(const Texture *texture, const uint8_t *at) {
   unsigned bits = 8 * texture->channel_bytes;
-  uint32_t raw = 0;
-  memcpy(&raw, at, texture->channel_bytes);
+  uint32_t raw = *at;
+  if (bits == 16) raw |= (uint32_t)at[1] << 8;
+  if (bits == 32) memcpy(&raw, at, sizeof raw);
   if (texture->kind == TEXEL_FLOAT) return bits == 16 ? float_bits(real_decode(PTX_F16, raw)) : raw;
   bool is_signed = texture->kind == TEXEL_SIGNED;
   int64_t value = is_signed ? (int32_t)(raw << (32 - bits)) >> (32 - bits) : (int64_t)raw;
   if (!texture->reads_unit_floats) return (uint32_t)value;
-  return float_bits(fmax((double)value / (double)low_bits(bits - is_signed), -1));
+  return float_bits(MAX((double)value / (double)low_bits(bits - is_signed), -1));
 }
 
 static Texel read_texel(Sampler *sampler, const int64_t index[3]) {
@@ -45,7 +45,7 @@ static Texel read_texel(Sampler *sampler, const int64_t index[3]) {
   return texel;
 }
 
-Texel sampler_fetch(Sampler *sampler, const int32_t index[3]) {
+HOT_LOOP Texel sampler_fetch(Sampler *sampler, const int32_t index[3]) {
   int64_t at[3] = {0};
   for (unsigned axis = 0; axis < sampler->dimensions; axis++) {
     if ((uint32_t)index[axis] >= sampler->texture->size[axis]) return (Texel){0};
@@ -61,16 +61,18 @@ static TextureEdge edge_of(const Texture *texture, unsigned axis) {
 }
 
 static int64_t within_edges(const Texture *texture, unsigned axis, int64_t index) {
-  int64_t size = texture->size[axis], folded = (index % (2 * size) + 2 * size) % (2 * size);
+  int64_t size = texture->size[axis];
+  if (index >= 0 && index < size) return index;
   TextureEdge edge = edge_of(texture, axis);
-  if (edge == TEXTURE_BORDER) return index >= 0 && index < size ? index : OUTSIDE;
+  if (edge == TEXTURE_BORDER) return OUTSIDE;
   if (edge == TEXTURE_CLAMP) return clamp(index, 0, size - 1);
+  int64_t folded = (index % (2 * size) + 2 * size) % (2 * size);
   return folded < size ? folded : edge == TEXTURE_WRAP ? folded - size : 2 * size - 1 - folded;
 }
 
 static double in_texels(const Texture *texture, unsigned axis, float position) {
   double scale = texture->has_unit_coordinates ? texture->size[axis] : 1;
-  return isnan(position) ? 0 : fmin(fmax(position * scale, -0x1p40), 0x1p40);
+  return isnan(position) ? 0 : MIN(MAX(position * scale, -0x1p40), 0x1p40);
 }
 
 /* The texels on either side of a position, and the weight of the second, which has 8 bits. */
@@ -122,22 +124,25 @@ static Texel blend(Sampler *sampler, const float position[3]) {
   bool is_fixed = sampler->texture->kind == TEXEL_UNSIGNED;
   Footprint footprint = footprint_of(sampler, position);
   double sum[4] = {0};
+  unsigned channels = sampler->texture->channels, unweighted = 0;
+  for (unsigned axis = 0; axis < 3; axis++) unweighted |= (unsigned)!footprint.weight[axis] << axis;
   for (unsigned corner = 0; corner < 8; corner++) {
+    if (corner & unweighted) continue;
     double weight = (double)corner_weight(&footprint, corner) / WEIGHT_STEPS;
     if (weight == 0) continue;
     Texel texel = read_corner(sampler, &footprint, corner);
-    for (unsigned c = 0; c < 4; c++) {
-      double value = real_decode(PTX_F32, texel.channel[c]);
+    for (unsigned c = 0; c < channels; c++) {
+      double value = float_of(texel.channel[c]);
       sum[c] += weight * (is_fixed ? round(value * UINT16_MAX) : value);
     }
   }
-  Texel blended;
-  for (unsigned c = 0; c < 4; c++)
+  Texel blended = {0};
+  for (unsigned c = 0; c < channels; c++)
     blended.channel[c] = float_bits(is_fixed ? round(sum[c]) / UINT16_MAX : sum[c]);
   return blended;
 }
 
-Texel sampler_sample(Sampler *sampler, const float position[3]) {
+HOT_LOOP Texel sampler_sample(Sampler *sampler, const float position[3]) {
   const Texture *texture = sampler->texture;
   if (texture->is_filtered && gives_floats(texture)) return blend(sampler, position);
   int64_t index[3] = {0};
