@@ -19,8 +19,6 @@ static void call(HostTask task, cudaError_t status) {
 }
 
 static void run_all(void) {
-  runtime_lock();
-  thread = gettid();
   for (Work *work; (work = work_next_for_host());) {
     cudaError_t status = runtime.sticky;
     threads_note_call(thread);
@@ -31,13 +29,16 @@ static void run_all(void) {
   }
   is_running = false;
   runtime_ring();
-  runtime_unlock();
 }
 
 static void *serve(void *unused) {
   is_in_callback = true;
-  for (;;)
-    if (sem_wait(&go) == 0) run_all();
+  runtime_lock();
+  thread = gettid();
+  while (runtime_await(&go)) run_all();
+  host_functions_forget_thread();
+  runtime_unlock();
+  is_in_callback = false; /* the last thread to end runs the exit handlers */
   return unused;
 }
 

@@ -6,6 +6,8 @@
 
 #include "base/clock.h"
 
+#define LONGEST_IDLING 0.1 /* seconds */
+
 Runtime runtime;
 _Thread_local bool is_in_callback;
 
@@ -33,9 +35,13 @@ unsigned runtime_lock_depth(void) { return depth; }
 bool runtime_is_wanted(void) { return knocking; }
 bool runtime_lock_is_at(uintptr_t address) { return address - (uintptr_t)&lock < sizeof lock; }
 
-void runtime_nap(double seconds) {
+static struct timespec time_in(double seconds) {
   double end = wall_seconds() + seconds;
-  struct timespec until = {(time_t)end, (long)((end - (double)(time_t)end) * 1e9)};
+  return (struct timespec){(time_t)end, (long)((end - (double)(time_t)end) * 1e9)};
+}
+
+void runtime_nap(double seconds) {
+  struct timespec until = time_in(seconds);
   pthread_cond_clockwait(&bell, &lock, CLOCK_MONOTONIC, &until);
 }
 
@@ -58,6 +64,14 @@ void runtime_spawn(void *(*run)(void *unused)) {
   Error error = {0};
   if (cause && !fail(&error, "cannot start a thread: %s", strerror(cause))) runtime_stop(&error);
   pthread_detach(thread);
+}
+
+bool runtime_await(sem_t *alarm) {
+  struct timespec until = time_in(LONGEST_IDLING);
+  runtime_unlock();
+  bool has_rung = sem_clockwait(alarm, CLOCK_MONOTONIC, &until) == 0;
+  runtime_lock_humbly();
+  return has_rung || sem_trywait(alarm) == 0;
 }
 
 void runtime_stop(Error *error) { session_stop(runtime.session, error); }

@@ -1,6 +1,8 @@
 /* What lies under all of the stand-in: its lock, its session, and the ways in which it stops. */
 #pragma once
 
+#include <semaphore.h>
+
 #include "base/alloc.h"
 #include "sw/run/session.h"
 #include "sw/runtime/include/cuda_runtime_api.h"
@@ -34,6 +36,10 @@ void runtime_forget_threads(void);
 
 /* Starts a thread that takes none of the program's signals. */
 void runtime_spawn(void *(*run)(void *unused));
+
+/* Where such a thread waits for work, with the lock given up. It must end if this returns false, or
+ * it would keep alive a process whose own threads have all ended. */
+bool runtime_await(sem_t *alarm);
 
 /* End the process with the error's message and status. */
 _Noreturn void runtime_stop(Error *error);

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <string.h>
 #include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -16,7 +17,7 @@
 #define LEAST_PATIENCE 0.01
 #define LONGEST_SLEEP 2.0
 #define LONGEST_GAP 0.02 /* between two looks; of a longer one, nothing is known */
-enum { WAKINGS_OF_A_POLL = 4 };
+enum { WAKINGS_OF_A_POLL = 4, TEXT_BYTES = 256 };
 
 typedef enum { RUNNING, BLOCKED, SLEEPING, READING } Activity;
 
@@ -34,17 +35,29 @@ static double patience = PATIENCE;
 static uint64_t looks;
 static int task_folder = -1;
 
+static bool read_about(pid_t thread, const char *name, char text[TEXT_BYTES]) {
+  snprintf(text, TEXT_BYTES, "/proc/self/task/%d/%s", thread, name);
+  int file = open(text, O_RDONLY | O_CLOEXEC);
+  ssize_t size = file < 0 ? 0 : read(file, text, TEXT_BYTES - 1);
+  if (file >= 0) close(file);
+  text[MAX(size, 0)] = '\0';
+  return size > 0;
+}
+
+/* After pthread_exit the main thread is still listed, as a zombie. Its state follows its name. */
+static bool has_ended(pid_t thread) {
+  char text[TEXT_BYTES];
+  const char *end = thread == getpid() && read_about(thread, "stat", text) ? strrchr(text, ')') : 0;
+  return end && !strncmp(end, ") Z", 3);
+}
+
 /* The file has "running", or the number and arguments of the system call that the thread is in. */
 static Activity activity_of(pid_t thread) {
-  char path[64], text[256], *at;
-  snprintf(path, sizeof path, "/proc/self/task/%d/syscall", thread);
-  int file = open(path, O_RDONLY | O_CLOEXEC);
-  ssize_t size = file < 0 ? 0 : read(file, text, sizeof text - 1);
-  if (file >= 0) close(file);
-  if (size <= 0) return READING;
-  text[size] = '\0';
+  char text[TEXT_BYTES], *at;
+  if (!read_about(thread, "syscall", text)) return has_ended(thread) ? BLOCKED : READING;
   long call = strtol(text, &at, 10);
-  if (at == text || call < 0) return RUNNING;
+  if (at == text) return RUNNING;
+  if (call < 0) return has_ended(thread) ? BLOCKED : RUNNING;
   if (call == SYS_nanosleep || call == SYS_clock_nanosleep) return SLEEPING;
   uint64_t arguments[4];
   for (size_t i = 0; i < COUNT_OF(arguments); i++) arguments[i] = strtoull(at, &at, 16);

@@ -1,9 +1,9 @@
 /* Whether the program's threads are waiting, as /proc shows them.
  *
- * A thread is *blocked* if it waits with no time limit for a lock, a condition or another thread.
- * It is *idle* once it has gone so long without a call to the GPU that it is taken to be waiting
- * for one, or to have nothing to do with it. Time in which the host would not run it does not
- * count. */
+ * A thread is *blocked* if it waits with no time limit for a lock, a condition or another thread,
+ * or has ended. It is *idle* once it has gone so long without a call to the GPU that it is taken to
+ * be waiting for one, or to have nothing to do with it. Time in which the host would not run it
+ * does not count. */
 #pragma once
 
 #include <stdbool.h>

@@ -56,7 +56,7 @@ static unsigned signals_left = MOST_SIGNALS;
 static bool has_strode; /* since work was last queued */
 
 static struct {
-  bool exists, is_asleep;
+  bool is_needed, exists, is_asleep;
   pid_t thread;
   sem_t alarm;
 } watcher;
@@ -226,15 +226,18 @@ static void *watch(void *unused) {
   runtime_lock();
   watcher.thread = own_thread();
   for (double rest = LONGEST_NAP;;) {
-    bool sleeps = watcher.is_asleep = !work_count();
+    watcher.is_asleep = !work_count();
+    if (watcher.is_asleep && !runtime_await(&watcher.alarm)) break;
     runtime_unlock();
-    if (sleeps) sem_wait(&watcher.alarm);
     usleep((useconds_t)(rest * 1e6));
     runtime_lock_humbly();
     double began = wall_seconds();
     bool has_moved = work_count() && !arrlenu(waits) && step();
     rest = has_moved ? SHORTEST_NAP : MAX(MIN(2 * rest, LONGEST_NAP), wall_seconds() - began);
   }
+  watcher.exists = watcher.is_asleep = false;
+  watcher.thread = 0;
+  runtime_unlock();
   return unused;
 }
 
@@ -248,7 +251,8 @@ void turn_note_work(void) {
   deadlock_forget();
   host_functions_start();
   threads_note_call(own_thread());
-  if (!watcher.exists && (memory_is_shared() || work_has_been_for_host())) {
+  watcher.is_needed = watcher.is_needed || memory_is_shared() || work_has_been_for_host();
+  if (watcher.is_needed && !watcher.exists) {
     watcher.exists = true;
     sem_init(&watcher.alarm, false, 0);
     runtime_spawn(watch);

@@ -142,6 +142,11 @@ static void a_true_deadlock_is_explained(void **state) {
   assert_contains(outcome.err, "host function is blocked");
 }
 
+static void a_program_ends_with_its_last_thread(void **state) {
+  (void)state;
+  assert_int_equal(stats_number(stats_of("functional", "main_ends", 0), "host.runs_ahead"), 0);
+}
+
 static void launches_that_never_ran_are_not_passed_over(void **state) {
   (void)state;
   assert_contains(run_waits("model", "flees", 0).err, "ended in the middle of a launch");
@@ -173,6 +178,7 @@ int main(void) {
       cmocka_unit_test(the_order_of_threads_launches_is_not_in_the_digest),
       cmocka_unit_test(the_summary_tells_of_a_dispatcher_that_takes_one_kernel),
       cmocka_unit_test(a_true_deadlock_is_explained),
+      cmocka_unit_test(a_program_ends_with_its_last_thread),
       cmocka_unit_test(launches_that_never_ran_are_not_passed_over),
       cmocka_unit_test(memory_does_not_grow_with_the_launches),
   };

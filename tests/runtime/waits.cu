@@ -148,6 +148,22 @@ static void host_blocks() {
   launch_toil(streams[0], 3, 5);
 }
 
+// It pauses for longer than the runtime's own threads stay, and then needs them again.
+static void *outlive_main(void *) {
+  host_blocks();
+  OK(cudaDeviceSynchronize());
+  usleep(250000);
+  host_blocks();
+  greet<<<1, 1>>>();
+  return NULL;
+}
+
+static void main_ends() {
+  pthread_t thread;
+  pthread_create(&thread, NULL, outlive_main, NULL);
+  pthread_exit(NULL);
+}
+
 static void *sleep_long(void *) { return sleep(1000), (void *)0; }
 
 static void bystander() {
@@ -196,6 +212,7 @@ int main(int argc, char **argv) {
   if (!strcmp(how, "host_answers")) host_answers();
   if (!strcmp(how, "thread_answers")) thread_answers();
   if (!strcmp(how, "host_blocks")) host_blocks();
+  if (!strcmp(how, "main_ends")) main_ends();
   if (!strcmp(how, "bystander")) bystander();
   if (!strcmp(how, "urgent")) urgent();
   if (!strcmp(how, "apart")) halves(streams[0], streams[1]);
