@@ -9,8 +9,8 @@
 #include "base/paths.h"
 #include "csim/exec/device_call.h"
 #include "sw/cc/build.h"
-#include "sw/cc/chevrons.h"
 #include "sw/cc/copies.h"
+#include "sw/cc/dialect.h"
 #include "sw/cc/registrations.h"
 
 /* Plain "fast" would also fuse libclc's operations, whose argument reductions need them apart. */
@@ -201,7 +201,7 @@ static Process begin_pass(Build *build, const Unit *unit, const char *side) {
 }
 
 static bool finish_pass(Build *build, Process *process, const Unit *unit) {
-  if (mend_chevrons(build, process, unit->source)) return build_pass(build, process, unit);
+  if (dialect_mend(build, process, unit->source)) return build_pass(build, process, unit);
   process_free(process);
   return false;
 }

@@ -1,4 +1,4 @@
-#include "sw/cc/chevrons.h"
+#include "sw/cc/dialect.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -41,7 +41,7 @@ static char *find_closing(char *text) {
 }
 
 /* Returns whether anything changed. */
-static bool mend_text(char *text) {
+static bool mend_chevrons(char *text) {
   bool changed = false;
   for (char *open = text; (open = strchr(open, '<')); open++) {
     size_t open_length = triple_length(open, '<');
@@ -119,7 +119,7 @@ static bool mend_file(Build *build, Process *clang, const char *path, char ***fi
   char *text = build_read(build, path, NULL);
   if (!text) return false;
   add_included(build, path, text, files);
-  bool has_changed = mend_text(text);
+  bool has_changed = mend_chevrons(text);
   has_changed |= mend_alignments(text);
   const char *mended = mend_percents(build, text);
   char *rewritten = device_launches_rewrite(mended, build->request->relocatable);
@@ -131,7 +131,7 @@ static bool mend_file(Build *build, Process *clang, const char *path, char ***fi
   return file_write(copy, mended, strlen(mended), build->error);
 }
 
-bool mend_chevrons(Build *build, Process *clang, const char *source) {
+bool dialect_mend(Build *build, Process *clang, const char *source) {
   char **files = NULL, *first = realpath(source, NULL);
   if (first) arrput(files, first);
   bool ok = true;
