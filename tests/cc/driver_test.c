@@ -147,7 +147,7 @@ static void an_int_wraps_in_host_code(void **state) {
 static void a_launch_from_the_device_that_finds_no_kernel_is_refused(void **state) {
   (void)state;
   scratch_write("lost.cu",
-                "__global__ void child(unsigned) {}\n__global__ void child(unsigned, unsigned) {}\n"
+                "__global__ void child(unsigned) {}\n__global__ void child(float) {}\n"
                 "__global__ void parent() { child<<<1, 1>>>(true); }\n");
   Outcome outcome = shell("heddle cc -c -rdc=true lost.cu");
   assert_status(outcome, 125);

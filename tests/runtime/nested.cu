@@ -24,6 +24,11 @@ __global__ void append_fixed(int *number, int *none) {
   *number = *number * 10 + DIGIT + (none != NULL);
 }
 
+__global__ void append_some(int *number, short digit) { *number = *number * 10 + digit; }
+__global__ void append_some(int *number, short tens, short units) {
+  *number = *number * 100 + tens * 10 + units;
+}
+
 // Each grid counts itself, and launches two more.
 __global__ void branch(int *count, int depth) {
   atomicAdd(count, 1);
@@ -38,7 +43,7 @@ __global__ void in_order(int *number) {
   APPEND(6, cudaStreamTailLaunch);
   append_fixed<7><<<1, 1, 0, cudaStreamTailLaunch>>>(number, NULL);
   *number = text[6] == '<';
-  APPEND(2, 0);
+  append_some<<<1, 1>>>(number, 2.0);
   APPEND(3, 0);
   cudaStream_t stream;
   cudaEvent_t event;

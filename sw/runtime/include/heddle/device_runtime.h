@@ -94,7 +94,8 @@ struct Launch {
   }
 };
 
-/* The first takes a name that stands for one kernel. The second chooses among several. */
+/* The first takes a name that stands for one kernel. The others choose among several: by the
+ * arguments' exact types, or else by their count. */
 struct PickOnly {
   template <class... Parameters>
   __host__ __device__ Launch<Parameters...> operator()(void (*kernel)(Parameters...)) const {
@@ -108,6 +109,45 @@ struct PickByTypes {
     return {kernel};
   }
 };
+
+template <int COUNT>
+struct PickByCount {};
+
+/* A pack would fit every overload, so each count has its own list. */
+#define HEDDLE_LIST_1(word) word P1
+#define HEDDLE_LIST_2(word) HEDDLE_LIST_1(word), word P2
+#define HEDDLE_LIST_3(word) HEDDLE_LIST_2(word), word P3
+#define HEDDLE_LIST_4(word) HEDDLE_LIST_3(word), word P4
+#define HEDDLE_LIST_5(word) HEDDLE_LIST_4(word), word P5
+#define HEDDLE_LIST_6(word) HEDDLE_LIST_5(word), word P6
+#define HEDDLE_LIST_7(word) HEDDLE_LIST_6(word), word P7
+#define HEDDLE_LIST_8(word) HEDDLE_LIST_7(word), word P8
+#define HEDDLE_LIST_9(word) HEDDLE_LIST_8(word), word P9
+#define HEDDLE_LIST_10(word) HEDDLE_LIST_9(word), word P10
+#define HEDDLE_LIST_11(word) HEDDLE_LIST_10(word), word P11
+#define HEDDLE_LIST_12(word) HEDDLE_LIST_11(word), word P12
+#define HEDDLE_PICK(n)                                        \
+  template <>                                                 \
+  struct PickByCount<n> {                                     \
+    template <HEDDLE_LIST_##n(class)>                         \
+    __host__ __device__ Launch<HEDDLE_LIST_##n()> operator()( \
+        void (*kernel)(HEDDLE_LIST_##n())) const {            \
+      return {kernel};                                        \
+    }                                                         \
+  }
+HEDDLE_PICK(1);
+HEDDLE_PICK(2);
+HEDDLE_PICK(3);
+HEDDLE_PICK(4);
+HEDDLE_PICK(5);
+HEDDLE_PICK(6);
+HEDDLE_PICK(7);
+HEDDLE_PICK(8);
+HEDDLE_PICK(9);
+HEDDLE_PICK(10);
+HEDDLE_PICK(11);
+HEDDLE_PICK(12);
+#undef HEDDLE_PICK
 
 /* clang objects to a kernel's address in any function that it sees a kernel reach. It does not
  * follow a pointer; the optimizer does. */
@@ -124,6 +164,16 @@ HEDDLE_BOTH auto launch_of(Naming naming, Shape shape, int) -> decltype(naming(P
   return launch;
 }
 
+template <class... Parameters, class Second>
+HEDDLE_BOTH Launch<Parameters...> first_found(Launch<Parameters...> first, Second) {
+  return first;
+}
+
+template <class First, class Second>
+HEDDLE_BOTH Second first_found(First, Second second) {
+  return second;
+}
+
 template <class Naming>
 struct LaunchByArguments {
   Naming naming;
@@ -131,10 +181,13 @@ struct LaunchByArguments {
 
   template <class... Arguments>
   __host__ __device__ __forceinline__ void operator()(Arguments... arguments) const {
-    auto launch = launch_of<PickByTypes<Arguments...>>(naming, shape, 0);
-    static_assert(!__is_same(decltype(launch), LaunchByArguments),
-                  "a launch from the device finds an overload or a template's arguments only from "
-                  "exact types, so cast its arguments");
+    auto exact = launch_of<PickByTypes<Arguments...>>(naming, shape, 0);
+    auto counted = launch_of<PickByCount<sizeof...(Arguments)>>(naming, shape, 0);
+    auto launch = first_found(exact, counted);
+    static_assert(
+        !__is_same(decltype(launch), LaunchByArguments),
+        "a launch from the device finds a template's arguments, or one of the overloads of equal "
+        "length, only from exact types, so cast its arguments");
     launch(arguments...);
   }
 };
