@@ -113,7 +113,7 @@ static Handler *handler_of(Op *op, bool use_vectors) {
     case PTX_OP_SULD:
     case PTX_OP_SUQ:
     case PTX_OP_SUST:
-    case PTX_OP_SURED: return texture_handler(op);
+    case PTX_OP_SURED: return texture_handler(op, use_vectors);
     case PTX_OP_ACTIVEMASK: return run_active_mask;
     case PTX_OP_REDUX: return op->type == PTX_F32 ? NULL : run_collective;
     case PTX_OP_SHFL:

@@ -21,6 +21,10 @@ bool vector_is_available(void);
 Handler *vector_arithmetic(const Op *op);
 Handler *vector_access(const Op *op);
 
+/* Does an untimed tex for those lanes that it can, and returns them. `texture` is the first's. */
+LaneMask vector_sample(const Warp *warp, const Op *op, LaneMask lanes, const Texture *texture,
+                       unsigned dimensions);
+
 /* Puts a special register, or an address in the function's frame, into ROW_SCRATCH. */
 Handler run_prepare;
 enum { SPECIAL_FRAME = PTX_SPECIAL_COUNT };
@@ -28,7 +32,7 @@ enum { SPECIAL_FRAME = PTX_SPECIAL_COUNT };
 Handler run_access, run_copy, run_mbarrier;
 Handler run_branch, run_indexed_branch, run_call, run_return, run_exit, run_trap;
 Handler run_barrier, run_collective, run_active_mask;
-Handler *texture_handler(const Op *op);
+Handler *texture_handler(const Op *op, bool use_vectors);
 
 /* The functions that the device's runtime provides, such as vprintf. */
 Handler *builtin_handler(const char *name, const Call *call);

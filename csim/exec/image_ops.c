@@ -108,6 +108,20 @@ static Step run_texture(Warp *warp, const Op *op, LaneMask lanes) {
   return report(warp, op, lanes);
 }
 
+static Step run_plain_texture(Warp *warp, const Op *op, LaneMask lanes) {
+  if (warp->access) return run_texture(warp, op, lanes);
+  const Texture *texture = find(warp, op, first_lane(lanes));
+  if (!texture) return STEP_FAULT;
+  lanes &= ~vector_sample(warp, op, lanes, texture, geometry_of(op).dimensions);
+  return lanes ? run_texture(warp, op, lanes) : STEP_ACCESS;
+}
+
+static bool is_plain_lookup(const Op *op) {
+  return op->instruction->opcode == PTX_OP_TEX &&
+         (op_has(op, PTX_MOD_1D) || op_has(op, PTX_MOD_2D)) && op->bytes == 4 &&
+         op->result_count <= 4 && op->source[0].form == FORM_64;
+}
+
 /* A surface's x counts bytes. Returns whether the place was inside before it was clamped. */
 static bool surface_offset(const Warp *warp, const Op *op, unsigned l, const Texture *surface,
                            uint64_t *offset) {
@@ -168,7 +182,7 @@ static Step run_size_query(Warp *warp, const Op *op, LaneMask lanes) {
 
 /* Textures have one level, so a level or gradients change nothing. Offsets, depth comparisons,
  * separate samplers and formatted stores are not supported. */
-Handler *texture_handler(const Op *op) {
+Handler *texture_handler(const Op *op, bool use_vectors) {
   const PtxInstruction *instruction = op->instruction;
   if (instruction->opcode == PTX_OP_TXQ || instruction->opcode == PTX_OP_SUQ)
     return ptx_modifier_among(instruction, PTX_MOD_WIDTH, PTX_MOD_DEPTH) ? run_size_query : NULL;
@@ -178,6 +192,7 @@ Handler *texture_handler(const Op *op) {
       image->count != 2 || op->type != instruction->types[0] || op_has(op, PTX_MOD_P))
     return NULL;
   if (instruction->opcode == PTX_OP_SURED) return NULL;
+  if (use_vectors && is_plain_lookup(op)) return run_plain_texture;
   bool samples = instruction->opcode == PTX_OP_TEX || instruction->opcode == PTX_OP_TLD4;
   return samples ? run_texture : run_surface;
 }

@@ -8,11 +8,7 @@
 #include "csim/exec/lane.h"
 #include "csim/exec/real.h"
 
-enum { OUTSIDE = -1, WEIGHT_BITS = 8, WEIGHT_STEPS = 1 << WEIGHT_BITS };
-
-static bool gives_floats(const Texture *texture) {
-  return texture->kind == TEXEL_FLOAT || texture->reads_unit_floats;
-}
+enum { OUTSIDE = -1 };
 
 static uint32_t read_channel(const Texture *texture, const uint8_t *at) {
   unsigned bits = 8 * texture->channel_bytes;
@@ -31,8 +27,8 @@ static Texel read_texel(Sampler *sampler, const int64_t index[3]) {
   Texel texel = {0};
   if (index[0] == OUTSIDE || index[1] == OUTSIDE || index[2] == OUTSIDE) {
     for (unsigned c = 0; c < texture->channels; c++)
-      texel.channel[c] = gives_floats(texture) ? float_bits(texture->border[c])
-                                               : (uint32_t)(int64_t)texture->border[c];
+      texel.channel[c] = sampler_gives_floats(texture) ? float_bits(texture->border[c])
+                                                       : (uint32_t)(int64_t)texture->border[c];
     return texel;
   }
   int64_t slice =
@@ -54,16 +50,10 @@ HOT_LOOP Texel sampler_fetch(Sampler *sampler, const int32_t index[3]) {
   return read_texel(sampler, at);
 }
 
-/* Wrapping and mirroring apply only to unit coordinates. */
-static TextureEdge edge_of(const Texture *texture, unsigned axis) {
-  TextureEdge edge = texture->edge[axis];
-  return edge == TEXTURE_BORDER || texture->has_unit_coordinates ? edge : TEXTURE_CLAMP;
-}
-
 static int64_t within_edges(const Texture *texture, unsigned axis, int64_t index) {
   int64_t size = texture->size[axis];
   if (index >= 0 && index < size) return index;
-  TextureEdge edge = edge_of(texture, axis);
+  TextureEdge edge = sampler_edge(texture, axis);
   if (edge == TEXTURE_BORDER) return OUTSIDE;
   if (edge == TEXTURE_CLAMP) return clamp(index, 0, size - 1);
   int64_t folded = (index % (2 * size) + 2 * size) % (2 * size);
@@ -88,7 +78,7 @@ static Footprint footprint_of(const Sampler *sampler, const float position[3]) {
     double exact = in_texels(sampler->texture, axis, position[axis]) - 0.5;
     int64_t fixed = (int64_t)floor(exact * WEIGHT_STEPS + 0.5);
     int64_t last = (int64_t)(sampler->texture->size[axis] - 1) * WEIGHT_STEPS;
-    if (edge_of(sampler->texture, axis) == TEXTURE_CLAMP)
+    if (sampler_edge(sampler->texture, axis) == TEXTURE_CLAMP)
       fixed = fixed < 0 ? -WEIGHT_STEPS : MIN(fixed, last);
     footprint.weight[axis] = (unsigned)(fixed & (WEIGHT_STEPS - 1));
     for (int side = 0; side < 2; side++)
@@ -144,7 +134,7 @@ static Texel blend(Sampler *sampler, const float position[3]) {
 
 HOT_LOOP Texel sampler_sample(Sampler *sampler, const float position[3]) {
   const Texture *texture = sampler->texture;
-  if (texture->is_filtered && gives_floats(texture)) return blend(sampler, position);
+  if (sampler_blends(texture)) return blend(sampler, position);
   int64_t index[3] = {0};
   for (unsigned axis = 0; axis < sampler->dimensions; axis++)
     index[axis] =

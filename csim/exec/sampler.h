@@ -17,6 +17,22 @@ typedef struct {
   uint32_t channel[4];
 } Texel;
 
+enum { WEIGHT_BITS = 8, WEIGHT_STEPS = 1 << WEIGHT_BITS }; /* of a filter */
+
+static inline bool sampler_gives_floats(const Texture *texture) {
+  return texture->kind == TEXEL_FLOAT || texture->reads_unit_floats;
+}
+
+static inline bool sampler_blends(const Texture *texture) {
+  return texture->is_filtered && sampler_gives_floats(texture);
+}
+
+/* Wrapping and mirroring apply only to unit coordinates. */
+static inline TextureEdge sampler_edge(const Texture *texture, unsigned axis) {
+  TextureEdge edge = texture->edge[axis];
+  return edge == TEXTURE_BORDER || texture->has_unit_coordinates ? edge : TEXTURE_CLAMP;
+}
+
 /* Reads by index. There are zeros beyond the edges. */
 Texel sampler_fetch(Sampler *sampler, const int32_t index[3]);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <immintrin.h>
+#include <string.h>
 
 #include "csim/exec/handlers.h"
 
@@ -78,6 +79,27 @@ AVX2_INLINE Words least(Words a, Words b) {
   return (Words)_mm256_min_epu32((__m256i)a, (__m256i)b);
 }
 AVX2_INLINE Words most(Words a, Words b) { return (Words)_mm256_max_epu32((__m256i)a, (__m256i)b); }
+
+AVX2_INLINE bool any(Words a) { return !_mm256_testz_si256((__m256i)a, (__m256i)a); }
+
+AVX2_INLINE uint32_t word_at(const uint8_t *at) {
+  uint32_t word;
+  memcpy(&word, at, sizeof word);
+  return word;
+}
+
+/* Neighbouring lanes mostly read neighbouring words, which one load and a permutation fetch. For
+ * the rest, eight loads are faster than a gather instruction on many processors. It may read
+ * READ_PAST bytes more. */
+AVX2_INLINE Words gather(const uint8_t *at, const Words *distance) {
+  const uint32_t *d = (const uint32_t *)distance;
+  Words ahead = *distance - d[0];
+  if (!any(ahead & ~28U))
+    return (Words)_mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)(at + d[0])),
+                                              (__m256i)(ahead >> 2));
+  return (Words){word_at(at + d[0]), word_at(at + d[1]), word_at(at + d[2]), word_at(at + d[3]),
+                 word_at(at + d[4]), word_at(at + d[5]), word_at(at + d[6]), word_at(at + d[7])};
+}
 
 AVX2_INLINE Words are_nans(Floats a) { return (Words)_mm256_cmp_ps(a, a, _CMP_UNORD_Q); }
 

@@ -31,4 +31,10 @@ Handler *vector_arithmetic(const Op *op) {
 }
 
 Handler *vector_access(const Op *op) { return vector_arithmetic(op); }
+
+LaneMask vector_sample(const Warp *warp, const Op *op, LaneMask lanes, const Texture *texture,
+                       unsigned dimensions) {
+  (void)warp, (void)op, (void)lanes, (void)texture, (void)dimensions;
+  return 0;
+}
 #endif

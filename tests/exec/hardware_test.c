@@ -55,7 +55,16 @@ static void textures_in_every_mode(void **state) {
   (void)state;
   char *expected = read_whole("tests/exec/textures.out");
   check_program("textures", "--engine model", expected);
+  check_program("textures", "--engine functional", expected); /* which has a vector path */
   free(expected);
+}
+
+static void both_paths_sample_alike(void **state) {
+  (void)state;
+  Outcome portable = shell(
+      "heddle run --engine functional --set sim.vector=off \"$ROOT/tests/exec/odd_textures.cu\"");
+  assert_status(portable, 0);
+  check_program("odd_textures", "--engine functional", portable.out);
 }
 
 static void device_printf(void **state) {
@@ -73,9 +82,11 @@ static void divergence_calls_and_waiting(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(instructions_on_the_portable_path),
-      cmocka_unit_test(instructions_on_the_vector_path), cmocka_unit_test(textures_in_every_mode),
-      cmocka_unit_test(device_printf), cmocka_unit_test(divergence_calls_and_waiting)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(instructions_on_the_portable_path),
+                                     cmocka_unit_test(instructions_on_the_vector_path),
+                                     cmocka_unit_test(textures_in_every_mode),
+                                     cmocka_unit_test(both_paths_sample_alike),
+                                     cmocka_unit_test(device_printf),
+                                     cmocka_unit_test(divergence_calls_and_waiting)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
