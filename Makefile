@@ -27,10 +27,10 @@ ifeq ($(shell uname -m),x86_64)
 CFLAGS += -mpopcnt
 endif
 LDFLAGS += -Wl,--as-needed
-LDLIBS += -linih -ljansson -lxxhash -lyajl -lm -pthread
+LDLIBS += -lcsv -linih -ljansson -lxxhash -lyajl -lm -pthread
 
 # What the fragments add to.
-PACKAGES := gcc g++ libc6-dev libinih-dev libjansson-dev libstb-dev libxxhash-dev libyajl-dev
+PACKAGES := gcc g++ libc6-dev libcsv-dev libinih-dev libjansson-dev libstb-dev libxxhash-dev libyajl-dev
 TEST_PACKAGES :=
 PRODUCTS :=
 LIBRARY_SOURCES := $(wildcard base/*.c csim/*.c csim/*/*.c csim/*/*/*.c \

@@ -14,9 +14,10 @@ typedef enum {
   INPUT_LISTING = 'l', /* a folder whose names were read */
   INPUT_CHANGED = 'c', /* something else changed it during the work */
   INPUT_UNKNOWN = '?', /* what could not be followed; `path` says why, in words */
-  INPUT_WRITTEN =
-      'w', /* no input: a file that the work wrote, as it left it; or a folder that it made */
-  INPUT_ALTERED = 'a', /* no input: one that it appended to, or read and then changed or removed */
+
+  /* These are no inputs. */
+  INPUT_WRITTEN = 'w', /* a file that the work wrote, as it left it; or a folder that it made */
+  INPUT_ALTERED = 'a', /* one that it appended to, or read and then changed or removed */
 } InputKind;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include <math.h>
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/output.h"
@@ -38,6 +39,21 @@ bool json_write_file(const char *path, FileKind kind, const json_t *root, size_t
   json_dumpf(root, output.stream, flags);
   fputc('\n', output.stream);
   return output_commit(&output, error);
+}
+
+json_t *json_at(const json_t *object, const char *path) {
+  size_t length = strcspn(path, ".");
+  json_t *value = json_object_getn(object, path, length);
+  return path[length] ? json_at(value, path + length + 1) : value;
+}
+
+double json_number_at(const json_t *object, const char *path) {
+  const json_t *value = json_at(object, path);
+  return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+const char *json_text_at(const json_t *object, const char *path) {
+  return json_string_value(json_at(object, path));
 }
 
 json_t *json_text(const char *text) {

@@ -1,5 +1,4 @@
-/* JSON files, on top of jansson: reading one of Heddle's formats, and writing whole or in pieces.
- */
+/* JSON, on top of jansson: reading one of Heddle's formats, and writing whole or in pieces. */
 #pragma once
 
 #include <jansson.h>
@@ -27,6 +26,11 @@ bool json_check_format(const char *path, const json_t *root, const JsonFormat *f
 /* Writes it whole or not at all. `flags` are those of json_dumpf. */
 bool json_write_file(const char *path, FileKind kind, const json_t *root, size_t flags,
                      Error *error);
+
+/* The member at a path of keys, such as "total.cycles". What is missing gives NULL, or NAN. */
+json_t *json_at(const json_t *object, const char *path);
+double json_number_at(const json_t *object, const char *path);
+const char *json_text_at(const json_t *object, const char *path);
 
 /* A new string, from any text: if that is not UTF-8, its bytes above 127 become '?'. */
 json_t *json_text(const char *text);

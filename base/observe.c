@@ -38,11 +38,8 @@ static void pass_on(int signal, siginfo_t *origin, void *context) {
 
 /* Signals have been blocked since before the fork, so that none meets the caller's handlers. */
 static void take_signals(struct sigaction action, const sigset_t *mask) {
-  for (size_t i = 0; i < COUNT_OF(passed_on); i++) {
-    struct sigaction old;
-    sigaction(passed_on[i], NULL, &old);
-    if (old.sa_handler != SIG_IGN) sigaction(passed_on[i], &action, NULL);
-  }
+  for (size_t i = 0; i < COUNT_OF(passed_on); i++)
+    if (!signal_is_ignored(passed_on[i])) sigaction(passed_on[i], &action, NULL);
   sigprocmask(SIG_SETMASK, mask, NULL);
 }
 

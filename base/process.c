@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <signal.h>
 #include "base/alloc.h"
 #include "base/file.h"
 
@@ -126,6 +127,11 @@ bool process_check(Process *process, Error *error) {
   free(output);
   process_free(process);
   return status == 0;
+}
+
+bool signal_is_ignored(int signal) {
+  struct sigaction present;
+  return sigaction(signal, NULL, &present) == 0 && present.sa_handler == SIG_IGN;
 }
 
 char *process_find(const char *program) {

@@ -25,12 +25,15 @@ int process_wait(Process *process);
 int process_status(int wait_status); /* the same, from waitpid's word */
 
 /* Runs it to its end. Returns its status, or -1 if it could not start or the disk of its `folder`
- * is now full. If `output` is not NULL it gets stdout and stderr together, and the caller frees it.
- */
+ * is now full. If `output` is not NULL it gets stdout and stderr together, and the caller
+ * frees it. */
 int process_run(Process *process, char **output, Error *error);
 
 /* Runs a tool quietly, then frees `process`. A failure's message holds what the tool printed. */
 bool process_check(Process *process, Error *error);
+
+/* As nohup leaves a hang-up. Such a signal is not to be caught. */
+bool signal_is_ignored(int signal);
 
 /* Where execvp would find a program, or NULL. The caller frees it. */
 char *process_find(const char *program);

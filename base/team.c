@@ -21,8 +21,8 @@
 
 enum {
   LOOKS_BETWEEN_YIELDS = 256,
-  IDLE_NANOSECONDS =
-      200000000,           /* then it leaves, or it would keep alive a program that has ended */
+  /* Then a member leaves, or it would keep alive a program that has ended. */
+  IDLE_NANOSECONDS = 200000000,
   ALONE_FOR_EACH_LOST = 25 /* seconds, so that trying again costs at most 4% */
 };
 
@@ -186,8 +186,8 @@ static void await_members(Team *team, double since) {
   }
 }
 
-/* On a busy host, the wait for a member can be longer than its items would have taken the caller.
- */
+/* On a busy host, the wait for a member can be longer than its items would have taken
+ * the caller. */
 static void weigh_job(Team *team, unsigned own_items, double own_seconds, double waited) {
   double spared = own_seconds / MAX(own_items, 1) * (team->items - own_items);
   team->credit = MIN(team->credit + spared - waited, MOST_CREDIT_SECONDS);

@@ -1,8 +1,8 @@
 /* Writes a scheduler port's table of signals (csim/sched/rows.def) as Verilog, or for the manual.
  *
  *   port_tables warp|block              the port list of a module
- *   port_tables warp|block PAGE.md      that page, with the text between its two marks made afresh
- */
+ *   port_tables warp|block PAGE.md      that page, with the text between its two marks
+ * made afresh */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -18,3 +18,15 @@ void counters_add(Counters *total, const Counters *more) {
 #include "csim/counters/counters.def"
   for (int i = 0; i < 2 * PORT_MAX_STATS; i++) total->stats[i] += more->stats[i];
 }
+
+void counters_subtract(Counters *total, const Counters *less) {
+#define COUNTER(name, help) total->name -= less->name;
+#include "csim/counters/counters.def"
+  for (int i = 0; i < 2 * PORT_MAX_STATS; i++) total->stats[i] -= less->stats[i];
+}
+
+void counters_sum_energy(Counters *counters) {
+  counters->energy_pj = counters->core_energy_pj + counters->l1_energy_pj + counters->l2_energy_pj +
+                        counters->noc_energy_pj + counters->dram_energy_pj +
+                        counters->static_energy_pj;
+}

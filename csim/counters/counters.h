@@ -17,3 +17,7 @@ extern const char *const counter_names[COUNTER_COUNT];
 
 uint64_t counter_value(const Counters *counters, size_t index);
 void counters_add(Counters *total, const Counters *more);
+void counters_subtract(Counters *total, const Counters *less); /* modulo 2⁶⁴ */
+
+/* Sets energy_pj from its parts. */
+void counters_sum_energy(Counters *counters);

@@ -4,8 +4,8 @@
 #include "csim/gpu.h"
 #include "csim/sm/sm.h"
 
-/* An SM's finished blocks that the dispatcher has yet to hear of: a ring, with two running counts.
- */
+/* An SM's finished blocks that the dispatcher has yet to hear of: a ring, with two
+ * running counts. */
 typedef struct {
   struct {
     uint64_t due;
@@ -60,6 +60,6 @@ typedef struct {
 } DispatchResult;
 
 /* Clocks the dispatcher, before the SMs run cycle `now`. Cycles before dispatch->due may be left
- * out, and at next_sample the SMs must be level with it. Returns false if the port stops the run.
- */
+ * out, and at next_sample the SMs must be level with it. Returns false if the port stops
+ * the run. */
 bool dispatch_cycle(Dispatch *dispatch, uint64_t now, DispatchResult *result);

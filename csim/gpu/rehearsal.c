@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include <assert.h>
 #include "csim/gpu/untimed.h"
 #include "csim/gpu/warming.h"
 
@@ -69,6 +70,7 @@ Rehearsal gpu_rehearse(Gpu *gpu, KernelRun *run, LaunchWork *work) {
   if (launch->kernel->is_exclusive || launch->is_watched) return REHEARSAL_IMPOSSIBLE;
   run->timed = run->warms = false;
   gpu_submit(gpu, run, &(Error){0});
+  assert(arrlenu(gpu->untimed) == 1 && gpu->untimed->run == run); /* admitted, and alone */
   if (!gpu->stage) gpu->stage = xcalloc(1, sizeof(Stage));
   const Tracker *tracker = &gpu->stage->tracker;
   set_stage(gpu->stage, launch);

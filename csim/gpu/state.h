@@ -33,7 +33,7 @@ typedef struct {
   uint32_t cycles_run;  /* in its last window */
   double seconds;       /* that it took */
   SmStatus status;
-  Tally tally;
+  PortTally tally;
 } Site;
 
 struct Gpu {
@@ -52,7 +52,7 @@ struct Gpu {
   /* The dispatcher's, which may have a thread of its own. */
   Dispatch dispatch;
   GpuMoment moment;
-  Tally tally;
+  PortTally tally;
   Delivery *deliveries; /* stb_ds array */
 
   /* A timed kernel is queued, running, draining its writes, and ended. */

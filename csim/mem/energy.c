@@ -15,6 +15,5 @@ void mem_add_energy(const GpuConfig *config, Counters *count) {
   count->noc_energy_pj = count->noc_flits * config->energy_flit_hop_pj;
   count->dram_energy_pj = dram_sectors * config->energy_dram_sector_pj;
   count->static_energy_pj = count->cycles * config->gpu_sms * config->energy_sm_cycle_pj;
-  count->energy_pj = count->core_energy_pj + count->l1_energy_pj + count->l2_energy_pj +
-                     count->noc_energy_pj + count->dram_energy_pj + count->static_energy_pj;
+  counters_sum_energy(count);
 }

@@ -8,8 +8,8 @@
 #include "base/alloc.h"
 #include "base/output.h"
 #include "base/suggest.h"
+#include "base/table.h"
 #include "sw/probes/probes.h"
-#include "sw/sweep/table.h"
 
 typedef struct {
   Prober *prober;

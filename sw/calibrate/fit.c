@@ -11,7 +11,7 @@ enum { LINES_PER_KB = 8, MAX_ROUNDS = 3, MAX_TRIES = 12 };
 typedef struct {
   const char *key;
   size_t offset;
-  Figure figure;
+  ProbeFigure figure;
   int direction;    /* 1 if the figure rises with the key, -1 if it falls */
   double tolerance; /* as a fraction of the figure */
   double dram_part; /* of the loads go on to DRAM, whose latency is taken off the figure */
@@ -175,7 +175,8 @@ static bool turn(GpuConfig *config, const Knob *knob, double target, Error *erro
 
 static bool measure_model(Fit *fit, Error *error) {
   Prober *prober = prober_open(accelerator_open_card_model(&fit->config, error), error);
-  for (Figure i = 0; prober && i < FIGURE_COUNT; i++) fit->model[i] = figure_measure(prober, i);
+  for (ProbeFigure i = 0; prober && i < FIGURE_COUNT; i++)
+    fit->model[i] = figure_measure(prober, i);
   return prober && prober_close(prober, error);
 }
 

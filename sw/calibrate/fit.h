@@ -11,7 +11,7 @@
 typedef struct {
   const char *key;
   const char *origin; /* of a value that was set, not searched for; else NULL */
-  Figure figure;      /* that the search went by */
+  ProbeFigure figure; /* that the search went by */
 } FitSource;
 
 typedef struct {

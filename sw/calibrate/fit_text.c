@@ -12,7 +12,7 @@ static const FitSource *source_of(const Fit *fit, const char *key) {
   return NULL;
 }
 
-static void print_figure(const Fit *fit, const Survey *survey, Figure figure, FILE *stream) {
+static void print_figure(const Fit *fit, const Survey *survey, ProbeFigure figure, FILE *stream) {
   fprintf(stream, "%s: %.4g %s measured, %.4g modelled\n", figure_names[figure],
           survey->figures[figure], figure_units[figure], fit->model[figure]);
 }
@@ -48,13 +48,13 @@ void fit_write(const Fit *fit, const Survey *survey, FILE *stream) {
 void fit_print_misses(const Fit *fit, const Survey *survey, FILE *stream) {
   bool is_far[FIGURE_COUNT];
   int near = 0;
-  for (Figure i = 0; i < FIGURE_COUNT; i++) {
+  for (ProbeFigure i = 0; i < FIGURE_COUNT; i++) {
     is_far[i] = fabs(fit->model[i] - survey->figures[i]) > 0.1 * survey->figures[i];
     near += !is_far[i];
   }
   fprintf(stream, "The model is within 10%% on %d of %d figures%s\n", near, FIGURE_COUNT,
           near < FIGURE_COUNT ? ". The others:" : ".");
-  for (Figure i = 0; i < FIGURE_COUNT; i++) {
+  for (ProbeFigure i = 0; i < FIGURE_COUNT; i++) {
     if (!is_far[i]) continue;
     fputs("  ", stream);
     print_figure(fit, survey, i, stream);

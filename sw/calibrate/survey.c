@@ -15,7 +15,7 @@ const char *const figure_units[] = {
 #include "sw/calibrate/figures.def"
 };
 
-double figure_measure(Prober *prober, Figure figure) {
+double figure_measure(Prober *prober, ProbeFigure figure) {
   unsigned sms = prober_gpu(prober)->attributes.sms, l2_kb = prober_gpu(prober)->attributes.l2_kb;
   switch (figure) {
 #define FIGURE(name, unit, how) \
@@ -50,7 +50,7 @@ static json_t *describe(const Survey *survey, bool is_simulated, json_t *curves)
   ADD(sms), ADD(clock_mhz), ADD(memory_mb), ADD(l2_kb), ADD(dram_mhz), ADD(dram_bus_bits);
   ADD(warps), ADD(blocks), ADD(registers), ADD(shared_bytes);
 #undef ADD
-  for (Figure i = 0; i < FIGURE_COUNT; i++)
+  for (ProbeFigure i = 0; i < FIGURE_COUNT; i++)
     json_object_set_new(figures, figure_names[i],
                         json_pack("{sf ss}", "value", survey->figures[i], "unit", figure_units[i]));
   return json_pack("{ss si so sb so so so}", "format", "heddle-probes", "version", 1, "device",
@@ -63,10 +63,10 @@ bool survey_take(Survey *survey, Accelerator *gpu, Error *error) {
   if (!prober) return false;
   memcpy(survey->name, gpu->name, sizeof survey->name);
   survey->attributes = gpu->attributes;
-  for (Figure i = 0; i < FIGURE_COUNT; i++) survey->figures[i] = figure_measure(prober, i);
+  for (ProbeFigure i = 0; i < FIGURE_COUNT; i++) survey->figures[i] = figure_measure(prober, i);
   survey->raw = describe(survey, !gpu->is_noisy, measure_curves(prober));
   bool ok = prober_close(prober, error);
-  for (Figure i = 0; ok && i < FIGURE_COUNT; i++)
+  for (ProbeFigure i = 0; ok && i < FIGURE_COUNT; i++)
     if (!isfinite(survey->figures[i]) || survey->figures[i] < 0)
       ok = fail(error, "%s of %s came out as %g %s; is another program using the GPU?",
                 figure_names[i], survey->name, survey->figures[i], figure_units[i]);

@@ -8,11 +8,11 @@ typedef enum {
 #define FIGURE(name, ...) FIGURE_##name,
 #include "sw/calibrate/figures.def"
   FIGURE_COUNT
-} Figure;
+} ProbeFigure;
 
 extern const char *const figure_names[FIGURE_COUNT], *const figure_units[FIGURE_COUNT];
 
-double figure_measure(Prober *prober, Figure figure);
+double figure_measure(Prober *prober, ProbeFigure figure);
 
 typedef struct {
   char name[sizeof((Accelerator *)0)->name];

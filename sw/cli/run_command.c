@@ -14,7 +14,7 @@
 #include "sw/cli/command.h"
 #include "sw/run/child.h"
 #include "sw/run/locate.h"
-#include "sw/run/membership.h"
+#include "sw/session/membership.h"
 #include "tb/cosim/run_export.h"
 #include "tb/cosim/wave/writer.h"
 #include "tb/systemc/systemc.h"
@@ -24,7 +24,7 @@ enum { LONGEST_COMMAND = 32 << 10 }; /* bytes; it travels in the program's envir
 enum { STATUS_NOT_LOADED = 127 }; /* the dynamic loader's */
 
 static const Option run_options[] = {
-#define RUN_OPTION(name, value, help) {name, value, help, 0},
+#define RUN_OPTION(name, value, traits, help) {name, value, help, 0},
 #include "sw/run/options.def"
     {0}};
 
@@ -43,9 +43,7 @@ static void add_origin(const Arguments *arguments, RunOptions *options) {
   FILE *stream = open_memstream(&text, &size);
   for (const Option *option = run_options; option->name; option++) {
     const char *name = option->name;
-    if (run_option_is_output(name) || !strncmp(name, "wave-", 5) || !strcmp(name, "record") ||
-        !strcmp(name, "detail") || !strcmp(name, "threads") || has_prefix(name, "export"))
-      continue;
+    if (run_option_is(name, OPTION_INERT)) continue;
     char **values = option_values(arguments, name);
     for (size_t i = 0; i < arrlenu(values); i++) {
       fprintf(stream, " --%s", name);
@@ -225,9 +223,15 @@ static int run(const Arguments *arguments, Error *error) {
   char *file = NULL;
   if (check_nesting(arguments, error) && read_options(arguments, &options, error))
     file = locate_program(arguments->operands[0], run_options_get(&options, "folder"), error);
+  /* Stats and messages know a workload by its name, however it was given. */
+  char *name = file && is_workload(file) && has_suffix(file, ".cu")
+                   ? xstrndup(basename(file), strlen(basename(file)) - strlen(".cu"))
+                   : NULL;
+  if (name) arguments->operands[0] = name;
   int status = file && check_workload(arguments, file, error) && collector_check(&options, error)
                    ? run_file(file, arguments, &options, error)
                    : STATUS_UNABLE;
+  free(name);
   free(file);
   run_options_free(&options);
   return status;
@@ -239,8 +243,9 @@ const Command run_command = {
     .summary = "Run a CUDA program on the model, with the Verilog schedulers in lockstep.",
     .details =
         "PROGRAM is a .cu file, an executable or a workload's name. The exit status is the\n"
-        "program's, except 123 (the RTL disagreed), 124 (a deadlock or --max-cycles) and\n"
-        "125 (Heddle could not do it). heddle list prints the names that options accept.",
+        "program's, except 122 (--check found a fault), 123 (the RTL disagreed), 124 (a deadlock\n"
+        "or --max-cycles) and 125 (Heddle could not do it). heddle list prints the names that\n"
+        "options accept.",
     .example = "heddle run --warp-sched lrr --stats lrr.json matmul 96",
     .options = run_options,
     .placement = OPTIONS_FIRST,

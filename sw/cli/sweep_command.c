@@ -110,6 +110,8 @@ static int do_sweep(const Arguments *arguments, Sweep sweep, StudyRequest reques
   SearchOutcome outcome = {0};
   sweep.study = &study;
   bool ok = read_study(arguments, &request, &study, error) && prepare_folder(&sweep, error);
+  for (size_t i = 0; ok && i < arrlenu(study.notes); i++)
+    fprintf(stderr, "heddle: %s\n", study.notes[i]);
   if (ok && study.search.parameters) ok = search_run(&sweep, run, &outcome, error);
   if (ok && outcome.best) {
     study_free(&study);
@@ -117,6 +119,7 @@ static int do_sweep(const Arguments *arguments, Sweep sweep, StudyRequest reques
     ok = read_study(arguments, &request, &study, error);
   }
   ok = ok && (interrupt_signal() || run(&sweep, error));
+  interrupt_release(); /* no run is left to put in order, and synthesis may take minutes */
   int status = STATUS_UNABLE;
   if (ok && interrupt_signal()) {
     fputs("heddle: interrupted; the same command goes on from here\n", stderr);

@@ -4,8 +4,8 @@
 #include "base/json.h"
 #include "base/output.h"
 #include "base/suggest.h"
+#include "base/words.h"
 #include "sw/cli/gpu_options.h"
-#include "sw/sweep/words.h"
 #include "sw/synth/row.h"
 #include "sw/synth/row_text.h"
 #include "tb/cosim/verilator/design.h"
@@ -106,8 +106,8 @@ static json_t *measure(const Arguments *arguments, SynthRequest request, Error *
   char **run_options = pass_on(arguments, true);
   json_t *result = NULL;
   if (read_activity(arguments, &activity, error)) {
-    request.activity = (const char *const *)activity;
-    request.run_options = (const char *const *)run_options;
+    request.activity =
+        (ActivityRun){(const char *const *)activity, .options = (const char *const *)run_options};
     result = option_value(arguments, "row")
                  ? row_measure(&request, (const char *const *)gpu_options, error)
                  : synth_run(&request, error);

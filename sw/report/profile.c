@@ -68,7 +68,7 @@ static json_t *line_row(const json_t *line, json_t *legend) {
 json_t *profile_of(const json_t *run, json_t *legend, size_t room) {
   json_t *kernels = json_object_get(run, "kernels"),
          *counters = json_object_get(legend, "counters");
-  const json_t *lines = json_object_get(json_object_get(run, "detail"), "lines");
+  const json_t *lines = json_at(run, "detail.lines");
   size_t needed = json_object_size(kernels) * json_array_size(counters);
   if (needed > room) return NULL;
   json_t *kernel_rows = json_array(), *line_rows = json_array(), *sums;
@@ -83,7 +83,6 @@ json_t *profile_of(const json_t *run, json_t *legend, size_t room) {
   for (size_t i = 0; i < shown; i++)
     json_array_append_new(line_rows, line_row(json_array_get(lines, i), legend));
   bool is_cut = !shown || shown < json_array_size(lines) || shown == DETAIL_HOT_LINES;
-  return json_pack("{sO? so so sb}", "cycles",
-                   json_object_get(json_object_get(run, "total"), "cycles"), "kernels", kernel_rows,
+  return json_pack("{sO? so so sb}", "cycles", json_at(run, "total.cycles"), "kernels", kernel_rows,
                    "lines", line_rows, "is_cut", is_cut);
 }

@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
-/* The shared part: "counters" and "states" name the columns, and "texts" grows with each profile.
- */
+/* The shared part: "counters" and "states" name the columns, and "texts" grows with
+ * each profile. */
 json_t *profile_legend(void);
 
 /* From what report_run_data gave: {"cycles", "kernels": [[name, counters...]], "lines": [[kernel,

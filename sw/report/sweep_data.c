@@ -15,7 +15,7 @@ typedef struct {
   Results results;
   size_t logs;
   json_t *legend;
-} Sweep;
+} SweepPage;
 
 static json_t *string_array(char **texts) {
   json_t *array = json_array();
@@ -27,13 +27,13 @@ static json_t *number_or_null(double value) {
   return isnan(value) ? json_null() : json_real(value);
 }
 
-static const char *cell(const Sweep *sweep, size_t row, const char *column) {
+static const char *cell(const SweepPage *sweep, size_t row, const char *column) {
   return table_cell(&sweep->results.table, row, table_column(&sweep->results.table, column));
 }
 
 /* The path of a file that the table names, or NULL. A page is passed around, so nothing from
  * outside the sweep's folder may get into it. */
-static char *file_in_folder(const Sweep *sweep, const char *name) {
+static char *file_in_folder(const SweepPage *sweep, const char *name) {
   char *joined = xasprintf("%s/%s", sweep->folder, name);
   char *path = realpath(joined, NULL), *folder = realpath(sweep->folder, NULL);
   bool is_inside =
@@ -46,7 +46,7 @@ static char *file_in_folder(const Sweep *sweep, const char *name) {
 }
 
 /* The table's warp_instructions also counts launches that ran functionally, and so took no slot. */
-static void add_from_stats(const Sweep *sweep, size_t row, json_t *run) {
+static void add_from_stats(const SweepPage *sweep, size_t row, json_t *run) {
   char *path = file_in_folder(sweep, cell(sweep, row, "stats"));
   Error unread = {0};
   json_t *stats = path ? report_run_data(path, &unread) : NULL;
@@ -87,7 +87,7 @@ static json_t *end_of_log(const char *path) {
 }
 
 /* A log is named after its run, as the stats are. */
-static void add_log(Sweep *sweep, size_t row, json_t *run) {
+static void add_log(SweepPage *sweep, size_t row, json_t *run) {
   const char *named = cell(sweep, row, "log"), *stats = cell(sweep, row, "stats");
   int stem = (int)(strlen(stats) - (has_suffix(stats, ".json") ? strlen(".json") : 0));
   char *name = *named ? xstrdup(named) : xasprintf("logs/%.*s.log", stem, stats);
@@ -108,7 +108,7 @@ static json_t *describe_speedup(const Figure *figure) {
   return object;
 }
 
-static json_t *describe_run(Sweep *sweep, size_t program, size_t variant) {
+static json_t *describe_run(SweepPage *sweep, size_t program, size_t variant) {
   const Results *results = &sweep->results;
   size_t row = results_row(results, program, variant);
   if (!row) return json_null();
@@ -170,7 +170,7 @@ static void add_prices(const Standings *standings, json_t *data) {
 }
 
 json_t *report_sweep_data(const char *folder, Error *error) {
-  Sweep sweep = {.folder = folder};
+  SweepPage sweep = {.folder = folder};
   const Results *results = &sweep.results;
   json_t *data = NULL;
   if (results_read(&sweep.results, folder, error)) {

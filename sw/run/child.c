@@ -105,11 +105,10 @@ static void follow_orphans(Reader *reader) {
 }
 
 static void follow(Collector *collector, const sigset_t *usual_mask) {
+  struct sigaction ours = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
   struct sigaction before[COUNT_OF(signals)];
   for (size_t i = 0; i < COUNT_OF(signals); i++)
-    sigaction(signals[i],
-              &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART},
-              &before[i]);
+    sigaction(signals[i], signal_is_ignored(signals[i]) ? NULL : &ours, &before[i]);
   sigprocmask(SIG_SETMASK, usual_mask, NULL);
   Reader reader = {.collector = collector};
   follow_child(&reader);

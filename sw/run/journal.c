@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/shared_lock.h"
 
 enum {
   RING_BYTES = 1 << 20,

@@ -11,7 +11,6 @@
 #include "csim/observer.h"
 #include "sw/passes/profile.h"
 #include "sw/run/ledger.h"
-#include "sw/run/strata.h"
 
 typedef enum {
   RECORD_ARRIVAL, /* a process has loaded the stand-in, or a fork of one has begun to use it */
@@ -35,6 +34,15 @@ typedef enum {
   RECORD_FINDING,     /* of --check; the text explains it */
   RECORD_STOP,        /* Heddle ended the program; the text says why */
 } RecordKind;
+
+enum { TIMELINE_MAX_EVENTS = 2000000 }; /* of spans, and of blocks: about what Perfetto loads */
+
+/* What a launch adds to the statistics of sampling. These add up over launches and programs. */
+typedef struct {
+  double variance; /* of the run's cycles */
+  double doubt;    /* each stratum's variance squared, over its degrees of freedom */
+  uint32_t strata;
+} Uncertainty;
 
 typedef struct {
   bool is_block_port, rules_only;
@@ -80,6 +88,10 @@ typedef struct {
   Uncertainty uncertainty;
   Counters counters;
 } KernelRecord;
+
+static inline bool kernel_has_cycles(const KernelRecord *kernel) {
+  return kernel->is_timed || kernel->is_estimated;
+}
 
 /* A stretch of one warp's life in one state. */
 typedef struct {

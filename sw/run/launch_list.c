@@ -14,8 +14,8 @@ typedef struct Stretch {
 } Stretch;
 
 typedef struct Sum {
-  char *
-      key; /* a letter for whether they were timed, estimated and finished, and the kernel's name */
+  /* A letter for whether they were timed, estimated and finished, and the kernel's name. */
+  char *key;
   uint64_t launches;
   Counters counters;
   KernelRecord largest;

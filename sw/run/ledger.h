@@ -7,9 +7,9 @@
 
 #include <pthread.h>
 #include <stdint.h>
-#include <sys/types.h>
 
 #include "base/error.h"
+#include "base/lineage.h"
 
 enum { MAX_ANCESTORS = 32 };
 
@@ -17,14 +17,6 @@ enum { MAX_ANCESTORS = 32 };
 typedef struct {
   uint64_t launches, cycles, instructions, spans, blocks, late_steals;
 } Tally;
-
-/* A process, and its place in the order of births. */
-typedef struct {
-  uint64_t tick; /* since the host started */
-  pid_t pid;
-} Birth;
-
-int birth_compare(Birth a, Birth b);
 
 /* A process that launches. */
 typedef struct {
@@ -55,14 +47,7 @@ void ledger_init(Ledger *ledger);
 /* Fills in who the calling process is. It leaves turns_seen alone. */
 void member_identify(Member *member);
 
-/* A variable, from the nearest ancestor that was started with it; or NULL. The caller frees it. */
-char *ancestors_getenv(const char *name);
-
 /* Around each stretch that ends with a kernel's end. The first gives the run so far; the second
  * adds to it. */
 Tally ledger_begin(Ledger *ledger, Member *member);
 void ledger_end(Ledger *ledger, Tally more);
-
-/* A lock between processes, which is not lost with one that dies holding it. */
-void shared_lock_init(pthread_mutex_t *lock);
-void shared_lock(pthread_mutex_t *lock);

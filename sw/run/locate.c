@@ -21,10 +21,12 @@ char **workload_names(void) {
   return names;
 }
 
+char *workload_path(const char *name) { return install_path(WORKLOADS "/%s.cu", name); }
+
 static char *find_workload(const char *name, Error *error) {
   char **names = workload_names();
   int index = find_name("workload", name, (const char *const *)names, arrlenu(names), error);
-  char *path = index < 0 ? NULL : install_path(WORKLOADS "/%s.cu", names[index]);
+  char *path = index < 0 ? NULL : workload_path(names[index]);
   strings_free(names);
   return path;
 }

@@ -99,15 +99,20 @@ bool lowered_get(PtxModule *module, PtxFunction **functions, const GpuConfig *co
   return true;
 }
 
-static bool write_entry(void *text, const char *folder, Error *error) {
+typedef struct {
+  Digest digest;
+  const char *text;
+} Entry;
+
+static bool write_entry(void *context, const char *folder, Error *error) {
+  const Entry *entry = context;
   Output output;
   char *path = xasprintf("%s/code", folder);
   bool ok = output_open(&output, path, FILE_UNGUARDED, error);
   free(path);
   if (!ok) return false;
-  Digest digest = digest_of(text);
-  fwrite(&digest, sizeof digest, 1, output.stream);
-  fputs(text, output.stream);
+  fwrite(&entry->digest, sizeof entry->digest, 1, output.stream);
+  fputs(entry->text, output.stream);
   return output_commit(&output, error);
 }
 
@@ -121,9 +126,9 @@ void lowered_add(char **pieces, const Record *record) {
   memcpy(arraddnptr(*pieces, bytes), record->text, bytes);
   if (arrlenu(*pieces) != whole->bytes) return;
   arrput(*pieces, '\0');
-  Digest digest = digest_of(*pieces);
+  Entry entry = {digest_of(*pieces), *pieces};
   Error ignored = {0};
-  if (memcmp(&digest, &whole->digest, sizeof digest) == 0)
-    free(cache_get(KIND, whole->key, write_entry, *pieces, &ignored));
+  if (memcmp(&entry.digest, &whole->digest, sizeof entry.digest) == 0)
+    free(cache_get(KIND, whole->key, write_entry, &entry, &ignored));
   error_clear(&ignored);
 }

@@ -39,24 +39,32 @@ const char *run_options_compiler(const RunOptions *options) {
   return name ? name : "clang";
 }
 
-bool run_option_is_output(const char *name) {
-  return !strcmp(name, "stats") || !strcmp(name, "timeline") || !strcmp(name, "wave") ||
-         !strcmp(name, "profile");
+static const struct {
+  const char *name;
+  unsigned traits;
+} known[] = {
+#define RUN_OPTION(name, value, traits, help) {name, traits},
+#include "sw/run/options.def"
+};
+
+bool run_option_is(const char *name, OptionTrait trait) {
+  for (size_t i = 0; i < COUNT_OF(known); i++)
+    if (!strcmp(known[i].name, name)) return (known[i].traits & trait) == trait;
+  return false;
 }
 
 const char *run_options_need_order(const RunOptions *options) {
-  static const char *const names[] = {"kernels", "max-cycles", "timeline", "wave"};
-  for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (run_options_get(options, names[i])) return names[i];
+  for (size_t i = 0; i < COUNT_OF(known); i++)
+    if (known[i].traits & OPTION_ORDERED && run_options_get(options, known[i].name))
+      return known[i].name;
   return options->detail && run_options_get(options, "detail") ? "detail" : NULL;
 }
 
 bool is_dram_key(const char *key) { return !strncasecmp(key, "dram.", strlen("dram.")); }
 
 static bool is_path(const Setting *setting) {
-  if (is(setting, "gpu")) return config_is_path(setting->value);
-  return is(setting, "rtl") || is(setting, "memory") || is(setting, "export") ||
-         run_option_is_output(setting->name);
+  return is(setting, "gpu") ? config_is_path(setting->value)
+                            : run_option_is(setting->name, OPTION_PATH);
 }
 
 static bool check_values(RunOptions *options, Error *error) {
@@ -239,12 +247,10 @@ void run_options_decode(RunOptions *options, const char *text) {
   free(copy);
 }
 
-void run_options_free(RunOptions *options) { settings_free(options->settings); }
-
-void settings_free(Setting *settings) {
-  for (size_t i = 0; i < arrlenu(settings); i++) {
-    free(settings[i].name);
-    free(settings[i].value);
+void run_options_free(RunOptions *options) {
+  for (size_t i = 0; i < arrlenu(options->settings); i++) {
+    free(options->settings[i].name);
+    free(options->settings[i].value);
   }
-  arrfree(settings);
+  arrfree(options->settings);
 }

@@ -54,8 +54,17 @@ const char *run_options_get(const RunOptions *options, const char *name);
 const char *run_options_passes(const RunOptions *options);
 const char *run_options_compiler(const RunOptions *options);
 
-/* Whether an option names a file that the run writes. */
-bool run_option_is_output(const char *name);
+typedef enum {
+  OPTION_SHAPES = 1 << 0,  /* the GPU, its schedulers or the code that it runs */
+  OPTION_LIST = 1 << 1,    /* a comma belongs to its value */
+  OPTION_ORDERED = 1 << 2, /* it depends on the order of the launches */
+  OPTION_PATH = 1 << 3,
+  OPTION_INERT = 1 << 4,                              /* it changes no result */
+  OPTION_OUTPUT = 1 << 5 | OPTION_PATH | OPTION_INERT /* a file that the run writes */
+} OptionTrait;
+
+/* False for a name that options.def lacks. */
+bool run_option_is(const char *name, OptionTrait trait);
 
 /* Whether a GPU key belongs to the model that --memory replaces. */
 bool is_dram_key(const char *key);
@@ -71,4 +80,3 @@ char *run_options_encode(const RunOptions *options);
 void run_options_decode(RunOptions *options, const char *text);
 
 void run_options_free(RunOptions *options);
-void settings_free(Setting *settings);

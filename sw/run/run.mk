@@ -1,4 +1,4 @@
-# What heddle run, heddle sweep and the stand-in share.
+# heddle run's side of a run, and the options and journal that it shares with sw/session.
 LIBRARY_SOURCES += $(wildcard sw/run/*.c)
 
 # Lowered code is cached under the sources that can shape it.

@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 
 void sharing_add(Sharing *sharing, const KernelRecord *kernel) {
-  if (!kernel->is_timed && !kernel->is_estimated) return;
+  if (!kernel_has_cycles(kernel)) return;
   sharing->alone_cycles += kernel->alone_cycles;
   sharing->lacks_one |= !kernel->alone_cycles;
   if (kernel->alone_cycles)

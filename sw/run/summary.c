@@ -72,7 +72,7 @@ void summary_add(void *context, const Record *record) {
     summary->decisions += kernel->decisions;
     summary->mismatches += kernel->mismatches;
     counters_add(&summary->total, &kernel->counters);
-    if (kernel->is_timed || kernel->is_estimated)
+    if (kernel_has_cycles(kernel))
       summary->timed_instructions += kernel->counters.warp_instructions;
   }
 }

@@ -9,7 +9,6 @@
 #include "base/json.h"
 #include "base/output.h"
 #include "sw/run/spool.h"
-#include "sw/run/watch.h"
 
 /* Thread numbers are unique across processes, and order an SM's tracks. */
 enum { KERNEL_PROCESS = 1, FIRST_SM_PROCESS = 2, TRACKS_PER_SM = 1000, FIRST_WARP_TRACK = 900 };
@@ -153,7 +152,7 @@ void timeline_add(Timeline *timeline, const Record *record) {
   timeline->spans += record->kind == RECORD_SPAN;
   if (record->kind == RECORD_BLOCK) put_block(timeline, &record->block);
   if (record->kind == RECORD_SPAN) put_span(timeline, &record->span);
-  if (record->kind == RECORD_KERNEL && (record->kernel.is_timed || record->kernel.is_estimated))
+  if (record->kind == RECORD_KERNEL && kernel_has_cycles(&record->kernel))
     put_kernel(timeline, record->text, &record->kernel);
   if (record->kind == RECORD_COPY) put_copy(timeline, record->text, &record->copy);
 }

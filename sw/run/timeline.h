@@ -1,5 +1,5 @@
-/* The timeline, in the Trace Event Format that Perfetto opens. A cycle is drawn as a microsecond.
- */
+/* The timeline, in the Trace Event Format that Perfetto opens. A cycle is drawn as
+ * a microsecond. */
 #pragma once
 
 #include "sw/run/journal.h"

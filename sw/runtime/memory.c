@@ -4,7 +4,7 @@
 
 #include "csim/exec/check/checker.h"
 #include "csim/exec/mappings.h"
-#include "sw/run/flight.h"
+#include "sw/session/flight.h"
 
 enum { ON_DEVICE = MEMORY_DEVICE | MEMORY_POOLED };
 

@@ -4,8 +4,8 @@
 #include <semaphore.h>
 
 #include "base/alloc.h"
-#include "sw/run/session.h"
 #include "sw/runtime/include/cuda_runtime_api.h"
+#include "sw/session/session.h"
 
 enum { DEFAULT_HEAP_BYTES = 8 << 20 }; /* for the kernels' malloc */
 

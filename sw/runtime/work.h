@@ -8,8 +8,8 @@
  * A mark is done as soon as it is ready. The rest waits in a list for whatever does such work. */
 #pragma once
 
-#include "sw/run/flight.h"
 #include "sw/runtime/task.h"
+#include "sw/session/flight.h"
 
 typedef struct {
   uint32_t stream;

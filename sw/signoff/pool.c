@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/process.h"
 
 enum { QUIET_SECONDS = 15 };
 
@@ -107,11 +108,8 @@ static sigset_t awaited_signals(void) {
   signal(SIGCHLD, SIG_DFL);
   sigset_t set;
   sigemptyset(&set);
-  for (size_t i = 0; i < COUNT_OF(signals); i++) {
-    struct sigaction action;
-    sigaction(signals[i], NULL, &action);
-    if (action.sa_handler != SIG_IGN) sigaddset(&set, signals[i]);
-  }
+  for (size_t i = 0; i < COUNT_OF(signals); i++)
+    if (!signal_is_ignored(signals[i])) sigaddset(&set, signals[i]);
   return set;
 }
 

@@ -2,10 +2,8 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
-#include "base/file.h"
 #include "base/json.h"
-#include "base/paths.h"
-#include "base/process.h"
+#include "sw/run/subrun.h"
 #include "sw/signoff/step.h"
 #include "tb/stimulus/sizes.h"
 
@@ -94,40 +92,28 @@ static void add_benches(Signoff *signoff, json_t *step, const Job *job, uint64_t
 
 /* ---- Programs ---- */
 
-static bool read_stats(const char *path, json_t *item, Error *error) {
-  json_t *stats = json_load_file(path, 0, NULL);
+static bool read_stats(const json_t *stats, json_t *item, Error *error) {
   set_count(item, "cycles", count_at(json_object_get(stats, "total"), "cycles"));
   set_count(item, "decisions", count_at(json_object_get(stats, "lockstep"), "decisions"));
   set_text(item, "summary", "%" PRIu64 " cycles", count_at(item, "cycles"));
-  json_decref(stats);
   return count_at(item, "decisions") || fail(error, "it ran no kernel");
 }
 
 /* Two SMs are kept full by a program that would leave 80 nearly empty. */
 static bool run_program(const Signoff *signoff, json_t *item, Error *error) {
   const SignoffRequest *request = signoff->request;
-  char *folder = make_scratch_folder(error), *said = NULL;
-  if (!folder) return false;
-  char *stats = xasprintf("%s/stats.json", folder);
-  Process run = {0};
-  arrput(run.argv, install_path("bin/heddle"));
-  process_add(&run, "run", "--stats", stats, "--detail", "0", "--mismatch");
+  Process run = subrun_begin();
+  process_add(&run, "--mismatch");
   process_addf(&run, "%s/program-%s", request->folder, basename(text_at(item, "name")));
   for (size_t i = 0; i < arrlenu(request->design_words); i++)
     process_add(&run, request->design_words[i]);
   if (signoff->dut.design.port.params.kind == PORT_WARP && !request->programs)
     process_add(&run, "--set", "gpu.sms=2");
-  process_add(&run, "--", text_at(item, "name"));
-  int status = process_run(&run, &said, error);
-  bool is_fault = status == STATUS_MISMATCH || status == STATUS_STUCK;
-  if (status > 0)
-    fail_with(error, is_fault ? STATUS_MISMATCH : STATUS_UNABLE,
-              "the program %s ended with status %d:\n%s", text_at(item, "name"), status, said);
-  bool ok = !status && read_stats(stats, item, error);
-  process_free(&run);
-  free(said);
-  free(stats);
-  remove_scratch_folder(folder);
+  const char *const command[] = {text_at(item, "name"), NULL};
+  json_t *stats = subrun_finish(&run, command, !request->programs, error);
+  if (error->status == STATUS_STUCK) error->status = STATUS_MISMATCH;
+  bool ok = stats && read_stats(stats, item, error);
+  json_decref(stats);
   return ok;
 }
 

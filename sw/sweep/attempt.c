@@ -14,7 +14,6 @@
 #include "base/paths.h"
 #include "base/process.h"
 #include "sw/cc/cc.h"
-#include "sw/run/locate.h"
 #include "sw/sweep/facts.h"
 #include "sw/sweep/interrupt.h"
 #include "sw/sweep/repeat.h"
@@ -54,7 +53,7 @@ Attempt attempt_prepare(const Sweep *sweep, size_t job) {
   Error ignored = {0};
   study_options(study, job % study->combinations, &attempt.options, &ignored);
   error_clear(&ignored);
-  attempt.source = locate_program(command_of(&attempt)[0], study->folder, &ignored);
+  attempt.source = job_locate(sweep, job);
   if (attempt.source && has_suffix(attempt.source, ".cu"))
     attempt.executable = compile_quietly(&attempt, &ignored);
   error_clear(&ignored);
@@ -126,7 +125,7 @@ Digest attempt_results(const Attempt *attempt) {
   free(stats);
   add_size(&digest, job_path(attempt->sweep, attempt->job, "logs/", ".out"));
   for (size_t i = 0; i < arrlenu(attempt->options.settings); i++)
-    if (run_option_is_output(attempt->options.settings[i].name))
+    if (run_option_is(attempt->options.settings[i].name, OPTION_OUTPUT))
       add_size(&digest, output_path(attempt, &attempt->options.settings[i]));
   return digest;
 }
@@ -153,15 +152,16 @@ static int become_heddle_run(void *context, Error *error) {
   process_addf(&run, "--threads=%u", attempt->sweep->threads);
   for (size_t i = 0; i < arrlenu(paths->options->settings); i++) {
     const Setting *setting = &paths->options->settings[i];
-    char *own = run_option_is_output(setting->name) ? output_path(attempt, setting) : NULL;
+    char *own = run_option_is(setting->name, OPTION_OUTPUT) ? output_path(attempt, setting) : NULL;
     if (strcmp(setting->name, "folder") != 0)
       process_addf(&run, "--%s%s%s", setting->name, *setting->value ? "=" : "",
                    own ? own : setting->value);
     free(own);
   }
-  process_add(&run, "--");
   char *const *command = command_of(attempt);
-  for (size_t i = 0; i < arrlenu(command); i++) process_add(&run, command[i]);
+  bool is_shipped = job_program(attempt->sweep, attempt->job)->is_shipped;
+  process_add(&run, "--", is_shipped ? attempt->source : command[0]);
+  for (size_t i = 1; i < arrlenu(command); i++) process_add(&run, command[i]);
   arrput(run.argv, NULL);
   if (attempt->executable) cc_hand_down(attempt->executable);
   const int writing = O_WRONLY | O_CREAT | O_TRUNC;
@@ -254,7 +254,7 @@ static void remove_old_results(const Paths *paths) {
   arrput(old, xasprintf("%s.replay", paths->evidence));
   arrput(old, xasprintf("%s.fst", paths->evidence));
   for (size_t i = 0; i < arrlenu(attempt->options.settings); i++)
-    if (run_option_is_output(attempt->options.settings[i].name))
+    if (run_option_is(attempt->options.settings[i].name, OPTION_OUTPUT))
       arrput(old, output_path(attempt, &attempt->options.settings[i]));
   for (size_t i = 0; i < arrlenu(old); i++) unlink(old[i]);
   strings_free(old);
@@ -295,7 +295,7 @@ static bool observe_run(Paths *paths, Receipt *receipt, Error *error) {
 
 bool attempt_run(const Attempt *attempt, Receipt *receipt, Error *error) {
   bool is_tuning = attempt->sweep->study->request.is_tuning;
-  RunOptions quick = quick_options(&attempt->options, false, 0);
+  RunOptions quick = is_tuning ? quick_options(&attempt->options, false, 0) : (RunOptions){0};
   Paths paths = paths_of(attempt, is_tuning ? &quick : &attempt->options, false);
   remove_old_results(&paths);
   bool ok = observe_run(&paths, receipt, error) && write_log(&paths, error);

@@ -5,7 +5,7 @@
 #include "sw/cc/cc.h"
 #include "sw/sweep/study.h"
 
-const Choice *study_choice(const Study *study, size_t combination, size_t axis) {
+const StudyChoice *study_choice(const Study *study, size_t combination, size_t axis) {
   size_t place = study->places[combination];
   for (size_t i = arrlenu(study->axes) - 1; i > axis; i--) place /= arrlenu(study->axes[i].choices);
   return &study->axes[axis].choices[place % arrlenu(study->axes[axis].choices)];
@@ -54,7 +54,7 @@ static void add_setting(RunOptions *options, const StudySetting *setting) {
 static Wish *wishes_without(const Study *study, size_t combination, size_t left_out) {
   Wish *all = NULL, *kept = NULL;
   for (size_t axis = 0; axis < arrlenu(study->axes); axis++) {
-    const Choice *choice = study_choice(study, combination, axis);
+    const StudyChoice *choice = study_choice(study, combination, axis);
     for (size_t i = 0; axis != left_out && i < arrlenu(choice->settings); i++)
       arrput(all, ((Wish){&choice->settings[i], &study->axes[axis]}));
   }
@@ -79,7 +79,8 @@ static bool has_wish(const Wish *wishes, bool (*matches)(const StudySetting *)) 
 /* Whether the setting is named anywhere; with `only_swept`, on an axis of several choices. */
 static bool names_any(const Study *study, bool (*matches)(const StudySetting *), bool only_swept) {
   for (const Axis *axis = study->axes; axis < study->axes + arrlen(study->axes); axis++)
-    for (const Choice *each = axis->choices; each < axis->choices + arrlen(axis->choices); each++)
+    for (const StudyChoice *each = axis->choices; each < axis->choices + arrlen(axis->choices);
+         each++)
       for (size_t i = 0; i < arrlenu(each->settings); i++)
         if (matches(&each->settings[i]) && (!only_swept || arrlenu(axis->choices) > 1)) return true;
   return false;
@@ -97,11 +98,11 @@ static bool is_moot(const Study *study, const Wish *wishes, const StudySetting *
 
 char *study_cell(const Study *study, size_t combination, size_t axis) {
   const Axis *own = &study->axes[axis];
-  const Choice *choice = study_choice(study, combination, axis);
+  const StudyChoice *choice = study_choice(study, combination, axis);
   const char *used = NULL;
   for (size_t other = 0; own->origin < FROM_VARIANTS && other < arrlenu(study->axes); other++) {
     if (study->axes[other].origin == FROM_SWEEP) continue;
-    const Choice *rival = study_choice(study, combination, other);
+    const StudyChoice *rival = study_choice(study, combination, other);
     for (const StudySetting *each = rival->settings;
          each < rival->settings + arrlen(rival->settings); each++)
       if (overrides((Wish){each, &study->axes[other]}, (Wish){choice->settings, own}))
@@ -145,7 +146,7 @@ static bool blame(const Study *study, const char *path, size_t combination, Erro
     bool matters = is_valid_without(study, combination, axis, &other) ||
                    strcmp(other.message, error->message) != 0;
     error_clear(&other);
-    const Choice *choice = study_choice(study, combination, axis);
+    const StudyChoice *choice = study_choice(study, combination, axis);
     if (matters && study->axes[axis].origin == FROM_COMMAND)
       return fail(error, "%s with --rtl: %s", path, error->message);
     if (matters && study->axes[axis].origin == FROM_SWEEP)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/json.h"
 
 enum { SHOWN_BYTES = 72, SHOWN_BEFORE = 48 }; /* of a line; and of those, before the difference */
 
@@ -68,8 +69,7 @@ static json_int_t integer_in(const json_t *stats, const char *key) {
 }
 
 static const char *timed_launches(const json_t *stats) {
-  const char *range =
-      json_string_value(json_object_get(json_object_get(stats, "config"), "kernels"));
+  const char *range = json_text_at(stats, "config.kernels");
   return range ? range : "all";
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "sw/synth/result.h"
+#include "base/json.h"
 #include "sw/synth/row.h"
 
 static const char *const port_names[PORT_KINDS] = {"warp", "block"};
@@ -34,16 +34,13 @@ static bool varies(const Study *study, PortKind port) {
 
 /* Those that make the GPU, its schedulers and its code, as words that end with NULL. */
 static char **options_for_activity(const RunOptions *options) {
-  static const char *const names[] = {"gpu",         "set", "coherence", "warp-sched",
-                                      "block-sched", "rtl", "opt"};
   char **words = NULL;
   for (const Setting *each = options->settings;
-       each < options->settings + arrlen(options->settings); each++)
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-      if (strcmp(each->name, names[i]) != 0) continue;
-      arrput(words, xasprintf("--%s", each->name));
-      arrput(words, xstrdup(each->value));
-    }
+       each < options->settings + arrlen(options->settings); each++) {
+    if (!run_option_is(each->name, OPTION_SHAPES)) continue;
+    arrput(words, xasprintf("--%s", each->name));
+    arrput(words, xstrdup(each->value));
+  }
   arrput(words, NULL);
   return words;
 }
@@ -54,19 +51,15 @@ static json_t *synthesize(const Study *study, SynthRequest request, const RunOpt
                           Error *error) {
   if (request.target != SYNTH_ASIC) return synth_run(&request, error);
   char **words = options_for_activity(options);
-  request.run_options = (const char *const *)words;
-  request.run_folder = study->activity ? study->folder : NULL;
-  request.activity = study->activity ? (const char *const *)study->activity : usual_activity;
+  const char *const *given = (const char *const *)study->activity;
+  request.activity = (ActivityRun){given ? given : usual_activity, (const char *const *)words,
+                                   study->folder, .is_shipped = !given, .is_optional = !given};
   json_t *result = synth_run(&request, error);
-  if (!result && !study->activity && error->status != STATUS_MISMATCH) {
-    error_clear(error);
-    request.activity = NULL;
-    if ((result = synth_run(&request, error)))
-      fprintf(stderr,
-              "heddle: a variant has no power, since it cannot run %s; name a program in [study] "
-              "activity\n",
-              usual_activity[0]);
-  }
+  if (result && !json_at(result, "power"))
+    fprintf(stderr,
+            "heddle: a variant has no power, since it cannot run %s; name a program in [study] "
+            "activity\n",
+            usual_activity[0]);
   strings_free(words);
   return result;
 }
@@ -79,8 +72,7 @@ static bool measure(Costs *costs, const Study *study, const RunOptions *options,
        i++) {
     json_t *result = synthesize(study, request, options, error);
     if (!result) return false;
-    bool is_warp =
-        !strcmp(json_string_value(json_object_get(result, "port")), port_names[PORT_WARP]);
+    bool is_warp = !strcmp(json_text_at(result, "port"), port_names[PORT_WARP]);
     json_decref(found[is_warp ? PORT_WARP : PORT_BLOCK]);
     found[is_warp ? PORT_WARP : PORT_BLOCK] = result;
   }
@@ -93,6 +85,18 @@ static bool measure(Costs *costs, const Study *study, const RunOptions *options,
   return !error->message;
 }
 
+/* Ideal hardware is nobody's rival, and so has no price. */
+static bool is_bound(const Study *study, size_t combination) {
+  return study->bounds && *study_choice(study, combination, arrlenu(study->axes) - 1)->name;
+}
+
+static void find_columns(Costs *costs, int port) {
+  for (size_t row = 0; row < json_array_size(costs->results[port]); row++)
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+      if (json_at(json_array_get(costs->results[port], row), figures[i]))
+        costs->columns[port] |= 1U << i;
+}
+
 bool costs_measure(Costs *costs, const Study *study, Error *error) {
   if (!study->has_costs) return true;
   bool varies_blocks = varies(study, PORT_BLOCK);
@@ -100,25 +104,25 @@ bool costs_measure(Costs *costs, const Study *study, Error *error) {
   if (!varies_blocks || varies(study, PORT_WARP)) costs->results[PORT_WARP] = json_array();
   bool ok = true;
   for (size_t combination = 0; ok && combination < study->combinations; combination++) {
+    if (is_bound(study, combination)) {
+      for (int port = 0; port < PORT_KINDS; port++)
+        json_array_append(costs->results[port], json_null());
+      continue;
+    }
     RunOptions options = {0};
     ok = study_options(study, combination, &options, error) &&
          measure(costs, study, &options, error);
     run_options_free(&options);
   }
+  for (int port = 0; port < PORT_KINDS; port++) find_columns(costs, port);
   return ok;
-}
-
-static bool has_figure(const json_t *results, const char *figure) {
-  for (size_t i = 0; i < json_array_size(results); i++)
-    if (result_find(json_array_get(results, i), figure)) return true;
-  return false;
 }
 
 void costs_add_header(const Costs *costs, Table *table) {
   for (int port = 0; port < PORT_KINDS; port++)
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
       const char *dot = strchrnul(figures[i], '.');
-      if (has_figure(costs->results[port], figures[i]))
+      if (costs->columns[port] >> i & 1)
         table_add(table, "%s_%.*s%s%s", port_names[port], (int)(dot - figures[i]), figures[i],
                   *dot ? "_" : "", dot + !!*dot);
     }
@@ -127,11 +131,10 @@ void costs_add_header(const Costs *costs, Table *table) {
 void costs_add_cells(const Costs *costs, size_t combination, Table *table) {
   for (int port = 0; port < PORT_KINDS; port++)
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
-      const json_t *value =
-          result_find(json_array_get(costs->results[port], combination), figures[i]);
+      const json_t *value = json_at(json_array_get(costs->results[port], combination), figures[i]);
       if (json_is_boolean(value))
         table_add(table, "%d", json_is_true(value));
-      else if (has_figure(costs->results[port], figures[i]))
+      else if (costs->columns[port] >> i & 1)
         table_add_number(table, value);
     }
 }

@@ -4,12 +4,13 @@
 
 #include <jansson.h>
 
+#include "base/table.h"
 #include "sw/sweep/study.h"
-#include "sw/sweep/table.h"
 
 /* Start from {0}. It stays empty unless the study names a target. */
 typedef struct {
-  json_t *results[PORT_KINDS]; /* for each port, an array by combination, or NULL */
+  json_t *results[PORT_KINDS];  /* for each port, an array by combination, or NULL */
+  unsigned columns[PORT_KINDS]; /* a bit for each figure that any of those has */
 } Costs;
 
 bool costs_measure(Costs *costs, const Study *study, Error *error);

@@ -18,7 +18,7 @@ static Figure power(Figure figure, double exponent) {
   return figure;
 }
 
-Figure figure_product(const Figure *a, const Figure *b) {
+static Figure figure_product(const Figure *a, const Figure *b) {
   Figure product = {.count = MIN(a->count, b->count),
                     .doubt = hypot(a->doubt, b->doubt),
                     .is_estimate = a->is_estimate || b->is_estimate};

@@ -12,8 +12,8 @@ enum { MAX_REPEATS = 100 };
 /* No interval is narrower than this share of its figure, which is what a table can show. */
 #define FINEST_INTERVAL 0.001
 
-/* Cycles move in steps, and a few seeds may all miss a rare one. This much doubt allows for that.
- */
+/* Cycles move in steps, and a few seeds may all miss a rare one. This much doubt allows
+ * for that. */
 #define UNSEEN_STEP 0.0014
 
 typedef struct {
@@ -26,8 +26,7 @@ typedef struct {
 /* From its value under each seed, the unperturbed one first. None unless all are above 0. */
 Figure figure_of(const double *values, size_t count);
 
-/* These are over the seeds that both have. */
-Figure figure_product(const Figure *a, const Figure *b);
+/* Over the seeds that both have. */
 Figure figure_ratio(const Figure *a, const Figure *b);
 
 /* A geometric mean. Start from {0}. */

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include <assert.h>
 #include "base/file.h"
+#include "base/json.h"
 #include "csim/counters/counters.h"
 #include "sw/sweep/compare.h"
 #include "sw/sweep/cost.h"
@@ -15,9 +17,6 @@
 /* What a refresh of DRAM costs a short run, whose few seeds may all miss it. Two runs under one
  * seed mostly meet the same refresh, so a speed-up needs no such allowance. */
 enum { REFRESH_CYCLES = 100 };
-
-static const char *const sharing_names[] = {"elapsed_cycles", "throughput", "worst_slowdown",
-                                            "urgent_wait"};
 
 /* The schedulers' own counters, as the keys of an object. One run speaks for each combination. */
 static json_t *find_own_counters(const Sweep *sweep) {
@@ -56,13 +55,7 @@ static void add_header(Table *table, const Study *study, const Costs *costs, jso
   table_add(table, "blocks_per_sm");
   table_add(table, "clock_mhz");
   costs_add_header(costs, table);
-  static const char *const last[] = {"stats", "version",        "failure",
-                                     "log",   "output_differs", "launches_differ"};
-  for (size_t i = 0; i < COUNT_OF(last); i++) table_add(table, "%s", last[i]);
-  for (size_t i = 0; i < COUNT_OF(sharing_names); i++) table_add(table, "%s", sharing_names[i]);
-  static const char *const newer[] = {"setting",    "ideal",       "estimate",    "sampling_error",
-                                      "cycles_low", "cycles_high", "not_repeated"};
-  for (size_t i = 0; i < COUNT_OF(newer); i++) table_add(table, "%s", newer[i]);
+  for (size_t i = 0; i < RESULTS_COLUMNS; i++) table_add(table, "%s", results_columns[i].name);
   for (size_t i = 0; i < REPEATED_COUNTERS; i++)
     table_add(table, REPEATS_PREFIX "%s", repeated_counters[i]);
 }
@@ -82,8 +75,10 @@ typedef struct {
   } *writers; /* how many runs wrote each file */
 } Gathering;
 
-/* `stats` is NULL if the run failed. */
-static void add_differences(Gathering *gathering, size_t job, json_t *stats, const Inputs *used) {
+/* These fill a row's `cells` of columns.def with texts that it then owns. `stats` is NULL if the
+ * run failed. */
+static void put_differences(char **cells, Gathering *gathering, size_t job, json_t *stats,
+                            const Inputs *used) {
   const Sweep *sweep = gathering->sweep;
   if (job % sweep->study->combinations == 0) {
     json_decref(gathering->model_stats);
@@ -99,9 +94,9 @@ static void add_differences(Gathering *gathering, size_t job, json_t *stats, con
     output = compare_files(used, &receipt.inputs, model);
     receipt_free(&receipt);
   }
-  table_take(gathering->table, output);
-  table_take(gathering->table,
-             compares ? compare_launches(stats, gathering->model_stats, model) : NULL);
+  cells[COLUMN_OUTPUT_DIFFERS] = output;
+  if (compares)
+    cells[COLUMN_LAUNCHES_DIFFER] = compare_launches(stats, gathering->model_stats, model);
   if (stats && !compares) gathering->model = job, gathering->model_stats = json_incref(stats);
   free(out);
   free(model_out);
@@ -126,13 +121,12 @@ static void tell_of_shared_files(const Gathering *gathering) {
   }
 }
 
-static void add_setting(Table *table, const Study *study, size_t combination) {
+static void put_setting(char **cells, const Study *study, size_t combination) {
   RunOptions options = {0};
   Error ignored = {0}; /* the run's failure says it */
-  table_take(table, study_setting(study, combination));
-  table_take(table, study_options(study, combination, &options, &ignored)
-                        ? bounds_in_force(&options.config)
-                        : NULL);
+  cells[COLUMN_SETTING] = study_setting(study, combination);
+  if (study_options(study, combination, &options, &ignored))
+    cells[COLUMN_IDEAL] = bounds_in_force(&options.config);
   error_clear(&ignored);
   run_options_free(&options);
 }
@@ -141,32 +135,40 @@ static void add_setting(Table *table, const Study *study, size_t combination) {
 static double sampling_error(const json_t *stats) {
   const json_t *sampling = json_object_get(stats, "sampling");
   if (!json_is_true(json_object_get(sampling, "estimate"))) return NAN;
-  double cycles = json_number_value(json_object_get(json_object_get(stats, "total"), "cycles"));
+  double cycles = json_number_at(stats, "total.cycles");
   return fmax(json_number_value(json_object_get(sampling, "cycles_high")) / cycles - 1,
               cycles / json_number_value(json_object_get(sampling, "cycles_low")) - 1);
 }
 
-static void add_if_number(Table *table, const char *format, double value) {
-  table_take(table, isfinite(value) ? xasprintf(format, value) : NULL);
+static char *if_number(const char *format, double value) {
+  return isfinite(value) ? xasprintf(format, value) : NULL;
 }
 
-/* `stats` is NULL if the run failed. A receipt may hold more repeats than the study now wants. */
-static void add_interval(Table *table, const Sweep *sweep, size_t job, const Receipt *receipt,
-                         const json_t *stats) {
-  size_t count = stats ? MIN(arrlenu(receipt->readings), sweep->study->repeats) : 0;
+static void put_interval(char **cells, const Sweep *sweep, size_t job, const Receipt *receipt,
+                         const json_t *stats, size_t count) {
   double cycles[MAX_REPEATS], error = sampling_error(stats);
   for (size_t i = 0; i < count; i++) cycles[i] = (double)receipt->readings[i].counts[0];
   Figure figure = figure_of(cycles, count);
   double refresh = count > 1 ? REFRESH_CYCLES / cycles[0] : 0;
   figure.doubt = hypot(hypot(figure.doubt, log1p(refresh)), log1p(fmax(error, 0)));
   Interval interval = figure_interval(&figure);
-  table_add(table, "%s", isnan(error) ? "" : "1");
-  add_if_number(table, "%.6f", error);
-  add_if_number(table, "%.0f", floor(interval.low));
-  add_if_number(table, "%.0f", ceil(interval.high));
-  table_take(table, figure.count && count < sweep->study->repeats
-                        ? repeat_obstacle(sweep, job, receipt)
-                        : NULL);
+  if (!isnan(error)) cells[COLUMN_ESTIMATE] = xstrdup("1");
+  cells[COLUMN_SAMPLING_ERROR] = if_number("%.6f", error);
+  cells[COLUMN_CYCLES_LOW] = if_number("%.0f", floor(interval.low));
+  cells[COLUMN_CYCLES_HIGH] = if_number("%.0f", ceil(interval.high));
+  if (figure.count && count < sweep->study->repeats)
+    cells[COLUMN_NOT_REPEATED] = repeat_obstacle(sweep, job, receipt);
+}
+
+static void add_cells(Table *table, char **cells, const json_t *streams) {
+  for (size_t i = 0; i < RESULTS_COLUMNS; i++)
+    if (results_columns[i].kind == CELL_STREAMS)
+      table_add_number(table, json_object_get(streams, results_columns[i].name));
+    else
+      table_take(table, cells[i]);
+}
+
+static void add_repeats(Table *table, const Receipt *receipt, size_t count) {
   for (size_t counter = 0; counter < REPEATED_COUNTERS; counter++) {
     char *values = xstrdup("");
     for (size_t i = 1; i < count; i++) {
@@ -205,18 +207,23 @@ static void add_row(Gathering *gathering, size_t job) {
     table_add_number(table, json_object_get(total, json_object_iter_key(at)));
   table_add_number(table, json_object_get(facts.main_kernel, "registers"));
   table_add_number(table, json_object_get(facts.main_kernel, "blocks_per_sm"));
-  table_add_number(table, json_object_get(json_object_get(facts.stats, "config"), "clock_mhz"));
+  table_add_number(table, json_at(facts.stats, "config.clock_mhz"));
   costs_add_cells(&gathering->costs, combination, table);
-  table_add(table, "%s", facts.stats ? basename(path) : "");
-  table_add(table, "%d", RESULTS_VERSION);
-  table_add(table, "%s", is_lost ? unreadable.message : receipt.failure);
-  table_add(table, "logs/%s", basename(log));
-  add_differences(gathering, job, status ? NULL : facts.stats, &receipt.inputs);
-  for (size_t i = 0; i < COUNT_OF(sharing_names); i++)
-    table_add_number(table,
-                     json_object_get(json_object_get(facts.stats, "streams"), sharing_names[i]));
-  add_setting(table, sweep->study, combination);
-  add_interval(table, sweep, job, &receipt, status ? NULL : facts.stats);
+
+  char *cells[RESULTS_COLUMNS] = {
+      [COLUMN_STATS] = xstrdup(facts.stats ? basename(path) : ""),
+      [COLUMN_VERSION] = xasprintf("%d", RESULTS_VERSION),
+      [COLUMN_FAILURE] = xstrdup(is_lost ? unreadable.message : receipt.failure),
+      [COLUMN_LOG] = xasprintf("logs/%s", basename(log))};
+  json_t *stats = status ? NULL : facts.stats;
+  /* A receipt may hold more repeats than the study now wants. */
+  size_t seeds = stats ? MIN(arrlenu(receipt.readings), sweep->study->repeats) : 0;
+  put_differences(cells, gathering, job, stats, &receipt.inputs);
+  put_setting(cells, sweep->study, combination);
+  put_interval(cells, sweep, job, &receipt, stats, seeds);
+  add_cells(table, cells, json_object_get(facts.stats, "streams"));
+  add_repeats(table, &receipt, seeds);
+  assert(arrlenu(arrlast(table->rows)) == arrlenu(table->rows[0]));
   count_writes(gathering, &receipt.inputs);
 
   error_clear(&unreadable);

@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "base/alloc.h"
+#include "base/process.h"
 
 static volatile sig_atomic_t caught, awaited;
 
@@ -11,15 +12,15 @@ static void note(int signal) {
   if (awaited) kill(awaited, SIGTERM);
 }
 
-void interrupt_catch(void) {
+static void handle_with(void (*handler)(int)) {
   static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-  for (size_t i = 0; i < COUNT_OF(signals); i++) {
-    struct sigaction old;
-    sigaction(signals[i], NULL, &old);
-    if (old.sa_handler != SIG_IGN) /* as nohup leaves it */
-      sigaction(signals[i], &(struct sigaction){.sa_handler = note}, NULL);
-  }
+  for (size_t i = 0; i < COUNT_OF(signals); i++)
+    if (!signal_is_ignored(signals[i]))
+      sigaction(signals[i], &(struct sigaction){.sa_handler = handler}, NULL);
 }
+
+void interrupt_catch(void) { handle_with(note); }
+void interrupt_release(void) { handle_with(SIG_DFL); }
 
 int interrupt_signal(void) { return caught; }
 

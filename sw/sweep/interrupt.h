@@ -6,6 +6,9 @@
 /* From now on those signals are noted, and break a wait, but do not end the process. */
 void interrupt_catch(void);
 
+/* They end the process again. */
+void interrupt_release(void);
+
 /* The signal that came, or 0. */
 int interrupt_signal(void);
 

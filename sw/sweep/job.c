@@ -6,6 +6,7 @@
 
 #include "base/cores.h"
 #include "base/file.h"
+#include "sw/run/locate.h"
 
 enum { NAME_BYTES = 120 };
 
@@ -20,7 +21,7 @@ char *sweep_own_file(const Sweep *sweep, const char *name) {
   return xasprintf("%s/logs/.heddle-%s", sweep->folder, name);
 }
 
-static const Choice *choice_of(const Sweep *sweep, size_t job, size_t axis) {
+static const StudyChoice *choice_of(const Sweep *sweep, size_t job, size_t axis) {
   return study_choice(sweep->study, job % sweep->study->combinations, axis);
 }
 
@@ -59,6 +60,15 @@ char *job_path(const Sweep *sweep, size_t job, const char *subfolder, const char
                          digest.low >> 16, suffix);
   free(name);
   return path;
+}
+
+char *job_locate(const Sweep *sweep, size_t job) {
+  const StudyProgram *program = job_program(sweep, job);
+  if (program->is_shipped) return workload_path(program->command[0]);
+  Error ignored = {0};
+  char *file = locate_program(program->command[0], sweep->study->folder, &ignored);
+  error_clear(&ignored);
+  return file;
 }
 
 bool job_has_ended(const Sweep *sweep, size_t job) {

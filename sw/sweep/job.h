@@ -39,6 +39,10 @@ char *job_path(const Sweep *sweep, size_t job, const char *subfolder, const char
 char *job_title(const Sweep *sweep, size_t job);
 char *job_variant(const Sweep *sweep, size_t job); /* its swept values, between slashes */
 
+/* The file that its program stands for, for the caller to free; or NULL, and its run will say why.
+ */
+char *job_locate(const Sweep *sweep, size_t job);
+
 bool job_has_ended(const Sweep *sweep, size_t job);
 
 /* How it last ended, for the caller to free. One that did not end has failed. */

@@ -8,13 +8,13 @@
 #include "csim/config/config.h"
 
 static const char *const option_names[] = {
-#define RUN_OPTION(name, value, help) name,
+#define RUN_OPTION(name, value, traits, help) name,
 #include "sw/run/options.def"
 };
 
 bool is_switch(const char *option) {
   static const char *const values[] = {
-#define RUN_OPTION(name, value, help) value,
+#define RUN_OPTION(name, value, traits, help) value,
 #include "sw/run/options.def"
   };
   for (size_t i = 0; i < COUNT_OF(values); i++)

@@ -42,7 +42,8 @@ static Subject subject_of_setting(const StudySetting *setting) {
 
 static Subject subject_of(const Axis *axis) {
   Subject subject = ABOUT_THE_GPU;
-  for (const Choice *each = axis->choices; each < axis->choices + arrlen(axis->choices); each++)
+  for (const StudyChoice *each = axis->choices; each < axis->choices + arrlen(axis->choices);
+       each++)
     for (size_t i = 0; i < arrlenu(each->settings); i++)
       subject = MAX(subject, subject_of_setting(&each->settings[i]));
   return subject;
@@ -69,7 +70,7 @@ char *study_setting(const Study *study, size_t combination) {
 /* Its first choice has no name, and changes nothing. */
 static Axis *add_axis(Study *study, const char *name) {
   arrput(study->axes, ((Axis){.name = xstrdup(name), .origin = FROM_SWEEP}));
-  arrput(arrlast(study->axes).choices, ((Choice){.name = xstrdup("")}));
+  arrput(arrlast(study->axes).choices, ((StudyChoice){.name = xstrdup("")}));
   return &arrlast(study->axes);
 }
 
@@ -78,7 +79,7 @@ static bool add_candidates(Study *study, Error *error) {
   Axis *axis = add_axis(study, "tuned");
   bool ok = true;
   for (size_t i = 0; ok && i < arrlenu(candidates); i++) {
-    arrput(axis->choices, ((Choice){.name = xstrdup(candidates[i])}));
+    arrput(axis->choices, ((StudyChoice){.name = xstrdup(candidates[i])}));
     ok = !strcmp(candidates[i], UNTUNED) ||
          choice_add_all(&arrlast(axis->choices), study, candidates[i], error);
   }
@@ -90,7 +91,7 @@ static bool add_bounds(Study *study, Error *error) {
   bool ok = true;
   for (size_t i = 0; ok && i < BOUND_KINDS; i++) {
     if (!(study->bounds >> i & 1)) continue;
-    arrput(axis->choices, ((Choice){.name = xstrdup(bounds[i].title)}));
+    arrput(axis->choices, ((StudyChoice){.name = xstrdup(bounds[i].title)}));
     ok = choice_add(&arrlast(axis->choices), study, bounds[i].key, "1", error);
   }
   return ok;

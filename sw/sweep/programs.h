@@ -10,10 +10,13 @@
 
 typedef struct {
   char *label;
-  size_t stem_length;   /* of the label without its sizes */
-  char **command;       /* array: the program and its arguments */
-  char **large_command; /* array: a shipped workload's for a large GPU, or NULL */
-  unsigned step;        /* a shipped workload's first argument is a multiple of this; else 0 */
+  size_t stem_length;    /* of the label without its sizes */
+  char **command;        /* array: the program and its arguments */
+  char **large_command;  /* array: a shipped workload's for a large GPU, or NULL */
+  unsigned step;         /* a shipped workload's first argument is a multiple of this; else 0 */
+  unsigned architecture; /* the least that it needs, if it came only with a set; else 0 */
+  bool is_shipped;       /* by [study], so that no file of the same name stands in for it */
+  int line;              /* of the study, that names it */
 } StudyProgram;
 
 /* A line of [sizes]. Its values stand for {name} in a command. Those of the name "workloads" are
@@ -24,8 +27,12 @@ typedef struct {
   int line;
 } StudySize;
 
-/* Adds a shipped workload, or those of a set or of "all", with their arguments for studies. */
-bool study_add_workloads(StudyProgram **programs, const char *name, Error *error);
+/* Adds a shipped workload or those of a set, with their arguments for studies. "all" is every one
+ * that has such arguments. */
+bool study_add_workloads(StudyProgram **programs, const char *name, int line, Error *error);
+
+/* Removes those that came with a set and that this GPU cannot run, each with a note in an array. */
+void study_drop_workloads(StudyProgram **programs, const GpuConfig *gpu, char ***notes);
 
 /* Gives them the sizes that fill this GPU. */
 void study_size_workloads(StudyProgram *programs, const GpuConfig *gpu);

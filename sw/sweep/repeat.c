@@ -9,10 +9,8 @@
 #define INSIST "; --repeats 5 repeats it all the same"
 
 static bool runs_a_workload(const Sweep *sweep, size_t job) {
-  Error ignored = {0};
-  char *file = locate_program(job_program(sweep, job)->command[0], sweep->study->folder, &ignored);
+  char *file = job_locate(sweep, job);
   bool is_ours = file && is_workload(file);
-  error_clear(&ignored);
   free(file);
   return is_ours;
 }
@@ -53,9 +51,7 @@ RunOptions quick_options(const RunOptions *options, bool has_references, uint32_
   RunOptions quick = {0};
   for (const Setting *each = options->settings;
        each < options->settings + arrlen(options->settings); each++)
-    if (!run_option_is_output(each->name) && !has_prefix(each->name, "wave") &&
-        strcmp(each->name, "record") != 0)
-      run_options_add(&quick, each->name, each->value);
+    if (!run_option_is(each->name, OPTION_INERT)) run_options_add(&quick, each->name, each->value);
   /* Of an option that is given twice, the last counts. */
   run_options_add(&quick, "engine", engine_names[fastest_engine(options, has_references)]);
   run_options_add(&quick, "detail", "0");

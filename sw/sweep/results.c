@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
-#include "sw/sweep/words.h"
+#include "base/words.h"
 
 typedef struct {
   char *key;
@@ -138,12 +138,16 @@ static size_t numbers_in(const char *cell, double numbers[MAX_REPEATS - 1]) {
   return count;
 }
 
+const ResultsColumn results_columns[RESULTS_COLUMNS] = {
+#define COLUMN(ID, name, kind) {name, CELL_##kind},
+#include "sw/sweep/columns.def"
+};
+
 static bool suits_column(const char *cell, const char *column) {
-  static const char *const texts[] = {"stats",           "failure", "log",   "output_differs",
-                                      "launches_differ", "setting", "ideal", "not_repeated"};
   if (!*cell || !isnan(number_in(cell))) return true;
-  for (size_t i = 0; i < COUNT_OF(texts); i++)
-    if (names_match(column, texts[i])) return true;
+  for (size_t i = 0; i < RESULTS_COLUMNS; i++)
+    if (results_columns[i].kind == CELL_TEXT && names_match(column, results_columns[i].name))
+      return true;
   double numbers[MAX_REPEATS];
   return has_prefix(column, REPEATS_PREFIX) && numbers_in(cell, numbers) != SIZE_MAX;
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/alloc.h"
+#include "base/table.h"
 #include "sw/sweep/figure.h"
-#include "sw/sweep/table.h"
 
 enum { RESULTS_VERSION = 1, RESULTS_MAX_CELLS = 1000000 };
 
@@ -13,6 +13,19 @@ enum { RESULTS_VERSION = 1, RESULTS_MAX_CELLS = 1000000 };
 
 /* In front of a counter's name: the column of its values in the perturbed repeats. */
 #define REPEATS_PREFIX "repeat_"
+
+enum {
+#define COLUMN(ID, name, kind) COLUMN_##ID,
+#include "sw/sweep/columns.def"
+  RESULTS_COLUMNS
+};
+
+typedef struct {
+  const char *name;
+  enum { CELL_NUMBER, CELL_TEXT, CELL_STREAMS } kind;
+} ResultsColumn;
+
+extern const ResultsColumn results_columns[RESULTS_COLUMNS];
 
 typedef struct {
   char *name;          /* its values, between slashes */

@@ -24,7 +24,8 @@ static int read_port(const char *path) {
 /* Many variants may name one file, and reading it takes Verilator. */
 static int port_of_file(const Study *study, const char *file) {
   for (const Axis *axis = study->axes; axis < study->axes + arrlen(study->axes); axis++)
-    for (const Choice *each = axis->choices; each < axis->choices + arrlen(axis->choices); each++)
+    for (const StudyChoice *each = axis->choices; each < axis->choices + arrlen(axis->choices);
+         each++)
       for (size_t i = 0; i < arrlenu(each->settings); i++)
         if (each->settings[i].is_verilog && !strcmp(each->settings[i].value, file))
           return each->settings[i].port;
@@ -62,7 +63,7 @@ static bool find_its_key(StudySetting *setting, const char **value, Error *error
   return setting->key;
 }
 
-bool choice_add(Choice *choice, const Study *study, const char *name, const char *value,
+bool choice_add(StudyChoice *choice, const Study *study, const char *name, const char *value,
                 Error *error) {
   StudySetting setting = {.option = study_find_option(name, error)};
   if (!setting.option || !find_its_key(&setting, &value, error)) return false;
@@ -81,7 +82,7 @@ bool choice_add(Choice *choice, const Study *study, const char *name, const char
   return true;
 }
 
-bool choice_add_all(Choice *choice, const Study *study, const char *text, Error *error) {
+bool choice_add_all(StudyChoice *choice, const Study *study, const char *text, Error *error) {
   char **words = NULL;
   bool ok = words_split(text, WORDS_OF_LISTS, &words, error);
   for (size_t i = 0; ok && i < arrlenu(words); i++) {

@@ -44,7 +44,8 @@ static char *scaled_argument(const StudyProgram *program, const char *percentage
 static StudyProgram at_size(const StudyProgram *program, const StudySize *size,
                             const char *placeholder, const char *value) {
   StudyProgram copy = {xasprintf("%s" SIZE_SEPARATOR "%s", program->label, value),
-                       .stem_length = program->stem_length};
+                       .stem_length = program->stem_length, .is_shipped = program->is_shipped,
+                       .line = program->line};
   for (size_t i = 0; i < arrlenu(program->command); i++)
     arrput(copy.command, is_for_workloads(size) && i == 1
                              ? xstrdup(value)

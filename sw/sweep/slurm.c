@@ -67,8 +67,8 @@ static void add_request(Process *sbatch, const StudyRequest *request) {
   if (request->wants_bounds) process_add(sbatch, "--bounds");
 }
 
-/* A search's candidates may be too many for a command line. The first word says what they are for.
- */
+/* A search's candidates may be too many for a command line. The first word says what they
+ * are for. */
 static bool leave_candidates(const Sweep *sweep, Error *error) {
   const StudyRequest *request = &sweep->study->request;
   char *path = sweep_own_file(sweep, "candidates");

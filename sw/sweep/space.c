@@ -8,8 +8,8 @@
 #include "base/alloc.h"
 #include "base/number.h"
 #include "base/suggest.h"
+#include "base/words.h"
 #include "sw/sweep/keys.h"
-#include "sw/sweep/words.h"
 
 enum { RANGE_VALUES = 32, MAX_PARAMETERS = 32, MAX_BUDGET = 100000 };
 
@@ -84,7 +84,7 @@ static bool mark_named(const StudyProgram *programs, const char *pattern, bool *
                        Error *error) {
   StudyProgram *set = NULL;
   Error no_set = {0};
-  study_add_workloads(&set, pattern, &no_set);
+  study_add_workloads(&set, pattern, 0, &no_set);
   error_clear(&no_set);
   bool has_any = false;
   for (size_t i = 0; i < arrlenu(programs); i++) {

@@ -19,28 +19,23 @@ static Axis *find_axis(Study *study, const char *name, Origin origin) {
   return &arrlast(study->axes);
 }
 
-static Choice *add_choice(Axis *axis, const char *name, int line, Error *error) {
+static StudyChoice *add_choice(Axis *axis, const char *name, int line, Error *error) {
   for (size_t i = 0; i < arrlenu(axis->choices); i++) {
     if (strcmp(axis->choices[i].name, name) != 0) continue;
     fail(error, "%s has '%s' twice", axis->name, name);
     return NULL;
   }
-  arrput(axis->choices, ((Choice){.name = xstrdup(name), .line = line}));
+  arrput(axis->choices, ((StudyChoice){.name = xstrdup(name), .line = line}));
   return &arrlast(axis->choices);
 }
 
-/* In these a comma belongs to the value, unless a blank follows it. */
-static bool takes_lists(const char *name) {
-  return !strcmp(name, "opt") || !strcmp(name, "kernels") || has_prefix(name, "wave-");
-}
-
 static bool keeps_case(const char *name, const char *value) {
-  return strpbrk(value, "./") || !strcmp(name, "wave-kernels") || !strcmp(name, "rtl") ||
-         !strcmp(name, "memory") || run_option_is_output(name);
+  return strpbrk(value, "./") || !strcmp(name, "wave-kernels") || run_option_is(name, OPTION_PATH);
 }
 
 static bool split_values(const char *name, const char *text, char ***values, Error *error) {
-  if (!words_split(text, takes_lists(name) ? WORDS_OF_LISTS : WORDS_OF_VALUES, values, error))
+  if (!words_split(text, run_option_is(name, OPTION_LIST) ? WORDS_OF_LISTS : WORDS_OF_VALUES,
+                   values, error))
     return false;
   for (size_t i = 0; i < arrlenu(*values); i++)
     if (!keeps_case(name, (*values)[i]))
@@ -56,7 +51,7 @@ static bool read_option(Study *study, const IniEntry *entry, Error *error) {
   char **values = NULL;
   bool ok = split_values(name, entry->value, &values, error);
   for (size_t i = 0; ok && i < arrlenu(values); i++) {
-    Choice *choice = add_choice(axis, values[i], entry->line, error);
+    StudyChoice *choice = add_choice(axis, values[i], entry->line, error);
     ok = choice && choice_add(choice, study, name, values[i], error);
   }
   strings_free(values);
@@ -67,17 +62,15 @@ static bool read_option(Study *study, const IniEntry *entry, Error *error) {
 static bool read_variant(Study *study, const IniEntry *entry, Error *error) {
   if (!*entry->key) return fail(error, "a variant needs a name");
   Axis *axis = find_axis(study, "variant", FROM_VARIANTS);
-  Choice *choice = add_choice(axis, entry->key, entry->line, error);
+  StudyChoice *choice = add_choice(axis, entry->key, entry->line, error);
   return choice && choice_add_all(choice, study, entry->value, error);
 }
 
 static bool read_program(Study *study, const IniEntry *entry, Error *error) {
   if (arrlenu(study->programs) == STUDY_MAX_RUNS) return fail(error, "too many programs");
   if (!*entry->key) return fail(error, "a program needs a label");
-  for (size_t i = 0; i < arrlenu(study->programs); i++)
-    if (!strcmp(study->programs[i].label, entry->key))
-      return fail(error, "two programs have the label '%s'", entry->key);
-  arrput(study->programs, ((StudyProgram){xstrdup(entry->key), .stem_length = strlen(entry->key)}));
+  arrput(study->programs, ((StudyProgram){xstrdup(entry->key), .stem_length = strlen(entry->key),
+                                          .line = entry->line}));
   char ***command = &arrlast(study->programs).command;
   if (!words_split(entry->value, WORDS_OF_COMMAND, command, error)) return false;
   if (arrlenu(*command) > 1 && !strcmp((*command)[1], "="))
@@ -143,7 +136,7 @@ static bool read_setting(Study *study, const IniEntry *entry, Error *error) {
   bool ok = key >= 0 && split_values(entry->key, entry->value, &names, error);
   for (size_t i = 0; ok && i < arrlenu(names); i++)
     ok = key == BOUNDS ? bounds_add(&study->bounds, names[i], error)
-                       : study_add_workloads(&study->programs, names[i], error);
+                       : study_add_workloads(&study->programs, names[i], entry->line, error);
   strings_free(names);
   return ok;
 }
@@ -161,7 +154,7 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error) {
 static bool add_rtl_files(Study *study, Error *error) {
   Axis *axis = find_axis(study, "rtl", FROM_COMMAND);
   if (axis->choices) return fail(error, "--rtl is given, and the study's [options] set rtl too");
-  Choice *choice = add_choice(axis, basename(study->request.rtl_files[0]), 0, error);
+  StudyChoice *choice = add_choice(axis, basename(study->request.rtl_files[0]), 0, error);
   bool ok = true;
   for (size_t i = 0; ok && i < arrlenu(study->request.rtl_files); i++) {
     char *path = absolute_path(study->request.rtl_files[i]);
@@ -171,18 +164,34 @@ static bool add_rtl_files(Study *study, Error *error) {
   return ok;
 }
 
-static bool has_distinct_labels(const StudyProgram *programs, Error *error) {
+static bool has_distinct_labels(const StudyProgram *programs, const char *path, Error *error) {
   struct {
     char *key;
     bool value;
   } *seen = NULL;
   for (size_t i = 0; i < arrlenu(programs) && !error->message; i++) {
     if (shget(seen, programs[i].label))
-      fail(error, "two programs have the label '%s'", programs[i].label);
+      fail(error, "%s:%d: two programs have the label '%s'", path, programs[i].line,
+           programs[i].label);
     shput(seen, programs[i].label, true);
   }
   shfree(seen);
   return !error->message;
+}
+
+/* A set leaves out the workloads that any of the study's GPUs is too old for. */
+static void leave_out_workloads(Study *study) {
+  unsigned needed = 0;
+  for (size_t i = 0; i < arrlenu(study->programs); i++)
+    needed = MAX(needed, study->programs[i].architecture);
+  for (size_t combination = 0; needed && combination < study->combinations; combination++) {
+    RunOptions options = {0};
+    Error ignored = {0}; /* a candidate may be refused */
+    if (study_options(study, combination, &options, &ignored))
+      study_drop_workloads(&study->programs, &options.config, &study->notes);
+    error_clear(&ignored);
+    run_options_free(&options);
+  }
 }
 
 /* The GPU of the first combination picks the workloads' sizes. A candidate may be refused, and its
@@ -196,9 +205,9 @@ static bool size_programs(Study *study, const char *path, Error *error) {
   for (const StudySize *size = study->sizes; size < study->sizes + arrlen(study->sizes); size++)
     if (!study_apply_size(&study->programs, size, STUDY_MAX_RUNS, error))
       return fail(error, "%s:%d: %s", path, size->line, error->message);
+  if (study->sizes && !has_distinct_labels(study->programs, path, error)) return false;
   const StudyRequest *request = &study->request;
   if ((study->sizes && !study_check_sizes(study->programs, error)) ||
-      !has_distinct_labels(study->programs, error) ||
       (request->candidates &&
        !space_split(&study->search, &study->programs, request->is_tuning, error)))
     return fail(error, "%s: %s", path, error->message);
@@ -220,20 +229,22 @@ bool study_read(Study *study, const char *path, const StudyRequest *request, Err
   study->folder = xstrndup(study->path, MAX(1, (size_t)(strrchr(study->path, '/') - study->path)));
   if (!ini_read_file(path, read_entry, study, error)) return false;
   if (!study->programs) return fail(error, "%s has no [programs]", path);
+  if (!has_distinct_labels(study->programs, path, error)) return false;
   if (!study->search.parameters && (study->search.tune || study->search.budget))
     return fail(error, "%s: [search] names no parameter, such as ccws.k = 1..32", path);
   if (request->rtl_files && !add_rtl_files(study, error)) return false;
   apply_request(study);
   if (!study_plan(study, error)) return fail(error, "%s: %s", path, error->message);
-  return (request->is_tuning || study_check(study, path, error)) &&
-         size_programs(study, path, error);
+  if (!request->is_tuning && !study_check(study, path, error)) return false;
+  leave_out_workloads(study);
+  return size_programs(study, path, error);
 }
 
 void study_free(Study *study) {
   for (size_t i = 0; i < arrlenu(study->axes); i++) {
     Axis *axis = &study->axes[i];
     for (size_t j = 0; j < arrlenu(axis->choices); j++) {
-      Choice *choice = &axis->choices[j];
+      StudyChoice *choice = &axis->choices[j];
       for (size_t k = 0; k < arrlenu(choice->settings); k++) free(choice->settings[k].value);
       arrfree(choice->settings);
       free(choice->name);
@@ -251,6 +262,7 @@ void study_free(Study *study) {
   space_free(&study->search);
   study_programs_free(study->programs);
   strings_free(study->activity);
+  strings_free(study->notes);
   free(study->path);
   free(study->folder);
 }

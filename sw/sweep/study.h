@@ -2,10 +2,10 @@
  * its file. Fields marked "array" are stb_ds arrays. */
 #pragma once
 
+#include "base/words.h"
 #include "sw/run/options.h"
 #include "sw/sweep/keys.h"
 #include "sw/sweep/space.h"
-#include "sw/sweep/words.h"
 #include "sw/synth/synth.h"
 
 enum { STUDY_VERSION = 1, STUDY_MAX_RUNS = 100000, USUAL_REPEATS = 5 };
@@ -28,7 +28,7 @@ typedef struct {
   char *name;
   StudySetting *settings; /* array */
   int line;
-} Choice;
+} StudyChoice;
 
 /* Where an axis comes from. Each overrides those before it. */
 typedef enum { FROM_OPTIONS, FROM_COMMAND, FROM_VARIANTS, FROM_SWEEP } Origin;
@@ -38,8 +38,8 @@ typedef enum { FROM_OPTIONS, FROM_COMMAND, FROM_VARIANTS, FROM_SWEEP } Origin;
 typedef struct {
   char *name;
   Origin origin;
-  Choice *choices; /* array; the first is the baseline */
-  bool is_setting; /* its values are not rivals: each has a baseline of its own */
+  StudyChoice *choices; /* array; the first is the baseline */
+  bool is_setting;      /* its values are not rivals: each has a baseline of its own */
 } Axis;
 
 /* What the command line and a search add to the file. Nothing in it is owned. */
@@ -60,8 +60,7 @@ typedef struct {
   StudySize *sizes;       /* array */
   Axis *axes;             /* array */
   size_t combinations;    /* of choices; number 0 is a baseline */
-  size_t
-      *places; /* array: each one's number among all that there are, the last axis moving fastest */
+  size_t *places;         /* array: each one's number among all, the last axis moving fastest */
   unsigned repeats;       /* how often each run is made, the unperturbed time included */
   bool are_repeats_asked; /* rather than the default, which spares programs with side effects */
   unsigned bounds;        /* a bit for each */
@@ -69,6 +68,7 @@ typedef struct {
   bool has_costs; /* and so a target for synthesis */
   SynthTarget synth;
   char **activity; /* array that ends with NULL: the command that gives the power; or NULL */
+  char **notes;    /* array: for the user, on what was left out */
 } Study;
 
 /* Free the study even after an error. */
@@ -76,7 +76,7 @@ bool study_read(Study *study, const char *path, const StudyRequest *request, Err
 bool study_set_synth(Study *study, const char *target, Error *error);
 void study_free(Study *study);
 
-const Choice *study_choice(const Study *study, size_t combination, size_t axis);
+const StudyChoice *study_choice(const Study *study, size_t combination, size_t axis);
 
 /* What results.csv shows for an axis: the value that the runs really have. If that overrides one of
  * several, it names this too, to keep the rows apart. The caller frees it. */
@@ -94,11 +94,11 @@ bool study_plan(Study *study, Error *error);
 bool study_check(const Study *study, const char *path, Error *error);
 
 /* Adds `name = value` to a choice. A relative path starts at the study's folder. */
-bool choice_add(Choice *choice, const Study *study, const char *name, const char *value,
+bool choice_add(StudyChoice *choice, const Study *study, const char *name, const char *value,
                 Error *error);
 
 /* The same for each NAME=VALUE of a text. */
-bool choice_add_all(Choice *choice, const Study *study, const char *text, Error *error);
+bool choice_add_all(StudyChoice *choice, const Study *study, const char *text, Error *error);
 
 /* Adds a bound's bit to a set, by its key's name after "ideal."; or all of them. */
 bool bounds_add(unsigned *set, const char *name, Error *error);

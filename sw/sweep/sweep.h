@@ -1,8 +1,8 @@
 /* Running a study's jobs, here or under Slurm, and gathering their results. */
 #pragma once
 
+#include "base/table.h"
 #include "sw/sweep/job.h"
-#include "sw/sweep/table.h"
 
 /* Each returns when every job has ended, or after an interrupt. A failed job is not an error. */
 typedef bool SweepRunner(const Sweep *sweep, Error *error);

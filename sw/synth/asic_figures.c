@@ -163,19 +163,20 @@ void put_power_figures(json_t *result, const Power *power, const GpuConfig *gpu,
 static json_t *scale(const json_t *result, const Yardsticks *from, const GpuConfig *gpu) {
   Yardsticks to = yardsticks_at(gpu->process_node_nm);
   json_t *scaled = json_pack("{si}", "node_nm", gpu->process_node_nm);
-  double area = result_number(result, "layout.area_um2") * to.area_um2 / from->area_um2;
+  double area = json_number_at(result, "layout.area_um2") * to.area_um2 / from->area_um2;
   result_put(scaled, "area_um2", area, 3);
   if (gpu->process_sm_um2) result_put(scaled, "sm_share", area / gpu->process_sm_um2, 8);
-  result_put(scaled, "fmax_mhz", 1e3 / (result_number(result, "layout.fo4") * to.fo4_ns), 0);
+  result_put(scaled, "fmax_mhz", 1e3 / (json_number_at(result, "layout.fo4") * to.fo4_ns), 0);
   if (!json_object_get(result, "power")) return scaled;
   double power =
       to.energy_pj / from->energy_pj *
-      (result_number(result, "power.dynamic_mw") + result_number(result, "power.clock_mw"));
+      (json_number_at(result, "power.dynamic_mw") + json_number_at(result, "power.clock_mw"));
   result_put(scaled, "power_mw", power, 6);
-  if (result_find(result, "power.decision_pj"))
+  if (json_at(result, "power.decision_pj"))
     result_put(
         scaled, "decision_pj",
-        result_number(result, "power.decision_pj") * power / result_number(result, "power_mw"), 6);
+        json_number_at(result, "power.decision_pj") * power / json_number_at(result, "power_mw"),
+        6);
   return scaled;
 }
 
@@ -189,5 +190,5 @@ void put_process_figures(json_t *result, const CellLibrary *library, const GpuCo
   result_put(result, "cycle_fo4", cycle, 1);
   json_object_set_new(
       result, "meets_clock",
-      json_boolean(result_number(result, "layout.fo4") <= result_number(result, "cycle_fo4")));
+      json_boolean(json_number_at(result, "layout.fo4") <= json_number_at(result, "cycle_fo4")));
 }

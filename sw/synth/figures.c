@@ -167,7 +167,7 @@ static bool read_ice40(const Reader *reader) {
   if (!fits && !has_file(reader, "nextpnr.json"))
     return !json_object_set_new(reader->result, "note",
                                 json_sprintf("needs over %.0f of %d logic cells",
-                                             result_number(reader->result, "luts"), ICE40_CELLS));
+                                             json_number_at(reader->result, "luts"), ICE40_CELLS));
   json_t *report = read_report(reader, "nextpnr.json");
   bool ok = report && (fits ? read_routed : read_too_large)(reader, report);
   json_decref(report);

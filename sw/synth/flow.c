@@ -14,10 +14,6 @@
 #include "sw/synth/wrapper.h"
 #include "tb/cosim/verilator/bundled.h"
 
-/* Of the code that makes figures from the tools' products, so that a change to it renews the cache.
- */
-#define FIGURES_VERSION "2"
-
 typedef struct {
   const char *program, *version_option, *package;
   unsigned targets; /* bit t: target t needs it */
@@ -95,7 +91,7 @@ bool flow_digest(Flow *flow, Digest *digest, Error *error) {
   digest_text(digest, wrapper);
   free(wrapper);
   digest_text(digest, synth_target_names[flow->target]);
-  digest_text(digest, FIGURES_VERSION);
+  digest_text(digest, FLOW_SOURCES);
   if (flow->is_layout)
     digest_bytes(digest, (bool[]){flow->has_no_gates, flow->has_no_rams}, 2 * sizeof(bool));
   digest_text(digest, design->top);
@@ -164,8 +160,8 @@ static void remove_in(const char *folder, const char *name) {
   free(path);
 }
 
-/* nextpnr writes no report when it fails. Packing alone then tells whether the design is too large.
- */
+/* nextpnr writes no report when it fails. Packing alone then tells whether the design is
+ * too large. */
 static bool place_and_route(const char *folder, Error *error) {
   static const char *const route[] = {"--seed",     "1",     "--timing-allow-fail", "--asc",
                                       "routed.asc", "--log", "timing.txt",          NULL};

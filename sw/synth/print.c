@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "base/alloc.h"
-#include "sw/synth/result.h"
+#include "base/json.h"
 #include "sw/synth/synth.h"
 
 /* A line of the report, printed if the result has its key. */
@@ -53,11 +53,11 @@ static void print_lines(const json_t *object, FILE *stream) {
 }
 
 static const char *name_of(const json_t *result) {
-  return result_text(result, json_object_get(result, "policy") ? "policy" : "rtl");
+  return json_text_at(result, json_object_get(result, "policy") ? "policy" : "rtl");
 }
 
 static void print_title(const json_t *result, FILE *stream) {
-  fprintf(stream, "%s on %s:", name_of(result), result_text(result, "target"));
+  fprintf(stream, "%s on %s:", name_of(result), json_text_at(result, "target"));
   const char *name;
   json_t *value;
   json_object_foreach(json_object_get(result, "parameters"), name, value) {
@@ -71,10 +71,10 @@ static void print_modules(const json_t *result, FILE *stream) {
   if (modules) fprintf(stream, "\n  %-24s %6s %10s %6s\n", "module", "copies", "um2", "share");
   for (size_t i = 0; i < json_array_size(modules); i++) {
     const json_t *module = json_array_get(modules, i);
-    double area = result_number(module, "area_um2");
-    fprintf(stream, "  %-24s %6.0f %10.0f %5.1f%%\n", result_text(module, "name"),
-            result_number(module, "instances"), area,
-            100 * area / result_number(result, "area_um2"));
+    double area = json_number_at(module, "area_um2");
+    fprintf(stream, "  %-24s %6.0f %10.0f %5.1f%%\n", json_text_at(module, "name"),
+            json_number_at(module, "instances"), area,
+            100 * area / json_number_at(result, "area_um2"));
   }
 }
 
@@ -82,13 +82,13 @@ static void print_wire_model(const json_t *layout, FILE *stream) {
   const json_t *model = json_object_get(layout, "wire_model");
   print_line(stream, "model's error",
              "up to %.1f%% in area and %.1f%% in delay, on %.0f routed designs not in its fit",
-             100 * result_number(model, "area_error"), 100 * result_number(model, "delay_error"),
-             result_number(model, "held_out_designs"));
+             100 * json_number_at(model, "area_error"), 100 * json_number_at(model, "delay_error"),
+             json_number_at(model, "held_out_designs"));
   if (json_is_false(json_object_get(model, "within_sizes")))
     print_line(stream, "",
                "%.0f cells is beyond the routed sizes, %.0f to %.0f: the error may be larger",
-               result_number(layout, "cells"), result_number(model, "fewest_cells"),
-               result_number(model, "most_cells"));
+               json_number_at(layout, "cells"), json_number_at(model, "fewest_cells"),
+               json_number_at(model, "most_cells"));
   if (json_is_false(json_object_get(model, "same_library")))
     print_line(stream, "", "only the OSU cells were routed: the error may be larger with these");
 }
@@ -96,44 +96,45 @@ static void print_wire_model(const json_t *layout, FILE *stream) {
 static void print_layout(const json_t *layout, FILE *stream) {
   fputs("\nWith wires, RAMs, clock gates and a clock tree, as estimated:\n", stream);
   print_lines(layout, stream);
-  print_line(stream, "wires", "%.1f mm", result_number(layout, "wire_mm"));
+  print_line(stream, "wires", "%.1f mm", json_number_at(layout, "wire_mm"));
   print_line(stream, "clock tree",
              "%.0f buffers, and %.0f gates for %.0f flip-flops; %.0f um2, %.3f ns",
-             result_number(layout, "clock_buffers"), result_number(layout, "clock_gates"),
-             result_number(layout, "gated_flip_flops"), result_number(layout, "clock_area_um2"),
-             result_number(layout, "clock_latency_ns"));
+             json_number_at(layout, "clock_buffers"), json_number_at(layout, "clock_gates"),
+             json_number_at(layout, "gated_flip_flops"), json_number_at(layout, "clock_area_um2"),
+             json_number_at(layout, "clock_latency_ns"));
   const json_t *rams = json_object_get(layout, "rams");
   for (size_t i = 0; i < json_array_size(rams); i++) {
     const json_t *ram = json_array_get(rams, i);
-    print_line(
-        stream, i ? "" : "RAMs", "%.0f of %.0f x %.0f bits, %.0fR%.0fW: %.0f um2, %.3f ns (%s)",
-        result_number(ram, "copies"), result_number(ram, "words"), result_number(ram, "bits"),
-        result_number(ram, "read_ports"), result_number(ram, "write_ports"),
-        result_number(ram, "area_um2"), result_number(ram, "access_ns"), result_text(ram, "name"));
+    print_line(stream, i ? "" : "RAMs",
+               "%.0f of %.0f x %.0f bits, %.0fR%.0fW: %.0f um2, %.3f ns (%s)",
+               json_number_at(ram, "copies"), json_number_at(ram, "words"),
+               json_number_at(ram, "bits"), json_number_at(ram, "read_ports"),
+               json_number_at(ram, "write_ports"), json_number_at(ram, "area_um2"),
+               json_number_at(ram, "access_ns"), json_text_at(ram, "name"));
   }
   print_wire_model(layout, stream);
 }
 
 static void print_power_row(const char *name, const json_t *row, double total, FILE *stream) {
-  fprintf(stream, "  %-24s %10.4f %10.4f %10.6f %10.4f\n", name, result_number(row, "dynamic_mw"),
-          result_number(row, "clock_mw"), result_number(row, "leakage_mw"), total);
+  fprintf(stream, "  %-24s %10.4f %10.4f %10.6f %10.4f\n", name, json_number_at(row, "dynamic_mw"),
+          json_number_at(row, "clock_mw"), json_number_at(row, "leakage_mw"), total);
 }
 
 static void print_power(const json_t *result, const json_t *power, FILE *stream) {
   fprintf(stream, "\nPower at the GPU's %.0f MHz, over %s%.0f cycles of %s:\n",
-          result_number(power, "clock_mhz"),
+          json_number_at(power, "clock_mhz"),
           json_is_true(json_object_get(power, "whole_run")) ? "the " : "only the first ",
-          result_number(power, "cycles"), result_text(power, "program"));
+          json_number_at(power, "cycles"), json_text_at(power, "program"));
   fprintf(stream, "  %-24s %10s %10s %10s %10s\n", "module", "dynamic", "clock", "leakage", "mW");
   const json_t *modules = json_object_get(power, "modules");
   for (size_t i = 0; i < json_array_size(modules); i++) {
     const json_t *row = json_array_get(modules, i);
-    print_power_row(result_text(row, "name"), row, result_number(row, "power_mw"), stream);
+    print_power_row(json_text_at(row, "name"), row, json_number_at(row, "power_mw"), stream);
   }
-  print_power_row("in all", power, result_number(result, "power_mw"), stream);
+  print_power_row("in all", power, json_number_at(result, "power_mw"), stream);
   if (json_object_get(power, "decision_pj"))
     print_line(stream, "energy", "%.2f pJ for each of %.0f decisions",
-               result_number(power, "decision_pj"), result_number(power, "decisions"));
+               json_number_at(power, "decision_pj"), json_number_at(power, "decisions"));
 }
 
 static void print_process(const json_t *result, FILE *stream) {
@@ -141,20 +142,21 @@ static void print_process(const json_t *result, FILE *stream) {
                *meets = json_object_get(result, "meets_clock");
   if (scaled)
     fprintf(stream, "\nScaled to the GPU's %.0f nm, not measured:\n",
-            result_number(scaled, "node_nm"));
+            json_number_at(scaled, "node_nm"));
   else
     fputs("\nNot scaled, since the GPU's file has no process.node_nm.\n", stream);
   print_lines(scaled, stream);
   if (json_object_get(scaled, "sm_share"))
-    print_line(stream, "share of an SM", "%.3g%%", 100 * result_number(scaled, "sm_share"));
+    print_line(stream, "share of an SM", "%.3g%%", 100 * json_number_at(scaled, "sm_share"));
   if (json_object_get(scaled, "power_mw"))
-    print_line(stream, "power", "%.3g mW, without leakage", result_number(scaled, "power_mw"));
+    print_line(stream, "power", "%.3g mW, without leakage", json_number_at(scaled, "power_mw"));
   if (json_object_get(scaled, "decision_pj"))
-    print_line(stream, "energy", "%.3g pJ for each decision", result_number(scaled, "decision_pj"));
+    print_line(stream, "energy", "%.3g pJ for each decision",
+               json_number_at(scaled, "decision_pj"));
   if (meets)
     print_line(stream, "the GPU's clock", "%s: it needs %.1f FO4 of the %.1f in a cycle",
-               json_is_true(meets) ? "met" : "NOT met", result_number(result, "layout.fo4"),
-               result_number(result, "cycle_fo4"));
+               json_is_true(meets) ? "met" : "NOT met", json_number_at(result, "layout.fo4"),
+               json_number_at(result, "cycle_fo4"));
 }
 
 void synth_print(const json_t *result, FILE *stream) {

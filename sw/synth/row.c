@@ -8,10 +8,12 @@
 #include "base/cache.h"
 #include "base/file.h"
 #include "base/paths.h"
-#include "base/process.h"
+#include "sw/cc/cc.h"
+#include "sw/run/locate.h"
+#include "sw/run/subrun.h"
 #include "sw/synth/result.h"
 
-enum { MAX_WORDS = 5 };
+enum { MAX_WORDS = 5, MAX_COUNT_BYTES = 32 };
 
 #define USUAL_ACTIVITY "thermal", "416", "5"
 
@@ -27,38 +29,45 @@ static const char *const quick_workloads[][MAX_WORDS] = {
 /* ---- Cycles ---- */
 
 typedef struct {
-  const GpuConfig *config;
-  const char *const *options, *const *command;
-  bool has_verilog;
+  const SynthRequest *request;
+  const char *const *command;
+  bool is_shipped;
 } Run;
 
-static bool run_into(void *context, const char *folder, Error *error) {
-  const Run *run = context;
-  Process heddle = {0};
-  arrput(heddle.argv, install_path("bin/heddle"));
-  process_add(&heddle, "run");
-  process_addf(&heddle, "--stats=%s/stats.json", folder);
-  process_add_all(&heddle, run->options);
-  process_add(&heddle, "--engine", run->has_verilog ? "rtl" : "model", "--detail", "0",
-              "--launch-entries", "0", "--");
-  process_add_all(&heddle, run->command);
-  return process_check(&heddle, error);
+static double count_cycles(const Run *run, Error *error) {
+  Process heddle = subrun_begin_quick(run->request->activity.options);
+  json_t *stats = subrun_finish(&heddle, run->command, run->is_shipped, error);
+  double cycles = json_number_at(stats, "total.cycles");
+  if (stats && !(cycles > 0)) fail(error, "%s counted no cycles", run->command[0]);
+  json_decref(stats);
+  return cycles;
+}
+
+static bool store_cycles(void *run, const char *folder, Error *error) {
+  char *text = xasprintf("%.0f\n", count_cycles(run, error));
+  char *path = xasprintf("%s/cycles", folder);
+  bool ok = !error->message && file_write(path, text, strlen(text), error);
+  free(path);
+  free(text);
+  return ok;
 }
 
 /* The runtime holds the model and the compiler's passes. */
 static bool key_of_workload(void *context, Digest *key, Error *error) {
   const Run *run = context;
-  digest_bytes(key, (unsigned[]){run->config->warp_policy, run->config->block_policy},
-               2 * sizeof(unsigned));
+  const GpuConfig *config = run->request->config;
+  digest_bytes(key, (unsigned[]){config->warp_policy, config->block_policy}, 2 * sizeof(unsigned));
   for (size_t i = 0; config_keys[i]; i++) {
     char value[CONFIG_TEXT_BYTES];
-    config_format(run->config, i, value);
+    config_format(config, i, value);
     digest_text(key, value);
   }
   for (const char *const *word = run->command; *word; word++) digest_text(key, *word);
   char *runtime = install_path("lib/heddle/libcudart.so.13");
-  char *source = install_path("share/heddle/workloads/%s.cu", run->command[0]);
-  bool ok = digest_file(key, runtime, error) && digest_file(key, source, error);
+  char *source = workload_path(run->command[0]);
+  char *executable = cc_cached_executable(source, COMPILER_CLANG, error);
+  bool ok = executable && digest_file(key, runtime, error) && digest_file(key, executable, error);
+  free(executable);
   free(runtime);
   free(source);
   return ok;
@@ -66,36 +75,29 @@ static bool key_of_workload(void *context, Digest *key, Error *error) {
 
 /* Those of a shipped workload under a built-in policy are kept, since every row needs the
  * default's. */
-static double cycles_of(Run run, bool is_shipped, Error *error) {
-  bool is_kept = is_shipped && !run.has_verilog;
-  char *folder = is_kept ? cache_get_checked("cycles", key_of_workload, run_into, &run, error)
-                         : make_scratch_folder(error);
-  double cycles = NAN;
-  if (folder && (is_kept || run_into(&run, folder, error))) {
-    char *path = xasprintf("%s/stats.json", folder);
-    json_t *stats = json_load_file(path, 0, NULL);
-    cycles = result_number(stats, "total.cycles");
-    if (!(cycles > 0)) fail(error, "%s counted no cycles", run.command[0]);
-    json_decref(stats);
-    free(path);
-  }
-  if (is_kept)
-    free(folder);
-  else
-    remove_scratch_folder(folder);
+static double cycles_of(Run run, Error *error) {
+  if (!run.is_shipped || run.request->rtl_file) return count_cycles(&run, error);
+  char *folder = cache_get_checked("cycles", key_of_workload, store_cycles, &run, error);
+  if (!folder) return NAN;
+  char *path = xasprintf("%s/cycles", folder),
+       *text = file_read(path, MAX_COUNT_BYTES, NULL, error);
+  double cycles = text ? strtod(text, NULL) : NAN;
+  if (text && !(cycles > 0)) fail(error, "%s is damaged; remove its folder", path);
+  free(text);
+  free(path);
+  free(folder);
   return cycles;
 }
 
 static double measure_speedup(const SynthRequest *request, const SynthRequest *baseline,
                               Error *error) {
-  size_t count = request->activity ? 1 : COUNT_OF(quick_workloads);
+  const char *const *given = request->activity.command;
+  size_t count = given ? 1 : COUNT_OF(quick_workloads);
   double logs = 0;
   for (size_t i = 0; i < count && !error->message; i++) {
-    const char *const *command = request->activity ? request->activity : quick_workloads[i];
-    Run theirs = {baseline->config, baseline->run_options, command, false};
-    Run ours = {request->config, request->run_options, command, request->rtl_file};
-    logs -= log(cycles_of(ours, !request->activity, error));
-    if (!error->message) logs += log(cycles_of(theirs, !request->activity, error));
+    const char *const *command = given ? given : quick_workloads[i];
+    logs -= log(cycles_of((Run){request, command, !given}, error));
+    if (!error->message) logs += log(cycles_of((Run){baseline, command, !given}, error));
   }
   return exp(logs / (double)count);
 }
@@ -104,8 +106,9 @@ static double measure_speedup(const SynthRequest *request, const SynthRequest *b
 
 /* The default policy of the port that `result` is for. */
 static json_t *measure_baseline(SynthRequest baseline, const json_t *result, Error *error) {
-  return port_find(result_text(result, "port"), &baseline.port, error) ? synth_run(&baseline, error)
-                                                                       : NULL;
+  return port_find(json_text_at(result, "port"), &baseline.port, error)
+             ? synth_run(&baseline, error)
+             : NULL;
 }
 
 /* A process that fills the cache. If it fails, its parent will find out why. */
@@ -114,7 +117,7 @@ static pid_t start_helper(SynthRequest request, const SynthRequest *baseline) {
   pid_t helper = fork();
   if (helper) return helper;
   Error error = {0};
-  request.activity = NULL;
+  request.activity.command = NULL;
   json_t *result = synth_run(&request, &error);
   if (result && baseline) measure_baseline(*baseline, result, &error);
   _exit(STATUS_OK);
@@ -124,7 +127,7 @@ static void put_row(json_t *result, const json_t *baseline, json_t *ice40, doubl
   json_t *row =
       json_pack("{sO sO}", "baseline", json_object_get(baseline, "policy"), "ice40", ice40);
   double clocks =
-      result_number(baseline, "layout.delay_ns") / result_number(result, "layout.delay_ns");
+      json_number_at(baseline, "layout.delay_ns") / json_number_at(result, "layout.delay_ns");
   result_put(row, "speedup", speedup, 4);
   result_put(row, "speedup_in_time", speedup * clocks, 4);
   json_object_set_new(result, "row", row);
@@ -142,8 +145,9 @@ json_t *row_measure(const SynthRequest *request, const char *const *gpu_options,
                            .scope = SYNTH_LAYOUT_ONLY,
                            .has_no_gates = request->has_no_gates,
                            .has_no_rams = request->has_no_rams,
-                           .run_options = gpu_options};
-  if (!asic.activity) asic.activity = usual_activity;
+                           .activity.options = gpu_options};
+  asic.activity.is_shipped = !asic.activity.command;
+  if (asic.activity.is_shipped) asic.activity.command = usual_activity;
 
   pid_t helpers[] = {start_helper(asic, NULL), start_helper(fpga, &baseline)};
   double speedup = measure_speedup(request, &baseline, error);

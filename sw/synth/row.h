@@ -8,6 +8,6 @@
 extern const char *const usual_activity[];
 
 /* As synth_run for SYNTH_ASIC, with the key "row" too. `gpu_options` are the start of the request's
- * run_options, without those that choose the scheduler. The speed-up is over the request's
+ * activity's options, without those that choose the scheduler. The speed-up is over the request's
  * activity, or if it has none, over a few quick workloads. */
 json_t *row_measure(const SynthRequest *request, const char *const *gpu_options, Error *error);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "sw/synth/result.h"
+#include "base/json.h"
+#include "base/table.h"
 
 static const struct {
   const char *heading, *key;
@@ -24,38 +25,42 @@ static const struct {
     {"In time", "row.speedup_in_time", 1, 3},
 };
 
-void row_print_header(FILE *stream) {
-  fputs("| Policy |", stream);
-  for (size_t i = 0; i < COUNT_OF(columns); i++) fprintf(stream, " %s |", columns[i].heading);
-  fputs("\n|---|", stream);
-  for (size_t i = 0; i < COUNT_OF(columns); i++) fputs("--:|", stream);
-  fputc('\n', stream);
+static void add_header(Table *table) {
+  table_start_row(table);
+  table_add(table, "Policy");
+  for (size_t i = 0; i < COUNT_OF(columns); i++) table_add(table, "%s", columns[i].heading);
 }
 
-void row_print(const json_t *result, FILE *stream) {
-  const char *policy = result_text(result, "policy");
-  fprintf(stream, "| `%s` |", policy ? policy : basename(result_text(result, "rtl")));
+static void add_row(Table *table, const json_t *result) {
+  const char *policy = json_text_at(result, "policy");
+  table_start_row(table);
+  table_add(table, "`%s`", policy ? policy : basename(json_text_at(result, "rtl")));
   for (size_t i = 0; i < COUNT_OF(columns); i++) {
-    double value = columns[i].scale * result_number(result, columns[i].key);
-    if (isnan(value))
-      fputs(" - |", stream);
-    else
-      fprintf(stream, " %.*f |", columns[i].decimals, value);
+    double value = columns[i].scale * json_number_at(result, columns[i].key);
+    table_take(table, isnan(value) ? xstrdup("-") : xasprintf("%.*f", columns[i].decimals, value));
   }
-  fputc('\n', stream);
+}
+
+void row_print_table(const json_t *results, FILE *stream) {
+  Table table = {0};
+  add_header(&table);
+  for (size_t i = 0; i < json_array_size(results); i++) add_row(&table, json_array_get(results, i));
+  table_print(&table, true, stream);
+  table_free(&table);
 }
 
 void row_print_summary(const json_t *result, FILE *stream) {
+  json_t *results = json_pack("[O]", result);
   fputc('\n', stream);
-  row_print_header(stream);
-  row_print(result, stream);
-  double gain = 100 * (result_number(result, "row.speedup") - 1);
+  row_print_table(results, stream);
+  json_decref(results);
+  double gain = 100 * (json_number_at(result, "row.speedup") - 1);
   fprintf(stream, "\nIt %s %.1f%% against %s", gain < 0 ? "loses" : "gains", fabs(gain),
-          result_text(result, "row.baseline"));
-  if (result_find(result, "scaled.sm_share"))
+          json_text_at(result, "row.baseline"));
+  if (json_at(result, "scaled.sm_share"))
     fprintf(stream, ", for %.2g%% of an SM's area and %.2g mW as scaled",
-            100 * result_number(result, "scaled.sm_share"),
-            result_number(result, "scaled.power_mw"));
+            100 * json_number_at(result, "scaled.sm_share"),
+            json_number_at(result, "scaled.power_mw"));
   const json_t *meets = json_object_get(result, "meets_clock");
   fputs(!meets                ? ".\n"
         : json_is_true(meets) ? ", and meets the clock.\n"

@@ -7,6 +7,5 @@
 /* The table with this one row, and its gist in a sentence. */
 void row_print_summary(const json_t *result, FILE *stream);
 
-/* The lines of the table. */
-void row_print_header(FILE *stream);
-void row_print(const json_t *result, FILE *stream);
+/* The table of an array of them. */
+void row_print_table(const json_t *results, FILE *stream);

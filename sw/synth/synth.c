@@ -130,7 +130,7 @@ static bool add_power(Job *job, const char *folder, const Layout *layout, const 
   bool ok = read_layout(job, folder, "parts.blif", &parts, error) &&
             power_measure(&power, layout, &parts, workload, error);
   if (ok) put_power_figures(job->result, &power, job->request->config, job->flow.design->top);
-  if (ok) put_program(json_object_get(job->result, "power"), job->request->activity);
+  if (ok) put_program(json_object_get(job->result, "power"), job->request->activity.command);
   power_free(&power);
   layout_free(&parts);
   return ok;
@@ -161,15 +161,15 @@ static bool add_layout(Job *job, const Workload *workload, Error *error) {
     add_product(json_object_get(job->result, "layout"), "netlist", folder, "gated.blif");
     ok = add_timing_report(json_object_get(job->result, "layout"), &layout.timing, error);
   }
-  ok = ok && (!job->request->activity || add_power(job, folder, &layout, workload, error));
+  ok = ok && (!workload->cycles || add_power(job, folder, &layout, workload, error));
   if (ok) put_process_figures(job->result, job->flow.library, job->request->config);
   layout_free(&layout);
   free(folder);
   return ok;
 }
 
-/* A second process fills the cache with the layout meanwhile. If it fails, this one finds out why.
- */
+/* A second process fills the cache with the layout meanwhile. If it fails, this one finds
+ * out why. */
 static bool add_both(Job *job, const Workload *workload, Error *error) {
   fflush(NULL);
   pid_t helper = fork();
@@ -194,6 +194,14 @@ static void put_libraries(json_t *result, const CellFiles *cells, const char *me
   result_put_text(result, "merged_liberty", merged);
 }
 
+static bool record_activity(const Job *job, Workload *workload, Error *error) {
+  const ActivityRun *activity = &job->request->activity;
+  if (!activity->command || workload_record(workload, job->flow.design, activity, error))
+    return true;
+  if (activity->is_optional && error->status != STATUS_MISMATCH) error_clear(error);
+  return !error->message;
+}
+
 /* The program runs first, since a mistake in its name should not wait for the mapping. */
 static bool run_asic(Job *job, Error *error) {
   const SynthRequest *request = job->request;
@@ -203,15 +211,13 @@ static bool run_asic(Job *job, Error *error) {
   job->flow.liberty = liberty;
   job->flow.library = &library;
   if (liberty) put_libraries(job->result, &request->cells, liberty);
-  bool ok =
-      liberty &&
-      (library_read(&library, liberty, error) ||
-       fail(error, "%s: %s", result_text(job->result, "liberty"), error->message)) &&
-      (!request->activity || workload_record(&workload, job->flow.design, request->run_options,
-                                             request->activity, request->run_folder, error)) &&
-      (request->scope == SYNTH_CELLS_ONLY ? add_figures(job, error)
-       : request->scope == SYNTH_BOTH     ? add_both(job, &workload, error)
-                                          : add_layout(job, &workload, error));
+  bool ok = liberty &&
+            (library_read(&library, liberty, error) ||
+             fail(error, "%s: %s", json_text_at(job->result, "liberty"), error->message)) &&
+            record_activity(job, &workload, error) &&
+            (request->scope == SYNTH_CELLS_ONLY ? add_figures(job, error)
+             : request->scope == SYNTH_BOTH     ? add_both(job, &workload, error)
+                                                : add_layout(job, &workload, error));
   workload_free(&workload);
   library_free(&library);
   free(liberty);

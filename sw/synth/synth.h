@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "csim/config/config.h"
 #include "sw/synth/cells/merge.h"
+#include "sw/synth/power/activity_run.h"
 #include "sw/synth/target.h"
 #include "tb/cosim/port/port.h"
 
@@ -26,9 +27,7 @@ typedef struct {
   CellFiles cells;
   SynthScope scope;
   bool has_no_gates, has_no_rams; /* in the layout */
-  const char *const *activity;    /* NULL, or a program and its arguments, to give the power */
-  const char *run_folder;         /* where it runs; NULL for here */
-  const char *const *run_options; /* those of heddle run that give it the same GPU and scheduler */
+  ActivityRun activity;
 } SynthRequest;
 
 /* A heddle-synth object, for the caller to json_decref, or NULL. It comes from the cache if it can,

@@ -1,5 +1,5 @@
 /* The statistics of sampling, on made-up launches whose true cycles are known. */
-#include "sw/run/strata.h"
+#include "sw/session/strata.h"
 
 #include <math.h>
 

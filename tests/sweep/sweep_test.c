@@ -306,9 +306,10 @@ static void a_change_in_a_memory_s_header_is_run_again(void **state) {
 
 static void variants_get_their_costs(void **state) {
   (void)state;
-  scratch_write("s.ini",
-                "[programs]\na = chain\n[options]\nengine = model\n[variants]\n"
-                "small = sm.warps=2 sm.blocks=1\nlarge = sm.warps=4 sm.blocks=1\n");
+  scratch_write(
+      "s.ini",
+      "[study]\nbounds = fetch\n[programs]\na = chain\n[options]\nengine = model\n[variants]\n"
+      "small = sm.warps=2 sm.blocks=1\nlarge = sm.warps=4 sm.blocks=1\n");
   Outcome outcome = shell("heddle sweep s.ini -o out --synth asic");
   assert_status(outcome, 0);
   assert_contains(outcome.err, "a variant has no power"); /* too few warps for the usual workload */
@@ -316,6 +317,23 @@ static void variants_get_their_costs(void **state) {
   Table table = read_results("out");
   double small = strtod(cell(&table, 1, "warp_area_um2"), NULL);
   assert_true(0 < small && small < strtod(cell(&table, 2, "warp_area_um2"), NULL));
+  assert_string_equal(cell(&table, 3, "ideal"), "fetch");
+  assert_string_equal(cell(&table, 3, "warp_area_um2"), "");
+}
+
+/* The activity notes its options, and then ends the sweep. */
+static void a_signal_ends_synthesis_too(void **state) {
+  (void)state;
+  scratch_write("busy.sh", "#!/bin/sh\necho \"$HEDDLE_RUN\" >given\nkill \"$(cat pid)\"\n");
+  scratch_write(
+      "s.ini",
+      "[study]\nrepeats = 1\nsynth = asic\nactivity = busy.sh\n[programs]\na = noted.sh 32\n"
+      "[options]\nengine = model\ncompiler = nvcc\n");
+  assert_status(
+      shell("chmod +x busy.sh; sh -c 'echo $$ >pid; exec heddle sweep s.ini -o out'; exit $?"),
+      143);
+  assert_false(file_exists(scratch_path("out/results.csv")));
+  assert_contains(scratch_read("given"), "compiler=nvcc");
 }
 
 static void slurm_gives_the_same_results(void **state) {
@@ -375,6 +393,7 @@ int main(void) {
       FRESH(a_change_in_an_included_file_is_run_again),
       FRESH(a_change_in_a_memory_s_header_is_run_again),
       FRESH(variants_get_their_costs),
+      FRESH(a_signal_ends_synthesis_too),
       FRESH(slurm_gives_the_same_results),
       FRESH(the_manual_s_tables_are_rewritten),
   };

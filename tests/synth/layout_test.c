@@ -1,9 +1,9 @@
 /* heddle synth's estimate of a layout: timing, wires, RAMs, and other processes. */
 #include <math.h>
 
+#include "base/json.h"
 #include "sw/synth/layout/ram.h"
 #include "sw/synth/layout/routed.h"
-#include "sw/synth/result.h"
 #include "sw/synth/scaling.h"
 #include "tests/synth/synthesis.h"
 
@@ -22,9 +22,9 @@ static void opensta_finds_the_same_delay(void **state) {
       "read_sdc $env(ROOT)/constraints/scheduler.sdc\n"
       "puts [expr {10 - 1e9 * [[lindex [find_timing_paths -path_group clk] 0] slack]}]\n");
   Outcome sta = shell("LIBERTY='%s' NETLIST='%s' sta -no_init -no_splash -exit time.tcl",
-                      result_text(result, "liberty"), result_text(result, "netlist"));
+                      json_text_at(result, "liberty"), json_text_at(result, "netlist"));
   assert_within(number(result, "delay_ns"), strtod(sta.out, NULL), 0.001);
-  assert_contains(result_text(result, "path_to"), "sum_q[");
+  assert_contains(json_text_at(result, "path_to"), "sum_q[");
   assert_null(json_object_get(result, "layout"));
 }
 
@@ -57,14 +57,14 @@ static void only_a_real_memory_is_priced_as_a_ram(void **state) {
                      "    else if (launch_i) cleared_q[grid_z_i[9:5]] <= grid_y_i[15:8];\n"
                      "  end\n"
                      "  assign quiet_o = real_q[count_q[4:0]] == cleared_q[count_q[4:0]];\n"));
-  json_t *result = synthesize("--rtl arrays.v"), *rams = result_find(result, "layout.rams");
+  json_t *result = synthesize("--rtl arrays.v"), *rams = json_at(result, "layout.rams");
   assert_int_equal(number(result, "flip_flops"), 72 + 2 * 256);
   assert_int_equal(number(result, "layout.flip_flops"), 72 + 256);
   assert_int_equal(json_array_size(rams), 1);
   assert_int_equal(number(synthesize("--rtl arrays.v --no-rams"), "layout.flip_flops"),
                    72 + 2 * 256);
   json_t *ram = json_array_get(rams, 0);
-  assert_string_equal(result_text(ram, "name"), "real_q");
+  assert_string_equal(json_text_at(ram, "name"), "real_q");
   assert_true(number(ram, "copies") == 1 && number(ram, "words") == 32 && number(ram, "bits") == 8);
   assert_in_range(number(ram, "area_um2"), 256 * 96 / 4, 256 * 96);
   assert_true(number(result, "layout.delay_ns") > number(ram, "access_ns"));

@@ -1,8 +1,8 @@
 /* Cell libraries as they come: in several files, gzipped, in other units, with cells to leave out.
  */
+#include "base/json.h"
 #include "sw/synth/cells/library.h"
 #include "sw/synth/cells/merge.h"
-#include "sw/synth/result.h"
 #include "tests/synth/synthesis.h"
 
 /* A delay is 10 ps, and 10 ps more for each fF. The files give one name to different templates. */
@@ -95,8 +95,8 @@ static void a_split_library_gives_the_whole_one_s_result(void **state) {
 
   json_t *fewer =
       synthesize("--rtl \"it's tiny.v\" --cells-only --dont-use 'OAI*' --dont-use NOR2X1");
-  assert_status(shell("grep -q OAI '%s'", result_text(whole, "netlist")), 0);
-  assert_status(shell("grep -e OAI -e ' NOR2X1' '%s'", result_text(fewer, "netlist")), 1);
+  assert_status(shell("grep -q OAI '%s'", json_text_at(whole, "netlist")), 0);
+  assert_status(shell("grep -e OAI -e ' NOR2X1' '%s'", json_text_at(fewer, "netlist")), 1);
 }
 
 static void bad_libraries_are_refused_with_the_cause(void **state) {

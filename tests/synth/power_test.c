@@ -1,8 +1,8 @@
 /* heddle synth --activity. */
 #include <string.h>
 
+#include "base/json.h"
 #include "sw/synth/power/power.h"
-#include "sw/synth/result.h"
 #include "tests/synth/synthesis.h"
 #include "tools/routes/opensta.h"
 
@@ -27,10 +27,10 @@ static void power_rises_with_activity(void **state) {
   assert_within(number(busy, "power.leakage_mw"), number(slow, "power.leakage_mw"), 1e-9);
   assert_within(number(busy, "power.decision_pj") * number(busy, "power.decisions"),
                 energy_pj(busy, "power_mw"), 1e-3);
-  assert_string_equal(result_text(slow, "power.program"), "chain 0 2 32 256");
+  assert_string_equal(json_text_at(slow, "power.program"), "chain 0 2 32 256");
 
   static const char *const parts[] = {"dynamic_mw", "clock_mw", "leakage_mw"};
-  const json_t *modules = result_find(busy, "power.modules");
+  const json_t *modules = json_at(busy, "power.modules");
   double total = 0;
   for (size_t part = 0; part < COUNT_OF(parts); part++) {
     double sum = 0;
@@ -118,7 +118,7 @@ static void assert_opensta_agrees(PortKind kind, const char *option, const char 
       synthesize(xasprintf(SMALL_GPU "%s %s --no-rams --activity jacobi 32 2", option, policy));
   const char *options[] = {"--gpu", "gtx480",      "--set", "gpu.sms=2", "--set", "sm.warps=8",
                            "--set", "sm.blocks=1", option,  policy,      NULL};
-  const char *liberty = result_text(result, "merged_liberty");
+  const char *liberty = json_text_at(result, "merged_liberty");
   Error error = {0};
   GpuConfig config = config_default();
   config.gpu_sms = 2, config.sm_warps = 8, config.sm_blocks = 1;
@@ -129,9 +129,11 @@ static void assert_opensta_agrees(PortKind kind, const char *option, const char 
   Workload workload;
   assert_ok(port_set_policy(&params, policy, &error) && design_built_in(&design, &params, &error) &&
                 library_read(&library, liberty, &error) &&
-                layout_read(&layout, result_text(result, "layout.netlist"), &library, &error) &&
-                workload_record(&workload, &design, options,
-                                (const char *[]){"jacobi", "32", "2", NULL}, NULL, &error),
+                layout_read(&layout, json_text_at(result, "layout.netlist"), &library, &error) &&
+                workload_record(
+                    &workload, &design,
+                    &(ActivityRun){(const char *[]){"jacobi", "32", "2", NULL}, .options = options},
+                    &error),
             &error);
   Simulator *simulator = simulator_create(&layout.netlist, &error);
   assert_ok(simulator && workload_play(&workload, &layout.netlist, simulator, &(Played){0}, &error),

@@ -3,9 +3,9 @@
 #include <jansson.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/output.h"
 #include "sw/synth/layout/clock_tree.h"
-#include "sw/synth/result.h"
 #include "tools/routes/opensta.h"
 
 enum { FILE_LIMIT = 1 << 28, LONG_PERIOD_NS = 100, DEF_UNITS_PER_UM = 100 };
@@ -45,7 +45,7 @@ bool routed_prepare(const char *folder, const CellLibrary *library, Error *error
   char *json = xasprintf("%s/result.json", folder), *copy = xasprintf("%s/gated.blif", folder);
   char *gates = xasprintf("%s/top.blif", folder);
   json_t *result = json_load_file(json, 0, NULL);
-  const char *source = result_text(result, "layout.netlist");
+  const char *source = json_text_at(result, "layout.netlist");
   char *text = source ? file_read(source, FILE_LIMIT, NULL, error) : NULL;
   if (!source) fail(error, "%s names no netlist of a layout", json);
   Layout layout = {0};

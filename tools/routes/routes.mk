@@ -14,8 +14,7 @@ route_options = $(if $(filter rr dyncta,$(call route_policy,$(1))), \
   --set sm.blocks=$$(($(call route_size,$(1)) / 6 + 1)))
 
 all: $(ROUTES)
-$(ROUTES): $(call objects,$(wildcard tools/routes/*.c sw/synth/cells/*.c sw/synth/layout/*.c) \
-                          sw/synth/result.c) $(LIBRARY)
+$(ROUTES): $(call objects,$(wildcard tools/routes/*.c sw/synth/cells/*.c sw/synth/layout/*.c)) $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(CC) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(LDLIBS) -o $@
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "sw/sweep/words.h"
+#include "base/words.h"
 #include "tools/tables/measure.h"
 #include "tools/tables/tables.h"
 

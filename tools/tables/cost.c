@@ -5,15 +5,15 @@
 #include "tools/tables/tables.h"
 
 bool cost_command(char **operands, Error *error) {
-  row_print_header(stdout);
+  json_t *results = json_array();
   for (char **path = operands; *path && !error->message; path++) {
     json_t *result = json_load_file(*path, 0, NULL);
-    if (json_object_get(result, "row"))
-      row_print(result, stdout);
-    else
+    if (!json_object_get(result, "row"))
       fail(error, "%s is not a result of heddle synth --row", *path);
-    json_decref(result);
+    json_array_append_new(results, result);
   }
+  if (!error->message) row_print_table(results, stdout);
+  json_decref(results);
   return !error->message;
 }
 

@@ -5,7 +5,8 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "sw/sweep/words.h"
+#include "base/json.h"
+#include "base/words.h"
 
 static Error error;
 static char *scratch;
@@ -77,13 +78,8 @@ json_t *report_of(Process *command) {
 }
 
 double number_at(const json_t *object, const char *path) {
-  for (const char *key = path; *key; key += *key == '.') {
-    size_t length = strcspn(key, ".");
-    object = json_object_getn(object, key, length);
-    key += length;
-  }
-  require(json_is_number(object) || fail(&error, "heddle's report has no %s", path));
-  return json_number_value(object);
+  require(json_is_number(json_at(object, path)) || fail(&error, "heddle's report has no %s", path));
+  return json_number_at(object, path);
 }
 
 char **heddle_list(const char *kind) {
@@ -107,7 +103,7 @@ Run heddle_run(const char *format, ...) {
   free(text);
 
   json_t *stats = report_of(&command);
-  Run run = {json_number_value(json_object_get(json_object_get(stats, "total"), "cycles")),
+  Run run = {json_number_value(json_at(stats, "total.cycles")),
              number_at(stats, "total.warp_instructions"), number_at(stats, "host.seconds"),
              number_at(stats, "host.peak_rss_bytes"), number_at(stats, "host.parallel_seconds")};
   json_decref(stats);

@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "base/process.h"
-#include "sw/sweep/table.h"
+#include "base/table.h"
 
 /* As GPGPU-Sim models it: that chip, running PTX as it is. */
 #define REFERENCE_GPU "--gpu gtx480 --opt none"

@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
-#include "sw/sweep/words.h"
+#include "base/words.h"
 
 static const char *given_or(const Query *query, QueryKey key, const char *usual) {
   return query->given[key] ? query->given[key] : usual;
@@ -17,7 +17,7 @@ static bool is_wanted(const char *label, const char *wanted, Error *error) {
   char *stem = xstrndup(label, strcspn(label, SIZE_SEPARATOR));
   bool matches = fnmatch(wanted, stem, 0) == 0;
   StudyProgram *set = NULL;
-  if (has_prefix(wanted, "set:")) study_add_workloads(&set, wanted + strlen("set:"), error);
+  if (has_prefix(wanted, "set:")) study_add_workloads(&set, wanted + strlen("set:"), 0, error);
   for (size_t i = 0; i < arrlenu(set); i++) matches |= !strcmp(set[i].label, stem);
   study_programs_free(set);
   free(stem);

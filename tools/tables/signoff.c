@@ -1,6 +1,7 @@
 /* The table of docs/signoff.md. */
 #include <string.h>
 
+#include "base/json.h"
 #include "tools/tables/measure.h"
 #include "tools/tables/tables.h"
 
@@ -8,8 +9,7 @@ static void add_design(Table *table, const json_t *report) {
   static const char *const covered[] = {"coverage.line.percent", "coverage.toggle.percent",
                                         "coverage.functional.percent"};
   table_start_row(table);
-  table_add(table, "`%s`",
-            json_string_value(json_object_get(json_object_get(report, "design"), "name")));
+  table_add(table, "`%s`", json_text_at(report, "design.name"));
   table_add(table, "%.0f", number_at(report, "seed"));
   double at_size = number_at(report, "random.cycles_at_size");
   table_add(table, "%.1f + %.1f", at_size / 1e6,

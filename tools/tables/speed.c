@@ -1,5 +1,5 @@
-/* The tables of docs/speed.md. Runs go one at a time on one thread, and a job's time is its least.
- */
+/* The tables of docs/speed.md. Runs go one at a time on one thread, and a job's time is
+ * its least. */
 #include <string.h>
 
 #include "base/number.h"

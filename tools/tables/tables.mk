@@ -4,7 +4,7 @@ TABLES := PATH="$(CURDIR)/$(BUILD)/bin:$$PATH" $(BUILD)/tools/tables
 
 all: $(BUILD)/tools/tables
 $(BUILD)/tools/tables: $(call objects,$(wildcard tools/tables/*.c) \
-                         $(addprefix sw/sweep/,figure.c results.c table.c words.c workload_sets.c) \
-                         $(addprefix sw/synth/,result.c row_text.c layout/routed.c)) $(LIBRARY)
+                         $(addprefix sw/sweep/,figure.c results.c standings.c workload_sets.c) \
+                         $(addprefix sw/synth/,row_text.c layout/routed.c)) $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(CC) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(LDLIBS) -o $@

@@ -1,53 +1,31 @@
 #include "sw/synth/power/workload.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
 #include "base/bits.h"
 #include "base/file.h"
-#include "base/paths.h"
-#include "base/process.h"
+#include "sw/run/subrun.h"
 #include "tb/cosim/replay/traffic.h"
 
-enum { SHOWN_BYTES = 2000 }; /* of what a failed program printed */
-
-/* A built-in policy's C reference is held to its Verilog in every cycle, and is quicker. */
-bool workload_record(Workload *workload, const Design *design, const char *const *options,
-                     const char *const *command, const char *folder, Error *error) {
+bool workload_record(Workload *workload, const Design *design, const ActivityRun *activity,
+                     Error *error) {
   *workload = (Workload){design, .folder = make_scratch_folder(error)};
   if (!workload->folder) return false;
   char *request =
       traffic_request(design->port.params.kind, 0, WORKLOAD_MAX_STEPS, workload->folder);
-  char *stats = xasprintf("%s/stats.json", workload->folder), *output = NULL;
-  bool has_verilog = false;
-  for (const char *const *word = options; *word; word++) has_verilog |= !strcmp(*word, "--rtl");
-  Process run = {.folder = folder};
-  arrput(run.argv, install_path("bin/heddle"));
-  process_add(&run, "run");
-  process_add_all(&run, options);
-  process_add(&run, "--engine", has_verilog ? "rtl" : "model", "--detail", "0", "--launch-entries",
-              "0", "--stats", stats, "--");
-  process_add_all(&run, command);
+  Process run = subrun_begin_quick(activity->options);
+  run.folder = activity->folder;
   process_setenv(&run, TRAFFIC_ENVIRONMENT, request);
-  int status = process_run(&run, &output, error);
-  json_t *root = json_load_file(stats, 0, NULL);
-  workload->cycles =
-      (uint64_t)json_integer_value(json_object_get(json_object_get(root, "total"), "cycles"));
-  if (status > 0) {
-    size_t length = strlen(output);
-    while (length && output[length - 1] == '\n') output[--length] = '\0';
-    fail_with(error, status == STATUS_MISMATCH ? STATUS_MISMATCH : STATUS_UNABLE,
-              "%s, which was to give the activity, ended with status %d:\n%s", command[0], status,
-              output + length - MIN(length, SHOWN_BYTES));
-  } else if (!status && !workload->cycles) {
-    fail(error, "%s launched no kernel, so it gives no activity", command[0]);
-  }
-  json_decref(root);
-  process_free(&run);
-  free(output);
-  free(stats);
+  json_t *stats = subrun_finish(&run, activity->command, activity->is_shipped, error);
+  workload->cycles = (uint64_t)json_integer_value(json_at(stats, "total.cycles"));
+  if (!stats)
+    fail_with(error, error->status == STATUS_MISMATCH ? STATUS_MISMATCH : STATUS_UNABLE,
+              "there is no activity, since %s", error->message);
+  else if (!workload->cycles)
+    fail(error, "%s launched no kernel, so it gives no activity", activity->command[0]);
+  json_decref(stats);
   free(request);
-  return !status && workload->cycles;
+  return workload->cycles;
 }
 
 void workload_free(Workload *workload) { remove_scratch_folder(workload->folder); }

@@ -2,6 +2,7 @@
  * of SM 0. */
 #pragma once
 
+#include "sw/synth/power/activity_run.h"
 #include "sw/synth/power/simulator.h"
 #include "tb/cosim/verilator/design.h"
 
@@ -13,10 +14,10 @@ typedef struct {
   uint64_t cycles; /* of the whole run */
 } Workload;
 
-/* Runs the program, in `folder` unless that is NULL. `options` and `command` are heddle run's, and
- * end with NULL; the options must choose the design. It is to be freed even after an error. */
-bool workload_record(Workload *workload, const Design *design, const char *const *options,
-                     const char *const *command, const char *folder, Error *error);
+/* The activity's options must choose the design. The workload is to be freed even after an error.
+ */
+bool workload_record(Workload *workload, const Design *design, const ActivityRun *activity,
+                     Error *error);
 void workload_free(Workload *workload);
 
 typedef struct {

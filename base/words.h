@@ -1,4 +1,4 @@
-/* Splitting a study's values into words: at blanks, with a shell's quotes and backslashes and none
+/* Splitting text into words: at blanks, with a shell's quotes and backslashes and none
  * of its expansions. An apostrophe inside a word, as in Bob's.txt, is a letter. */
 #pragma once
 

@@ -1,4 +1,4 @@
-#include "sw/run/optimizer.h"
+#include "sw/session/optimizer.h"
 
 #include <string.h>
 
@@ -7,7 +7,7 @@
 #include "csim/lower/lower.h"
 #include "csim/ptx/edit.h"
 #include "sw/run/lowered.h"
-#include "sw/run/membership.h"
+#include "sw/session/membership.h"
 
 typedef struct {
   PtxModule *module;    /* it borrows all but the arena and `copies` from the original */

@@ -1,4 +1,4 @@
-#include "sw/run/membership.h"
+#include "sw/session/membership.h"
 
 #include <signal.h>
 #include <stdlib.h>

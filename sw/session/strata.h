@@ -3,26 +3,20 @@
  *
  * The launches of a family are sorted into strata by their work. A stratum's launches are cut into
  * stretches in the order of their coming, and one of each, drawn at random, is timed and stands for
- * the rest. Until it has come they are told the previous stretch's cost, which is then corrected.
- */
+ * the rest. Until it has come they are told the previous stretch's cost, which is
+ * then corrected. */
 #pragma once
 
 #include "csim/rehearsal.h"
+#include "sw/run/journal.h"
 
 typedef struct Strata Strata;
-
-/* What a launch adds to the statistics of the estimate. These add up over launches and programs. */
-typedef struct {
-  double variance; /* of the run's cycles */
-  double doubt;    /* each stratum's variance squared, over its degrees of freedom */
-  uint32_t strata;
-} Uncertainty;
 
 Strata *strata_create(const GpuConfig *config, uint64_t seed);
 void strata_destroy(Strata *strata);
 
-/* Launches have the same `family` if they have the same code and take the same room. It is not 0.
- */
+/* Launches have the same `family` if they have the same code and take the same room. It is
+ * not 0. */
 typedef struct {
   uint64_t family;
   LaunchWork work;
@@ -31,8 +25,8 @@ typedef struct {
 
 bool strata_want_timed(const Strata *strata, const Candidate *candidate);
 
-/* For a launch that was timed alone. `correction` is to be added to the run's counters, modulo 2⁶⁴.
- */
+/* For a launch that was timed alone. `correction` is to be added to the run's counters,
+ * modulo 2⁶⁴. */
 Uncertainty strata_add_timed(Strata *strata, const Candidate *candidate, const Counters *counters,
                              Counters *correction);
 

@@ -6,8 +6,6 @@
 #include "sw/run/journal.h"
 #include "sw/run/options.h"
 
-enum { TIMELINE_MAX_EVENTS = 2000000 }; /* of spans, and of blocks: about what Perfetto loads */
-
 typedef struct Watch Watch;
 
 /* `check` is called some times a second while a kernel runs, with the run's warp instructions so

@@ -2,7 +2,7 @@
  * handed back with its record in the journal. The caller decides when each may start. */
 #pragma once
 
-#include "sw/run/session.h"
+#include "sw/session/session.h"
 
 /* What a launch is given when it is queued. It is numbered in that order. */
 typedef struct {
@@ -29,10 +29,9 @@ typedef struct Flight {
   uint64_t alone_cycles; /* 0 if not known */
 
   /* Under --sample. */
-  bool
-      is_undecided; /* it has not been submitted: whether it is timed depends on what else starts */
-  bool has_waited;  /* for something outside it */
-  Choice choice;
+  bool is_undecided; /* not submitted yet: whether it is timed depends on what else starts */
+  bool has_waited;   /* for something outside it */
+  SampleChoice choice;
   Uncertainty uncertainty;
   bool is_estimated; /* it has run untimed, and stays until its estimated cycles have passed */
 } Flight;
@@ -54,8 +53,8 @@ bool flights_are_timed(const Session *session); /* whether any takes time */
  * error explains it, and only flights_abort may follow. */
 GpuOutcome flights_advance(Session *session, uint64_t until, Flight **ended, Error *error);
 
-/* Ends a flight where it is and hands it back, one that has faulted first; NULL when none is left.
- */
+/* Ends a flight where it is and hands it back, one that has faulted first; NULL when none
+ * is left. */
 Flight *flights_abort(Session *session);
 
 /* Call it when memory is freed, so that a kernel which still uses it faults. */

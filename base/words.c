@@ -1,4 +1,4 @@
-#include "sw/sweep/words.h"
+#include "base/words.h"
 
 #include <string.h>
 

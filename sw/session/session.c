@@ -1,4 +1,4 @@
-#include "sw/run/session.h"
+#include "sw/session/session.h"
 
 #include <errno.h>
 #include <sys/resource.h>
@@ -10,7 +10,7 @@
 #include "base/huge_pages.h"
 #include "csim/exec/check/checker.h"
 #include "csim/ptx/liveness.h"
-#include "sw/run/membership.h"
+#include "sw/session/membership.h"
 
 void session_announce(void) { membership_start(); }
 

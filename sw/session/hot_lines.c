@@ -1,4 +1,4 @@
-#include "sw/run/hot_lines.h"
+#include "sw/session/hot_lines.h"
 
 #include "base/alloc.h"
 

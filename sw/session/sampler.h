@@ -2,7 +2,7 @@
  * engine with estimated counters. strata.h has the statistics. */
 #pragma once
 
-#include "sw/run/strata.h"
+#include "sw/session/strata.h"
 
 typedef struct LaunchSampler LaunchSampler;
 
@@ -20,14 +20,14 @@ typedef struct {
   ChoiceKind kind;
   Candidate candidate;
   bool is_blind; /* of its work, only the blocks and the instructions are known */
-} Choice;
+} SampleChoice;
 
 /* For a run that the GPU admits and would time, while it holds no other. */
-Choice launch_sampler_choose(LaunchSampler *sampler, Gpu *gpu, KernelRun *run);
+SampleChoice launch_sampler_choose(LaunchSampler *sampler, Gpu *gpu, KernelRun *run);
 
 /* For a chosen run that has ended: an untimed one gets its counters, and a timed one that was
  * alone gives a correction of earlier ones'. */
-Uncertainty launch_sampler_learn(LaunchSampler *sampler, Choice *choice, KernelRun *run,
+Uncertainty launch_sampler_learn(LaunchSampler *sampler, SampleChoice *choice, KernelRun *run,
                                  Counters *correction);
 
 /* The run's time depends on more than itself: it shared the GPU, waited, or read the clock. So the

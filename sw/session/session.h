@@ -3,10 +3,10 @@
  * itself. It knows nothing of CUDA's API. flight.h runs kernels on it. */
 #pragma once
 
-#include "sw/run/optimizer.h"
-#include "sw/run/sampler.h"
 #include "sw/run/summary.h"
-#include "sw/run/watch.h"
+#include "sw/session/optimizer.h"
+#include "sw/session/sampler.h"
+#include "sw/session/watch.h"
 #include "tb/systemc/systemc.h"
 
 typedef struct {

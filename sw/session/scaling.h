@@ -12,5 +12,3 @@ typedef struct {
 
 /* Keeps what the functional engine counts, and replaces the rest. The GPU has `slots` in all. */
 void counters_scale(Counters *counters, const Counters *timed, Multiple multiple, uint64_t slots);
-
-void counters_subtract(Counters *total, const Counters *less); /* modulo 2⁶⁴ */

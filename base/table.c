@@ -1,4 +1,4 @@
-#include "sw/sweep/table.h"
+#include "base/table.h"
 
 #include <csv.h>
 #include <string.h>

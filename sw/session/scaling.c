@@ -1,4 +1,4 @@
-#include "sw/run/scaling.h"
+#include "sw/session/scaling.h"
 
 #include "base/alloc.h"
 
@@ -34,13 +34,6 @@ void counters_scale(Counters *counters, const Counters *timed, Multiple multiple
   scale_stalls(&scaled, timed, slots);
   scaled.static_energy_pj =
       times(timed->static_energy_pj, (double)scaled.cycles / (double)MAX(timed->cycles, 1));
-  scaled.energy_pj = scaled.core_energy_pj + scaled.l1_energy_pj + scaled.l2_energy_pj +
-                     scaled.noc_energy_pj + scaled.dram_energy_pj + scaled.static_energy_pj;
+  counters_sum_energy(&scaled);
   *counters = scaled;
-}
-
-void counters_subtract(Counters *total, const Counters *less) {
-#define COUNTER(name, help) total->name -= less->name;
-#include "csim/counters/counters.def"
-  for (size_t i = 0; i < COUNT_OF(total->stats); i++) total->stats[i] -= less->stats[i];
 }

@@ -1,11 +1,11 @@
 /* Here a launch's time is its cycles without launch overhead, which is known. */
-#include "sw/run/strata.h"
+#include "sw/session/strata.h"
 
 #include <math.h>
 
 #include "base/alloc.h"
 #include "base/random.h"
-#include "sw/run/scaling.h"
+#include "sw/session/scaling.h"
 
 enum {
   AFTER_COLD = 8, /* the stretch after a timed launch that met cold caches */
@@ -18,9 +18,9 @@ enum {
 };
 
 #define STANDARD_ERROR 0.01 /* that is aimed at, as a part of the run's time */
-#define UNKNOWN_SPREAD                                                       \
-  0.1 /* of a stratum's times, before two can be compared, or since the last \
-       */
+
+/* Of a stratum's times, before two can be compared, or since the last. */
+#define UNKNOWN_SPREAD 0.1
 
 enum { BLOCKS, INSTRUCTIONS, REQUESTS, LONGEST, MISSES, FEATURES };
 
@@ -53,8 +53,8 @@ typedef struct {
   uint64_t launches, pick, stretch_end; /* the latter two count launches */
   bool has_sampled;                     /* in this stretch */
 
-  /* The estimate is a sum of samples times weights, so its variance is theirs times these squares.
-   */
+  /* The estimate is a sum of samples times weights, so its variance is theirs times
+   * these squares. */
   double represented;   /* the time that the present sample stands for */
   double squares;       /* of that for earlier samples, and of each untimed launch's time */
   double misfit, pairs; /* half the squared relative errors of each sample's forecast of the next */
@@ -133,8 +133,8 @@ static Stratum *nearest(const Family *family, const Features *features, double w
   return best;
 }
 
-/* The slope of the family's times near a size, by least squares. Until sizes differ, it is a half.
- */
+/* The slope of the family's times near a size, by least squares. Until sizes differ, it is
+ * a half. */
 static double fit_exponent(const Family *family, double size) {
   double n = 1e-9, x = 0, y = 0, xx = 0, xy = 0, doubt = 0.003;
   for (const Point *at = family->points; at < family->points + MIN(family->fitted, FIT_POINTS);

@@ -1,4 +1,4 @@
-#include "sw/run/trial.h"
+#include "sw/session/trial.h"
 
 #include <errno.h>
 #include <inttypes.h>

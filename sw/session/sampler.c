@@ -1,4 +1,4 @@
-#include "sw/run/sampler.h"
+#include "sw/session/sampler.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -55,37 +55,37 @@ static LaunchWork guess_work(const Habits *habits, const Launch *launch) {
                       .instructions = last.blocks ? last.instructions / last.blocks * blocks : 0};
 }
 
-static Choice choose(LaunchSampler *sampler, Gpu *gpu, KernelRun *run) {
+static SampleChoice choose(LaunchSampler *sampler, Gpu *gpu, KernelRun *run) {
   Habits *habits = habits_of(sampler, run);
   if (habits->distrusted) {
     habits->distrusted--;
-    return (Choice){CHOICE_NONE};
+    return (SampleChoice){CHOICE_NONE};
   }
   Candidate candidate = {habits->key, .needs_warm_up = gpu_l1s_outlive_kernels(gpu)};
   switch (habits->blind ? REHEARSAL_IMPOSSIBLE : gpu_rehearse(gpu, run, &candidate.work)) {
-    case REHEARSAL_UNFINISHED: return (Choice){CHOICE_NONE};
+    case REHEARSAL_UNFINISHED: return (SampleChoice){CHOICE_NONE};
     case REHEARSAL_IMPOSSIBLE:
       habits->blind = habits->blind ? habits->blind - 1 : BLIND_LAUNCHES;
       candidate.family *= 2;
       candidate.work = guess_work(habits, run->launch);
-      return (Choice){
+      return (SampleChoice){
           strata_want_timed(sampler->strata, &candidate) ? CHOICE_TIMED : CHOICE_UNTIMED, candidate,
           .is_blind = true};
     case REHEARSED: break;
   }
   bool is_wanted = strata_want_timed(sampler->strata, &candidate);
   (is_wanted ? gpu_undo : gpu_keep)(gpu);
-  return (Choice){is_wanted ? CHOICE_TIMED : CHOICE_DONE, .candidate = candidate};
+  return (SampleChoice){is_wanted ? CHOICE_TIMED : CHOICE_DONE, .candidate = candidate};
 }
 
-Choice launch_sampler_choose(LaunchSampler *sampler, Gpu *gpu, KernelRun *run) {
-  Choice choice = choose(sampler, gpu, run);
+SampleChoice launch_sampler_choose(LaunchSampler *sampler, Gpu *gpu, KernelRun *run) {
+  SampleChoice choice = choose(sampler, gpu, run);
   run->timed = choice.kind == CHOICE_NONE || choice.kind == CHOICE_TIMED;
   run->warms = choice.kind == CHOICE_UNTIMED;
   return choice;
 }
 
-Uncertainty launch_sampler_learn(LaunchSampler *sampler, Choice *choice, KernelRun *run,
+Uncertainty launch_sampler_learn(LaunchSampler *sampler, SampleChoice *choice, KernelRun *run,
                                  Counters *correction) {
   Candidate *candidate = &choice->candidate;
   if (choice->is_blind) {

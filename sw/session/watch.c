@@ -1,4 +1,4 @@
-#include "sw/run/watch.h"
+#include "sw/session/watch.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -6,7 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "sw/run/hot_lines.h"
+#include "sw/session/hot_lines.h"
 
 #define PROGRESS_DELAY 1.0 /* seconds */
 #define PROGRESS_PERIOD 0.05

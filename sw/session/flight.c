@@ -1,11 +1,11 @@
-#include "sw/run/flight.h"
+#include "sw/session/flight.h"
 
 #include <string.h>
 #include <xxhash.h>
 
 #include "base/alloc.h"
-#include "sw/run/membership.h"
-#include "sw/run/trial.h"
+#include "sw/session/membership.h"
+#include "sw/session/trial.h"
 
 /* A trial of a kernel that never ends must not keep it from starting. */
 #define MAX_TRIAL_INSTRUCTIONS (UINT64_C(1) << 30)
