@@ -18,6 +18,7 @@
 #define USED "%s/.used"
 
 enum { MB = 1000000, NAME_DIGITS = 32, KEPT_PERCENT = 90 /* of the limit, after a trim */ };
+enum { MAX_REMEMBERED = 4096 }; /* entries that a process knows it holds */
 
 bool cache_limit(uint64_t *bytes, Error *error) {
   const char *text = getenv("HEDDLE_CACHE_MB");
@@ -35,6 +36,17 @@ static int open_used(const char *entry) {
   return file;
 }
 
+/* A mapping keeps the lock, and unlike a descriptor is safe from the user's program. A process may
+ * have only so many, and so each file is mapped once. */
+static void keep_lock(int file, ino_t inode) {
+  static _Atomic(ino_t) mapped[MAX_REMEMBERED];
+  size_t i = 0;
+  while (i < MAX_REMEMBERED && mapped[i] && mapped[i] != inode) i++;
+  if (i < MAX_REMEMBERED && mapped[i] == inode) return;
+  if (mmap(NULL, 1, PROT_NONE, MAP_SHARED, file, 0) != MAP_FAILED && i < MAX_REMEMBERED)
+    mapped[i] = inode;
+}
+
 bool entry_hold(const char *entry) {
   int file = open_used(entry);
   if (file < 0) return file_exists(entry); /* in a cache that we may only read */
@@ -42,8 +54,7 @@ bool entry_hold(const char *entry) {
   struct stat status;
   bool is_there = fstat(file, &status) == 0 && status.st_nlink && file_exists(entry);
   futimens(file, NULL);
-  /* A mapping keeps the lock, and unlike a descriptor is safe from the user's program. */
-  if (is_there) (void)!mmap(NULL, 1, PROT_NONE, MAP_SHARED, file, 0);
+  if (is_there) keep_lock(file, status.st_ino);
   close(file);
   return is_there;
 }

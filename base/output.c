@@ -1,8 +1,6 @@
 #include "base/output.h"
 
 #include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
 #include <locale.h>
 #include <regex.h>
 #include <string.h>
@@ -11,9 +9,11 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "base/links.h"
+#include "base/paths.h"
 #include "base/temporary.h"
 
-enum { START_BYTES = 4096, MAX_LINKS = 40 };
+enum { START_BYTES = 4096 };
 
 static const struct {
   const char *title, *start;
@@ -61,20 +61,11 @@ static bool check_kind(const char *path, FileKind kind, Error *error) {
 
 /* The absolute path at the end of any links, so that a link stays a link. The caller frees it. */
 static char *resolve(const char *path) {
-  char *at = xstrdup(path), target[PATH_MAX];
-  for (int links = 0;; links++) {
-    char *copy = xstrdup(at), *folder = realpath(dirname(copy), NULL);
-    free(copy);
-    if (!folder || has_suffix(at, "/")) return free(folder), at;
-    ssize_t length = links < MAX_LINKS ? readlink(at, target, sizeof target - 1) : -1;
-    target[MAX(length, 0)] = '\0';
-    char *next = target[0] == '/' ? xstrdup(target)
-                                  : xasprintf("%s/%s", folder, length > 0 ? target : basename(at));
-    free(folder);
-    free(at);
-    at = next;
-    if (length <= 0) return at;
-  }
+  char *absolute = absolute_path(path);
+  if (*absolute != '/') return absolute; /* the working folder has gone */
+  char *real = path_without_links(absolute);
+  free(absolute);
+  return real;
 }
 
 /* A file keeps its permissions when it is replaced, and one that is read-only is not replaced. */

@@ -1,8 +1,8 @@
 /* Writes a scheduler port's table of signals (csim/sched/rows.def) as Verilog, or for the manual.
  *
  *   port_tables warp|block              the port list of a module
- *   port_tables warp|block PAGE.md      that page, with the text between its two marks
- * made afresh */
+ *   port_tables warp|block tables       the tables of its page in the manual
+ */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -113,22 +113,6 @@ static void print_tables(const Table *table) {
            row->is_array ? " * " : "", named ? named->width : row->width, kind_of(row),
            row->version, row->meaning);
   }
-  putchar('\n');
-}
-
-static bool print_page(const Table *table, FILE *page) {
-  static const char opening[] = "<!-- Made by `make port-docs`", closing[] = "<!-- End";
-  enum { BEFORE, BETWEEN, AFTER } place = BEFORE;
-  char *line = NULL;
-  for (size_t size; getline(&line, &size, page) >= 0;) {
-    if (place == BETWEEN && !strncmp(line, closing, strlen(closing))) place = AFTER;
-    if (place != BETWEEN) fputs(line, stdout);
-    if (place != BEFORE || strncmp(line, opening, strlen(opening)) != 0) continue;
-    place = BETWEEN;
-    print_tables(table);
-  }
-  free(line);
-  return place == AFTER;
 }
 
 static int complain(const char *about, const char *what) {
@@ -137,17 +121,10 @@ static int complain(const char *about, const char *what) {
 }
 
 int main(int argc, char **argv) {
-  if (argc < 2 || argc > 3) return complain("usage", "port_tables warp|block [PAGE.md]");
+  if (argc < 2 || argc > 3 || (argc == 3 && strcmp(argv[2], "tables") != 0))
+    return complain("usage", "port_tables warp|block [tables]");
   const Table *table = &tables[!strcmp(argv[1], tables[1].name)];
   if (strcmp(argv[1], table->name) != 0) return complain(argv[1], "no such port");
-  if (argc == 2) {
-    print_port_list(table);
-  } else {
-    FILE *page = fopen(argv[2], "r");
-    if (!page) return complain(argv[2], "cannot be read");
-    bool has_marks = print_page(table, page);
-    fclose(page);
-    if (!has_marks) return complain(argv[2], "lacks the two marks around its tables");
-  }
+  (argc == 2 ? print_port_list : print_tables)(table);
   return fflush(stdout) ? complain("stdout", "cannot be written") : EXIT_SUCCESS;
 }

@@ -11,6 +11,6 @@ $(PORT_HEADERS): $(PORT_INCLUDE)/%_ports.vh: $(PORT_TABLES)
 	@mkdir -p $(@D) && $(PORT_TABLES) $* >$@
 
 .PHONY: port-docs
-port-docs: $(PORT_TABLES)
-	@for port in warp block; do page=docs/$$port-port.md; \
-	  $(PORT_TABLES) $$port $$page >$<.md && mv $<.md $$page || exit 1; done
+port-docs: all
+	@for port in warp block; do \
+	  $(PORT_TABLES) $$port tables | $(TABLES) fill docs/$$port-port.md 'make port-docs' || exit 1; done

@@ -49,9 +49,9 @@ static bool check_absent(const char *path, Error *error) {
          fail(error, "%s exists already; remove it, or choose another name", path);
 }
 
-static bool write_pair(const char *stem, const char *port, Error *error) {
+static bool write_pair(const char *stem, const char *suffix, const char *port, Error *error) {
   const char *name = basename(stem);
-  char *verilog = xasprintf("%s.v", stem), *c = xasprintf("%s.c", stem);
+  char *verilog = xasprintf("%s%s", stem, suffix), *c = xasprintf("%s.c", stem);
   bool ok = check_name(name, error) && check_absent(verilog, error) && check_absent(c, error) &&
             output_check(c, FILE_UNGUARDED, error) &&
             write_from_template(verilog, port, ".v", name, error);
@@ -69,8 +69,9 @@ static int new_scheduler(const Arguments *arguments, Error *error) {
   PortKind kind = PORT_WARP;
   if (port && !port_find(port, &kind, error)) return STATUS_UNABLE;
   const char *name = arguments->operands[0];
-  char *stem = xstrndup(name, strlen(name) - (has_suffix(name, ".v") ? strlen(".v") : 0));
-  write_pair(stem, port_infos[kind].name, error);
+  const char *suffix = has_suffix(name, ".sv") ? ".sv" : ".v";
+  char *stem = xstrndup(name, strlen(name) - (has_suffix(name, suffix) ? strlen(suffix) : 0));
+  write_pair(stem, suffix, port_infos[kind].name, error);
   free(stem);
   return (int)error->status;
 }

@@ -118,9 +118,10 @@ function changeInWords(before, after) {
                       .filter(state => Math.abs(changes[state]) >= Math.max(1, magnitude(changes) / 20))
                       .sort((a, b) => Math.abs(changes[b]) - Math.abs(changes[a]))
                       .map(state => `${states[state]} ${signed(changes[state])}`);
+  const cause = before.is_estimate || after.is_estimate ? 'Sampling corrects only the total' : 'Kernels overlap';
   return `From ${grouped(before.cycles)} cycles to ${grouped(after.cycles)}: ${signed(change)}.` +
       (largest.length ? ` By what the issue slots did: ${largest.join(', ')}.` : '') +
-      (Math.abs(sum(changes) - change) > 1 ? ' Kernels overlap, so these do not add up to it.' : '');
+      (Math.abs(sum(changes) - change) > 1 ? ` ${cause}, so these do not add up to it.` : '');
 }
 
 // `menus` has [title, choices, first choice] for each. `pick` takes what they have chosen, and gives

@@ -83,6 +83,7 @@ json_t *profile_of(const json_t *run, json_t *legend, size_t room) {
   for (size_t i = 0; i < shown; i++)
     json_array_append_new(line_rows, line_row(json_array_get(lines, i), legend));
   bool is_cut = !shown || shown < json_array_size(lines) || shown == DETAIL_HOT_LINES;
-  return json_pack("{sO? so so sb}", "cycles", json_at(run, "total.cycles"), "kernels", kernel_rows,
-                   "lines", line_rows, "is_cut", is_cut);
+  return json_pack("{sO? so so sb sb}", "cycles", json_at(run, "total.cycles"), "kernels",
+                   kernel_rows, "lines", line_rows, "is_cut", is_cut, "is_estimate",
+                   json_is_true(json_at(run, "sampling.estimate")));
 }

@@ -115,7 +115,6 @@ function caveats() {
 
 // A verdict is such as "winner: lrr".
 function verdictTiles() {
-  if (varies('timed_launches')) return [];
   return baselines.map(variant => data.variants[variant])
       .filter(({verdict}) => verdict)
       .map(({verdict, setting}) => {
@@ -136,9 +135,10 @@ function pairVerdict(before, after) {
   const noise = Math.max(data.reaches[logs.length - 1] * spread, Math.abs(logs[0] - centre));
   const doubts = [before, after].map(run => Math.log1p(cell(run, 'sampling_error') || 0));
   const half = Math.hypot(noise, ...doubts, data.unseen_step, data.unseen_step);
-  const text = `${Math.exp(centre).toFixed(3)} ±${(Math.exp(centre) * Math.expm1(half)).toFixed(3)}`;
-  return `Over ${logs.length} repeats the speed-up is ${text}` +
-      (Math.abs(centre) <= half ? ': a tie, so what follows may be noise.' : ', which is no tie.');
+  const ratio = Math.exp(centre), reach = ratio * Math.expm1(half);
+  const isTie = Math.round(1000 * Math.abs(ratio - 1)) <= Math.round(1000 * reach);  // as printed
+  return `Over ${logs.length} repeats the speed-up is ${ratio.toFixed(3)} ±${reach.toFixed(3)}` +
+      (isTie ? ': a tie, so what follows may be noise.' : ', which is no tie.');
 }
 
 // It opens at the best variant that is no tie, and the program in which that differs most.

@@ -18,6 +18,7 @@ struct Watch {
   unsigned sms;                             /* those whose warps are watched */
   SpanRecord (*open_spans)[WARP_MAX_WARPS]; /* by SM and warp */
   bool keeps_lines;
+  BlockRun *finished; /* stb_ds array: the latest blocks, in order and yet to be recorded */
 
   const char *kernel;
   Tally before, added; /* the run up to this stretch, and the stretch */
@@ -33,8 +34,7 @@ static bool wants_spans(const Watch *watch) {
 }
 
 /* Steals come at the end of a kernel, so as many of those again are kept past the limit. */
-static void block_finished(void *context, const BlockRun *run) {
-  Watch *watch = context;
+static void record_block(Watch *watch, const BlockRun *run) {
   if (watch->before.blocks + watch->added.blocks < watch->limit)
     watch->added.blocks++;
   else if (run->stolen && watch->before.late_steals + watch->added.late_steals < watch->limit)
@@ -42,6 +42,30 @@ static void block_finished(void *context, const BlockRun *run) {
   else
     return;
   journal_add(watch->journal, &(Record){RECORD_BLOCK, .block = *run});
+}
+
+static bool comes_before(const BlockRun *a, const BlockRun *b) {
+  if (a->end != b->end) return a->end < b->end;
+  if (a->sm != b->sm) return a->sm < b->sm;
+  return a->launch != b->launch ? a->launch < b->launch : a->number < b->number;
+}
+
+static void record_blocks_before(Watch *watch, uint64_t cycle) {
+  size_t count = 0;
+  while (count < arrlenu(watch->finished) && watch->finished[count].end < cycle)
+    record_block(watch, &watch->finished[count++]);
+  if (count) arrdeln(watch->finished, 0, count);
+}
+
+/* The model tells of blocks up to a cycle out of order, in a way that depends on sim.windows. */
+static void block_finished(void *context, const BlockRun *run) {
+  Watch *watch = context;
+  record_blocks_before(watch, run->end - 1);
+  size_t at = arrlenu(watch->finished);
+  arrput(watch->finished, *run);
+  for (; at && comes_before(run, &watch->finished[at - 1]); at--)
+    watch->finished[at] = watch->finished[at - 1];
+  watch->finished[at] = *run;
 }
 
 static void close_span(Watch *watch, SpanRecord *span, uint64_t cycle) {
@@ -144,6 +168,7 @@ void watch_begin(Watch *watch, const char *name, Tally before) {
 
 Tally watch_end(Watch *watch, const char *name, const KernelRun *run) {
   watch_hide_progress(watch);
+  record_blocks_before(watch, UINT64_MAX);
   close_spans(watch, run->launch->number, run->end);
   if (watch->keeps_lines && run->profile) hot_lines_record(watch->journal, name, run);
   watch->added.launches = 1;

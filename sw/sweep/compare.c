@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/json.h"
+#include "sw/sweep/results.h"
 
 enum { SHOWN_BYTES = 72, SHOWN_BEFORE = 48 }; /* of a line; and of those, before the difference */
 
@@ -74,15 +75,15 @@ static const char *timed_launches(const json_t *stats) {
 }
 
 char *compare_launches(const json_t *stats, const json_t *other_stats, const char *other) {
+  if (strcmp(timed_launches(stats), timed_launches(other_stats)) != 0)
+    return xasprintf(TIMED_OTHERS "%s, but %s with %s", timed_launches(stats),
+                     timed_launches(other_stats), other);
   json_int_t ours = integer_in(stats, "launches"), theirs = integer_in(other_stats, "launches");
   if (ours != theirs)
     return xasprintf("%lld launch%s, but %lld with %s", ours, ours == 1 ? "" : "es", theirs, other);
   if (!json_equal(json_object_get(stats, "launch_digest"),
                   json_object_get(other_stats, "launch_digest")))
     return xasprintf("other kernels or sizes than with %s", other);
-  if (strcmp(timed_launches(stats), timed_launches(other_stats)) != 0)
-    return xasprintf("it timed %s, but %s with %s", timed_launches(stats),
-                     timed_launches(other_stats), other);
   ours = integer_in(stats, "failed_calls"), theirs = integer_in(other_stats, "failed_calls");
   if (ours != theirs)
     return xasprintf("%lld of its CUDA calls failed, but %lld with %s", ours, theirs, other);

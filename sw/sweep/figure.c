@@ -31,6 +31,10 @@ Figure figure_ratio(const Figure *a, const Figure *b) {
   return figure_product(a, &inverse);
 }
 
+Figure figure_over_itself(const Figure *figure) {
+  return (Figure){.count = figure->count > 0, .is_estimate = figure->is_estimate};
+}
+
 void mean_add(Mean *mean, const Figure *term) {
   mean->product = mean->terms++ ? figure_product(&mean->product, term) : *term;
 }

@@ -29,6 +29,9 @@ Figure figure_of(const double *values, size_t count);
 /* Over the seeds that both have. */
 Figure figure_ratio(const Figure *a, const Figure *b);
 
+/* Exactly 1, with no interval, unless the figure is missing. */
+Figure figure_over_itself(const Figure *figure);
+
 /* A geometric mean. Start from {0}. */
 typedef struct {
   Figure product;

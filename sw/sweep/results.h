@@ -14,6 +14,9 @@ enum { RESULTS_VERSION = 1, RESULTS_MAX_CELLS = 1000000 };
 /* In front of a counter's name: the column of its values in the perturbed repeats. */
 #define REPEATS_PREFIX "repeat_"
 
+/* How launches_differ begins where two runs had other values of --kernels. */
+#define TIMED_OTHERS "it timed "
+
 enum {
 #define COLUMN(ID, name, kind) COLUMN_##ID,
 #include "sw/sweep/columns.def"

@@ -1,6 +1,8 @@
 #include "sw/sweep/standings.h"
 
 #include <math.h>
+#include <string.h>
+#include "base/file.h"
 
 /* A slower clock takes fewer cycles, as memory seems nearer, so times are compared. Results from
  * before the counter of launch cycles have no overhead. */
@@ -16,7 +18,7 @@ Figure run_time(const Results *results, size_t program, size_t variant, Overhead
 static Figure ratio_of(const Results *results, size_t program, size_t variant, size_t other,
                        Overhead overhead) {
   Figure own = run_time(results, program, variant, overhead);
-  if (variant == other) return (Figure){.count = MIN(own.count, 1), .is_estimate = own.is_estimate};
+  if (variant == other) return figure_over_itself(&own);
   Figure theirs = run_time(results, program, other, overhead);
   return figure_ratio(&theirs, &own);
 }
@@ -87,20 +89,37 @@ void standings_free(Standings *standings) {
   free(standings->is_counted);
 }
 
+/* How its timed launches differ from those of the program's first run; or "". */
+static const char *timed_others(const Results *results, size_t program, size_t variant) {
+  const char *words = results_text(results, program, variant, "launches_differ");
+  return has_prefix(words, TIMED_OTHERS) ? words : "";
+}
+
+static bool timed_alike(const Standings *standings, size_t variant, size_t other) {
+  const Results *results = standings->results;
+  for (size_t program = 0; program < arrlenu(results->programs); program++)
+    if (standings->is_counted[program] &&
+        strcmp(timed_others(results, program, variant), timed_others(results, program, other)) != 0)
+      return false;
+  return true;
+}
+
 char *standings_verdict(const Standings *standings, size_t baseline) {
   enum { MAX_NAMED = 8 };
   const ResultsVariant *variants = standings->results->variants;
   size_t rivals = 0, leaders = 0, size;
-  bool has_intervals = true;
+  bool has_intervals = true, are_alike = true;
   for (size_t i = baseline; i < arrlenu(variants); i++) {
     if (!is_rival(standings, i, baseline)) continue;
     const Standing *own = &standings->variants[i];
     rivals++;
     leaders += own->leads;
+    are_alike &= timed_alike(standings, i, baseline);
     const Figure *mean = &own->means[WITH_LAUNCHES]; /* sampling's error is not that of timing */
     has_intervals &= i == baseline || mean->count > 1 || (mean->doubt && !mean->is_estimate);
   }
   if (rivals < 2) return NULL;
+  if (!are_alike) return xstrdup("no winner: the variants timed different launches");
   if (!has_intervals) return xstrdup("no winner: without repeats, any difference may be noise");
   if (leaders > MAX_NAMED) return xasprintf("no winner: %zu variants tie", leaders);
   char *text;

@@ -188,8 +188,19 @@ static void every_command_has_help_with_an_example(void **state) {
   assert_contains(outcome.out, "list\n");
 }
 
+static void an_entry_is_held_by_one_mapping(void **state) {
+  (void)state;
+  setenv("XDG_CACHE_HOME", scratch_path("held"), 1);
+  Error error = {0};
+  for (uint64_t use = 0; use < 10; use++)
+    free(cache_get("test", (Digest){.low = use % 2}, build_entry, &(Ending){SUCCEED}, &error));
+  assert_string_equal(shell("rm builds; grep -c '/held/.*/.used' /proc/%d/maps", getpid()).out,
+                      "2\n");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(an_entry_is_held_by_one_mapping),
       cmocka_unit_test(a_failed_write_keeps_the_old_file),
       cmocka_unit_test(a_write_goes_through_a_link),
       cmocka_unit_test(a_large_or_endless_file_is_refused),

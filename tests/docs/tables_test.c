@@ -3,8 +3,7 @@
 
 #define TABLES "PATH=\"$PWD/fake:$PATH\" \"$ROOT/build/tools/tables\" "
 
-/* Stands in for heddle. A run takes as many seconds as its last argument says, or fails on "crash".
- */
+/* Stands in for heddle. A run takes the seconds of its last argument, or fails on "crash". */
 static int fake_heddle(void **state) {
   (void)state;
   scratch_write("script",
@@ -133,8 +132,30 @@ static void a_cost_that_was_not_measured_is_a_dash(void **state) {
   assert_status(shell(TABLES "cost big.json absent.json"), STATUS_UNABLE);
 }
 
+static Outcome refresh(const char *keys) {
+  return shell("printf '<!-- table %s -->\\nold\\n<!-- end -->\\n' >page.md && " TABLES
+               "studies . page.md && cat page.md",
+               keys);
+}
+
+static void speedups_are_of_time_and_a_wrong_mark_is_told(void **state) {
+  (void)state;
+  shell("mkdir clocks");
+  scratch_write("clocks/results.csv",
+                "program,variant,status,cycles,clock_mhz,repeat_cycles\n"
+                "p,base,0,100,1000,100 100\np,slow,0,80,500,80 80\n");
+  assert_contains(refresh("study=clocks").out, "| p | 1.000 | 0.625 ±0.001 |");
+  assert_contains(refresh("study=clocks metric=cycles").out, " | 0.800 ±");
+  assert_contains(refresh("study=clocks rows=maen").err, "maen");
+  assert_contains(refresh("study=clocks programs=q").err, "programs matches none");
+  Outcome unknown = refresh("study=clokcs");
+  assert_contains(unknown.out, "\nold\n");
+  assert_contains(unknown.err, "no ./clokcs/results.csv");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(speedups_are_of_time_and_a_wrong_mark_is_told),
       cmocka_unit_test(a_marked_part_of_a_page_is_replaced_or_kept_whole),
       cmocka_unit_test(errors_at_the_bounds_pass_and_only_the_first_compiler_counts),
       cmocka_unit_test(each_set_and_policy_is_judged_alone),

@@ -21,6 +21,7 @@ static void what_it_bundles_has_its_licence(void **state) {
   (void)state;
   assert_status(
       shell("cd moved/lib/heddle && ls tools/licences/yosys-*/COPYING tools/licences/GPL-3 "
+            "tools/licences/ABC "
             "tools/licences/verilator-*/LICENSE cuda/include/cccl/licences/cccl-*/LICENSE"),
       0);
 }

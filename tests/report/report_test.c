@@ -314,8 +314,26 @@ static void other_files_are_refused_by_name(void **state) {
   assert_string_equal(scratch_read("r.html"), old);
 }
 
+/* 1.0024 ±0.00198 is a tie only as it is printed. The total of a sampled run is not its kernels'.
+ */
+static void a_sampled_tie_is_told_as_the_sweep_tells_it(void **state) {
+  (void)state;
+  assert_status(shell("mkdir tie && heddle run --engine model --sample --set gpu.sms=1 --stats "
+                      "tie/a.json jacobi 32 40 && "
+                      "sed -E '/\"total\"/s/\"cycles\": /&1/' tie/a.json >tie/b.json"),
+                0);
+  scratch_write("tie/results.csv",
+                "program,warp-sched,status,cycles,repeat_cycles,stats\n"
+                "p,gto,0,100240,100240 100240,a.json\np,lrr,0,100000,100000 100000,b.json\n");
+  assert_status(shell("heddle report tie -o r.html"), 0);
+  const char *text = stats_text(open_in_browser(), "text");
+  assert_contains(text, "speed-up is 1.002 ±0.002: a tie");
+  assert_contains(text, "Sampling corrects only the total");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_sampled_tie_is_told_as_the_sweep_tells_it),
       cmocka_unit_test(a_run_is_drawn_as_its_stats_say),
       cmocka_unit_test(a_sweep_is_drawn_as_its_runs_stats_say),
       cmocka_unit_test(a_part_of_a_run_is_not_passed_off_as_the_whole),

@@ -187,8 +187,19 @@ static void a_program_with_an_environment_of_its_own_is_in_the_run(void **state)
   assert_int_equal(stats_number(stats_load("s.json"), "launches"), 3);
 }
 
+/* It comes while a program in the background is between its two launches. */
+static void a_hang_up_that_was_ignored_ends_nothing(void **state) {
+  (void)state;
+  scratch_write("hang.sh",
+                "rm -f a; mkfifo a; run=$PPID\n"
+                "(sleep 0.2; kill -HUP $run; sleep 0.2; echo) | ./processes meet >a & read x <a\n");
+  assert_status(shell("nohup " RUN "sh hang.sh"), 0);
+  assert_int_equal(stats_number(stats_load("s.json"), "launches"), 2);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_hang_up_that_was_ignored_ends_nothing),
       cmocka_unit_test(launches_are_numbered_through_a_script),
       cmocka_unit_test(a_script_has_one_clock),
       cmocka_unit_test(a_script_has_one_waveform),

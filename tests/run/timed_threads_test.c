@@ -80,8 +80,23 @@ static void each_bound_removes_its_own_cost_and_keeps_the_result(void **state) {
               total("ideal.reuse=0", thrashing, "l1_misses"));
 }
 
+static void windows_change_no_block_of_the_stats(void **state) {
+  (void)state;
+  scratch_write(
+      "mixed.cu", /* half of the blocks end when their store is answered */
+      "__global__ void k(int *p) { if (blockIdx.x % 2) p[blockIdx.x * 32 + threadIdx.x] = 1; }\n"
+      "int main() { int *p; cudaMalloc(&p, 1 << 20); k<<<3000, 32>>>(p); }\n");
+#define MIXED RUN "--engine model --detail 1000 --set sim.windows=%s mixed.cu"
+  assert_status(shell(MIXED, "on"), 0);
+  json_t *detail = stats_at(stats_load("s.json"), "detail");
+  assert_int_equal(json_array_size(stats_at(detail, "blocks")), 1000);
+  assert_status(shell(MIXED, "off"), 0);
+  assert_true(json_equal(detail, stats_at(stats_load("s.json"), "detail")));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(windows_change_no_block_of_the_stats),
       cmocka_unit_test(threads_change_no_byte_of_a_racy_program),
       cmocka_unit_test(printf_sees_a_string_just_written_and_main_may_end_its_thread),
       cmocka_unit_test(noise_is_small_and_averages_to_nothing),

@@ -121,8 +121,19 @@ static void a_report_says_that_a_later_sweep_has_not_finished(void **state) {
   assert_contains(shell("%s", report).out, "true");
 }
 
+/* Unless each setting's rivals timed the same. */
+static void timing_fewer_launches_wins_nothing(void **state) {
+  (void)state;
+  assert_contains(sweep("a = sizes 0", "kernels = 1-2 2").out,
+                  "no winner: the variants timed different launches");
+  const char *said = sweep("a = sizes 0", "kernels = 1-2 2\nwarp-sched = gto lrr").out;
+  assert_contains(said, "no winner: without repeats");
+  assert_null(strstr(said, "the variants timed different"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(timing_fewer_launches_wins_nothing),
       cmocka_unit_test(a_failed_launch_fails_the_run),
       cmocka_unit_test(a_failed_baseline_gives_no_speedup),
       cmocka_unit_test(means_are_over_the_same_programs),

@@ -7,8 +7,9 @@
 static void the_manual_has_the_tables_as_they_are(void **state) {
   (void)state;
   Outcome outcome = shell(
-      "cd \"$ROOT\" && for port in warp block; do page=docs/$port-port.md;"
-      " build/tools/port_tables $port $page | diff $page - || exit 1; done");
+      "for port in warp block; do page=$ROOT/docs/$port-port.md; cp \"$page\" copy.md &&"
+      " \"$ROOT/build/tools/port_tables\" $port tables | \"$ROOT/build/tools/tables\" fill copy.md"
+      " 'make port-docs' && diff \"$page\" copy.md || exit 1; done");
   if (outcome.status) fail_msg("run `make port-docs`:\n%s%s", outcome.out, outcome.err);
 }
 

@@ -190,8 +190,15 @@ static void a_wrong_reference_gets_a_plain_message(void **state) {
   assert_contains(broken.err, "other.c:1:");
 }
 
+static void new_keeps_the_suffix_of_systemverilog(void **state) {
+  (void)state;
+  assert_string_equal(shell("heddle new newer.sv >/dev/null && echo newer.*").out,
+                      "newer.c newer.sv\n");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(new_keeps_the_suffix_of_systemverilog),
       cmocka_unit_test(the_templates_are_gto_and_rr),
       cmocka_unit_test(new_overwrites_nothing),
       cmocka_unit_test(lockstep_catches_age_by_slot_number),

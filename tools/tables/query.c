@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "base/words.h"
+#include "sw/sweep/standings.h"
 
 static const char *given_or(const Query *query, QueryKey key, const char *usual) {
   return query->given[key] ? query->given[key] : usual;
@@ -34,6 +35,7 @@ static bool find_programs(Query *query, Error *error) {
     if (matches) arrput(query->programs, program);
   }
   strings_free(wanted);
+  if (!query->programs && !error->message) fail(error, "programs matches none of the study's");
   return !error->message;
 }
 
@@ -62,6 +64,24 @@ static bool find_columns(Query *query, Error *error) {
   return query->columns || fail(error, "columns names no variant");
 }
 
+static bool find_rows(Query *query, Error *error) {
+  static const char *const names[] = {"all", "mean", "programs"};
+  query->rows =
+      (Rows)find_name("rows", given_or(query, QUERY_ROWS, "all"), names, COUNT_OF(names), error);
+  return !error->message;
+}
+
+/* Says once if it has not, since its name may be misspelt. */
+static bool has_been_run(const char *path) {
+  static char **told;
+  if (file_exists(path)) return true;
+  for (size_t i = 0; i < arrlenu(told); i++)
+    if (!strcmp(told[i], path)) return false;
+  arrput(told, xstrdup(path));
+  fprintf(stderr, "tables: there is no %s, so its figures are left as they were\n", path);
+  return false;
+}
+
 bool query_open(Query *query, const char *root, const char *keys, Error *error) {
   static const char *const names[QUERY_KEYS] = {"study",   "metric",   "show", "baseline",
                                                 "columns", "programs", "rows"};
@@ -76,8 +96,9 @@ bool query_open(Query *query, const char *root, const char *keys, Error *error) 
   if (!query->given[QUERY_STUDY]) return fail(error, "a table needs study=NAME");
   char *folder = xasprintf("%s/%s", root, query->given[QUERY_STUDY]);
   char *path = xasprintf("%s/results.csv", folder);
-  bool ok = file_exists(path) && results_read(&query->results, folder, error) &&
-            find_metric(query, error) && find_programs(query, error) && find_columns(query, error);
+  bool ok = find_rows(query, error) && has_been_run(path) &&
+            results_read(&query->results, folder, error) && find_metric(query, error) &&
+            find_programs(query, error) && find_columns(query, error);
   free(path);
   free(folder);
   return ok;
@@ -90,17 +111,19 @@ void query_free(Query *query) {
   results_free(&query->results);
 }
 
-/* Of the variants that match a pattern, the one with the fewest cycles stands for them all. */
+/* Of the variants that match a pattern, the quickest stands for them all. Unless a metric is named,
+ * ratios are of time, as in the sweep. */
 static Figure metric_of(const Query *query, size_t program, const char *pattern) {
   const Results *results = &query->results;
-  double fewest = INFINITY;
+  bool is_of_time = !query->given[QUERY_METRIC] && query->show != SHOW_VALUE;
+  double least = INFINITY;
   Figure figure = {0};
   for (size_t i = 0; i < arrlenu(results->variants); i++) {
     if (fnmatch(pattern, results->variants[i].name, 0) != 0) continue;
-    Figure cycles = results_figure(results, program, i, "cycles", 0);
-    if (!(figure_interval(&cycles).value < fewest)) continue;
-    fewest = figure_interval(&cycles).value;
-    figure = results_figure(results, program, i, query->metric, 0);
+    Figure time = run_time(results, program, i, WITH_LAUNCHES);
+    if (!(figure_interval(&time).value < least)) continue;
+    least = figure_interval(&time).value;
+    figure = is_of_time ? time : results_figure(results, program, i, query->metric, 0);
     if (!query->divisor) continue;
     Figure divisor = results_figure(results, program, i, query->divisor, 0);
     figure = figure_ratio(&figure, &divisor);
@@ -111,9 +134,11 @@ static Figure metric_of(const Query *query, size_t program, const char *pattern)
 Figure query_figure(const Query *query, size_t program, const char *column) {
   char *copy = xstrdup(strchr(column, '=') ? strchr(column, '=') + 1 : column), *own = copy;
   Figure value = metric_of(query, program, strsep(&own, "@"));
-  Figure baseline = metric_of(
-      query, program, own ? own : given_or(query, QUERY_BASELINE, query->results.variants[0].name));
+  const char *other = own ? own : given_or(query, QUERY_BASELINE, query->results.variants[0].name);
+  Figure baseline = metric_of(query, program, other);
+  bool is_baseline = !strcmp(copy, other);
   free(copy);
+  if (is_baseline && query->show != SHOW_VALUE) return figure_over_itself(&value);
   return query->show == SHOW_SPEEDUP ? figure_ratio(&baseline, &value)
          : query->show == SHOW_RATIO ? figure_ratio(&value, &baseline)
                                      : value;
@@ -152,7 +177,7 @@ char *query_method(const Query *query) {
     programs += !i || !query_is_one_program(query, query->programs[i - 1], query->programs[i]);
     seeds = MIN(seeds, results_figure(&query->results, query->programs[i], 0, "cycles", 0).count);
   }
-  size_t sizes = programs ? (count + programs / 2) / programs : 0;
+  size_t sizes = (count + programs / 2) / MAX(programs, 1);
   return xasprintf("%zu program%s, %zu size%s, %zu seed%s", programs, programs == 1 ? "" : "s",
                    sizes, sizes == 1 ? "" : "s", seeds, seeds == 1 ? "" : "s");
 }

@@ -16,6 +16,7 @@ typedef enum {
 } QueryKey;
 
 typedef enum { SHOW_SPEEDUP, SHOW_RATIO, SHOW_VALUE, SHOW_METHOD } Show;
+typedef enum { ROWS_ALL, ROWS_MEAN, ROWS_PROGRAMS } Rows;
 
 typedef struct {
   char **words;                  /* stb_ds arrays */
@@ -24,6 +25,7 @@ typedef struct {
   const char *given[QUERY_KEYS]; /* NULL where the default holds */
   Results results;
   Show show;
+  Rows rows;
   const char *metric, *divisor; /* columns of the results; the second may be NULL */
 } Query;
 

@@ -51,15 +51,14 @@ static void add_mean(Table *table, const Query *query, char **columns) {
 static bool print_table(const Query *query, FILE *out, Error *error) {
   Table table = {0};
   char **columns = query->columns;
-  const char *rows = query->given[QUERY_ROWS] ? query->given[QUERY_ROWS] : "all";
   table_start_row(&table);
   table_take(&table, query_method(query));
   for (size_t i = 0; i < arrlenu(columns); i++) {
     table_add(&table, "%.*s", (int)strcspn(columns[i], "="), columns[i]);
     if (!query->given[QUERY_METRIC]) query_check(query, columns[i], error);
   }
-  if (strcmp(rows, "mean") != 0) add_programs(&table, query, columns);
-  if (strcmp(rows, "programs") != 0) add_mean(&table, query, columns);
+  if (query->rows != ROWS_MEAN) add_programs(&table, query, columns);
+  if (query->rows != ROWS_PROGRAMS) add_mean(&table, query, columns);
   table_print(&table, true, out);
   table_free(&table);
   return !error->message;
