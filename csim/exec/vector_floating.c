@@ -68,6 +68,7 @@ ELEMENTWISE(round_nearest, put, out(_mm256_round_ps(X, _MM_FROUND_TO_NEAREST_INT
 ELEMENTWISE(round_in, put, out(_mm256_round_ps(X, _MM_FROUND_TO_ZERO), op))
 ELEMENTWISE(round_down, put, out(_mm256_floor_ps(X), op))
 ELEMENTWISE(round_up, put, out(_mm256_ceil_ps(X), op))
+ELEMENTWISE(to_tf32, put, pick(are_nans((Floats)A), splat(INT32_MAX), A + 0x1000) & ~0x1fffU)
 ELEMENTWISE(to_nearest_int, put, truncated(_mm256_round_ps(X, _MM_FROUND_TO_NEAREST_INT)))
 ELEMENTWISE(to_int, put, truncated(X))
 ELEMENTWISE(from_int, put, (Words)_mm256_cvtepi32_ps((__m256i)A))
@@ -202,18 +203,15 @@ static Handler *convert_handler(const Op *op, PtxModifier rounding) {
     PtxType to, from;
     PtxModifier rounding;
     Handler *run;
-  } forms[] = {{PTX_F32, PTX_S32, PTX_MOD_RN, from_int},
-               {PTX_F32, PTX_U32, PTX_MOD_RN, from_word},
-               {PTX_S32, PTX_F32, PTX_MOD_RZI, to_int},
-               {PTX_F32, PTX_F32, PTX_MOD_RNI, round_nearest},
-               {PTX_F32, PTX_F32, PTX_MOD_RZI, round_in},
-               {PTX_F32, PTX_F32, PTX_MOD_RMI, round_down},
-               {PTX_F32, PTX_F32, PTX_MOD_RPI, round_up},
-               {PTX_S32, PTX_F32, PTX_MOD_RNI, to_nearest_int},
-               {PTX_F64, PTX_F32, PTX_NO_MODIFIER, from_single},
-               {PTX_F64, PTX_S32, PTX_MOD_RN, from_int_64},
-               {PTX_F32, PTX_F64, PTX_MOD_RN, to_single}};
-  if ((op->result[0].form == FORM_64) != (op->bytes == 8)) return NULL;
+  } forms[] = {
+      {PTX_F32, PTX_S32, PTX_MOD_RN, from_int},    {PTX_F32, PTX_U32, PTX_MOD_RN, from_word},
+      {PTX_S32, PTX_F32, PTX_MOD_RZI, to_int},     {PTX_F32, PTX_F32, PTX_MOD_RNI, round_nearest},
+      {PTX_F32, PTX_F32, PTX_MOD_RZI, round_in},   {PTX_F32, PTX_F32, PTX_MOD_RMI, round_down},
+      {PTX_F32, PTX_F32, PTX_MOD_RPI, round_up},   {PTX_S32, PTX_F32, PTX_MOD_RNI, to_nearest_int},
+      {PTX_TF32, PTX_F32, PTX_MOD_RNA, to_tf32},   {PTX_F64, PTX_F32, PTX_NO_MODIFIER, from_single},
+      {PTX_F64, PTX_S32, PTX_MOD_RN, from_int_64}, {PTX_F32, PTX_F64, PTX_MOD_RN, to_single}};
+  if ((op->result[0].form == FORM_64) != (op->bytes == 8) || op_has(op, PTX_MOD_SATFINITE))
+    return NULL;
   for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
     if (forms[i].to == op->type && forms[i].from == op->from && forms[i].rounding == rounding)
       return forms[i].run;
