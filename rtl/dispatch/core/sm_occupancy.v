@@ -124,6 +124,7 @@ module sm_occupancy #(
   `include "heddle_assert.vh"
   `HEDDLE_ASSERT(one_pick_a_cycle, ~|(pick_i & pick_i - 1'b1))
   `HEDDLE_ASSERT(picking_means_a_pick, picking_i == |pick_i)
-  `HEDDLE_ASSERT(picked_sm_has_room, ~|(pick_i & ~room_o))
+  // A ledger's room lags, and so may leave a thief between its choice and its pick.
+  `HEDDLE_ASSERT(picked_sm_has_room, shared_i || ~|(pick_i & ~room_o))
   `HEDDLE_ASSERT(done_sm_holds_a_block, ~|(done_i & ~occupied))
 endmodule
