@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "sw/signoff/step.h"
 #include "tb/formal/prove.h"
 #include "tb/stimulus/sizes.h"
@@ -12,7 +13,7 @@ enum { SECONDS_AT_SIZE = 6, SECONDS_TINY = 2 }; /* of the processor, for each mi
 enum { LEAST_EFFORT = 10 }; /* minutes; the proofs end when they are done, and by the deadline */
 enum { SEARCH_SECONDS = 4, LEAST_SEARCH_EFFORT = 3 }; /* likewise, of what induction leaves open */
 enum { SMS_A_SHARE = 25 };  /* a dispatcher's lemmas are proved for each SM */
-enum { RANGES_SHARES = 8 }; /* and those of the built-in ones' ranges only at the tiny size */
+enum { RANGES_SHARES = 5 }; /* and there are so many times as many with the library's ranges */
 #define PROOFS_SHARE 0.4
 
 static void add_property(const Signoff *signoff, json_t *run, const Property *property) {
@@ -66,19 +67,24 @@ static bool prove_at(const Signoff *signoff, const Dut *dut, uint64_t seconds, c
   return ok;
 }
 
+static bool has_ranges(const Design *design) {
+  for (size_t i = 0; i < arrlenu(design->sources); i++)
+    if (has_suffix(design->sources[i], "/dispatch_ranges.v")) return true;
+  return false;
+}
+
 static bool prove_at_size(const Signoff *signoff, json_t *run, Error *error) {
   const PortParams *params = &signoff->dut.design.port.params;
   uint64_t shares = params->kind == PORT_BLOCK ? MAX(params->block.sms / SMS_A_SHARE, 1) : 1;
+  if (has_ranges(&signoff->dut.design)) shares *= RANGES_SHARES;
   return prove_at(signoff, &signoff->dut, shares * SECONDS_AT_SIZE, "proofs", run, error);
 }
 
 /* A design need not build at that size. */
 static bool prove_tiny(const Signoff *signoff, json_t *run, Error *error) {
-  const Design *design = &signoff->dut.design;
-  uint64_t shares = design->built_in && design->port.params.kind == PORT_BLOCK ? RANGES_SHARES : 1;
   Dut dut;
   bool ok = !job_open_tiny(signoff, &dut, error) ||
-            prove_at(signoff, &dut, shares * SECONDS_TINY, "proofs-tiny", run, error) ||
+            prove_at(signoff, &dut, SECONDS_TINY, "proofs-tiny", run, error) ||
             error->status != STATUS_MISMATCH;
   dut_free(&dut);
   return ok;

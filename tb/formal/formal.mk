@@ -21,7 +21,7 @@ prove_each = mkdir -p $(BUILD)/proofs && cd $(BUILD)/proofs && for policy in $(P
 .PHONY: proofs proof-hints
 proofs: $(PROVE) all
 	@$(call prove_each,,200,$(SMALL_SM) $(SMALL_GPU))
-	@$(call prove_each,,180)
+	@$(call prove_each,,900)
 
 # After a change to the lemmas or to the Verilog that they speak of.
 proof-hints: $(PROVE) all

@@ -108,8 +108,7 @@ static void add_harness_check(Builder *builder, const Cell *cell, Lit enable, Li
            : strcmp(label, "quiet_lasts") ? ROLE_CHECKED
                                           : ROLE_QUIET,
            property_of(builder, kind, xstrdup(label), NULL));
-  Goal *goal = &arrlast(builder->model->goals.goals);
-  if (cell->is_given) *goal = (Goal){goal->holds, label, GOAL_GIVEN, .wants_witness = true};
+  arrlast(builder->model->goals.goals).is_premise = cell->is_premise;
 }
 
 static void add_checks(Builder *builder) {

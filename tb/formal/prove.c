@@ -20,8 +20,8 @@ typedef struct {
   unsigned cycles; /* that all the open ones have been searched for */
   unsigned depth;
   bool by_pdr;
-  size_t conditional; /* of the open ones */
-  const char *given;  /* what those rely on */
+  size_t conditional;  /* of the open ones */
+  const char *premise; /* what those rely on */
 } Tally;
 
 static Tally tally_of(const Model *model, const uint64_t *shapes, size_t number, Digest *digest) {
@@ -30,7 +30,7 @@ static Tally tally_of(const Model *model, const uint64_t *shapes, size_t number,
   for (size_t g = 0; g < arrlenu(model->goals.goals); g++) {
     const Goal *goal = &model->goals.goals[g];
     Purpose purpose = model->purposes[g];
-    if (goal->kind == GOAL_GIVEN) tally.given = goal->name;
+    if (goal->is_premise && goal->state != GOAL_PROVED) tally.premise = goal->name;
     if (purpose.role == ROLE_LEMMA || purpose.role == ROLE_STILL || purpose.property != number)
       continue;
     if (purpose.role != ROLE_QUIET || all == LIT_TRUE)
@@ -99,10 +99,11 @@ static void judge_unbroken(Property *property, Tally tally) {
     property->depth = tally.cycles;
     property->method =
         tally.conditional == tally.open
-            ? xasprintf("induction shows that it holds for as long as %s does", tally.given)
+            ? xasprintf("induction shows that it holds for as long as %s does", tally.premise)
             : xstrdup("bounded model checking");
   } else {
-    property->method = xstrdup("there was no time for it");
+    property->method = tally.premise ? xasprintf("it rests on %s", tally.premise)
+                                     : xstrdup("there was no time for it");
   }
 }
 

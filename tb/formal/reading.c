@@ -1,5 +1,6 @@
 #include "tb/formal/reading.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -71,11 +72,26 @@ static char **lemma_files(const Design *design) {
 
 /* ---- Yosys ---- */
 
+/* The harness is told whose lemmas there are, by a macro LEMMAS_module for each. */
+static char *joined(const char *rewritten, const char *harness, char **lemmas) {
+  char *text;
+  size_t size;
+  FILE *verilog = open_memstream(&text, &size);
+  fputs(rewritten, verilog);
+  for (size_t i = 0; i < arrlenu(lemmas); i++) {
+    const char *name = basename(lemmas[i]);
+    fprintf(verilog, "\n`define LEMMAS_%.*s\n", (int)strcspn(name, "."), name);
+  }
+  fputs(harness, verilog);
+  fclose(verilog);
+  return text;
+}
+
 static char *read_once(const Design *design, const char *rewritten, const char *harness,
                        char **lemmas, Error *error) {
   char *folder = make_scratch_folder(error);
   if (!folder) return NULL;
-  char *path = xasprintf("%s/design.sv", folder), *text = xasprintf("%s%s", rewritten, harness),
+  char *path = xasprintf("%s/design.sv", folder), *text = joined(rewritten, harness, lemmas),
        *rtlil = NULL;
   Design whole = *design;
   whole.file = path;

@@ -64,11 +64,10 @@ static bool write_hints(const Hints *hints, const char *path, Error *error) {
 static bool settle_quiet(Model *model) {
   Goal *goals = model->goals.goals;
   unsigned depth = 1;
-  bool is_still = true, is_conditional = false;
+  bool is_still = true;
   for (size_t g = 0; g < arrlenu(goals); g++) {
     if (model->purposes[g].role != ROLE_STILL) continue;
-    is_still &= goals[g].state == GOAL_PROVED || goals[g].is_conditional;
-    is_conditional |= goals[g].is_conditional;
+    is_still &= goals[g].state == GOAL_PROVED;
     depth = MAX(depth, goals[g].depth);
   }
   for (size_t g = 0; g < arrlenu(goals); g++) {
@@ -77,8 +76,7 @@ static bool settle_quiet(Model *model) {
     if (model->purposes[g].role != ROLE_QUIET || goals[g].state != GOAL_OPEN) continue;
     if (is_still ||
         (g && model->purposes[g - 1].role == ROLE_STILL && goals[g - 1].state == GOAL_PROVED)) {
-      goals[g].is_conditional = is_still && is_conditional;
-      goals[g].state = goals[g].is_conditional ? GOAL_OPEN : GOAL_PROVED;
+      goals[g].state = GOAL_PROVED;
       goals[g].depth = depth;
     } else {
       goals[g].kind = GOAL_DOUBTFUL;
@@ -91,8 +89,7 @@ static Goal **open_goals(Model *model) {
   Goal **open = NULL;
   for (size_t g = 0; g < arrlenu(model->goals.goals); g++) {
     Role role = model->purposes[g].role;
-    if (model->goals.goals[g].state == GOAL_OPEN && !model->goals.goals[g].is_conditional &&
-        role != ROLE_LEMMA && role != ROLE_STILL)
+    if (model->goals.goals[g].state == GOAL_OPEN && role != ROLE_LEMMA && role != ROLE_STILL)
       arrput(open, &model->goals.goals[g]);
   }
   return open;
@@ -116,18 +113,18 @@ static void search(Model *model, Budget budget) {
   arrfree(open);
 }
 
-/* They are as sure as the given goals are. */
-static void settle_conditionals(Goals *goals) {
+/* No goal is surer than the premises. */
+static void limit_to_premises(Goals *goals) {
   Goal *all = goals->goals, *end = all + arrlenu(all);
   unsigned cycles = UINT_MAX;
   for (const Goal *goal = all; goal < end; goal++)
-    if (goal->kind == GOAL_GIVEN && goal->state != GOAL_PROVED)
+    if (goal->is_premise && goal->state != GOAL_PROVED)
       cycles = MIN(cycles, goal->state == GOAL_OPEN ? goal->cycles : 0);
-  for (Goal *goal = all; goal < end; goal++) {
-    if (!goal->is_conditional) continue;
-    goal->is_conditional = cycles && cycles < UINT_MAX;
-    if (cycles == UINT_MAX) goal->state = GOAL_PROVED;
-    if (goal->is_conditional) goal->cycles = MAX(goal->cycles, cycles);
+  for (Goal *goal = all; cycles < UINT_MAX && goal < end; goal++) {
+    if (goal->state == GOAL_BROKEN) continue;
+    goal->is_conditional = goal->state == GOAL_PROVED;
+    goal->cycles = goal->is_conditional ? cycles : MIN(goal->cycles, cycles);
+    goal->state = GOAL_OPEN;
   }
 }
 
@@ -149,7 +146,7 @@ bool model_solve(Model *model, Budget budget, const ProofOptions *options, Error
   search(model, budget_part(budget, 0.5));
   announce(options, "PDR");
   ok = ok && try_pdr(model, budget, error);
-  settle_conditionals(&model->goals);
   if (processor_seconds() - start > WORTH_REMEMBERING) remember_proofs(&model->goals);
+  limit_to_premises(&model->goals);
   return ok;
 }

@@ -29,12 +29,15 @@ Lit aig_leaf(Aig *aig, const char *name, unsigned bit) {
   return self;
 }
 
+static uint64_t operands_of(Node gate) {
+  return (uint64_t)MIN(gate.left, gate.right) << 32 | MAX(gate.left, gate.right);
+}
+
 /* The bucket that has this gate, or else the empty one where it belongs. */
 static uint32_t *bucket_of(const Aig *aig, Node gate) {
-  for (size_t at = mixed((uint64_t)gate.left << 32 | gate.right);; at++) {
+  for (size_t at = mixed(operands_of(gate));; at++) {
     uint32_t *bucket = &aig->buckets[at & (aig->bucket_count - 1)];
-    Node there = aig->nodes[*bucket];
-    if (!*bucket || (there.left == gate.left && there.right == gate.right)) return bucket;
+    if (!*bucket || operands_of(aig->nodes[*bucket]) == operands_of(gate)) return bucket;
   }
 }
 
@@ -49,9 +52,9 @@ static void make_room(Aig *aig) {
 }
 
 Lit aig_and(Aig *aig, Lit a, Lit b) {
-  Node gate = {MIN(a, b), MAX(a, b)};
-  if (gate.left == LIT_FALSE || a == (b ^ 1)) return LIT_FALSE;
-  if (gate.left == LIT_TRUE || a == b) return gate.right;
+  Node gate = {a, b};
+  if (MIN(a, b) == LIT_FALSE || a == (b ^ 1)) return LIT_FALSE;
+  if (MIN(a, b) == LIT_TRUE || a == b) return MAX(a, b);
   make_room(aig);
   uint32_t *bucket = bucket_of(aig, gate);
   if (!*bucket) {

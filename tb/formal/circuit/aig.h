@@ -18,6 +18,7 @@ typedef struct {
   unsigned bit;
 } Leaf;
 
+/* The operands are in the order first given, so that copies of a part look alike. */
 typedef struct {
   Lit left, right; /* of a leaf, LIT_NONE and its number */
 } Node;

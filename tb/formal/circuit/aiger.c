@@ -60,8 +60,8 @@ bool aiger_write(const Aig *aig, const Lit *outputs, size_t count, const char *p
   for (size_t i = 0; i < count; i++) fprintf(file.stream, "%u\n", copy_of(&copy, outputs[i]));
   for (size_t node = leaves + 1; node <= last; node++) {
     Node gate = copy.aig.nodes[node];
-    put_number(file.stream, 2 * (Lit)node - gate.right);
-    put_number(file.stream, gate.right - gate.left);
+    put_number(file.stream, 2 * (Lit)node - MAX(gate.left, gate.right));
+    put_number(file.stream, MAX(gate.left, gate.right) - MIN(gate.left, gate.right));
   }
   aig_free(&copy.aig);
   free(copy.copies);

@@ -10,7 +10,7 @@ typedef struct {
   Net *initial; /* the attributes of what comes next */
   int tag;
   unsigned level;
-  bool is_given, is_lost;
+  bool is_premise, is_lost;
 } Parser;
 
 static char *next_word(Parser *parser) {
@@ -72,7 +72,7 @@ static void read_attribute(Parser *parser) {
   if (is(name, "\\init")) add_constant(next_word(parser), &parser->initial);
   if (is(name, "\\heddle_level"))
     parser->level = (unsigned)strtoul(next_word(parser) + 1, NULL, 10);
-  if (is(name, "\\heddle_given")) parser->is_given = true;
+  if (is(name, "\\heddle_premise")) parser->is_premise = true;
   if (is(name, "\\heddle_cut")) parser->tag = 0;
   if (is(name, "\\heddle_tag")) parser->tag = (int)strtol(next_word(parser) + 1, NULL, 10);
 }
@@ -134,7 +134,7 @@ bool netlist_parse(Netlist *netlist, char *text, Error *error) {
     }
     if (is(keyword, "cell")) {
       Cell cell = {.type = next_word(&parser),
-                   .is_given = parser.is_given,
+                   .is_premise = parser.is_premise,
                    .level = parser.level,
                    .tag = parser.tag};
       cell.name = public_name(next_word(&parser));
@@ -150,7 +150,7 @@ bool netlist_parse(Netlist *netlist, char *text, Error *error) {
     arrfree(parser.initial);
     parser.tag = -1;
     parser.level = 0;
-    parser.is_given = false;
+    parser.is_premise = false;
   }
   arrfree(parser.initial);
   return !parser.is_lost || fail(error, "Yosys wrote a netlist that is not flat");

@@ -22,9 +22,9 @@ typedef struct {
   const char *type, *name; /* a plain connection is a "$buf" */
   Net *pins[PINS];
   bool a_signed, b_signed, on_falling_edge, is_cover;
-  bool is_given;  /* it has the attribute `heddle_given` */
-  unsigned level; /* its attribute `heddle_level`, or 0 */
-  int tag;        /* its attribute `heddle_tag`, or -1 */
+  bool is_premise; /* it has the attribute `heddle_premise` */
+  unsigned level;  /* its attribute `heddle_level`, or 0 */
+  int tag;         /* its attribute `heddle_tag`, or -1 */
 } Cell;
 
 /* The arrays are stb_ds's. */

@@ -11,7 +11,6 @@ typedef enum { GOAL_OPEN, GOAL_PROVED, GOAL_BROKEN } GoalState;
 
 /* Its part in an induction. */
 typedef enum {
-  GOAL_GIVEN, /* it is never tried, and those that rely on it stay open */
   GOAL_GUESS, /* these two are tried only when another goal needs them */
   GOAL_LEMMA,
   GOAL_WANTED,
@@ -27,12 +26,13 @@ typedef struct {
   Lit weaker;     /* takes its place if a random run breaks it; or LIT_FALSE */
   unsigned level; /* above 0, it may follow from lower ones within a cycle */
   bool wants_witness;
+  bool is_premise; /* the graph has all the legal runs only for as long as it holds */
 
   GoalState state;
   unsigned
       cycles; /* while open, no run this long breaks it; once broken, the length of one that does */
   unsigned depth;      /* of the induction that proved it; 0 for another method */
-  bool is_conditional; /* it is open, but holds for as long as the given goals do */
+  bool is_conditional; /* it is open only because a premise is */
   bool is_recalled;    /* its proof is from the cache */
   bool *witness;       /* an stb_ds array: the watched literals in each cycle of that run */
   bool needs_unreset;  /* some register of that run powers on high */

@@ -4,14 +4,16 @@
 
 #include "base/alloc.h"
 #include "tb/formal/circuit/netlist.h"
+#include "tb/formal/engine/memory.h"
 #include "tb/formal/engine/search.h"
 #include "tb/formal/engine/step.h"
 
-enum { FIRST_CONFLICTS = 4000, HINTED_CONFLICTS = 60000, MOST_CONFLICTS = 1 << 28 };
+enum { FIRST_CONFLICTS = 4000, HINTED_CONFLICTS = 200000, MOST_CONFLICTS = 1 << 28 };
+enum { WORTH_A_BATCH = 15 }; /* seconds */
 
 #define BLOCK_MARK ".g_"
 
-typedef enum { SET_ASIDE, UNWANTED, UNTRIED, UNDECIDED, PASSED, GIVEN } Progress;
+typedef enum { SET_ASIDE, UNWANTED, UNTRIED, UNDECIDED, PASSED } Progress;
 
 typedef struct {
   Progress progress;
@@ -36,6 +38,7 @@ typedef struct {
   int conflicts;    /* that this round allows a step, */
   unsigned deepest; /* and how deep */
   Budget budget;
+  Refutation *refutations;
 } Induction;
 
 /* ---- One goal ---- */
@@ -180,6 +183,7 @@ static Answer try_step(Induction *induction, size_t goal) {
   StepQuestion question = {
       &induction->steps.flat,
       induction->is_cut,
+      &induction->refutations,
       term,
       induction->hints->keys[attempt->key].has_passed[attempt->depth],
       induction->deepest > 1,
@@ -215,6 +219,8 @@ static void try_goal(Induction *induction, size_t g) {
     attempt->progress = PASSED;
     attempt->is_doubted = false;
     if (!try_base(induction, goal, attempt->depth)) set_aside(induction, g);
+  } else if (!attempt->depth && induction->hints->keys[attempt->key].has_passed[1]) {
+    deepen(induction, g); /* which costs less than a search for hypotheses that finds none */
   } else {
     /* The rest of its family would be as hard. */
     for (Attempt *each = induction->attempts; each < induction->attempts + induction->count; each++)
@@ -225,14 +231,11 @@ static void try_goal(Induction *induction, size_t g) {
 /* ---- All of them ---- */
 
 /* The goals that have passed, and rely only on each other and on what is proved. */
-static bool *closed_set(const Induction *induction, bool with_givens) {
+static bool *closed_set(const Induction *induction) {
   const Goal *goals = induction->goals->goals;
   bool *stands = xcalloc(induction->count, sizeof *stands);
-  for (size_t g = 0; g < induction->count; g++) {
-    Progress progress = induction->attempts[g].progress;
-    stands[g] =
-        progress == PASSED || goals[g].state == GOAL_PROVED || (with_givens && progress == GIVEN);
-  }
+  for (size_t g = 0; g < induction->count; g++)
+    stands[g] = induction->attempts[g].progress == PASSED || goals[g].state == GOAL_PROVED;
   for (bool has_shrunk = true; has_shrunk;) {
     has_shrunk = false;
     for (size_t g = 0; g < induction->count; g++)
@@ -246,19 +249,16 @@ static bool *closed_set(const Induction *induction, bool with_givens) {
 }
 
 static void settle(Induction *induction) {
-  bool *is_proved = closed_set(induction, false), *may_hold = closed_set(induction, true);
+  bool *is_proved = closed_set(induction);
   for (size_t g = 0; g < induction->count; g++) {
     Goal *goal = &induction->goals->goals[g];
     Attempt *attempt = &induction->attempts[g];
-    if (attempt->progress != GIVEN)
-      goal->is_conditional = attempt->progress == PASSED && may_hold[g] && !is_proved[g];
     if (attempt->progress == PASSED) goal->depth = MAX(attempt->depth, 1);
     if (attempt->progress != PASSED || !is_proved[g]) continue;
     goal->state = GOAL_PROVED;
     attempt->progress = SET_ASIDE;
   }
   free(is_proved);
-  free(may_hold);
 }
 
 /* Guesses come first, since they may be false, and then the steps that have hints. Large families
@@ -339,7 +339,6 @@ static void start_attempts(Induction *induction) {
       shput(families, stem, g);
     induction->attempts[g] = (Attempt){
         goal->state != GOAL_OPEN || goal->kind == GOAL_DEFERRED ? SET_ASIDE
-        : goal->kind == GOAL_GIVEN || goal->is_conditional      ? GIVEN
         : goal->kind <= GOAL_LEMMA                              ? UNWANTED
                                                                 : UNTRIED,
         .depth = goal->kind <= GOAL_LEMMA && !goal->level,
@@ -370,6 +369,9 @@ void induct(Goals *goals, Hints *hints, Budget budget) {
                          .conflicts = FIRST_CONFLICTS,
                          .deepest = 1,
                          .budget = budget_part(budget, 0.85)};
+  double start = processor_seconds();
+  recall_refutations(&induction.refutations);
+  size_t recalled = hmlenu(induction.refutations);
   unrolling_start(&induction.runs, goals->aig, LIT_NONE);
   unrolling_start(&induction.steps, goals->aig, goals->running);
   start_attempts(&induction);
@@ -382,6 +384,8 @@ void induct(Goals *goals, Hints *hints, Budget budget) {
   induction.conflicts = 4 * FIRST_CONFLICTS;
   induction.deepest = 2;
   while (give_up_the_rest(&induction)) try_untried(&induction);
+  if (processor_seconds() - start > WORTH_A_BATCH)
+    remember_refutations(induction.refutations, recalled);
 
   unrolling_free(&induction.runs);
   unrolling_free(&induction.steps);
@@ -390,5 +394,6 @@ void induct(Goals *goals, Hints *hints, Budget budget) {
     step_free(&induction.attempts[g].step);
   }
   arrfree(induction.is_cut);
+  refutations_free(induction.refutations);
   free(induction.attempts);
 }

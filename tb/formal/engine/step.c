@@ -16,7 +16,7 @@ void step_free(InductionStep *step) {
 
 /* For each node, whether it reads any that the solver knows, and any input that it does not. */
 static uint8_t *supports(const Sat *sat) {
-  size_t nodes = arrlenu(sat->flat->nodes), numbered = arrlenu(sat->variables);
+  size_t nodes = arrlenu(sat->flat->nodes), numbered = sat->node_count;
   uint8_t *reads = xcalloc(nodes, 1);
   for (Lit node = 1; node < nodes; node++) {
     Node gate = sat->flat->nodes[node];
@@ -111,6 +111,7 @@ Answer step_try(InductionStep *step, const StepQuestion *question) {
     step->has_searched = !question->knows_likely;
   }
   step->sat.is_cut = question->is_cut;
+  step->sat.refutations = question->refutations;
   sat_add_clause(&step->sat, &(Lit){question->goal ^ 1}, 1);
   take_first(step, question);
   Answer answer = ANSWER_POSSIBLE;

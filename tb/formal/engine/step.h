@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
   const Aig *flat;
   const bool *is_cut; /* of each node */
+  Refutation **refutations;
   Lit goal;
   bool knows_likely;      /* and so no others are taken on trial */
   bool may_search;        /* if the likely ones do not suffice; otherwise it is left undecided */

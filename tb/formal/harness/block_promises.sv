@@ -62,7 +62,13 @@ module block_promises
     if (next_count.y == its_grid.y) {next_count.y, next_count.z} = {YW'(0), its_count.z + 1'b1};
   end
 
-  (* heddle_cut *) wire is_last = out.valid && next_count.z == its_grid.z;
+  // No solver shows that blocks which come in no order add up to the grid. So the lemmas of such a design say
+  // which is the last, and prove it: see range_contents.sv.
+  wire ends_the_grid;
+`ifndef LEMMAS_dispatch_ranges
+  assign ends_the_grid = next_count.z == its_grid.z;
+`endif
+  (* heddle_cut *) wire is_last = out.valid && ends_the_grid;
 
   always_ff @(posedge clk_i) begin
     for (int k = 0; k < K; k++)

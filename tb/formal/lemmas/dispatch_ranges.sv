@@ -39,10 +39,13 @@ module dispatch_ranges_lemmas #(
     a_plan_is_taken_at_rest : assert (!take_plan || !(search || read_q || select_q || deliver_q));
   end
 
+  `COROLLARY(13, a_delivered_block_is_held, `MODEL.served_q == 0 || !sharing_core.empty)
   `COROLLARY(1, a_pick_names_an_sm, names(picking_o, pick_o, pick_sm))
 
   if (QUEUE > 0) begin : g_steal
     wire [SMS-1:0] thief = dispatch_ranges.g_steal.thief;
+
+    always_comb if (stealing && !search) the_block_goes_to_the_thief : assert (awaiting == thief);
 
     always_comb
       if (search) begin
@@ -57,17 +60,11 @@ module dispatch_ranges_lemmas #(
     end
   end
 
-  // That the ranges tile the grid takes division, which is beyond a solver unless the grid has few bits.
-  if (XW + 2 * YW <= 8) begin : narrow
-    range_contents #(FLIP, QUEUE, SMS, XW, YW) contents ();
+  range_contents #(FLIP, QUEUE, SMS, XW, YW) contents ();
 
-    wire goes_on = cutting || search || read_q || select_q || |(dispatch_ranges.next_range_pending | dispatch_ranges.next_queue_pending);
-    `COROLLARY(9, the_last_block_ends_it, !unfinished_o || (`MODEL.is_last ? !goes_on && !picking_o : goes_on))
-  end else begin : claims
-    wire ends_with_the_grid = unfinished_o == |(`MODEL.waiting_q & sharing_core.u_queue.head_q);
-    wire comes_once = !(`CHECKS.is_block && !`CHECKS.left) && (!`CHECKS.left || |(`CHECKS.kernel_q & `MODEL.waiting_q));
-    always_comb the_ranges_tile_the_grid : (* heddle_given *) assert (ends_with_the_grid && comes_once);
-  end
+  wire goes_on = cutting || search || read_q || select_q || |(dispatch_ranges.next_range_pending | dispatch_ranges.next_queue_pending);
+  assign `MODEL.ends_the_grid = !goes_on;
+  `COROLLARY(9, the_last_block_ends_it, !unfinished_o || (`MODEL.is_last ? !goes_on && !picking_o : goes_on))
 endmodule
 
 bind dispatch_ranges dispatch_ranges_lemmas #(FLIP, QUEUE, SMS, XW, YW, SM_BITS) lemmas (.*);

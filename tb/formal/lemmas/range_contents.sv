@@ -1,5 +1,5 @@
-// Where each plan's blocks are, in a grid of a few bits. The followed block belongs to one range or queue, and
-// is pending there until it is delivered; and as many are pending as the harness has yet to count.
+// Where each plan's blocks are. The followed block belongs to one range or queue, and is pending there until it
+// is delivered.
 `include "lemmas.svh"
 
 module range_contents #(
@@ -9,31 +9,38 @@ module range_contents #(
     parameter XW = 1,
     parameter YW = 1
 );
-  `include "ranks.svh"
+  `include "places.svh"
   `define RANGES dispatch_ranges
   `define PLANS dispatch_ranges.u_plans
   `define TABLE dispatch_ranges.u_table
   localparam BW = XW + 2 * YW, K = $bits(`MODEL.waiting_q);
   typedef logic [SMS-1:0] sms_t;
 
-  wire [K-1:0] head = sharing_core.u_queue.head_q, displaced = sharing_core.u_queue.displaced_q, followed = `CHECKS.kernel_q;
+  wire [K-1:0] head = sharing_core.u_queue.head_q, displaced = sharing_core.u_queue.displaced_q;
+  wire [K-1:0] followed = `CHECKS.kernel_q, waiting = `MODEL.waiting_q;
   wire place_t block = `CHECKS.block_q;
   wire take = `PLANS.take_o, swap = `PLANS.swap_o, resume = `PLANS.resume_o, cut = `PLANS.cut_o;
-  wire stealing = `RANGES.stealing, is_left = `CHECKS.left;
-  wire rank_t uncut, next_length;
+  wire stealing = `RANGES.stealing, is_left = `CHECKS.left, is_of_the_grid = is_inside(block, `RANGES.grid), is_loading = `TABLE.load_q;
+  wire is_uncut;
+  (* heddle_cut *) wire covers;
+  (* heddle_cut *) wire is_it = `RANGES.block_o == block;
   wire sms_t unserved;
 
-  walk_lemmas #(.IN_ORDER(0)) walk ();
-  range_tiling #(SMS, XW, YW) tiling (uncut, next_length, unserved);
+  range_tiling #(SMS, XW, YW) tiling (is_uncut, covers, unserved);
 
   // ---- Kernels, and the choice of a plan
 
+  always_comb
+    one_launch_is_followed :
+    assert (followed == 0 ? !`CHECKS.is_due_q && !`CHECKS.was_delivered_q : `ONE_HOT(followed) && |(followed & `MODEL.known_q));
+
   for (genvar k = 0; k < K; k++) begin : g_kernel
-    wire is_fresh = head[k] ? take && !resume : `MODEL.waiting_q[k] && !displaced[k];
+    wire is_fresh = head[k] ? take && !resume : waiting[k] && !displaced[k];
 
     always_comb begin
-      if (is_fresh) it_begins_whole : assert (`MODEL.waiting_q[k] && `MODEL.count_q[k] == 0 && !(followed[k] && `CHECKS.was_delivered_q));
-      if (followed[k] && !`MODEL.waiting_q[k]) it_ends_empty : assert (!is_left);
+      if (waiting[k] || head[k]) its_grid_has_blocks : assert (is_inside('0, `MODEL.grid_q[k]));
+      if (followed[k]) its_block_is_due : assert (`CHECKS.is_due_q == is_inside(block, `MODEL.grid_q[k]));
+      if (is_fresh) it_begins_whole : assert (waiting[k] && !(followed[k] && `CHECKS.was_delivered_q));
     end
   end
 
@@ -54,8 +61,12 @@ module range_contents #(
     turns_are_thresholds : assert (~|(after_last << 1 & ~after_last) && (`MODEL.known_q == 0 || ~|(ahead << 1 & ~ahead)));
     the_first_sm_exists : assert (cut ? `PLANS.new_first_q < SMS : !`RANGES.cutter_busy || `PLANS.first_sm_o < SMS);
     if (`RANGES.cutter_busy) a_cut_fills_each_sm_once : assert ((unserved & `TABLE.u_flags.filled_q) == 0 && !take);
-    a_load_is_written : assert (`TABLE.load_q == `RANGES.u_cutter.summed_q);
+    a_load_is_written : assert (is_loading == `RANGES.u_cutter.summed_q);
+    if (`MODEL.served_q != 0) blocks_come_once_ranges_do : assert (!take && (!`RANGES.cutter_busy || is_loading));
   end
+
+  `COROLLARY(1, the_head_has_a_grid, head == 0 || is_inside('0, `RANGES.grid))
+  `COROLLARY(1, the_block_is_due_of_it, (head & followed) == 0 || `CHECKS.is_due_q == is_of_the_grid)
 
   // ---- The stages
 
@@ -78,108 +89,118 @@ module range_contents #(
       step_names_a_range :
       assert (|(`TABLE.step_from_q & `TABLE.pending_o) && `TABLE.step_from_q == sms_t'(1) << (`TABLE.step_at_q >> 1) &&
               `TABLE.step_at_q[0] == `RANGES.plan && (stealing || `TABLE.step_from_q == `MODEL.delivered));
+    if (is_loading)
+      a_load_names_a_range :
+      assert (`TABLE.write_low_q && `TABLE.write_high_q && `TABLE.bound_at_q[0] == `RANGES.plan && |(bounds & `TABLE.pending_o) && !take);
   end
 
   // ---- Each plan, by its place in the RAMs. Until the end of take_o's cycle, the plans are as they were.
 
-  // A solver cannot add up products, so each has a register that is proved to equal it.
-  (* heddle_cut *) wire rank_t length = next_length, heads_blocks = size_of(`RANGES.grid);
-  rank_t uncut_q;
-
-  always_ff @(posedge proof.clk_i) uncut_q <= !proof.rst_ni ? '0 : cut ? heads_blocks : `RANGES.load ? uncut_q - length : uncut_q;
-  `COROLLARY(5, the_uncut_are_counted, uncut_q == (`RANGES.cutter_busy ? heads_blocks - uncut : '0))
-  `COROLLARY(6, a_range_is_of_them, !`RANGES.load || length <= uncut_q)
-
-  wire [1:0] is_held, has_key, is_backward, is_spoiled, any_full;
-  wire rank_t [1:0] queued, queued_pending;  // blocks in queues, or on their way from one
-  wire [1:0][3:0] queue_owners, queue_copies;  // the followed block among them
+  wire [1:0] is_held, is_cut, is_backward, is_spoiled, is_renewed, shows_a_block, shows_it;
+  wire sms_t [1:0] queue_filled, queue_pending, queue_owns, queue_offers, queue_shows_a_block, queue_shows_it;
 
   if (QUEUE > 0) begin : with_queues
     steal_contents #(SMS, QUEUE, BW) queues (.*);
   end else begin : without_queues
-    assign {in_queues, any_full, queued, queued_pending, queue_owners, queue_copies} = '0;
+    assign {in_queues, queue_filled, queue_pending, queue_owns, queue_offers, queue_shows_a_block, queue_shows_it} = '0;
   end
 
   for (genvar p = 0; p < 2; p++) begin : g_plan
-    wire is_current = `RANGES.plan == p, is_cutting = is_current && `RANGES.cutter_busy;
-    wire backward = is_current ? `RANGES.backward : other_backward;
+    wire is_current = `RANGES.plan == p;
     wire place_t grid = BW'(!is_current ? `PLANS.other_key_q : take ? `PLANS.old_key_q : `PLANS.key_q);
     wire [K-1:0] holder = is_current ? (!take ? head : swap ? displaced : '0) : !(take && swap) ? displaced : resume ? head : '0;
-    wire sms_t filled = is_current ? `TABLE.u_flags.filled_q : `TABLE.u_flags.other_filled_q;
-    wire sms_t pending = is_current ? `TABLE.pending_o : `TABLE.u_flags.other_pending_q;
-    wire sms_t started = is_current ? `TABLE.started_q : `TABLE.other_started_q;
-    wire is_due = is_inside(block, grid);
-    wire rank_t blocks = size_of(grid);
-    wire sms_t owns, offers;
-    wire is_taken = take && is_current != swap, is_renewed = is_taken && !resume;
-    rank_t [SMS-1:0] sizes_q, remains_q;
-    rank_t blocks_q, left_q;
+    wire sms_t its_filled = is_current ? `TABLE.u_flags.filled_q : `TABLE.u_flags.other_filled_q;
+    wire sms_t its_pending = is_current ? `TABLE.pending_o : `TABLE.u_flags.other_pending_q;
+    wire sms_t its_started = is_current ? `TABLE.started_q : `TABLE.other_started_q;
+    wire renews = take && is_current != swap && !resume, clears = renews && cut;
+    wire delivers_it = is_current && `RANGES.deliver_q && is_it, is_cutting = is_current && `RANGES.cutter_busy;
+    wire sms_t filled, pending, started, backward, owns, offers, shown, loaded;
 
-    assign {is_held[p], has_key[p], is_backward[p]} = {holder != 0, grid != 0, backward};
+    // The followed block's home.
+    enum logic [1:0] {NOWHERE, UNCUT, RANGE, A_QUEUE} kind_q;
+    logic [7:0] home_q;
+    logic is_cut_q, is_due_q, is_offered_q;
+    place_t grid_q;
+
+    always_ff @(posedge proof.clk_i) begin
+      if (clears) {is_cut_q, grid_q, is_due_q, is_offered_q, kind_q} <= {1'b1, `RANGES.grid, {2{is_of_the_grid}}, is_of_the_grid ? UNCUT : NOWHERE};
+      else if (renews) is_offered_q <= is_due_q;
+      if (is_current && is_loading && covers) {kind_q, home_q} <= {RANGE, 8'(`TABLE.bound_at_q >> 1)};
+      if (delivers_it) is_offered_q <= 1'b0;
+      if (delivers_it && stealing) {kind_q, home_q} <= {A_QUEUE, 8'(`RANGES.deliver_sm_q)};
+      if (!proof.rst_ni) {is_cut_q, grid_q, is_due_q, is_offered_q, kind_q} <= '0;
+    end
+
+    assign {is_held[p], is_cut[p], is_renewed[p]} = {holder != 0, is_cut_q, renews};
+    assign is_backward[p] = is_current ? `RANGES.backward : other_backward;
     assign is_spoiled[p] = is_current ? `PLANS.spoiled_q : `PLANS.other_spoiled_q;
 
     for (genvar s = 0; s < SMS; s++) begin : g_sm
-      localparam AT = 2 * s + p;  // the words there are taken as they will be in the next cycle
-      wire place_t low = `TABLE.write_low_q && `TABLE.bound_at_q == AT ? `TABLE.u_low.data_i : `TABLE.u_low.words_q[AT];
-      wire place_t high = `TABLE.write_high_q && `TABLE.bound_at_q == AT ? `TABLE.u_high.data_i : `TABLE.u_high.words_q[AT];
-      wire place_t cursor = `TABLE.write_cursor_q && `TABLE.write_at_q == AT ? `TABLE.stepped_q : `TABLE.u_cursor.words_q[AT];
-      wire place_t bottom = started[s] && !backward ? cursor : low, top = started[s] && backward ? cursor : high;
+      localparam AT = 2 * s + p;
+      (* heddle_cut *) wire loads = is_loading && `TABLE.bound_at_q == AT;
+      wire place_t low, high, cursor;
 
-      assign owns[s] = filled[s] && is_due && low <= block && block <= high;
-      assign offers[s] = pending[s] && is_due && bottom <= block && block <= top;
+      range_model #(XW, YW) model (
+          .grid(grid_q), .is_due(is_due_q), .is_loading(is_current && is_loading),
+          .selects(is_current && `TABLE.select_q && `TABLE.select_from_q[s]), .steps(is_current && `TABLE.step_q && `TABLE.step_from_q[s]),
+          .filled(filled[s]), .pending(pending[s]), .started(started[s]), .backward(backward[s]), .owns(owns[s]), .offers(offers[s]), .shows_it(shown[s]), .*
+      );
 
-      wire is_loaded = is_current && `RANGES.load && `RANGES.load_sm == s, steps = is_current && `TABLE.step_q && `TABLE.step_from_q[s];
+      assign loaded[s] = loads;
 
-      always_ff @(posedge proof.clk_i)
-        if (is_renewed) {sizes_q[s], remains_q[s]} <= cut ? '0 : {2{sizes_q[s]}};
-        else if (is_loaded) {sizes_q[s], remains_q[s]} <= {2{length}};
-        else if (steps) {sizes_q[s], remains_q[s]} <= {sizes_q[s] - rank_t'(stealing), remains_q[s] - 1'b1};
+      // The RAMs are a cycle behind a step.
+      wire is_stepped = `TABLE.bound_at_q == AT && !is_loading;
+      wire place_t its_low = `TABLE.write_low_q && is_stepped ? `TABLE.stepped_q : `TABLE.u_low.words_q[AT];
+      wire place_t its_high = `TABLE.write_high_q && is_stepped ? `TABLE.stepped_q : `TABLE.u_high.words_q[AT];
+      wire place_t its_cursor = `TABLE.write_cursor_q && `TABLE.write_at_q == AT ? `TABLE.stepped_q : `TABLE.u_cursor.words_q[AT];
 
-      `COROLLARY(5, it_is_a_range, !has_key[p] || !filled[s] || is_inside(low, grid) && is_inside(high, grid) && low <= high)
-      `COROLLARY(5, its_cursor_is_within,
-                 !is_held[p] || (filled[s] || !pending[s] && !started[s]) &&
-                 (!(pending[s] && started[s]) || is_inside(cursor, grid) && low <= cursor && cursor <= high && cursor != (backward ? high : low)))
-      `COROLLARY(5, the_stages_have_it,
-                 !is_current ||
-                 (!(`TABLE.select_q && `TABLE.select_from_q[s]) || {`TABLE.near, `TABLE.far} == (backward ? {top, bottom} : {bottom, top})) &&
-                 (!(`TABLE.step_q && `TABLE.step_from_q[s]) || {`TABLE.block_o, `TABLE.limit_q} == (backward != stealing ? {top, bottom} : {bottom, top})))
-      `COROLLARY(6, its_blocks_are_counted, !has_key[p] || sizes_q[s] == (filled[s] ? rank_of(high, grid) - rank_of(low, grid) + 1'b1 : '0))
-      `COROLLARY(6, its_pending_are_counted, !is_held[p] || remains_q[s] == (pending[s] ? rank_of(top, grid) - rank_of(bottom, grid) + 1'b1 : '0))
-      `COROLLARY(7, the_counts_fit_the_flags,
-                 !is_held[p] || pending[s] == |remains_q[s] && filled[s] == |sizes_q[s] && !(is_loaded && filled[s]) && !(steps && !(pending[s] && filled[s])))
+      `COROLLARY(5, the_rams_have_it, (!filled[s] || {its_low, its_high} == {low, high}) && (!started[s] || its_cursor == cursor))
     end
 
-    wire is_uncut = is_cutting && is_due && rank_of(block, grid) >= uncut;
-    wire is_whole = has_key[p] && !is_spoiled[p] && !any_full[p];
-    logic [3:0] owners, copies;
-    logic [RANK_W+2:0] size, remaining;
-    place_t count;
+    wire sms_t home = sms_t'(1) << home_q;
+
+    `COROLLARY(2, it_has_its_grid, grid == grid_q && is_cut_q == (grid_q != 0) && (is_cut_q || !is_held[p]))
+    `COROLLARY(2, its_block_is_due, is_due_q == is_inside(block, grid_q))
+    `COROLLARY(3, the_work_is_on_its_grid, !(is_current && (`TABLE.step_q || is_loading)) || `RANGES.grid == grid_q && !take)
+    `COROLLARY(3, it_is_kept_for_its_grid, !renews || clears || is_cut_q && is_due_q == is_of_the_grid)
+    `COROLLARY(4, the_same_are_filled, (filled & loaded) == 0 && (is_cut_q ? its_filled == (filled | loaded) : (filled | loaded | started) == 0))
+    `COROLLARY(4, the_same_are_pending, !is_held[p] || its_pending == (pending | loaded))
+    `COROLLARY(4, the_same_have_started, !is_held[p] || its_started == started && (started & (~filled | backward ^ {SMS{is_backward[p]}})) == 0)
+    `COROLLARY(4, the_stages_find_it_loaded,
+               !is_current || (!`TABLE.select_q || |(`TABLE.select_from_q & pending) && `TABLE.select_started_q == |(`TABLE.select_from_q & started)) &&
+               (!`TABLE.step_q || |(`TABLE.step_from_q & pending)))
+    `COROLLARY(4, it_keeps_a_block, !is_cut_q || is_cutting || |(its_filled | queue_filled[p]))
+    `COROLLARY(4, a_displaced_kernel_has_a_block, !is_held[p] || is_current && !take || |(its_pending | queue_pending[p]))
+    `COROLLARY(9, a_load_has_its_blocks,
+               !(is_current && is_loading) || is_inside(`TABLE.load_low_i, grid_q) && is_inside(`TABLE.load_high_i, grid_q) && `TABLE.load_low_i <= `TABLE.load_high_i &&
+               covers == (is_due_q && `TABLE.load_low_i <= block && block <= `TABLE.load_high_i))
+
+    `COROLLARY(11, the_block_has_a_home,
+               (kind_q != NOWHERE) == is_due_q && (kind_q == UNCUT ? is_current && is_uncut && is_offered_q : !(is_current && is_uncut)) &&
+               (is_due_q || !is_offered_q) && (kind_q < RANGE || home_q < SMS))
+    `COROLLARY(11, the_block_is_only_there,
+               {owns, queue_owns[p]} == {kind_q == RANGE ? home : '0, kind_q == A_QUEUE ? home : '0} &&
+               {offers, queue_offers[p]} == (is_offered_q ? {owns, queue_owns[p]} : '0))
+    `COROLLARY(12, the_block_is_pending_once, (holder & followed) == 0 || is_offered_q == is_left)
+    `COROLLARY(13, a_delivered_block_was_offered, !delivers_it || is_offered_q && kind_q != UNCUT)
+    `COROLLARY(13, an_offer_is_unfinished_work, !(is_current && is_held[p] && is_offered_q) || `RANGES.unfinished_o)
+
+    assign shows_a_block[p] = is_current && (is_loading || |(pending | queue_shows_a_block[p]));
+    assign shows_it[p] = is_current && (is_loading && `TABLE.load_high_i == block || |(shown | queue_shows_it[p]));
+  end
+
+  `COROLLARY(14, a_kernel_ends_empty, |(followed & waiting) || !is_left)
+
+  // The harness takes our word for which block is a kernel's last, so every verdict rests on these two. After the
+  // last, no block is left. After any other, we show one: should that be the followed block, which may be any,
+  // it is left.
+  if (1) begin : claims
+    wire [K-1:0] goes_on = `MODEL.served_q & waiting, has_ended = `MODEL.served_q & ~waiting;
 
     always_comb begin
-      {owners, copies} = {queue_owners[p] + 4'(is_uncut), queue_copies[p] + 4'(is_uncut)};
-      size = (RANK_W + 3)'($signed(queued[p])) + (is_current ? uncut_q : '0);
-      remaining = queued_pending[p] + (is_current ? uncut_q : '0);
-      for (int s = 0; s < SMS; s++) begin
-        {owners, copies} = {owners + 4'(owns[s]), copies + 4'(offers[s])};
-        size += sizes_q[s];
-        remaining += remains_q[s];
-      end
-      count = '0;
-      for (int k = 0; k < K; k++) count |= holder[k] ? `MODEL.count_q[k] : '0;
+      no_block_is_left_after_the_last : (* heddle_premise *) assert (!(|(has_ended & followed) && is_left));
+      a_block_is_left_until_the_last :
+      (* heddle_premise *) assert (goes_on == 0 || |shows_a_block && (is_left || !(|(goes_on & followed) && |shows_it)));
     end
-
-    `COROLLARY(5, it_has_a_grid, !has_key[p] ? !is_held[p] : is_inside('0, grid))
-    `COROLLARY(6, the_block_has_one_owner, !is_whole || owners == 4'(is_due))
-    `COROLLARY(6, the_block_is_pending_once, (holder & followed) == 0 || copies == 4'(is_left))
-
-    always_ff @(posedge proof.clk_i)
-      if (is_renewed) {blocks_q, left_q} <= {2{cut ? heads_blocks : blocks_q}};
-      else if (is_current && `RANGES.deliver_q) left_q <= left_q - 1'b1;
-
-    `COROLLARY(6, its_grid_is_counted, !has_key[p] || blocks_q == blocks)
-    `COROLLARY(7, what_is_left_is_counted, !is_held[p] || left_q == (|(holder & `MODEL.waiting_q) ? blocks - rank_of(count, grid) : '0))
-    `COROLLARY(8, a_kernel_waits_for_those_left, !is_held[p] || |left_q == |(holder & `MODEL.waiting_q))
-    `COROLLARY(8, all_blocks_have_owners, !is_whole || size == blocks_q)
-    `COROLLARY(8, the_rest_are_pending, !is_held[p] || remaining == left_q)
   end
 endmodule

@@ -37,6 +37,12 @@ module sm_occupancy_lemmas
     if (latest != 0) the_limit_is_in_range : assert (32'(last_q) < SM_BLOCKS);
   end
 
+  // A thief is chosen a cycle before its pick, and has lemmas of its own.
+`ifdef LEMMAS_dispatch_ranges
+  `COROLLARY(11, a_pick_has_room, u_ranges.search || (pick_i & ~room_o) == 0)
+`else
+  `COROLLARY(11, a_pick_has_room, (pick_i & ~room_o) == 0)
+`endif
   `COROLLARY(12, only_a_pick_is_delivered, (`MODEL.delivered & ~(awaiting_q | pick_i) | pick_i & awaiting_q) == 0)
   `COROLLARY(12, only_the_lone_kernel_is_served, !proof.out.valid || shared_q || `MODEL.serves == latest)
   `COROLLARY(12, only_the_lone_kernel_finishes, done_i == 0 || shared_q || `MODEL.finishes == latest)

@@ -2,14 +2,9 @@
 // count has passed it.
 `include "lemmas.svh"
 
-module walk_lemmas #(
-    parameter IN_ORDER = 1  // or else only the count is followed
-);
+module walk_lemmas;
   localparam XW = `HEDDLE_XW, YW = `HEDDLE_YW, BW = XW + 2 * YW, K = $bits(`MODEL.waiting_q);
-
-  function automatic logic is_inside(logic [BW-1:0] block, logic [BW-1:0] grid);
-    return block[0+:XW] < grid[0+:XW] && block[XW+:YW] < grid[XW+:YW] && block[XW+YW+:YW] < grid[XW+YW+:YW];
-  endfunction
+  `include "places.svh"
 
   wire [K-1:0] kernel = `CHECKS.kernel_q;
   wire [BW-1:0] block = `CHECKS.block_q;
@@ -30,7 +25,7 @@ module walk_lemmas #(
     always_comb begin
       if (waits) its_count_is_a_block : assert (is_inside(`MODEL.count_q[k], `MODEL.grid_q[k]));
       if (kernel[k]) its_block_is_due : assert (is_due == is_inside(block, `MODEL.grid_q[k]));
-      if (kernel[k] && IN_ORDER) its_blocks_come_in_order : assert (was_delivered == (is_due && (!waits || block < `MODEL.count_q[k])));
+      if (kernel[k]) its_blocks_come_in_order : assert (was_delivered == (is_due && (!waits || block < `MODEL.count_q[k])));
     end
   end
 endmodule
