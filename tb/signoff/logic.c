@@ -19,7 +19,8 @@ Lit shared_leaf(SharedLit **map, Aig *aig, const char *name, size_t bit) {
 
 bool logic_read(Circuit *circuit, Aig *aig, const Design *design, Error *error) {
   *circuit = (Circuit){0};
-  char *rtlil = yosys_read(design, &(YosysReading){.flat = true, .no_memories = true}, error);
+  char *rtlil = yosys_read(
+      design, &(YosysReading){.flat = true, .no_memories = true, .unchecked = true}, error);
   bool ok = rtlil && circuit_open(circuit, aig, rtlil, error);
   free(rtlil);
   return ok;

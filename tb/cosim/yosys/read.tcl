@@ -1,5 +1,6 @@
 # Yosys: reads Verilog as the module `unit`, into unit.il. See yosys.h.
-# The first argument says whether the top is a design or a harness, and the others are slang's.
+# The first argument says whether the top is a design, a harness or to be left unchecked, and the
+# others are slang's.
 set arguments [lassign $argv kind]
 
 # slang is as lenient as the simulators are, and a loop may run over all pairs of 256 SMs.
@@ -9,6 +10,7 @@ yosys read_slang --single-unit --libraries-inherit-macros --incdir-first --compa
 yosys rename -top unit
 yosys delete {t:$print}
 yosys write_rtlil unit.il
+if {$kind eq "unchecked"} {return}
 
 # What drives nothing does no harm: a block's own temporary variable, say.
 yosys opt_expr

@@ -167,7 +167,10 @@ static bool run(const Design *design, const YosysReading *reading, const char *f
   free(script);
   free(link);
   process_add(&yosys, "-q", "-l", "log.txt", "-c", script_link, "--",
-              reading->top ? "harness" : "design", "--top", design->top);
+              reading->unchecked ? "unchecked"
+              : reading->top     ? "harness"
+                                 : "design",
+              "--top", design->top);
   if (reading->assertions)
     process_add(&yosys, "--no-synthesis-define", "-DFORMAL");
   else

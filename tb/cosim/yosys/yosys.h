@@ -14,6 +14,7 @@ typedef struct {
   bool assertions;   /* defines FORMAL in place of SYNTHESIS, and keeps assertions and covers */
   bool no_memories;  /* an array is one wide register, unless the design loads tables */
   bool flat;         /* one module, as a design with hierarchical references always is */
+  bool unchecked;    /* looks for no latch, loop or wrong driver, which can take far longer */
   char **defines;    /* "NAME" or "NAME=VALUE", besides the design's own */
   char **files;      /* absolute paths of further Verilog, such as a harness */
   char **folders;    /* where that finds its own modules and included files */
