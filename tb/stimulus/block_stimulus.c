@@ -8,6 +8,8 @@ typedef struct {
   bool flat;         /* grids have one dimension */
   bool alone;        /* a block needs a whole SM */
   bool tiny;         /* an SM holds as many blocks as it can of any kernel */
+  bool barred;       /* barriers are what limits a kernel */
+  bool crowded;      /* only the two highest SMs become ready */
   bool in_waves;     /* blocks finish only while the dispatcher is quiet */
   bool by_turns;     /* or just after a delivery, so that they outlast their kernel's turn */
   uint8_t same_grid; /* launches that repeat the last */
@@ -60,6 +62,14 @@ static const struct {
       .overlap = 1, .waiting = 1}},
     {"blocks that make way for another kernel's",
      {2, .launch = 100, .ready = 100, .done = 40, .by_turns = true, .overlap = 100, .waiting = 3}},
+    {"two SMs take every block",
+     {4, .launch = 100, .ready = 100, .done = 1, .flat = true, .tiny = true, .crowded = true}},
+    {"barriers that run out",
+     {1, .launch = 100, .ready = 100, .done = 10, .barred = true, .crowded = true, .overlap = 3,
+      .waiting = 2}},
+    {"cooperative kernels in the way",
+     {1, .launch = 100, .ready = 60, .done = 30, .overlap = 10, .waiting = 2, .urgent = 60,
+      .cooperative = 90}},
     {"the largest grids, all at once",
      {0, .launch = 100, .ready = 100, .done = 60, .overlap = 100, .waiting = 16, .urgent = 50}},
     {"the largest grids", {0, .launch = 100, .ready = 100, .done = 60}},
@@ -134,8 +144,9 @@ static void draw_grid(Chip *chip, Launched *in) {
     left /= *side;
   }
   if (!chip->mix.blocks || !chance(chip, 3)) return;
-  /* As many blocks as SMs, one fewer or one more. */
-  in->grid_x = MIN(MAX(chip->params.sms + random_below(&chip->random, 3), 2) - 1, chip->longest_x);
+  /* As many blocks as SMs, one fewer or one more; or one. */
+  uint32_t more = random_below(&chip->random, 4);
+  in->grid_x = more == 3 ? 1 : MIN(MAX(chip->params.sms + more, 2) - 1, chip->longest_x);
   in->grid_y = in->grid_z = 1;
 }
 
@@ -155,11 +166,12 @@ static void draw_kernel(Chip *chip, Launched *kernel) {
   needs->registers = draw_need(chip, chip->params.sm_registers);
   needs->shared = draw_need(chip, chip->params.sm_shared);
   needs->barriers = chance(chip, 70) ? 1 : up_to(chip, 0, BLOCK_MAX_BARRIERS);
+  if (chip->mix.barred) needs->barriers = up_to(chip, 3, BLOCK_MAX_BARRIERS);
   if (chip->mix.tiny) {
     uint32_t blocks = chip->params.sm_blocks;
     *needs = (SmAmounts){1, 1, needs->registers / blocks, needs->shared / blocks, 1};
   }
-  if (chip->mix.alone || needs->barriers < 2 || chance(chip, 50)) return;
+  if (chip->mix.alone || needs->barriers < 2 || (!chip->mix.barred && chance(chip, 50))) return;
   needs->warps = 1; /* so that the barriers are what limits it */
   needs->registers = needs->shared = 0;
 }
@@ -268,7 +280,8 @@ static bool launches(Chip *chip, const BlockMonitor *seen) {
 /* The monitor drops a done_i from an SM that has no block of the kernel drawn. */
 static void run_sms(Chip *chip, const BlockMonitor *seen, bool may_finish, BlockIn *in) {
   for (unsigned sm = 0; sm < chip->params.sms; sm++) {
-    if (!sm_mask_has(&in->ready, sm) && chance(chip, chip->mix.ready))
+    bool is_shut = chip->mix.crowded && sm + 2 < chip->params.sms;
+    if (!is_shut && !sm_mask_has(&in->ready, sm) && chance(chip, chip->mix.ready))
       sm_mask_set(&in->ready, sm, true);
     if (may_finish && seen->used[sm].blocks && chance(chip, chip->mix.done) &&
         (!sm_mask_has(&chip->slow, sm) || chance(chip, 10)))
