@@ -2,178 +2,18 @@
  *
  * A mutant meets the trials below in turn, until one settles its fate. The first settles nearly
  * all, in milliseconds each, so the dear ones are spent on few. */
-#include "tb/signoff/mutants.h"
-
 #include <inttypes.h>
-#include <signal.h>
-#include <sys/time.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/random.h"
-#include "sw/signoff/step.h"
-#include "tb/signoff/equivalence.h"
+#include "sw/signoff/trials.h"
 #include "tb/signoff/source_map.h"
-#include "tb/stimulus/sizes.h"
 
-enum {
-  GOAL_PERCENT = 99,
-  FIRST_CYCLES = 100000,
-  LATER_CYCLES = 100000, /* for each minute */
-  SMALL_CYCLES = 300000, /* likewise */
-  PROOF_SECONDS = 2,
-  TINY_PROOF_SECONDS = 3,
-  HUNG_SECONDS = 30,
-  PROGRESS_STEPS = 4,
-};
-
-struct MutantPlan {
-  Mutants mutants;
-  int *chosen; /* an stb_ds array, as in mutants_combine */
-  char *folder;
-  const Shim *variant;
-  size_t settled, total;
-};
-
-/* ---- Trials. An item's "selector" is its place among the chosen, from 1. ---- */
-
-static const Mutant *mutant_of(const Signoff *signoff, const json_t *item) {
-  const MutantPlan *plan = signoff->mutants;
-  return &plan->mutants.all[plan->chosen[count_at(item, "selector") - 1]];
-}
+enum { GOAL_PERCENT = 99, PROGRESS_STEPS = 4 };
 
 static bool has_fate(const json_t *item, const char *fate) {
   return !strcmp(text_at(item, "fate"), fate);
-}
-
-/* The Verilog of a mutant may loop for ever. */
-static struct {
-  json_t *item;
-  uint64_t steps, seen;
-} watchdog;
-
-static void note_step(void *context, const SchedulerUnit *unit, const Step *step) {
-  (void)context, (void)unit, (void)step;
-  watchdog.steps++;
-}
-
-/* A step that has hung is in no function of the C library, so this may call them. */
-static void check_alive(int signal) {
-  (void)signal;
-  if (watchdog.steps != watchdog.seen) {
-    watchdog.seen = watchdog.steps;
-    return;
-  }
-  set_text(watchdog.item, "fate", "killed");
-  set_text(watchdog.item, "how", "it hangs");
-  pool_answer(watchdog.item);
-  _exit(0);
-}
-
-static void try_bench(const Signoff *signoff, Bench bench, json_t *item) {
-  bench.unit.silent = true;
-  bench.seed = signoff->request->seed;
-  bench.deadline = job_deadline(signoff, 1);
-  bench.watcher.see = note_step;
-  watchdog.item = item;
-  sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = check_alive}, NULL);
-  setitimer(ITIMER_VIRTUAL, &(struct itimerval){{HUNG_SECONDS, 0}, {HUNG_SECONDS, 0}}, NULL);
-  BenchTally tally;
-  if (bench_run(&bench, &tally))
-    return set_result(item, tally.out_of_time ? RESULT_UNFINISHED : RESULT_PASSED);
-  char *size = size_text(&bench.unit.dut->design.port.params);
-  set_text(item, "fate", "killed");
-  set_text(item, "how", "after %" PRIu64 " cycles at %s", tally.cycles, size);
-  free(size);
-}
-
-static Bench combined_bench(const Signoff *signoff, const json_t *item, uint64_t cycles) {
-  return (Bench){.unit = {&signoff->dut, signoff->mutants->variant,
-                          .mutant = (uint16_t)count_at(item, "selector")},
-                 .cycles = cycles};
-}
-
-static bool short_bench(const Signoff *signoff, json_t *item, Error *error) {
-  (void)error;
-  try_bench(signoff, combined_bench(signoff, item, FIRST_CYCLES), item);
-  return true;
-}
-
-static bool long_bench(const Signoff *signoff, json_t *item, Error *error) {
-  (void)error;
-  Bench bench = combined_bench(signoff, item, job_effort(signoff, LATER_CYCLES));
-  bench.long_cycles = bench.cycles / 2;
-  try_bench(signoff, bench, item);
-  return true;
-}
-
-/* The first to get here builds them all, for the cache. A design that does not build at the small
- * size leaves its mutant as it was. */
-static bool small_bench(const Signoff *signoff, json_t *item, Error *error) {
-  const MutantPlan *plan = signoff->mutants;
-  char *folder = xasprintf("%s-odd", plan->folder);
-  PortParams params = small_params(signoff);
-  Dut dut;
-  Design copy = {0};
-  Bench bench = combined_bench(signoff, item, job_effort(signoff, SMALL_CYCLES));
-  bench.unit.dut = &dut;
-  if (job_open(signoff, &params, &dut, error) &&
-      (bench.unit.shim = mutants_combine(&plan->mutants, plan->chosen, arrlenu(plan->chosen),
-                                         &dut.design, folder, &copy, error)))
-    try_bench(signoff, bench, item);
-  design_copy_free(&copy);
-  dut_free(&dut);
-  free(folder);
-  return true;
-}
-
-/* One that Yosys refuses is not proved. */
-static Equivalence try_proof(const Signoff *signoff, const Design *design, EquivalenceEffort effort,
-                             json_t *item) {
-  Error error = {0};
-  char *folder = make_scratch_folder(&error);
-  Design copy = {0};
-  Equivalence verdict = EQUIVALENCE_UNKNOWN;
-  if (!folder || !mutant_apply(mutant_of(signoff, item), design, folder, &copy, &error) ||
-      !equivalence_prove(design, &copy, effort, &verdict, &error)) {
-    set_text(item, "how", "no proof could be tried: %s", error.message);
-    verdict = EQUIVALENCE_UNKNOWN;
-  }
-  error_clear(&error);
-  design_copy_free(&copy);
-  remove_scratch_folder(folder);
-  return verdict;
-}
-
-static bool proof(const Signoff *signoff, json_t *item, Error *error) {
-  static const char *const reasons[] = {
-      [EQUIVALENCE_UNKNOWN] = NULL,
-      [EQUIVALENCE_IDENTICAL] = "it builds the same gates",
-      [EQUIVALENCE_EACH_CYCLE] = "it has the same outputs and next state, from every state",
-      [EQUIVALENCE_OVER_TIME] = "it has the same outputs in every run"};
-  (void)error;
-  Equivalence verdict = try_proof(signoff, &signoff->dut.design,
-                                  (EquivalenceEffort){PROOF_SECONDS, .rounds = 2}, item);
-  if (verdict != EQUIVALENCE_UNKNOWN) set_text(item, "fate", "equivalent");
-  if (reasons[verdict]) set_text(item, "how", "%s", reasons[verdict]);
-  return true;
-}
-
-/* Gates that are the same only at this size say nothing of the GPU's. */
-static bool tiny_proof(const Signoff *signoff, json_t *item, Error *error) {
-  Dut dut = {0};
-  if (job_open_tiny(signoff, &dut, error) &&
-      try_proof(signoff, &dut.design,
-                (EquivalenceEffort){TINY_PROOF_SECONDS, .rounds = 3, .with_promises = true},
-                item) > EQUIVALENCE_IDENTICAL) {
-    char *size = size_text(&dut.design.port.params);
-    set_text(item, "fate", "equivalent_when_small");
-    set_text(item, "how", "it has the same outputs in every run at %s", size);
-    free(size);
-  }
-  dut_free(&dut);
-  return true;
 }
 
 static void next_trial(Signoff *signoff, json_t *item);
@@ -182,11 +22,12 @@ static const struct {
   const char *title;
   Job job;
 } trials[] = {
-    {"a short bench", {STEP_MUTANTS, RANK_MUTANTS, short_bench, next_trial, true}},
-    {"a proof", {STEP_MUTANTS, RANK_LAST, proof, next_trial, true}},
-    {"a bench at the odd size", {STEP_MUTANTS, RANK_LAST, small_bench, next_trial, true}},
-    {"a long bench", {STEP_MUTANTS, RANK_LAST, long_bench, next_trial, true}},
-    {"a proof at a tiny size", {STEP_MUTANTS, RANK_LAST, tiny_proof, next_trial, true}},
+    {"a short bench", {STEP_MUTANTS, RANK_MUTANTS, trial_short_bench, next_trial, true}},
+    {"a proof of one cycle", {STEP_MUTANTS, RANK_LAST, trial_cycle_proof, next_trial, true}},
+    {"a bench at the odd size", {STEP_MUTANTS, RANK_LAST, trial_small_bench, next_trial, true}},
+    {"a long bench", {STEP_MUTANTS, RANK_LAST, trial_long_bench, next_trial, true}},
+    {"a proof at a tiny size", {STEP_MUTANTS, RANK_LAST, trial_tiny_proof, next_trial, true}},
+    {"a proof", {STEP_MUTANTS, RANK_LAST, trial_full_proof, next_trial, true}},
 };
 
 static void next_trial(Signoff *signoff, json_t *item) {
@@ -244,7 +85,7 @@ static bool build(const Signoff *signoff, json_t *step, Error *error) {
   if (!choose(signoff, step, error)) return false;
   Bench bench = {.unit = {&signoff->dut, combine(signoff, error)},
                  .seed = signoff->request->seed,
-                 .cycles = FIRST_CYCLES};
+                 .cycles = SHORT_BENCH_CYCLES};
   if (!bench.unit.shim) return false;
   for (size_t i = 0; i < arrlenu(plan->chosen); i++)
     json_array_append_new(list_at(step, "chosen"), json_integer(plan->chosen[i]));
@@ -317,7 +158,7 @@ bool mutants_conclude(Signoff *signoff, json_t *step) {
     if (has_fate(item, "survived"))
       set_waiver(item, waiver_at_place(signoff, WAIVE_MUTANT, item, ""));
     explained += is_waived(item);
-    static const char *const own[] = {"selector", "trials", "status"};
+    static const char *const own[] = {"selector", "trials", "status", "too_hard"};
     for (size_t i = 0; i < COUNT_OF(own); i++) json_object_del(item, own[i]);
   }
   json_object_del(step, "chosen");
@@ -326,6 +167,9 @@ bool mutants_conclude(Signoff *signoff, json_t *step) {
   uint64_t killed = count_fate(step, "killed"), equivalent = count_fate(step, "equivalent");
   uint64_t when_small = count_fate(step, "equivalent_when_small");
   uint64_t survived = count_fate(step, "survived"), undecided = count_fate(step, "undecided");
+  uint64_t by_prover = 0;
+  FOR_EACH_ITEM(item, step, "list") by_prover += json_is_true(json_object_get(item, "by_prover"));
+  set_count(step, "killed_by_prover", by_prover);
   double percent = total ? percent_of(killed, killed + survived + undecided) : 0;
   set_count(step, "explained", explained);
   set_count(step, "goal", GOAL_PERCENT);
@@ -337,6 +181,9 @@ bool mutants_conclude(Signoff *signoff, json_t *step) {
              percent, total, killed, equivalent + when_small, when_small, survived, explained);
   else if (json_object_get(step, "possible"))
     set_text(step, "summary", "the design's own files have nothing to mutate");
+  if (by_prover)
+    set_text(step, "summary", "%s; %" PRIu64 " of the kills took a run from the prover",
+             text_at(step, "summary"), by_prover);
   if (undecided)
     set_text(step, "summary", "%s, %" PRIu64 " undecided", text_at(step, "summary"), undecided);
   if (undecided && !signoff->pool.cancelled)

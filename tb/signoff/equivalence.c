@@ -1,176 +1,36 @@
-/* The two designs share each register that has one name in both, and the proof is that they give it
- * the same next value and have the same outputs. That is first tried from every state, and then
- * from those that can be reached. If it fails, the registers whose next values are other gates get
- * a copy in each design, and it is tried again. */
+/* Over time, the proof is of the claims of a miter's machine, in which the registers that random
+ * runs tell apart are not shared. Several methods take turns. A claim that one of them breaks sets
+ * more apart, or shows that the outputs differ. */
 #include "tb/signoff/equivalence.h"
 
+#include <float.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/resource.h>
 
 #include "base/alloc.h"
 #include "base/file.h"
-#include "base/output.h"
 #include "tb/cosim/verilator/bundled.h"
-#include "tb/cosim/yosys/yosys.h"
 #include "tb/formal/circuit/aiger.h"
-#include "tb/formal/harness.h"
-#include "tb/signoff/logic.h"
+#include "tb/formal/engine/search.h"
+#include "tb/signoff/agreements.h"
+#include "tb/signoff/claims.h"
+#include "tb/signoff/differences.h"
+#include "tb/signoff/invariants.h"
 
-enum { ORIGINAL, MUTANT, PROMISES, PARTS };
-enum { NODES_A_SECOND = 15000, LOG_LIMIT = 16 << 20 };
-
-/* One bit of a register. */
-typedef struct {
-  Lit stored; /* its leaf */
-  Net input;
-  Lit next, twins_next; /* its twin is the original's bit with the same leaf; LIT_NONE for none */
-} StateBit;
+enum { LOG_LIMIT = 16 << 20 };
+enum { SIMULATED_GATES = 100 << 20, FEWEST_CYCLES = 200, MOST_CYCLES = 2000 };
+enum { SHALLOW_DEPTH = 3 };
 
 typedef struct {
-  const Design *design;
-  Circuit circuits[PARTS];
-  Lit *unmade[PARTS]; /* their values when they were opened */
-  bool *is_apart;     /* for each of the mutant's bits: it has a leaf of its own */
-
-  Aig aig;
-  SharedLit *shared;
-  StateBit *bits[PARTS];
-  Lit *outputs;
-  Lit reset_is_over, differ, kept; /* rst_ni; the designs differ; the promises have been kept */
-} Miter;
-
-static void fix_wire(Circuit *circuit, const char *name, const Lit *values, size_t count) {
-  const Wire *wire = netlist_wire(&circuit->netlist, name);
-  for (unsigned i = 0; wire && i < wire->width && i < count; i++)
-    circuit_fix(circuit, wire->first + i, values[i]);
-}
-
-static Lit as_register(Aig *aig, Lit leaf, Lit next) {
-  aig_leaf_of(aig, leaf)->initial = LIT_FALSE;
-  aig_leaf_of(aig, leaf)->next = next;
-  return leaf;
-}
-
-/* Until `started`, a register has its value from power-on, which is one for both designs. */
-static void place_register(Miter *miter, int part, Net net, Net input, Lit started) {
-  Circuit *circuit = &miter->circuits[part];
-  Aig *aig = &miter->aig;
-  const Wire *wire = netlist_wire_of(&circuit->netlist, net);
-  size_t number = arrlenu(miter->bits[part]), position = *wire->name ? net - wire->first : number;
-  char *name = xasprintf("first %d %s", part == PROMISES, wire->name);
-  Lit first = circuit->netlist.initial[net];
-  if (first == NET_X) first = shared_leaf(&miter->shared, aig, name, position);
-  if (part == MUTANT && arrlenu(miter->is_apart) == number) arrput(miter->is_apart, false);
-  Lit stored = part == MUTANT && miter->is_apart[number]
-                   ? aig_leaf(aig, "", 0)
-                   : shared_leaf(&miter->shared, aig, name + strlen("first"), position);
-  circuit_fix(circuit, net, aig_mux(aig, started, stored, first));
-  arrput(miter->bits[part], ((StateBit){stored, .input = input}));
-  free(name);
-}
-
-static void place_registers(Miter *miter, int part, Lit started) {
-  const Circuit *circuit = &miter->circuits[part];
-  for (size_t c = 0; c < arrlenu(circuit->netlist.cells); c++) {
-    Net *const *pins = circuit->netlist.cells[c].pins;
-    for (size_t i = 0; circuit->operations[c] == OP_REGISTER && i < arrlenu(pins[PIN_Y]); i++)
-      place_register(miter, part, pins[PIN_Y][i], pins[PIN_A][i], started);
-  }
-}
-
-static void compare_output(Miter *miter, const Signal *output) {
-  Aig *aig = &miter->aig;
-  char *name = xasprintf("%s_o", output->name);
-  Word ours = circuit_wire(&miter->circuits[ORIGINAL], name);
-  Word theirs = circuit_wire(&miter->circuits[MUTANT], name);
-  bool may_be_lower = !miter->design->built_in && !strcmp(output->name, "quiet");
-  for (size_t i = 0; i < arrlenu(ours) && i < arrlenu(theirs); i++) {
-    Lit differs =
-        may_be_lower ? aig_and(aig, ours[i] ^ 1, theirs[i]) : aig_xor(aig, ours[i], theirs[i]);
-    miter->differ = aig_or(aig, miter->differ, aig_and(aig, differs, miter->reset_is_over));
-    arrput(miter->outputs, ours[i]);
-    arrput(miter->outputs, theirs[i]);
-  }
-  fix_wire(&miter->circuits[PROMISES], name, ours, arrlenu(ours));
-  arrfree(ours);
-  arrfree(theirs);
-  free(name);
-}
-
-static void forget_graph(Miter *miter) {
-  aig_free(&miter->aig);
-  shfree(miter->shared);
-  arrfree(miter->outputs);
-  for (int part = 0; part < PARTS; part++) arrfree(miter->bits[part]);
-}
-
-#define FOR_EACH_STATE_BIT(bit, miter, part) \
-  for (StateBit *bit = (miter)->bits[part];  \
-       bit < (miter)->bits[part] + arrlenu((miter)->bits[part]); bit++)
-
-/* Only registers on which an output depends, in either design, need to agree. */
-static void compare_registers(Miter *miter) {
-  Aig *aig = &miter->aig;
-  Lit either = aig_leaf(aig, "", 0);
-  for (int part = 0; part < PARTS; part++) {
-    FOR_EACH_STATE_BIT(bit, miter, part) {
-      bit->next = circuit_net(&miter->circuits[part], bit->input);
-      bit->twins_next = aig_leaf_of(aig, bit->stored)->next;
-      as_register(aig, bit->stored,
-                  bit->twins_next == LIT_NONE ? bit->next
-                                              : aig_mux(aig, either, bit->twins_next, bit->next));
-    }
-  }
-  bool *matters = aig_cone(aig, miter->outputs, arrlenu(miter->outputs), true);
-  FOR_EACH_STATE_BIT(bit, miter, MUTANT) {
-    if (bit->twins_next == LIT_NONE) continue;
-    as_register(aig, bit->stored, bit->twins_next);
-    if (!matters[bit->stored / 2]) bit->next = bit->twins_next;
-    miter->differ = aig_or(aig, miter->differ, aig_xor(aig, bit->next, bit->twins_next));
-  }
-  free(matters);
-}
-
-/* Builds a new graph: of the runs that begin with a reset, or else of one cycle from any state. */
-static void build(Miter *miter, bool from_reset) {
-  Aig *aig = &miter->aig;
-  forget_graph(miter);
-  aig_start(aig);
-  Lit started = from_reset ? as_register(aig, aig_leaf(aig, "", 0), LIT_TRUE) : LIT_TRUE;
-  miter->reset_is_over = aig_and(aig, aig_leaf(aig, "", 0), started);
-  for (int part = 0; part < PARTS; part++) {
-    Circuit *circuit = &miter->circuits[part];
-    memcpy(circuit->values, miter->unmade[part], arrlenu(miter->unmade[part]) * sizeof(Lit));
-    logic_connect(circuit, &miter->design->port, &miter->shared);
-    fix_wire(circuit, "rst_ni", &miter->reset_is_over, 1);
-    place_registers(miter, part, started);
-  }
-  miter->differ = LIT_FALSE;
-  FOR_EACH_SIGNAL(output, &miter->design->port.outputs) compare_output(miter, output);
-  compare_registers(miter);
-
-  Word kept = circuit_wire(&miter->circuits[PROMISES], "kept_o");
-  Lit was_broken = aig_leaf(aig, "", 0);
-  miter->kept = aig_and(aig, was_broken ^ 1, aig_or(aig, kept[0], miter->reset_is_over ^ 1));
-  as_register(aig, was_broken, miter->kept ^ 1);
-  arrfree(kept);
-  for (size_t i = 0; !from_reset && i < arrlenu(aig->leaves); i++)
-    aig->leaves[i].next = aig->leaves[i].initial = LIT_NONE;
-}
-
-/* Returns whether there were any. */
-static bool set_differing_apart(Miter *miter) {
-  bool any = false;
-  FOR_EACH_STATE_BIT(bit, miter, MUTANT) {
-    if (bit->twins_next != LIT_NONE && bit->next != bit->twins_next)
-      any = miter->is_apart[bit - miter->bits[MUTANT]] = true;
-  }
-  return any;
-}
+  bool is_proved;
+  unsigned cycles; /* of a run that breaks it, or 0 */
+} AbcAnswer;
 
 /* ABC exits with 0 whatever it finds, and overruns its own time limits. */
-static bool ask_abc(const Aig *aig, Lit differs, const char *script, unsigned seconds, bool *proved,
-                    Error *error) {
+static bool ask_abc(const Aig *aig, Lit differs, const char *script, unsigned seconds,
+                    AbcAnswer *answer, Error *error) {
+  static const char broken[] = "was asserted in frame ";
   char *folder = make_scratch_folder(error), *said = NULL;
   if (!folder) return false;
   char *path = xasprintf("%s/miter.aig", folder), *log = xasprintf("%s/log.txt", folder);
@@ -183,7 +43,9 @@ static bool ask_abc(const Aig *aig, Lit differs, const char *script, unsigned se
     process_wait(&abc);
     ok = (said = file_read(log, LOG_LIMIT, NULL, error));
   }
-  *proved = ok && strstr(said, "Status = 1");
+  const char *frame = ok ? strstr(said, broken) : NULL;
+  *answer = (AbcAnswer){ok && strstr(said, "Status = 1"),
+                        frame ? 1 + (unsigned)strtoul(frame + strlen(broken), NULL, 10) : 0};
   process_free(&abc);
   free(said);
   free(log);
@@ -192,85 +54,196 @@ static bool ask_abc(const Aig *aig, Lit differs, const char *script, unsigned se
   return ok;
 }
 
-/* A graph has one clock, so it would hide a change to a gated one. */
-static bool is_faithful(Miter *miter, Error *error) {
-  Lit clock = shared_leaf(&miter->shared, &miter->aig, "clk_i", 0);
-  for (Circuit *circuit = miter->circuits; circuit < miter->circuits + PARTS; circuit++) {
-    for (size_t c = 0; c < arrlenu(circuit->netlist.cells); c++) {
-      const Cell *cell = &circuit->netlist.cells[c];
-      if (circuit->operations[c] == OP_REGISTER &&
-          (cell->on_falling_edge || circuit_net(circuit, cell->pins[PIN_CLOCK][0]) != clock))
-        return fail(error, "a register has a clock other than the rising edge of clk_i");
-    }
-    if (circuit->problem.message) return fail(error, "%s", circuit->problem.message);
+/* ---- In a cycle ---- */
+
+bool equivalence_in_a_cycle(const Design *original, const Design *mutant, unsigned seconds,
+                            Equivalence *verdict, Error *error) {
+  Miter miter;
+  Machine machine = {0};
+  bool ok = miter_open_bare(&miter, original, error) && miter_add_mutant(&miter, mutant, error);
+  if (ok) {
+    machine_build(&machine, &miter, SHARE_REGISTERS);
+    FOR_EACH_IN(leaf, machine.aig.leaves) leaf->next = leaf->initial = LIT_NONE;
+    Lit differs = machine.fails;
+    AbcAnswer answer = {.is_proved = differs == LIT_FALSE};
+    *verdict = answer.is_proved ? EQUIVALENCE_IDENTICAL : EQUIVALENCE_EACH_CYCLE;
+    ok = answer.is_proved ||
+         ask_abc(&machine.aig, differs, "comb; cone -O 0; iprove", seconds, &answer, error);
+    if (!answer.is_proved) *verdict = EQUIVALENCE_UNKNOWN;
   }
-  return true;
-}
-
-/* ABC would spend all its time on simplifying a larger cone. */
-static bool is_within_reach(const Aig *aig, Lit differs, unsigned seconds) {
-  bool *inside = aig_cone(aig, &differs, 1, true);
-  size_t nodes = 0;
-  for (size_t i = 0; i < arrlenu(aig->nodes); i++) nodes += inside[i];
-  free(inside);
-  return nodes <= (size_t)NODES_A_SECOND * seconds;
-}
-
-static bool decide(Miter *miter, EquivalenceEffort effort, Equivalence *verdict, Error *error) {
-  Aig *aig = &miter->aig;
-  build(miter, false);
-  if (!is_faithful(miter, error)) return false;
-  bool proved = miter->differ == LIT_FALSE;
-  *verdict = proved ? EQUIVALENCE_IDENTICAL : EQUIVALENCE_EACH_CYCLE;
-  if (!proved && !ask_abc(aig, aig_and(aig, miter->differ, miter->kept), "comb; cone -O 0; iprove",
-                          effort.seconds, &proved, error))
-    return false;
-  for (unsigned round = 0;
-       !proved && round < effort.rounds && (!round || set_differing_apart(miter)); round++) {
-    *verdict = EQUIVALENCE_OVER_TIME;
-    build(miter, true);
-    Lit differs = aig_and(aig, miter->differ, effort.with_promises ? miter->kept : LIT_TRUE);
-    if (!is_within_reach(aig, differs, effort.seconds)) break;
-    if (!ask_abc(aig, differs, "&get; &scl; &put; dc2; pdr", effort.seconds, &proved, error))
-      return false;
-  }
-  if (!proved) *verdict = EQUIVALENCE_UNKNOWN;
-  return true;
-}
-
-static bool read_promises(Circuit *circuit, Aig *aig, const Design *design, Error *error) {
-  char *folder = make_scratch_folder(error), **files = NULL, *rtlil = NULL;
-  if (!folder) return false;
-  char *text = promises_verilog(&design->port, error);
-  arrput(files, xasprintf("%s/port_promises.sv", folder));
-  YosysReading reading = {.flat = true, .files = files, .top = "port_promises"};
-  bool ok = text && file_write(files[0], text, strlen(text), error) &&
-            (rtlil = yosys_read(design, &reading, error)) &&
-            circuit_open(circuit, aig, rtlil, error);
-  free(rtlil);
-  free(text);
-  strings_free(files);
-  remove_scratch_folder(folder);
+  machine_free(&machine);
+  miter_free(&miter);
   return ok;
 }
 
-bool equivalence_prove(const Design *original, const Design *mutant, EquivalenceEffort effort,
-                       Equivalence *verdict, Error *error) {
-  Miter miter = {.design = original};
-  aig_start(&miter.aig);
-  bool ok = logic_read(&miter.circuits[MUTANT], &miter.aig, mutant, error) &&
-            logic_read(&miter.circuits[ORIGINAL], &miter.aig, original, error) &&
-            read_promises(&miter.circuits[PROMISES], &miter.aig, original, error);
-  for (int part = 0; ok && part < PARTS; part++) {
-    size_t nets = arrlenu(miter.circuits[part].netlist.initial);
-    memcpy(arraddnptr(miter.unmade[part], nets), miter.circuits[part].values, nets * sizeof(Lit));
+/* ---- Over time ---- */
+
+#define PDR "&get; &scl; &put; dc2; pdr"
+
+typedef struct {
+  Miter miter;
+  unsigned cycles; /* of the random runs */
+  Machine machine;
+  Goals goals; /* one: that nothing fails */
+  Word guesses;
+} Proof;
+
+static Word invariants_of(const Miter *miter, Machine *machine) {
+  Word invariants = NULL;
+  FOR_EACH_IN(goal, miter->model.goals.goals) {
+    if (goal->state == GOAL_PROVED)
+      arrput(invariants,
+             aig_or(&machine->aig, machine->started ^ 1, machine_lit(machine, goal->holds)));
   }
-  ok = ok && decide(&miter, effort, verdict, error);
-  forget_graph(&miter);
-  arrfree(miter.is_apart);
-  for (int part = 0; part < PARTS; part++) {
-    circuit_free(&miter.circuits[part]);
-    arrfree(miter.unmade[part]);
+  return invariants;
+}
+
+static void set_goal(Proof *proof) {
+  Machine *machine = &proof->machine;
+  machine_build(machine, &proof->miter, SHARE_REGISTERS);
+  proof->goals = (Goals){&machine->aig, .running = machine->started};
+  FOR_EACH_IN(leaf, machine->aig.leaves) arrput(proof->goals.watched, leaf->self);
+  arrput(proof->goals.goals, ((Goal){machine->fails ^ 1, .wants_witness = true}));
+  proof->guesses = agreements_guess(machine, &proof->miter, proof->cycles, true);
+}
+
+static void forget_goal(Proof *proof) {
+  arrfree(proof->goals.goals->witness);
+  arrfree(proof->goals.goals);
+  arrfree(proof->goals.watched);
+  arrfree(proof->guesses);
+  machine_free(&proof->machine);
+}
+
+static bool induct_at(Proof *proof, unsigned first, unsigned last, Budget budget) {
+  ClaimsQuestion question = {&proof->goals,  invariants_of(&proof->miter, &proof->machine),
+                             proof->guesses, first,
+                             last,           budget};
+  claims_induct(&question);
+  arrfree(question.invariants);
+  return true;
+}
+
+static bool shallow_induction(Proof *proof, Budget budget, Error *error) {
+  (void)error;
+  return induct_at(proof, 1, SHALLOW_DEPTH, budget);
+}
+
+static bool guess_more(Proof *proof, Budget budget, Error *error) {
+  Word more = agreements_guess(&proof->machine, &proof->miter, proof->cycles, false);
+  FOR_EACH_IN(guess, more) arrput(proof->guesses, *guess);
+  bool any = more;
+  arrfree(more);
+  return !any || shallow_induction(proof, budget, error);
+}
+
+static bool deep_induction(Proof *proof, Budget budget, Error *error) {
+  (void)error;
+  return induct_at(proof, SHALLOW_DEPTH + 1, MAX_DEPTH, budget);
+}
+
+static unsigned whole_seconds(Budget budget) { return (unsigned)MAX(budget_left(budget), 1); }
+
+/* That the invariants have held so far, of those that bring in no register beyond the claims' cone.
+ */
+static Lit local_invariants_held(const Miter *miter, Machine *machine) {
+  Aig *aig = &machine->aig;
+  Word invariants = invariants_of(miter, machine);
+  bool *is_near = aig_cone(aig, &machine->fails, 1, true),
+       *is_far = xcalloc(arrlenu(aig->nodes), sizeof *is_far);
+  for (Lit node = 1; node < arrlenu(aig->nodes); node++) {
+    const Leaf *leaf = aig_leaf_of(aig, 2 * node);
+    is_far[node] = leaf ? leaf->next != LIT_NONE && !is_near[node]
+                        : is_far[aig->nodes[node].left / 2] || is_far[aig->nodes[node].right / 2];
   }
+  Lit was_broken = aig_leaf(aig, "", 0), held = was_broken ^ 1;
+  FOR_EACH_IN(each, invariants) held = is_far[*each / 2] ? held : aig_and(aig, held, *each);
+  aig_leaf_of(aig, was_broken)->initial = LIT_FALSE;
+  aig_leaf_of(aig, was_broken)->next = held ^ 1;
+  arrfree(invariants);
+  free(is_near);
+  free(is_far);
+  return held;
+}
+
+/* PDR is far quicker without the harness, but a run that it then finds may not be possible. */
+static bool bare_pdr(Proof *proof, Budget budget, Error *error) {
+  Machine machine;
+  machine_build(&machine, &proof->miter, SHARE_AND_FREE_INPUTS);
+  Lit fails = aig_and(&machine.aig, machine.fails, local_invariants_held(&proof->miter, &machine));
+  AbcAnswer answer;
+  bool ok = ask_abc(&machine.aig, fails, PDR, whole_seconds(budget), &answer, error);
+  if (ok && answer.is_proved) proof->goals.goals->state = GOAL_PROVED;
+  machine_free(&machine);
+  return ok;
+}
+
+/* ABC's run is found again here, where its inputs have names. */
+static bool whole_pdr(Proof *proof, Budget budget, Error *error) {
+  Goal *goal = proof->goals.goals;
+  AbcAnswer answer;
+  if (!ask_abc(&proof->machine.aig, goal->holds ^ 1, PDR, whole_seconds(budget), &answer, error))
+    return false;
+  if (answer.is_proved) goal->state = GOAL_PROVED;
+  if (!answer.cycles) return true;
+  Unrolling runs;
+  unrolling_start(&runs, &proof->machine.aig, LIT_NONE);
+  Sat sat;
+  sat_start(&sat, &runs.flat);
+  Goal again = {goal->holds, .wants_witness = true, .cycles = answer.cycles - 1};
+  search_goal(&proof->goals, &runs, &sat, &again, answer.cycles, INT_MAX, budget_part(budget, 2));
+  if (again.state == GOAL_BROKEN) *goal = again;
+  sat_free(&sat);
+  unrolling_free(&runs);
+  return true;
+}
+
+static const struct {
+  bool (*try)(Proof *proof, Budget budget, Error *error);
+  double share; /* of the time that is left */
+} methods[] = {{shallow_induction, 0.2},
+               {guess_more, 0.2},
+               {bare_pdr, 0.12},
+               {deep_induction, 0.25},
+               {whole_pdr, 0.7}};
+
+static bool decide(Proof *proof, Budget budget, Equivalence *verdict, Trace *run, Error *error) {
+  size_t cycles = SIMULATED_GATES / arrlenu(proof->miter.model.aig.nodes);
+  proof->cycles = (unsigned)MIN(MAX(cycles, FEWEST_CYCLES), MOST_CYCLES);
+  differences_find(&proof->miter, NULL, proof->cycles, run);
+  *verdict = EQUIVALENCE_UNKNOWN;
+  bool ok = true;
+  for (bool goes_on = true; ok && goes_on && !run->steps && !budget_is_spent(budget);) {
+    set_goal(proof);
+    const Goal *goal = proof->goals.goals;
+    for (size_t i = 0; ok && goal->state == GOAL_OPEN && i < COUNT_OF(methods); i++)
+      ok = methods[i].try(proof, budget_part(budget, methods[i].share), error);
+    if (goal->state == GOAL_PROVED) *verdict = EQUIVALENCE_OVER_TIME;
+    if ((goes_on = goal->state == GOAL_BROKEN))
+      differences_find(&proof->miter, goal->witness, FEWEST_CYCLES, run);
+    forget_goal(proof);
+  }
+  if (run->steps) *verdict = EQUIVALENCE_REFUTED;
+  return ok;
+}
+
+static bool is_identical(const Miter *miter) {
+  Machine machine;
+  machine_build(&machine, miter, SHARE_REGISTERS);
+  bool is_same = machine.fails == LIT_FALSE;
+  machine_free(&machine);
+  return is_same;
+}
+
+bool equivalence_over_time(const Design *original, const Design *mutant, EquivalenceEffort effort,
+                           Equivalence *verdict, Trace *run, Error *error) {
+  Proof proof = {0};
+  *verdict = EQUIVALENCE_IDENTICAL;
+  bool ok = miter_open_harnessed(&proof.miter, original, error) &&
+            invariants_prove(&proof.miter.model, effort.invariants, error) &&
+            miter_add_mutant(&proof.miter, mutant, error);
+  Budget budget = {processor_seconds() + effort.mutant, DBL_MAX / 2};
+  ok = ok && (is_identical(&proof.miter) || decide(&proof, budget, verdict, run, error));
+  miter_free(&proof.miter);
   return ok;
 }

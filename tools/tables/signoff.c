@@ -25,13 +25,14 @@ static void add_design(Table *table, const json_t *report) {
   table_add(table, "%.0f + %.0f", number_at(report, "mutants.equivalent"),
             number_at(report, "mutants.equivalent_when_small"));
   table_add(table, "%.0f", number_at(report, "mutants.survived"));
+  table_add(table, "%.1f", number_at(report, "mutants.percent"));
   table_add(table, "%.0f", number_at(report, "processor_seconds"));
 }
 
 bool signoff_command(char **operands, Error *error) {
   Table table = {0};
   add_row(&table, "policy", "seed", "Mcycles", "line %", "toggle %", "functional %", "waived",
-          "proved", "open", "killed", "equivalent", "survived", "CPU s");
+          "proved", "open", "killed", "equivalent", "survived", "killed %", "CPU s");
   for (; *operands; operands++) {
     json_t *report = json_load_file(*operands, 0, NULL);
     if (json_is_true(json_object_get(report, "passed")) &&
