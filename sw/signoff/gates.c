@@ -5,12 +5,14 @@
 
 #include "base/alloc.h"
 #include "sw/signoff/step.h"
+#include "tb/stimulus/sizes.h"
 
 enum { CYCLES = 2000 }; /* for each minute */
+enum { MOST_QUEUE_ENTRIES = 512 };
 #define GATES_SHARE 0.2
 
 typedef struct {
-  const Signoff *signoff;
+  const Dut *dut;
   Gates *gates;
   uint64_t episodes;
   Error difference; /* the first */
@@ -23,8 +25,7 @@ static void note_difference(Follower *follower, const SchedulerUnit *unit, const
   fail_with(&follower->difference, STATUS_MISMATCH,
             "the netlist of %s disagrees with its RTL on %s_o, at cycle %" PRIu64
             " of episode %" PRIu64 "\n  rtl:     %s\n  netlist: %s\n  ",
-            dut_name(&follower->signoff->dut), output->name, step->cycle, follower->episodes, rtl,
-            netlist);
+            dut_name(follower->dut), output->name, step->cycle, follower->episodes, rtl, netlist);
   if (wrong < GATES_COPIES)
     error_append(&follower->difference,
                  "It does in %u of %d power-on states, so a register needs a reset.", wrong,
@@ -51,14 +52,14 @@ static void follow(void *context, const SchedulerUnit *unit, const Step *step) {
     note_difference(follower, unit, step, &ours, &theirs, wrong);
 }
 
-static bool compare(const Signoff *signoff, json_t *step, Error *error) {
-  const Design *design = &signoff->dut.design;
-  Follower follower = {signoff, .gates = gates_synthesize(design, signoff->request->seed, error)};
+static bool compare_at(const Signoff *signoff, const Dut *dut, json_t *step, Error *error) {
+  const Design *design = &dut->design;
+  Follower follower = {dut, .gates = gates_synthesize(design, signoff->request->seed, error)};
   if (!follower.gates) return false;
   set_count(step, "gates", gates_count(follower.gates));
   set_count(step, "flip_flops", gates_flip_flops(follower.gates));
   set_count(step, "power_on_states", GATES_COPIES);
-  Bench bench = {.unit = {&signoff->dut, variant_load(design, VARIANT_BENCH, error)},
+  Bench bench = {.unit = {dut, variant_load(design, VARIANT_BENCH, error)},
                  .seed = signoff->request->seed,
                  .cycles = job_effort(signoff, CYCLES),
                  .watcher = {follow, &follower}};
@@ -73,6 +74,24 @@ static bool compare(const Signoff *signoff, json_t *step, Error *error) {
              count_at(step, "cycles"), GATES_COPIES);
   error_clear(&follower.difference);
   gates_free(follower.gates);
+  return ok;
+}
+
+/* `steal`'s queues hold 126 flip-flops for each entry, and Yosys would map every one apart. */
+static bool compare(const Signoff *signoff, json_t *step, Error *error) {
+  const Design *design = &signoff->dut.design;
+  const BlockParams *block = &design->port.params.block;
+  if (!design->built_in || strcmp(dut_name(&signoff->dut), "steal") != 0 ||
+      block->sms * block->steal_queue <= MOST_QUEUE_ENTRIES)
+    return compare_at(signoff, &signoff->dut, step, error);
+  PortParams params = params_at_size(&design->port.params, SIZE_FERMI);
+  char *size = size_text(&params);
+  Dut dut;
+  bool ok = job_open(signoff, &params, &dut, error) && compare_at(signoff, &dut, step, error);
+  set_text(step, "size", "%s", size);
+  if (ok) set_text(step, "summary", "%s, at %s", text_at(step, "summary"), size);
+  dut_free(&dut);
+  free(size);
   return ok;
 }
 

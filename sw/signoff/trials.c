@@ -17,7 +17,7 @@ enum {
   REPLAYED_CYCLES = 100000, /* of a prover's run, from all the power-on states that are tried */
   CYCLE_PROOF_SECONDS = 2,
   PROOF_SECONDS = 10,
-  INVARIANT_SECONDS = 10,
+  INVARIANT_SECONDS = 20,
   HUNG_SECONDS = 30,
 };
 

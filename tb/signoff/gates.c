@@ -149,7 +149,9 @@ static bool synthesize_in(const char *folder, const Design *design, const char *
 }
 
 Gates *gates_synthesize(const Design *design, uint64_t seed, Error *error) {
-  char *rtlil = yosys_read(design, &(YosysReading){.flat = true, .no_memories = true}, error);
+  /* The checks only word a fault well. In a built-in policy it is lint's to name. */
+  YosysReading reading = {.flat = true, .no_memories = true, .unchecked = design->built_in};
+  char *rtlil = yosys_read(design, &reading, error);
   if (!rtlil && has_prefix(error->message, YOSYS_REFUSAL)) error->status = STATUS_MISMATCH;
   char *folder = rtlil ? make_scratch_folder(error) : NULL;
   char *aiger = NULL, *map = NULL;

@@ -82,7 +82,7 @@ bool invariants_prove(Model *model, double seconds, Error *error) {
   for (size_t g = 0; g < arrlenu(goals->goals); g++) {
     Goal *goal = &goals->goals[g];
     goal->wants_witness = false;
-    if (goal->kind >= GOAL_ALONE) goal->kind = GOAL_DEFERRED;
+    if (goal->kind >= GOAL_ALONE && !goal->is_premise) goal->kind = GOAL_DEFERRED;
   }
   simulate(model);
   Digest key = {0};
@@ -101,6 +101,10 @@ bool invariants_prove(Model *model, double seconds, Error *error) {
   bool ok = marks;
   for (size_t g = 0; ok && g < count && g < arrlenu(goals->goals); g++)
     goals->goals[g].state = marks[g] == '1' ? GOAL_PROVED : GOAL_OPEN;
+  FOR_EACH_IN(goal, goals->goals) {
+    if (ok && goal->is_premise && goal->state != GOAL_PROVED)
+      ok = fail(error, "the harness rests on %s, which is not proved", goal->name);
+  }
   free(marks);
   free(path);
   free(entry);

@@ -6,5 +6,6 @@
 #include "tb/formal/model.h"
 
 /* Sets the state of the model's goals to GOAL_PROVED, or else leaves them open. The result is kept
- * in the cache, so the first of a design's mutants pays for all. */
+ * in the cache, so the first of a design's mutants pays for all. It fails if a premise of the
+ * harness stays open. */
 bool invariants_prove(Model *model, double seconds, Error *error);
