@@ -5,7 +5,7 @@ $(HEDDLE): $(call objects,$(wildcard sw/signoff/*.c tb/signoff/*.c))
 TEST_PACKAGES += iverilog
 
 SIGNOFF := $(BUILD)/signoff
-SIGNOFF_FLAGS := --effort 5 --mutants 100
+SIGNOFF_FLAGS := --effort 5 --mutants 250
 signoff_policies = $(or $(POLICIES),$$($(HEDDLE) list warp-scheds; $(HEDDLE) list block-scheds))
 
 # $(call sign_off,POLICY,FOLDER,OPTIONS). Icarus Verilog then runs the RTL in four states.
