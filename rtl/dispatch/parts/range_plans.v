@@ -72,7 +72,10 @@ module range_plans #(
     take_o <= start_i;
     cut_o  <= start_i && !resume_i && !keeps;
     if (start_i && swap) other_held_q <= has_head_i;
-    if (!rst_ni) {key_q, other_key_q, other_held_q, plan_o, take_o, cut_o} <= 0;
+    // The last four are reset so that they are constants where no plan spoils, or the first SM is fixed.
+    if (!rst_ni)
+      {key_q, other_key_q, other_held_q, plan_o, take_o, cut_o,
+       spoiled_q, other_spoiled_q, first_sm_o, other_first_q} <= 0;
   end
 
   generate
