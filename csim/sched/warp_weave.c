@@ -21,6 +21,7 @@ typedef struct {
   unsigned left, lull;
   bool ending;
   bool over_third, over_half; /* of the warps were live in the cycle before */
+  bool filled;                /* over a third have been, since the last launch */
   bool issued;                /* in the cycle before */
   unsigned fetch_turn;
   WarpMask after_common_fetch; /* the core's position follows the fetches that were really made */
@@ -107,7 +108,7 @@ static void clock_walk(Weave *self, const WarpIn *in, WarpOut *out) {
 
 static void clock_ending(Weave *self, const WarpIn *in, WarpOut *out) {
   bool has_lulled = self->lull > self->core.params.weave_lull;
-  bool ending = !self->left && has_lulled && !self->loads.divergent;
+  bool ending = self->filled && !self->left && has_lulled && !self->loads.divergent;
   if (ending != self->ending) out->quiet = false;
   self->ending = ending;
 
@@ -128,6 +129,7 @@ static void clock_edge(WarpCore *core, const WarpIn *in, WarpOut *out) {
   clock_walk(self, in, out);
   clock_ending(self, in, out);
   load_limit_clock(&self->loads, denied, self->over_half, in, out);
+  self->filled = self->over_third || (self->filled && !in->launch);
   self->over_third = core->table.live_count > core->params.warps / 3;
   self->over_half = core->table.live_count > core->params.warps / 2;
   guard_count(&self->guard, in, self->issued);

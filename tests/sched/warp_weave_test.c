@@ -64,8 +64,8 @@ static void issue_for(Script *sm, unsigned cycles) {
 /* It issues once, as issue_for does. */
 static bool takes_turns(Script *sm) { return issue_from(sm, WARPS(8, 10)) == WARPS(10); }
 
-static Script *after_exits(uint8_t exits, unsigned issuing_cycles) {
-  Script *sm = launch_warps(16, false);
+static Script *after_exits(unsigned warps, uint8_t exits, unsigned issuing_cycles) {
+  Script *sm = launch_warps(warps, false);
   for (uint8_t warp = 0; warp < exits; warp++) exit_warp(sm, warp);
   issue_for(sm, issuing_cycles);
   return sm;
@@ -74,10 +74,11 @@ static Script *after_exits(uint8_t exits, unsigned issuing_cycles) {
 static void warps_take_turns_once_a_quarter_have_gone_for_good(void **state) {
   (void)state;
   unsigned lull = config_default().weave_lull;
-  assert_false(takes_turns(after_exits(3, lull)));
-  assert_false(takes_turns(after_exits(4, lull - 1)));
+  assert_false(takes_turns(after_exits(20, 4, lull)));
+  assert_false(takes_turns(after_exits(20, 5, lull - 1)));
+  assert_false(takes_turns(after_exits(ALL / 3, 5, lull)));
 
-  Script *sm = after_exits(4, lull);
+  Script *sm = after_exits(20, 5, lull);
   assert_int_equal(issue_from(sm, WARPS(6, 8, 10, 12)), WARPS(10));
   assert_int_equal(issue_from(sm, WARPS(6, 8, 10, 12)), WARPS(12));
   assert_int_equal(issue_from(sm, WARPS(6, 8, 10, 12)), WARPS(6));
@@ -88,12 +89,12 @@ static void warps_take_turns_once_a_quarter_have_gone_for_good(void **state) {
 static void a_new_block_or_a_wide_load_ends_the_turns(void **state) {
   (void)state;
   GpuConfig config = config_default();
-  Script *sm = after_exits(4, config.weave_lull);
+  Script *sm = after_exits(20, 5, config.weave_lull);
   launch_block(sm, 2, WARPS(0, 1));
   settle(sm);
   assert_false(takes_turns(sm));
 
-  sm = after_exits(4, config.weave_lull);
+  sm = after_exits(20, 5, config.weave_lull);
   report_misses(sm, 8, (uint8_t)config.weave_lines, 1);
   assert_true(takes_turns(sm));
   report_misses(sm, 8, (uint8_t)(config.weave_lines + 1), 1);

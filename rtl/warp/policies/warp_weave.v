@@ -29,7 +29,7 @@ module warp_weave #(
   always @(posedge clk_i) issued_q <= rst_ni && |eligible;
 
   wire [COUNT_BITS-1:0] live_count;
-  wire over_third, over_half;
+  wire over_third, over_half, filled;
 
   warp_census #(.WARPS(WARPS), .BITS(COUNT_BITS)) census (
       .clk_i       (clk_i),
@@ -38,7 +38,8 @@ module warp_weave #(
       .exit_i      (exit_i),
       .live_o      (live_count),
       .over_third_o(over_third),
-      .over_half_o (over_half)
+      .over_half_o (over_half),
+      .filled_o    (filled)
   );
 
   wire like_gto = slot_fetch_i || !over_third;
@@ -127,7 +128,7 @@ module warp_weave #(
       .exit_i   (exit_i),
       .live_i   (live_count),
       .issued_i (issued_q),
-      .veto_i   (divergent),
+      .veto_i   (divergent || !filled),
       .ending_o (ending),
       .settled_o(ending_settled)
   );
