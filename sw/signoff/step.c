@@ -144,7 +144,8 @@ PortParams small_params(const Signoff *signoff) {
   static const struct {
     const char *suffix;
     uint32_t value;
-  } cuts[] = {{"_patience", 200}, {"_active", 2}, {"_victims", 3}, {"_decay", 5}, {"_samples", 3}};
+  } cuts[] = {{"_patience", 200}, {"_active", 2},  {"_victims", 3},
+              {"_decay", 5},      {"_samples", 3}, {"_lull", 3}};
   const Design *design = &signoff->dut.design;
   PortParams params = params_at_size(&design->port.params, SIZE_ODD);
   for (const Parameter *parameter = port_parameters(params.kind); parameter->name; parameter++)
