@@ -213,14 +213,14 @@ static void try_goal(Induction *induction, size_t g) {
   Attempt *attempt = &induction->attempts[g];
   Goal *goal = &induction->goals->goals[g];
   Answer answer = try_step(induction, g);
-  if (answer == ANSWER_POSSIBLE) {
-    deepen(induction, g);
-  } else if (answer == ANSWER_IMPOSSIBLE) {
+  if (answer == ANSWER_IMPOSSIBLE) {
     attempt->progress = PASSED;
     attempt->is_doubted = false;
     if (!try_base(induction, goal, attempt->depth)) set_aside(induction, g);
-  } else if (!attempt->depth && induction->hints->keys[attempt->key].has_passed[1]) {
-    deepen(induction, g); /* which costs less than a search for hypotheses that finds none */
+  } else if (answer == ANSWER_POSSIBLE ||
+             (!attempt->depth && induction->hints->keys[attempt->key].has_passed[1])) {
+    /* Where a hint says that it will pass, this costs less than a search for hypotheses. */
+    deepen(induction, g);
   } else {
     /* The rest of its family would be as hard. */
     for (Attempt *each = induction->attempts; each < induction->attempts + induction->count; each++)
